@@ -1,0 +1,44 @@
+#include "support/memory.h"
+
+#include "support/failure.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+static void *require(void *block)
+{
+    if (!block) {
+        fputs("assay: out of memory\n", stderr);
+        exit(EXIT_MACHINE_LACKS);
+    }
+    return block;
+}
+
+void *allocate(size_t count, size_t item_size)
+{
+    return require(calloc(count ? count : 1, item_size ? item_size : 1));
+}
+
+void *grow(void *items, size_t count, size_t item_size)
+{
+    /* The capacity is the power of two at or above the count. */
+    const bool full = (count & (count - 1)) == 0;
+    return full ? require(reallocarray(items, count ? 2 * count : 1, item_size)) : items;
+}
+
+char *format_text(const char *format, ...)
+{
+    char *text = NULL;
+    va_list arguments;
+    va_start(arguments, format);
+    const int length = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    return require(length < 0 ? NULL : text);
+}
+
+double memory_total(void)
+{
+    return (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+}

@@ -1,0 +1,16 @@
+/* Allocation for bookkeeping. Running out ends the program with EXIT_MACHINE_LACKS, so anything as
+ * large as a matrix is first held against `memory_total`. All of it is released with free(). */
+#pragma once
+
+#include <stddef.h>
+
+/* `count` zeroed items. Never NULL, even for a count of 0. */
+void *allocate(size_t count, size_t item_size) __attribute__((returns_nonnull));
+
+/* Makes room for one more item in an array that holds `count` and grew only through this call. */
+void *grow(void *items, size_t count, size_t item_size) __attribute__((returns_nonnull));
+
+char *format_text(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
+
+/* The machine's physical memory in bytes. */
+double memory_total(void);

@@ -1,0 +1,32 @@
+#include "support/paths.h"
+
+#include "support/memory.h"
+
+#include <errno.h>
+#include <libgen.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+char *installed_path(const char *relative)
+{
+    char program[PATH_MAX] = "";
+    const ssize_t length = readlink("/proc/self/exe", program, sizeof program - 1);
+    return format_text("%s/%s", length > 0 ? dirname(dirname(program)) : ".", relative);
+}
+
+bool make_folder(const char *path, failure *why)
+{
+    if (mkdir(path, 0777) == 0 || errno == EEXIST) {
+        return true;
+    }
+    if (errno != ENOENT || !*path) {
+        return fail_errno(why, path);
+    }
+    char *copy = format_text("%s", path);
+    const bool made_parent = make_folder(dirname(copy), why);
+    free(copy);
+    return made_parent && (mkdir(path, 0777) == 0 || errno == EEXIST || fail_errno(why, path));
+}

@@ -1,0 +1,10 @@
+/* Where the program's own files are, and folders for its output. */
+#pragma once
+
+#include "support/failure.h"
+
+/* A path under the folder that holds bin/assay, such as "share/assay/plot". The caller frees it. */
+char *installed_path(const char *relative);
+
+/* Creates a folder and any missing parents. */
+bool make_folder(const char *path, failure *why);
