@@ -1,0 +1,96 @@
+#include "formats/output_file.h"
+
+#include "support/memory.h"
+
+#include <libgen.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool starts_with(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+/* These may lead to a regular file, but one that the shell has open and may be appending to. */
+static bool names_descriptor(const char *path)
+{
+    return strcmp(path, "/dev/stderr") == 0 || starts_with(path, "/dev/fd/") ||
+           starts_with(path, "/proc/self/fd/");
+}
+
+static mode_t new_file_mode(void)
+{
+    const mode_t mask = umask(0);
+    umask(mask);
+    return DEFFILEMODE & ~mask;
+}
+
+static void release_names(output_file *file)
+{
+    free(file->temporary);
+    free(file->target);
+}
+
+static bool open_temporary(output_file *file, mode_t mode, failure *why)
+{
+    char *resolved = realpath(file->path, NULL);
+    file->target = resolved ? resolved : format_text("%s", file->path);
+    char *folder = format_text("%s", file->target);
+    file->temporary = format_text("%s/.assay-XXXXXX", dirname(folder));
+    free(folder);
+    const int descriptor = mkstemp(file->temporary);
+    file->stream = descriptor < 0 ? NULL : fdopen(descriptor, "w");
+    if (file->stream) {
+        fchmod(descriptor, mode); /* may fail: some file systems have no modes */
+        return true;
+    }
+    fail_errno(why, file->path);
+    if (descriptor >= 0) {
+        close(descriptor);
+        unlink(file->temporary);
+    }
+    release_names(file);
+    return false;
+}
+
+bool output_file_open(output_file *file, const char *path, failure *why)
+{
+    if (!path || strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0) {
+        *file = (output_file){.stream = stdout, .path = "standard output"};
+        return true;
+    }
+    *file = (output_file){.path = path};
+    struct stat old;
+    const bool exists = stat(path, &old) == 0;
+    if (names_descriptor(path) || (exists && !S_ISREG(old.st_mode))) {
+        file->stream = fopen(path, "a");
+        return file->stream || fail_errno(why, path);
+    }
+    if (exists && access(path, W_OK) != 0) {
+        return fail_errno(why, path);
+    }
+    return open_temporary(file, exists ? old.st_mode & ACCESSPERMS : new_file_mode(), why);
+}
+
+bool output_file_close(output_file *file, bool written, failure *why)
+{
+    /* Some file systems report a full disk only on fsync or close. */
+    bool fine = written && fflush(file->stream) == 0 &&
+                (!file->temporary || fsync(fileno(file->stream)) == 0);
+    if (!fine) {
+        fail_errno(why, file->path);
+    }
+    if (file->stream != stdout && fclose(file->stream) != 0 && fine) {
+        fine = fail_errno(why, file->path);
+    }
+    if (file->temporary) {
+        fine = fine && (rename(file->temporary, file->target) == 0 || fail_errno(why, file->path));
+        if (!fine) {
+            unlink(file->temporary);
+        }
+    }
+    release_names(file);
+    return fine;
+}

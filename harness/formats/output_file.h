@@ -1,0 +1,20 @@
+/* Output that appears whole or not at all: it is written beside its place, then renamed into it.
+ * Devices, pipes and open descriptors cannot be replaced, and are written directly. */
+#pragma once
+
+#include "support/failure.h"
+
+#include <stdio.h>
+
+typedef struct {
+    FILE *stream;
+    const char *path; /* for messages */
+    char *temporary;  /* NULL when writing directly */
+    char *target;     /* the path with its links followed */
+} output_file;
+
+/* NULL or "-" is standard output. After a failure there is nothing to close. */
+bool output_file_open(output_file *file, const char *path, failure *why);
+
+/* Puts the file in place. If `written` is false, reports errno and discards the file instead. */
+bool output_file_close(output_file *file, bool written, failure *why);

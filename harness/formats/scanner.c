@@ -1,0 +1,93 @@
+#include "formats/scanner.h"
+
+#include <string.h>
+#include <strings.h>
+
+bool token_is(token word, const char *name)
+{
+    return word.length == strlen(name) && strncasecmp(word.start, name, word.length) == 0;
+}
+
+/* A spreadsheet writes these in place of a value, and a row that holds one must not vanish. */
+static bool is_spreadsheet_error(const char *text)
+{
+    static const char *const errors[] = {"#N/A",  "#DIV/0!", "#NAME?", "#NULL!",
+                                         "#NUM!", "#REF!",   "#VALUE!"};
+    for (size_t i = 0; i < sizeof errors / sizeof *errors; i++) {
+        if (strncmp(text, errors[i], strlen(errors[i])) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void cut_comment(char *line)
+{
+    for (char *mark = strpbrk(line, "#%"); mark; mark = strpbrk(mark + 1, "#%")) {
+        if ((mark == line || is_blank(mark[-1])) && !is_spreadsheet_error(mark)) {
+            *mark = '\0';
+            return;
+        }
+    }
+}
+
+bool scan_line(scanner *in)
+{
+    for (char *line; (line = text_file_next(in->file));) {
+        cut_comment(line);
+        in->rest = line;
+        if (scan_has_word(in)) {
+            return true;
+        }
+    }
+    in->rest = "";
+    return false;
+}
+
+bool scan_has_word(const scanner *in)
+{
+    return *skip_blanks(in->rest) != '\0';
+}
+
+bool scan_find_word(scanner *in)
+{
+    return scan_has_word(in) || scan_line(in);
+}
+
+token scan_word(scanner *in)
+{
+    const char *start = skip_blanks(in->rest);
+    const char *end = start;
+    while (*end && !is_blank(*end)) {
+        end++;
+    }
+    in->rest = end;
+    return (token){start, (size_t)(end - start)};
+}
+
+bool scan_count(int64_t *out, scanner *in, const char *what, failure *why)
+{
+    const token word = scan_word(in);
+    *out = 0;
+    if (word.length == 0) {
+        return fail(why, EXIT_BAD_INPUT, "the %s is missing", what);
+    }
+    for (size_t i = 0; i < word.length; i++) {
+        if (!is_digit(word.start[i])) {
+            return fail(why, EXIT_BAD_INPUT, "expected the %s in plain digits, found '%.*s'", what,
+                        TOKEN_SHOWN(word));
+        }
+        if (__builtin_mul_overflow(*out, 10, out) ||
+            __builtin_add_overflow(*out, word.start[i] - '0', out)) {
+            return fail(why, EXIT_BAD_INPUT, "the %s %.*s is too large", what, TOKEN_SHOWN(word));
+        }
+    }
+    return true;
+}
+
+bool scan_line_end(scanner *in, failure *why)
+{
+    const token word = scan_word(in);
+    return word.length == 0 ||
+           fail(why, EXIT_BAD_INPUT, "unexpected '%.*s' at the end of the line", TOKEN_SHOWN(word));
+}

@@ -1,0 +1,62 @@
+/* The lines and words of a matrix file, without its blank lines and comments. */
+#pragma once
+
+#include "formats/text_file.h"
+
+#include <stddef.h>
+
+/* Part of a line, not terminated. */
+typedef struct {
+    const char *start;
+    size_t length;
+} token;
+
+/* The arguments of "%.*s" for a token in a message, cut so that the cause stays in view. */
+#define TOKEN_SHOWN(word) (int)((word).length < 40 ? (word).length : 40), (word).start
+
+typedef struct {
+    text_file *file;
+    const char *rest; /* of the current line; "" before the first */
+} scanner;
+
+static inline bool is_blank(char c)
+{
+    return c == ' ' || c == '\t';
+}
+
+static inline bool is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
+static inline const char *skip_blanks(const char *text)
+{
+    while (is_blank(*text)) {
+        text++;
+    }
+    return text;
+}
+
+/* Compares in any letter case. */
+bool token_is(token word, const char *name);
+
+/* Ends the line at a # or % that starts it or follows a blank. */
+void cut_comment(char *line);
+
+/* Moves to the next line that holds a word. False at the end of the file. */
+bool scan_line(scanner *in);
+
+/* Whether the current line holds another word. */
+bool scan_has_word(const scanner *in);
+
+/* Whether the file holds another word, moving to its line if need be. */
+bool scan_find_word(scanner *in);
+
+/* The next word of the current line; empty if there is none. */
+token scan_word(scanner *in);
+
+/* The next word of the current line as a size or an index. `what` names it in a message. */
+bool scan_count(int64_t *out, scanner *in, const char *what, failure *why);
+
+/* Fails if the current line holds another word. */
+bool scan_line_end(scanner *in, failure *why);

@@ -1,0 +1,25 @@
+/* The lines of a UTF-8 text file, gzipped or not, with LF, CRLF or CR endings. */
+#pragma once
+
+#include "support/failure.h"
+
+#include <stdint.h>
+
+typedef struct {
+    char *text;          /* the whole content */
+    char *unread;        /* the part of it that no line has come from yet */
+    const char *path;    /* for messages: the caller's string, or "standard input" */
+    int64_t line_number; /* of the line returned last, from 1 */
+} text_file;
+
+/* Reads the whole file, so that nothing can fail afterwards. "-" is standard input. A byte order
+ * mark is dropped. After a failure there is nothing to close. */
+bool text_file_open(text_file *file, const char *path, failure *why);
+
+/* The next line without its ending, or NULL at the end. It is writable, and lasts until closing. */
+char *text_file_next(text_file *file);
+
+/* Puts "FILE:LINE: " before the message that `why` already holds, and returns false. */
+bool text_file_blame(const text_file *file, failure *why);
+
+void text_file_close(text_file *file);

@@ -1,0 +1,536 @@
+/* Matrix files. The tests work in a scratch folder, on files that they write themselves. */
+#include "formats/matrix_file.h"
+#include "formats/text_file.h"
+#include "support/memory.h"
+
+#include <fcntl.h>
+#include <ftw.h>
+#include <setjmp.h>
+#include <signal.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <zlib.h>
+
+#include <cmocka.h>
+
+#define COUNT(array) (sizeof(array) / sizeof *(array))
+#define MARKET "%%MatrixMarket matrix "
+#define COORDINATE MARKET "coordinate integer general\n"
+#define ALIST_HEAD "3 2\n2 2\n1 2 1\n2 2\n"
+
+typedef struct {
+    int bits;
+    const char *content;
+    const char *expected; /* the entries, as "1 0/0 1", or the message that follows "FILE:" */
+} example;
+
+static char scratch[] = "/tmp/assay-formats-XXXXXX";
+static char *external_data;
+
+static void save_bytes(const char *path, const char *bytes, size_t length)
+{
+    FILE *stream = fopen(path, "w");
+    assert_non_null(stream);
+    assert_int_equal(fwrite(bytes, 1, length, stream), length);
+    assert_int_equal(fclose(stream), 0);
+}
+
+static void save(const char *path, const char *content)
+{
+    save_bytes(path, content, strlen(content));
+}
+
+static void save_gzipped(const char *path, const char *content)
+{
+    gzFile stream = gzopen(path, "wb");
+    assert_int_equal(gzputs(stream, content), strlen(content));
+    assert_int_equal(gzclose(stream), Z_OK);
+}
+
+static void assert_content(const char *path, const char *expected)
+{
+    char content[256] = "";
+    const int descriptor = open(path, O_RDONLY | O_NONBLOCK);
+    assert_true(read(descriptor, content, sizeof content - 1) >= 0);
+    close(descriptor);
+    assert_string_equal(content, expected);
+}
+
+/* Spells out the documented layout, apart from the accessors under test. */
+static int entry_at(const dense_matrix *matrix, int64_t row, int64_t col)
+{
+    const uint8_t *bytes = matrix->data + row * matrix->stride;
+    return matrix->bits == 8 ? bytes[col] : (bytes[col / 8] >> (col % 8)) & 1;
+}
+
+static dense_matrix load(const char *path, int bits)
+{
+    dense_matrix matrix;
+    failure why = {0};
+    const bool loaded = matrix_file_read(&matrix, path, bits, &why);
+    assert_string_equal(why.message, "");
+    assert_true(loaded);
+    return matrix;
+}
+
+static void assert_reads(const char *path, int bits, const char *expected)
+{
+    dense_matrix matrix = load(path, bits);
+    char found[256] = "";
+    FILE *stream = fmemopen(found, sizeof found, "w");
+    for (int64_t row = 0; row < matrix.rows; row++) {
+        for (int64_t col = 0; col < matrix.cols; col++) {
+            fprintf(stream, "%s%d", col ? " " : row ? "/" : "", entry_at(&matrix, row, col));
+        }
+    }
+    fclose(stream);
+    free(matrix.data);
+    assert_string_equal(found, expected);
+}
+
+/* Only the start of the message has to match. */
+static void assert_refused(const char *path, int bits, exit_status status, const char *cause)
+{
+    dense_matrix matrix;
+    failure why = {0};
+    const bool loaded = matrix_file_read(&matrix, path, bits, &why);
+    char *expected = format_text("%s:%s", path, cause);
+    why.message[strlen(expected)] = '\0';
+    assert_string_equal(why.message, expected);
+    free(expected);
+    assert_false(loaded);
+    assert_int_equal(why.status, status);
+    assert_null(matrix.data);
+}
+
+static void assert_all_read(const char *path, const example *examples, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        save(path, examples[i].content);
+        assert_reads(path, examples[i].bits, examples[i].expected);
+    }
+}
+
+static void assert_all_refused(const char *path, const example *examples, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        save(path, examples[i].content);
+        assert_refused(path, examples[i].bits, EXIT_BAD_INPUT, examples[i].expected);
+    }
+}
+
+static void lines_lose_their_endings(void **state)
+{
+    (void)state;
+    static const char *const lines[] = {"one", "", "two", "three", "four"};
+    save("lines", "\xEF\xBB\xBFone\r\n\ntwo\rthree\nfour");
+    text_file file;
+    failure why;
+    assert_true(text_file_open(&file, "lines", &why));
+    for (size_t i = 0; i < COUNT(lines); i++) {
+        assert_string_equal(text_file_next(&file), lines[i]);
+        assert_int_equal(file.line_number, i + 1);
+    }
+    assert_null(text_file_next(&file));
+    assert_null(text_file_next(&file));
+    text_file_close(&file);
+}
+
+static void only_text_opens(void **state)
+{
+    (void)state;
+    assert_refused("absent", 1, EXIT_BAD_INPUT, " No such file");
+    assert_refused(".", 1, EXIT_BAD_INPUT, " Is a directory");
+    save_bytes("wide", "\xFF\xFE\x31\0\n\0", 6);
+    assert_refused("wide", 1, EXIT_BAD_INPUT, " the content is binary or UTF-16");
+    save_gzipped("cut.gz", "1 0\n0 1\n");
+    assert_reads("cut.gz", 1, "1 0/0 1");
+    struct stat whole;
+    assert_int_equal(stat("cut.gz", &whole), 0);
+    for (off_t length = whole.st_size - 1; length >= 2; length--) {
+        assert_int_equal(truncate("cut.gz", length), 0);
+        assert_refused("cut.gz", 1, EXIT_BAD_INPUT, " the gzip data is cut short");
+    }
+    save("bad.gz", "\x1F\x8Bnot deflate");
+    assert_refused("bad.gz", 1, EXIT_BAD_INPUT, " the gzip data is damaged");
+}
+
+static void standard_input_is_read(void **state)
+{
+    (void)state;
+    save_gzipped("piped", COORDINATE "1 2 1\n1 2 1\n");
+    assert_non_null(freopen("piped", "r", stdin));
+    assert_reads("-", 1, "0 1");
+}
+
+static void text_reads_as_people_save_it(void **state)
+{
+    (void)state;
+    static const example examples[] = {
+        {1, "1 0\n0 1\n", "1 0/0 1"},
+        {1, "\xEF\xBB\xBF  1   0 \r\n\r\n\t0\t1", "1 0/0 1"},
+        {1, "# a\n% b\n1, 0 # c\n,\n\"\",\"\"\n0,\t1\n", "1 0/0 1"},
+        {1, "\t1\t0\t\n\t0\t1\t\n", "1 0/0 1"},
+        {1, ",1,0,\n,0,1,\n", "1 0/0 1"},
+        {1, "sep=;\n1,0;0,0\n0;1\n", "1 0/0 1"},
+        {1, "Checks over GF(2)\n\"c1, \"\"x\"\"\",c2\n\"1\",\" 0\"\n0,1\n", "1 0/0 1"},
+        {1, "1.0e+00 -0.0 1.0D0 +1 10e-1 .1E1 1. 0e99999999999999999999", "1 0 1 1 1 1 1 0"},
+        {1, "1\n0\n1\n", "1/0/1"},
+        {8, "0x1d 0XFF 255 2.05e2 010 100", "29 255 255 205 10 100"},
+    };
+    assert_all_read("m.txt", examples, COUNT(examples));
+}
+
+static void text_faults_are_named(void **state)
+{
+    (void)state;
+    static const example examples[] = {
+        {1, "", "1: the file is empty"},
+        {1, "# a\nb,c\n", "2: the file has no rows of numbers"},
+        {1, "1 0\n\n1\n", "3: this row has 1 entry, but the row on line 1 has 2"},
+        {1, "1 0\n1 0 1\n", "2: this row has 3 entries, but the row on line 1 has 2"},
+        {1, "1,,0\n", "1: the cell in column 2 is empty"},
+        {1, "1\t\t0\n", "1: the cell in column 2 is empty"},
+        {1, "1,0\n1,\n", "2: the cell in column 2 is empty"},
+        {1, "1,\n1,0\n", "1: the cell in column 2 is empty"},
+        {1, "1,0\n,1\n", "2: the cell in column 1 is empty"},
+        {1, "\t1\n1\t\n", "1: the cell in column 1 is empty"},
+        {1, "a,b,c\n1,0,\n0,1,\n", "2: the cell in column 3 is empty"},
+        {1, "a,b,c\n,1,0\n,0,1\n", "2: the cell in column 1 is empty"},
+        {1, "1 2\n",
+         "1: 2 is not in GF(2), whose entries are 0 and 1; for bytes use --field gf256"},
+        {1, "0.5\n", "1: 0.5 is not in GF(2), whose entries are 0 and 1 (column 1)"},
+        {1, "-1\n", "1: -1 is not in GF(2)"},
+        {1, "1e-400\n", "1: 1e-400 is not in GF(2)"},
+        {1, "0.99999999999999999999\n", "1: 0.99999999999999999999 is not in GF(2)"},
+        {1, "0001\n0000\n", "1: 0001 is not one bit; put spaces between bits"},
+        {8, "256\n", "1: 256 is not in GF(256)"},
+        {8, "18446744073709551617\n", "1: 18446744073709551617 is not in GF(256)"},
+        {8, "1 0x\n", "1: '0x' is not a number (column 2)"},
+        {8, "1 1e\n", "1: '1e' is not a number"},
+        {8, "1,\"0\n", "1: '\"0' is not a number"},
+        {8, "nan nan\n1 0\n", "1: 'nan' is not a number"},
+        {8, "1,0\n#N/A,1\n", "2: '#N/A' is not a number"},
+        {8, "1 0\na b\n", "2: 'a' is not a number"},
+        {8, "Table 1\n1 0\n", "1: 'Table' is not a number (column 1); if this line is a title"},
+        {8, ",a,b\n0,1,0\n1,0,1\n", "2: the first column holds row labels"},
+        {8, "\"V1\" \"V2\"\n\"1\" 0 1\n", "2: the first column holds row labels"},
+    };
+    assert_all_refused("m.txt", examples, COUNT(examples));
+}
+
+static void matrix_market_reads_every_kind(void **state)
+{
+    (void)state;
+    static const example examples[] = {
+        {8, COORDINATE "% a\n\n2 3 3\n2 1 7\n1 3 0x1d\n1 1 0", "0 0 29/7 0 0"},
+        {1, "\n%%MATRIXMARKET Matrix Coordinate Pattern General\n1 2 1\n1 2\n", "0 1"},
+        {8, MARKET "coordinate real symmetric\n2 2 2\n1 1 3.0\n2 1 5e0\n", "3 5/5 0"},
+        {1, MARKET "coordinate pattern symmetric\n2 2 1\n1 2\n", "0 1/1 0"},
+        {8, MARKET "coordinate integer skew-symmetric\n2 2 1\n2 1 5\n", "0 5/5 0"},
+        {8, MARKET "array integer general\n2 3\n1\n2\n3\n4\n5\n6\n", "1 3 5/2 4 6"},
+        {8, MARKET "array real symmetric\n2 2\n1\n2\n3\n", "1 2/2 3"},
+        {8, MARKET "array integer skew-symmetric\n3 3\n1\n2\n3\n", "0 1 2/1 0 3/2 3 0"},
+        {8, MARKET "array integer skew-symmetric\n0 0\n", ""},
+    };
+    assert_all_read("any-name", examples, COUNT(examples));
+}
+
+static void matrix_market_faults_are_named(void **state)
+{
+    (void)state;
+    static const example examples[] = {
+        {8, "2 2 1\n1 1 1\n", "1: a Matrix Market file must begin with '%%MatrixMarket'"},
+        {1, MARKET "array complex general\n", "1: expected pattern, integer or real in the banner"},
+        {1, MARKET "array pattern general\n", "1: a pattern needs the coordinate layout"},
+        {1, COORDINATE, "1: the file ends before the sizes"},
+        {1, COORDINATE "2 2\n", "2: the number of entries is missing"},
+        {1, COORDINATE "-2 2 0\n", "2: expected the number of rows in plain digits, found '-2'"},
+        {1, COORDINATE "9223372036854775808 1 0\n", "2: the number of rows 9223372036854775808 is"},
+        {1, COORDINATE "2 2 2\n1 1 1\n", "3: the file ends after 1 of the 2 entries"},
+        {1, COORDINATE "2 2 1\n1 1 1\n2 2 1\n", "4: more entries than the 1 given on line 2"},
+        {1, COORDINATE "2 2 1\n3 1 1\n", "3: row index 3 is past the 2 rows given on line 2"},
+        {1, COORDINATE "2 2 1\n1 0 1\n", "3: column index 0 is out of range"},
+        {1, COORDINATE "2 2 1\n1 1\n", "3: the value is missing"},
+        {1, COORDINATE "2 2 1\n1 1 1 0\n", "3: unexpected '0' at the end of the line"},
+        {1, COORDINATE "2 2 1\n1 1 3\n", "3: 3 is not in GF(2)"},
+        {1, COORDINATE "2 2 2\n1 2 0\n1 2 1\n", "4: the entry (1, 2) is repeated"},
+        {1, MARKET "coordinate pattern symmetric\n2 2 2\n2 1\n1 2\n", "4: the entry (1, 2) is"},
+        {1, MARKET "coordinate pattern skew-symmetric\n2 2 1\n1 1\n", "3: a skew-symmetric matrix"},
+        {1, MARKET "array real symmetric\n2 3\n", "2: a symmetric matrix must be square"},
+        {1, MARKET "array real general\n2 1\n1\n", "3: the file ends after 1 of the 2 entries"},
+        {1, MARKET "array real general\n2 2\n1 1\n0 1\n", "3: unexpected '1'"},
+    };
+    assert_all_refused("m.mtx", examples, COUNT(examples));
+    save("m.txt", "Title\n" COORDINATE "2 2 1\n1 1 1\n");
+    assert_refused("m.txt", 8, EXIT_BAD_INPUT, "1: a Matrix Market file must begin");
+}
+
+static void alist_reads_with_and_without_padding(void **state)
+{
+    (void)state;
+    static const example examples[] = {
+        {1, ALIST_HEAD "1 0\n1 2\n2 0\n1 2\n2 3\n", "1 1 0/0 1 1"},
+        {8, "# a\r\n" ALIST_HEAD "1\n2\t1\n2\n\n1 2\n2 3", "1 1 0/0 1 1"},
+        {1, "2 2\n1 1\n0 1\n1 0\n0\n1\n2\n0\n", "0 1/0 0"},
+        {1, "2 2\n1 1\n0 1\n1 0\n\n1\n2\n\n", "0 1/0 0"},
+    };
+    assert_all_read("H.alist", examples, COUNT(examples));
+    save_gzipped("H.ALIST.GZ", examples[0].content);
+    assert_reads("H.ALIST.GZ", 1, examples[0].expected);
+}
+
+static void alist_faults_are_named(void **state)
+{
+    (void)state;
+    static const example examples[] = {
+        {1, "3 2\n2 2\n1 2\n", "3: the file ends where the column weight should be"},
+        {1, "3 2\n2 2\n1 2 1 1\n", "3: the weights do not match the 3 columns given on line 1"},
+        {1, "3 2\n2 2\n1 3 1\n", "3: column 2 has weight 3, but there are 2 rows"},
+        {1, "3 2\n2 2\n1 2 1\n2 1\n",
+         "4: the column weights add up to 4, but the row weights to 3"},
+        {1, ALIST_HEAD "3\n", "5: row index 3 is past the 2 rows given on line 1"},
+        {1, ALIST_HEAD "1 2\n", "5: column 1 has weight 1, but lists 2"},
+        {1, ALIST_HEAD "1\n2 2\n", "6: column 2 lists row 2 twice"},
+        {1, ALIST_HEAD "1\n1 2\n2\n", "7: the file ends before the list of row 1"},
+        {1, ALIST_HEAD "1\n1 2\n2\n1 3\n",
+         "8: row 1 lists column 3, whose own list lacks that row"},
+        {1, ALIST_HEAD "1\n1 2\n2\n1 1\n", "8: row 1 lists column 1 twice"},
+        {1, ALIST_HEAD "1\n1 2\n2\n1 2\n2 3\n1\n", "10: extra text after the last row's list"},
+    };
+    assert_all_refused("H.alist", examples, COUNT(examples));
+}
+
+static void huge_sizes_are_refused(void **state)
+{
+    (void)state;
+    static const int64_t sizes[][2] = {
+        {INT64_MAX, INT64_MAX}, {INT64_C(1) << 32, INT64_C(1) << 32}, {0, INT64_MAX}};
+    for (size_t i = 0; i < COUNT(sizes); i++) {
+        dense_matrix matrix;
+        failure why;
+        assert_false(dense_matrix_create(&matrix, sizes[i][0], sizes[i][1], 8, &why));
+        assert_int_equal(why.status, EXIT_MACHINE_LACKS);
+    }
+    save("huge.mtx", COORDINATE "4000000000 4000000000 0\n");
+    assert_refused("huge.mtx", 1, EXIT_MACHINE_LACKS, "2: a 4000000000 x 4000000000 matrix needs");
+}
+
+static dense_matrix random_matrix(int64_t rows, int64_t cols, int bits, unsigned short seed[3])
+{
+    dense_matrix matrix;
+    failure why;
+    assert_true(dense_matrix_create(&matrix, rows, cols, bits, &why));
+    assert_int_equal(matrix.stride % 8, 0);
+    for (int64_t row = 0; row < rows; row++) {
+        for (int64_t bit = 0; bit < cols * bits; bit++) {
+            matrix.data[row * matrix.stride + bit / 8] |= (uint8_t)(nrand48(seed) % 2 << bit % 8);
+        }
+    }
+    return matrix;
+}
+
+/* Whole rows are compared, which shows that the unused bits stay zero. */
+static void assert_round_trip(const char *path, dense_matrix matrix)
+{
+    failure why;
+    assert_true(matrix_file_write(path, &matrix, &why));
+    dense_matrix copy = load(path, matrix.bits);
+    assert_int_equal(copy.rows, matrix.rows);
+    assert_int_equal(copy.cols, matrix.cols);
+    assert_int_equal(copy.stride, matrix.stride);
+    assert_memory_equal(copy.data, matrix.data, (size_t)(matrix.rows * matrix.stride));
+    free(copy.data);
+    free(matrix.data);
+}
+
+static void written_files_read_back(void **state)
+{
+    (void)state;
+    static const char *const paths[] = {"trip.txt", "trip.CSV", "trip.mtx"};
+    unsigned short seed[3] = {1, 2, 3};
+    for (size_t round = 0; round < 60; round++) {
+        const int64_t rows = 1 + nrand48(seed) % 20;
+        const int64_t cols = 1 + nrand48(seed) % 130;
+        assert_round_trip(paths[round % 3], random_matrix(rows, cols, round % 2 ? 1 : 8, seed));
+    }
+    assert_round_trip("long.txt", random_matrix(700, 640, 1, seed));
+    assert_round_trip("empty.mtx", random_matrix(0, 5, 1, seed));
+    assert_round_trip("empty.mtx", random_matrix(5, 0, 8, seed));
+}
+
+static uint8_t sample_entries[] = {0, 29, 0, 0, 0, 0, 0, 0, 255, 1, 0, 0, 0, 0, 0, 0};
+static const dense_matrix sample = {sample_entries, .rows = 2, .cols = 2, .stride = 8, .bits = 8};
+static const char sample_text[] = "0 29\n255 1\n";
+
+static void the_extension_picks_the_output(void **state)
+{
+    (void)state;
+    static const char *const outputs[][2] = {
+        {"out", sample_text},
+        {"out.dat", sample_text},
+        {"out.csv", "0,29\n255,1\n"},
+        {"out.mtx", COORDINATE "2 2 3\n1 2 29\n2 1 255\n2 2 1\n"},
+    };
+    static const char *const refused[] = {"out.npy", "out.txt.gz", "out.mtx.gz", "out.ALIST"};
+    failure why;
+    for (size_t i = 0; i < COUNT(outputs); i++) {
+        assert_true(matrix_file_write(outputs[i][0], &sample, &why));
+        assert_content(outputs[i][0], outputs[i][1]);
+    }
+    for (size_t i = 0; i < COUNT(refused); i++) {
+        assert_false(matrix_file_can_write(refused[i], &why));
+        assert_false(matrix_file_write(refused[i], &sample, &why));
+        assert_non_null(strstr(why.message, "use .txt, .csv or .mtx"));
+        assert_int_not_equal(access(refused[i], F_OK), 0);
+    }
+    assert_true(matrix_file_can_write(NULL, &why));
+}
+
+static void standard_output_is_appended_to(void **state)
+{
+    (void)state;
+    failure why;
+    fflush(stdout);
+    const int saved = dup(STDOUT_FILENO);
+    const int log = open("log", O_WRONLY | O_CREAT | O_APPEND, 0600);
+    dup2(log, STDOUT_FILENO);
+    const bool written =
+        matrix_file_write(NULL, &sample, &why) && matrix_file_write("/dev/stdout", &sample, &why);
+    dup2(saved, STDOUT_FILENO);
+    close(saved);
+    close(log);
+    assert_true(written);
+    assert_content("log", "0 29\n255 1\n0 29\n255 1\n");
+}
+
+static void pipes_links_and_modes_survive(void **state)
+{
+    (void)state;
+    failure why;
+    assert_int_equal(mkfifo("pipe", 0600), 0);
+    const int reader = open("pipe", O_RDONLY | O_NONBLOCK);
+    assert_true(matrix_file_write("pipe", &sample, &why));
+    char received[sizeof sample_text] = "";
+    assert_int_equal(read(reader, received, sizeof received - 1), sizeof received - 1);
+    assert_string_equal(received, sample_text);
+    close(reader);
+
+    save("target", "old");
+    assert_int_equal(chmod("target", 0640), 0);
+    assert_int_equal(symlink("target", "link"), 0);
+    assert_true(matrix_file_write("link", &sample, &why));
+    assert_content("target", sample_text);
+    struct stat target;
+    assert_int_equal(stat("target", &target), 0);
+    assert_int_equal(target.st_mode & ACCESSPERMS, 0640);
+}
+
+static void a_failed_write_keeps_the_old_file(void **state)
+{
+    (void)state;
+    failure why;
+    assert_int_equal(mkdir("kept", 0700), 0);
+    save("kept/m.txt", "old");
+    struct rlimit usual;
+    getrlimit(RLIMIT_FSIZE, &usual);
+    signal(SIGXFSZ, SIG_IGN);
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){.rlim_cur = 5, .rlim_max = usual.rlim_max});
+    const bool written = matrix_file_write("kept/m.txt", &sample, &why);
+    setrlimit(RLIMIT_FSIZE, &usual);
+    assert_false(written);
+    assert_content("kept/m.txt", "old");
+    assert_int_equal(unlink("kept/m.txt"), 0);
+    assert_int_equal(rmdir("kept"), 0); /* so no temporary is left */
+
+    assert_false(matrix_file_write("kept/m.txt", &sample, &why));
+    assert_string_equal(why.message, "kept/m.txt: No such file or directory");
+    assert_false(matrix_file_write("/dev/full", &sample, &why));
+    assert_string_equal(why.message, "/dev/full: No space left on device");
+    assert_int_equal(why.status, EXIT_MACHINE_LACKS);
+}
+
+static void assert_listed_size(char *line)
+{
+    char *path = format_text("%s/codes/%s", external_data, strsep(&line, "\t"));
+    const int64_t rows = strtol(line, &line, 10);
+    const int64_t cols = strtol(line, &line, 10);
+    for (int bits = 1; bits <= 8; bits *= 8) {
+        dense_matrix matrix = load(path, bits);
+        assert_int_equal(matrix.rows, rows);
+        assert_int_equal(matrix.cols, cols);
+        free(matrix.data);
+    }
+    free(path);
+}
+
+static void published_codes_have_their_sizes(void **state)
+{
+    (void)state;
+    if (!getenv("ASSAY_EXTERNAL_DATA")) {
+        skip();
+    }
+    assert_non_null(external_data);
+    char *path = format_text("%s/codes/expected.tsv", external_data);
+    text_file list;
+    failure why;
+    assert_true(text_file_open(&list, path, &why));
+    text_file_next(&list);
+    for (char *line; (line = text_file_next(&list));) {
+        assert_listed_size(line);
+    }
+    assert_true(list.line_number > 1);
+    text_file_close(&list);
+    free(path);
+}
+
+static int enter_scratch(void **state)
+{
+    (void)state;
+    const char *folder = getenv("ASSAY_EXTERNAL_DATA");
+    external_data = folder ? realpath(folder, NULL) : NULL;
+    return mkdtemp(scratch) ? chdir(scratch) : -1;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
+{
+    (void)status;
+    (void)type;
+    (void)place;
+    return remove(path);
+}
+
+static int remove_scratch(void **state)
+{
+    (void)state;
+    free(external_data);
+    return nftw(scratch, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(lines_lose_their_endings),
+        cmocka_unit_test(only_text_opens),
+        cmocka_unit_test(standard_input_is_read),
+        cmocka_unit_test(text_reads_as_people_save_it),
+        cmocka_unit_test(text_faults_are_named),
+        cmocka_unit_test(matrix_market_reads_every_kind),
+        cmocka_unit_test(matrix_market_faults_are_named),
+        cmocka_unit_test(alist_reads_with_and_without_padding),
+        cmocka_unit_test(alist_faults_are_named),
+        cmocka_unit_test(huge_sizes_are_refused),
+        cmocka_unit_test(written_files_read_back),
+        cmocka_unit_test(the_extension_picks_the_output),
+        cmocka_unit_test(standard_output_is_appended_to),
+        cmocka_unit_test(pipes_links_and_modes_survive),
+        cmocka_unit_test(a_failed_write_keeps_the_old_file),
+        cmocka_unit_test(published_codes_have_their_sizes),
+    };
+    return cmocka_run_group_tests(tests, enter_scratch, remove_scratch);
+}
