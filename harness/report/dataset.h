@@ -1,0 +1,36 @@
+/* One problem's rows from every folder, checked and described by one list of keys. */
+#pragma once
+
+#include "report/source.h"
+
+typedef struct {
+    const source *folder;
+    const table *csv;
+    size_t index;      /* in `csv` */
+    const char **keys; /* a value for each of the dataset's keys */
+    const char *variant;
+    const char *threads; /* empty on a GPU */
+    double size;         /* NAN if it is not given, like the two below */
+    double median_s;
+    double rate;
+} dataset_row;
+
+typedef struct {
+    const char *problem;
+    words keys;        /* the columns that tell cases apart: the axes, then the rest */
+    size_t axis_count; /* the first axis is the size */
+    dataset_row *rows; /* in the order of the folders and their files */
+    size_t row_count;
+} dataset;
+
+/* The result points into `problem` and `folders`. Call `dataset_free` even after a failure. */
+bool dataset_gather(dataset *out, const char *problem, const source *folders, size_t count,
+                    failure *why);
+
+void dataset_free(dataset *data);
+
+/* Any column of a row, by name. */
+const char *dataset_text(const dataset_row *row, const char *column);
+
+/* Whether a key is another axis with the same value as the size, as m is in a square case. */
+bool dataset_equals_size(const dataset *data, const dataset_row *row, size_t key);

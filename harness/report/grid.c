@@ -1,0 +1,95 @@
+#include "report/grid.h"
+
+#include "support/memory.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static bool same_line(const dataset *data, const dataset_row *a, const dataset_row *b)
+{
+    bool same = a->folder == b->folder;
+    for (size_t key = 0; same && key < data->keys.count; key++) {
+        same = !strcmp(a->keys[key], b->keys[key]);
+    }
+    return same;
+}
+
+static size_t find_line(const grid *layout, const dataset_row *row)
+{
+    const dataset *data = layout->slicing->data;
+    size_t i = 0;
+    while (i < layout->line_count && !same_line(data, &data->rows[layout->lines[i].example], row)) {
+        i++;
+    }
+    return i;
+}
+
+static size_t find_column(const grid *layout, const dataset_row *row)
+{
+    for (size_t i = 0; i < layout->column_count; i++) {
+        const dataset_row *other = &layout->slicing->data->rows[layout->columns[i]];
+        if (!strcmp(other->variant, row->variant) && !strcmp(other->threads, row->threads)) {
+            return i;
+        }
+    }
+    return layout->column_count;
+}
+
+static int compare_lines(const void *left, const void *right, void *rows)
+{
+    const grid_line *a = left;
+    const grid_line *b = right;
+    /* fmax puts a missing size first. */
+    const double size_a = fmax(((const dataset_row *)rows)[a->example].size, 0);
+    const double size_b = fmax(((const dataset_row *)rows)[b->example].size, 0);
+    if (a->slice != b->slice) {
+        return a->slice < b->slice ? -1 : 1;
+    }
+    if (size_a != size_b) {
+        return size_a < size_b ? -1 : 1;
+    }
+    return (a->example > b->example) - (a->example < b->example);
+}
+
+grid grid_arrange(const slices *slicing)
+{
+    const dataset *data = slicing->data;
+    grid layout = {.slicing = slicing,
+                   .lines = allocate(data->row_count, sizeof *layout.lines),
+                   .columns = allocate(data->row_count, sizeof *layout.columns)};
+    for (size_t i = 0; i < data->row_count; i++) {
+        const dataset_row *row = &data->rows[i];
+        if (find_column(&layout, row) == layout.column_count) {
+            layout.columns[layout.column_count++] = i;
+        }
+        if (find_line(&layout, row) == layout.line_count) {
+            layout.lines[layout.line_count++] = (grid_line){i, slices_first_with(slicing, row)};
+        }
+    }
+    qsort_r(layout.lines, layout.line_count, sizeof *layout.lines, compare_lines, data->rows);
+    layout.cells = allocate(layout.line_count * layout.column_count, sizeof *layout.cells);
+    for (size_t i = 0; i < data->row_count; i++) {
+        const size_t line = find_line(&layout, &data->rows[i]);
+        layout.cells[line * layout.column_count + find_column(&layout, &data->rows[i])] = i + 1;
+    }
+    return layout;
+}
+
+void grid_free(grid *layout)
+{
+    free(layout->lines);
+    free(layout->columns);
+    free(layout->cells);
+}
+
+const dataset_row *grid_cell(const grid *layout, size_t line, size_t column)
+{
+    const size_t cell = layout->cells[line * layout->column_count + column];
+    return cell ? &layout->slicing->data->rows[cell - 1] : NULL;
+}
+
+bool grid_shows(const grid *layout, const dataset_row *row)
+{
+    return grid_cell(layout, find_line(layout, row), find_column(layout, row)) == row;
+}

@@ -1,0 +1,11 @@
+/* `assay report`: figures and tables from results folders. */
+#pragma once
+
+#include "support/failure.h"
+
+#include <stddef.h>
+
+/* Overlays one or more folders. Writes into the first one's figures/, prints the tables on standard
+ * output and names that folder on standard error. Nothing is written unless every folder reads
+ * well, and the tables are written even if gnuplot is missing. */
+bool report_write(char *const *folders, size_t count, failure *why);

@@ -1,0 +1,100 @@
+#include "report/slices.h"
+
+#include "support/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static size_t axes_equal_to_size(const dataset *data, const dataset_row *row)
+{
+    size_t count = 0;
+    for (size_t key = 1; key < data->axis_count; key++) {
+        count += dataset_equals_size(data, row, key);
+    }
+    return count;
+}
+
+static int compare_positions(const void *left, const void *right)
+{
+    const size_t a = *(const size_t *)left;
+    const size_t b = *(const size_t *)right;
+    return (a > b) - (a < b);
+}
+
+/* Rows with the fewest axes equal to the size become models first. A row where batch=64 merely
+ * meets n=64 then finds its slice already there, and starts none in which batch follows n. */
+slices slices_find(const dataset *data)
+{
+    slices all = {.data = data, .models = allocate(data->row_count, sizeof *all.models)};
+    for (size_t equal = 0; equal < data->axis_count; equal++) {
+        for (size_t i = 0; i < data->row_count; i++) {
+            const dataset_row *row = &data->rows[i];
+            if (axes_equal_to_size(data, row) == equal &&
+                slices_first_with(&all, row) == all.count) {
+                all.models[all.count++] = i;
+            }
+        }
+    }
+    qsort(all.models, all.count, sizeof *all.models, compare_positions);
+    return all;
+}
+
+void slices_free(slices *all)
+{
+    free(all->models);
+}
+
+bool slice_holds(const slices *all, size_t slice, const dataset_row *row)
+{
+    const dataset *data = all->data;
+    const dataset_row *model = &data->rows[all->models[slice]];
+    for (size_t key = 1; key < data->keys.count; key++) {
+        const char *value = dataset_equals_size(data, model, key) ? row->keys[0] : model->keys[key];
+        if (strcmp(row->keys[key], value) != 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
+size_t slices_first_with(const slices *all, const dataset_row *row)
+{
+    size_t slice = 0;
+    while (slice < all->count && !slice_holds(all, slice, row)) {
+        slice++;
+    }
+    return slice;
+}
+
+/* The fixed value, or the name of the size. */
+static const char *setting(const slices *all, size_t slice, size_t key)
+{
+    const dataset *data = all->data;
+    const dataset_row *model = &data->rows[all->models[slice]];
+    return dataset_equals_size(data, model, key) ? data->keys.items[0] : model->keys[key];
+}
+
+bool slices_differ_in(const slices *all, size_t key)
+{
+    for (size_t slice = 1; slice < all->count; slice++) {
+        if (strcmp(setting(all, slice, key), setting(all, 0, key)) != 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+char *slice_settings(const slices *all, size_t slice, settings_kind kind)
+{
+    const words *keys = &all->data->keys;
+    words settings = {0};
+    for (size_t key = 1; key < keys->count; key++) {
+        const char *value = setting(all, slice, key);
+        if (*value && slices_differ_in(all, key) == (kind == SETTINGS_DISTINCT)) {
+            words_take(&settings, format_text("%s=%s", keys->items[key], value));
+        }
+    }
+    char *text = words_join(&settings, ", ");
+    words_free(&settings);
+    return one_line(text);
+}

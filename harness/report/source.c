@@ -1,0 +1,142 @@
+#include "report/source.h"
+
+#include "support/memory.h"
+
+#include <dirent.h>
+#include <fnmatch.h>
+#include <jansson.h>
+#include <libgen.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { NEWEST_FORMAT = 1 };
+
+static char *last_component(const char *path)
+{
+    char *copy = format_text("%s", path);
+    char *name = format_text("%s", basename(copy));
+    free(copy);
+    return name;
+}
+
+static char *choose_label(char *const *folders, size_t count, size_t index)
+{
+    if (count == 1) {
+        return allocate(1, 1);
+    }
+    words names = {0};
+    for (size_t i = 0; i < count; i++) {
+        char *name = last_component(folders[i]);
+        words_include(&names, name);
+        free(name);
+    }
+    const bool distinct = names.count == count;
+    words_free(&names);
+    return one_line(distinct ? last_component(folders[index]) : format_text("%s", folders[index]));
+}
+
+static char *describe_hardware(const json_t *runs, const char *label)
+{
+    static const char *const devices[] = {"gpu", "cpu"};
+    words names = {0};
+    for (size_t d = 0; d < sizeof devices / sizeof *devices; d++) {
+        for (size_t i = 0; i < json_array_size(runs); i++) {
+            const json_t *device = json_object_get(json_array_get(runs, i), devices[d]);
+            const char *name = json_string_value(json_object_get(device, "name"));
+            if (name) {
+                words_include(&names, name);
+            }
+        }
+    }
+    char *joined = words_join(&names, ", ");
+    char *text = format_text("%s%s%s", label, *label ? ": " : "", joined);
+    free(joined);
+    words_free(&names);
+    return one_line(text);
+}
+
+static bool read_manifest(source *out, const char *path, failure *why)
+{
+    FILE *file = fopen(path, "r");
+    if (!file) {
+        return fail_errno(why, path);
+    }
+    json_error_t error;
+    json_t *manifest = json_loadf(file, 0, &error);
+    fclose(file);
+    if (!manifest) {
+        return fail(why, EXIT_BAD_INPUT, "%s:%d: %s", path, error.line, error.text);
+    }
+    const json_int_t format = json_integer_value(json_object_get(manifest, "format"));
+    const json_t *runs = json_object_get(manifest, "runs");
+    if (format > NEWEST_FORMAT) {
+        fail(why, EXIT_BAD_INPUT, "%s: format %lld needs a newer assay; this one reads format %d",
+             path, format, NEWEST_FORMAT);
+    } else if (format < 1 || !json_is_array(runs)) {
+        fail(why, EXIT_BAD_INPUT, "%s: a manifest needs a 'format' number and a 'runs' list", path);
+    } else {
+        out->hardware = describe_hardware(runs, out->label);
+    }
+    json_decref(manifest);
+    return out->hardware != NULL;
+}
+
+static int is_results_file(const struct dirent *entry)
+{
+    return fnmatch("*.csv", entry->d_name, FNM_PERIOD) == 0 &&
+           fnmatch("*.samples.csv", entry->d_name, 0) != 0;
+}
+
+static bool list_problems(words *problems, const char *folder, failure *why)
+{
+    struct dirent **entries;
+    const int count = scandir(folder, &entries, is_results_file, alphasort);
+    if (count < 0) {
+        return fail_errno(why, folder);
+    }
+    for (int i = 0; i < count; i++) {
+        *strrchr(entries[i]->d_name, '.') = '\0';
+        words_include(problems, entries[i]->d_name);
+        free(entries[i]);
+    }
+    free(entries);
+    return count > 0 || fail(why, EXIT_BAD_INPUT, "%s: there is no <problem>.csv here", folder);
+}
+
+static bool read_table(table *out, const char *folder, const char *problem, failure *why)
+{
+    char *path = format_text("%s/%s.csv", folder, problem);
+    const bool ok = table_read(out, path, why);
+    free(path);
+    for (size_t row = 0; row < out->row_count; row++) {
+        for (size_t i = 0; i < out->rows[row].count; i++) {
+            one_line(out->rows[row].cells[i]);
+        }
+    }
+    return ok;
+}
+
+bool source_read(source *out, char *const *folders, size_t count, size_t index, failure *why)
+{
+    const char *folder = folders[index];
+    *out = (source){.label = choose_label(folders, count, index)};
+    char *manifest = format_text("%s/manifest.json", folder);
+    bool ok = read_manifest(out, manifest, why) && list_problems(&out->problems, folder, why);
+    free(manifest);
+    out->tables = allocate(out->problems.count, sizeof *out->tables);
+    for (size_t i = 0; ok && i < out->problems.count; i++) {
+        ok = read_table(&out->tables[i], folder, out->problems.items[i], why);
+    }
+    return ok;
+}
+
+void source_free(source *folder)
+{
+    for (size_t i = 0; i < folder->problems.count; i++) {
+        table_free(&folder->tables[i]);
+    }
+    free(folder->tables);
+    words_free(&folder->problems);
+    free(folder->hardware);
+    free(folder->label);
+}

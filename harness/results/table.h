@@ -1,0 +1,37 @@
+/* A CSV file held in memory as text, with its columns found by name. */
+#pragma once
+
+#include "support/failure.h"
+
+#include <stddef.h>
+
+typedef struct {
+    char **cells;
+    size_t count;
+    size_t line; /* where the record starts in the file, from 1 */
+} table_record;
+
+typedef struct {
+    char *path;
+    table_record header;
+    table_record *rows; /* each has as many cells as the header */
+    size_t row_count;
+} table;
+
+/* Reads RFC 4180 text, with or without a byte order mark, carriage returns and blank lines.
+ * Damage is refused as "PATH:LINE: ...". Call `table_free` whether or not this succeeds. */
+bool table_read(table *out, const char *path, failure *why);
+
+void table_free(table *csv);
+
+/* The position of a column, or the number of columns if there is none of that name. */
+size_t table_column(const table *csv, const char *name);
+
+/* Fails unless the table has a column of that name. */
+bool table_require(const table *csv, const char *name, failure *why);
+
+/* A cell's text, which is empty if the table has no such column. */
+const char *table_text(const table *csv, size_t row, const char *name);
+
+/* A cell as a finite number, or NAN if it is empty. Anything else is refused. */
+bool table_number(double *out, const table *csv, size_t row, const char *name, failure *why);

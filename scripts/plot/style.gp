@@ -1,0 +1,43 @@
+# One colour and marker a variant, in every figure. No two listed variants share a marker, so they
+# stay apart in grey. The colours are from Okabe and Ito's and Paul Tol's colour-blind palettes.
+# cuda and cpu lie on top of the method they choose, so they are filled and the methods open.
+
+# name, colour, gnuplot's point type
+STYLES = "\
+    cuda           0xD55E00   7 \
+    cuda-wgmma     0x882255   4 \
+    cuda-mma       0xE69F00   8 \
+    cuda-baseline  0xCC79A7  11 \
+    cpu            0x0072B2  13 \
+    cpu-gfni       0x332288   6 \
+    cpu-avx2       0x56B4E9  10 \
+    cpu-portable   0x44AA99  12 \
+    cpu-baseline   0x999933  14 \
+    flint          0x000000   9 \
+    m4ri           0x117733   5 \
+    m4rie          0x117733  15"
+listed_count = words(STYLES) / 3
+
+# Any other name picks one of these colours and the marker +, x or *, by its letters alone.
+OTHER_COLOURS = "0xAA4499 0x009E73 0x661100 0x6699CC 0x999933 0xCC6677 0x555555"
+LETTERS = "abcdefghijklmnopqrstuvwxyz0123456789-_ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+hash(name) = int(sum [at = 1:strlen(name)] at * strstrt(LETTERS, name[at:at]))
+
+listed(name) = int(sum [s = 1:listed_count] (word(STYLES, 3 * s - 2) eq name ? s : 0))
+colour_of(name) = int(listed(name) ? word(STYLES, 3 * listed(name) - 1) \
+    : word(OTHER_COLOURS, hash(name) % words(OTHER_COLOURS) + 1))
+marker_of(name) = listed(name) ? int(word(STYLES, 3 * listed(name))) : hash(name) % 3 + 1
+marker_size(marker) = marker > 3 && marker % 2 ? 0.75 : 1.05
+ceiling_colour(device) = device eq "cpu" ? 0xB4B4B4 : 0x606060
+
+# Dashes part curves that would look the same: other folders and other thread counts.
+DASH_COUNT = 8
+set dashtype 101 solid
+set dashtype 102 (10, 6)
+set dashtype 103 (2, 5)
+set dashtype 104 (12, 5, 2, 5)
+set dashtype 105 (24, 6)
+set dashtype 106 (12, 5, 2, 5, 2, 5)
+set dashtype 107 (5, 12)
+set dashtype 108 (2, 4, 2, 14)
+dash_of(index) = 101 + index % DASH_COUNT
