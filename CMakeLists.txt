@@ -1,0 +1,17 @@
+cmake_minimum_required(VERSION 3.22)
+project(assay VERSION 0.1.0 LANGUAGES C)
+
+option(ASSAY_CUDA "Build the GPU code if there is a CUDA compiler" ON)
+option(ASSAY_HARNESS "Build the assay program and the tests, not just the library" ${PROJECT_IS_TOP_LEVEL})
+option(ASSAY_STRICT "Treat warnings as errors" OFF)
+option(ASSAY_SANITIZE "Build host code with AddressSanitizer and UBSan" OFF)
+
+include(cmake/compilers.cmake)
+add_subdirectory(impl)
+
+if(ASSAY_HARNESS)
+    enable_testing()
+    add_subdirectory(reference)
+    add_subdirectory(harness)
+    add_subdirectory(tests)
+endif()

@@ -1,0 +1,112 @@
+#include "core/call.h"
+
+#include "core/device.h"
+
+#include <string.h>
+
+static matrix as_row(const void *data, int64_t bytes)
+{
+    return (matrix){.data = (uint8_t *)data, .rows = 1, .width = 8 * bytes, .stride = bytes};
+}
+
+static bool enter_device(call *frame)
+{
+    if (frame->callers_device < 0 && device_open(frame->context)) {
+        frame->callers_device = device_switch(frame->context->gpu.number);
+    }
+    return frame->callers_device >= 0;
+}
+
+bool call_begin(call *frame, assay_context *context, const char *problem, const void *first_input)
+{
+    const char *name = context->method;
+    if (!name) {
+        name = device_holding(first_input) < 0 ? "cpu" : "cuda";
+    }
+    const method *chosen = method_choose(context, problem, name);
+    if (!chosen) {
+        return false;
+    }
+    *frame = (call){.context = context,
+                    .kernels = chosen->kernels,
+                    .where = method_place(chosen),
+                    .callers_device = -1};
+    return frame->where == ON_HOST || enter_device(frame);
+}
+
+matrix call_operand(call *frame, matrix operand, unsigned use)
+{
+    assay_context *context = frame->context;
+    if (matrix_is_empty(operand)) {
+        return operand;
+    }
+    const int holder = device_holding(operand.data);
+    if (holder >= 0 && enter_device(frame) && holder != context->gpu.number) {
+        context_fail(context, ASSAY_BAD_ARGUMENT, "an operand is on GPU %d, the context on GPU %d",
+                     holder, context->gpu.number);
+    }
+    if ((holder < 0 ? ON_HOST : ON_DEVICE) == frame->where) {
+        return operand;
+    }
+    const matrix copy = workspace_matrix(context, frame->where, operand.rows, operand.width);
+    /* The bits that share a row's last byte have to make the round trip. */
+    if (use & READS || operand.width % 8 != 0) {
+        device_copy(context, copy, operand);
+    }
+    if (frame->where == ON_HOST) {
+        device_wait(context);
+    }
+    if (use & WRITES) {
+        frame->outputs[frame->output_count].original = operand;
+        frame->outputs[frame->output_count++].copy = copy;
+    }
+    frame->copied = true;
+    return copy;
+}
+
+void *call_results(call *frame, void *results, int64_t bytes)
+{
+    return results ? call_operand(frame, as_row(results, bytes), WRITES).data : NULL;
+}
+
+assay_status call_end(call *frame)
+{
+    assay_context *context = frame->context;
+    for (int i = 0; i < frame->output_count; i++) {
+        device_copy(context, frame->outputs[i].original, frame->outputs[i].copy);
+    }
+    if (frame->copied) {
+        device_wait(context);
+    }
+    if (frame->callers_device >= 0) {
+        device_switch(frame->callers_device);
+    }
+    workspace_release(context, (workspace_mark){0});
+    return context->status;
+}
+
+void send_bytes(assay_context *context, place where, void *to, const void *from, int64_t bytes)
+{
+    if (where == ON_DEVICE) {
+        device_copy(context, as_row(to, bytes), as_row(from, bytes));
+    } else if (!failed(context)) {
+        memcpy(to, from, (size_t)bytes);
+    }
+}
+
+void fetch_bytes(assay_context *context, place where, void *to, const void *from, int64_t bytes)
+{
+    send_bytes(context, where, to, from, bytes);
+    if (where == ON_DEVICE) {
+        device_wait(context);
+    }
+}
+
+void fill_bytes(assay_context *context, place where, void *to, int byte, int64_t bytes)
+{
+    if (where == ON_DEVICE) {
+        device_fill(context, to, byte, bytes);
+    } else if (!failed(context)) {
+        memset(to, byte, (size_t)bytes);
+    }
+}

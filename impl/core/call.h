@@ -1,0 +1,39 @@
+/* The frame of a public call: choose the method, bring the operands to where it runs, and at the
+ * end send the results back. */
+#pragma once
+
+#include "core/method.h"
+
+typedef enum { READS = 1, WRITES = 2 } usage;
+
+enum { CALL_MAX_OUTPUTS = 8 };
+
+typedef struct {
+    assay_context *context;
+    const void *kernels;
+    place where;
+    int callers_device; /* to go back to; -1 while the call has not used the GPU */
+    bool copied;
+    int output_count;
+    struct {
+        matrix original, copy;
+    } outputs[CALL_MAX_OUTPUTS];
+} call;
+
+/* If this fails, the call is over and there is no call_end. */
+bool call_begin(call *frame, assay_context *context, const char *problem, const void *first_input);
+
+/* The operand itself if it is where the method runs, else a copy. */
+matrix call_operand(call *frame, matrix operand, unsigned use);
+
+/* The same for an array of results, which may be NULL. */
+void *call_results(call *frame, void *results, int64_t bytes);
+
+assay_status call_end(call *frame);
+
+/* Moves bytes between the host and memory that is `where`. They have arrived when fetch returns. */
+C_FUNCTION void send_bytes(assay_context *context, place where, void *to, const void *from,
+                           int64_t bytes);
+C_FUNCTION void fetch_bytes(assay_context *context, place where, void *to, const void *from,
+                            int64_t bytes);
+C_FUNCTION void fill_bytes(assay_context *context, place where, void *to, int byte, int64_t bytes);

@@ -1,0 +1,47 @@
+/* The inside of a context.
+ *
+ * Errors are sticky: the first one of a call is recorded here, and from then on kernels and copies
+ * do nothing. So an algorithm asks `failed` only before it reads a result or uses new memory.
+ */
+#pragma once
+
+#include "core/workspace.h"
+
+#include <assay/context.h>
+
+typedef struct {
+    int number;     /* CUDA's; -1 until one is chosen */
+    int capability; /* 90 for Hopper; 0 until the device has been opened */
+    int multiprocessors;
+    void *encode_tensor_map; /* the driver's cuTensorMapEncodeTiled, once it has been needed */
+} gpu;
+
+struct assay_context {
+    assay_status status;
+    char message[256];
+    const char *method;
+    int threads;
+    gpu gpu;
+    void *stream;
+    workspace workspace;
+    struct field *gf256;
+    assay_context **helpers; /* one for each thread that works through a batch on the CPU */
+    int helper_count;
+};
+
+SHARED_INLINE bool failed(const assay_context *context)
+{
+    return context->status != ASSAY_OK;
+}
+
+/* Forgets the previous call's error. */
+C_FUNCTION void context_begin(assay_context *context);
+
+/* Records an error unless there is one already. Returns false. */
+C_FUNCTION bool context_fail(assay_context *context, assay_status status, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+C_FUNCTION int context_threads(const assay_context *context);
+
+/* Makes sure of `count` single-threaded helpers, each with no error. */
+C_FUNCTION bool context_hire_helpers(assay_context *context, int count);

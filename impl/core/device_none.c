@@ -1,0 +1,44 @@
+/* The device of a build without CUDA. It never opens, so nothing is ever asked of it. */
+#include "core/device.h"
+
+bool device_open(assay_context *context)
+{
+    return context_fail(context, ASSAY_UNAVAILABLE, "built without CUDA");
+}
+
+int device_switch(int number)
+{
+    return number;
+}
+
+int device_holding(const void *address)
+{
+    (void)address;
+    return -1;
+}
+
+void *device_allocate(size_t bytes)
+{
+    (void)bytes;
+    return NULL;
+}
+
+void device_free(assay_context *context, void *data)
+{
+    (void)context, (void)data;
+}
+
+void device_copy(assay_context *context, matrix to, matrix from)
+{
+    (void)context, (void)to, (void)from;
+}
+
+void device_fill(assay_context *context, void *data, int byte, int64_t bytes)
+{
+    (void)context, (void)data, (void)byte, (void)bytes;
+}
+
+void device_wait(assay_context *context)
+{
+    (void)context;
+}

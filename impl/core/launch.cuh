@@ -1,0 +1,70 @@
+/* Launching kernels on a context's stream.
+ *
+ * On Hopper a kernel is allowed to start while the one before it is still running, which hides most
+ * of the gap between short kernels. So every kernel calls `await_previous_kernel` before it touches
+ * global memory.
+ */
+#pragma once
+
+#include "core/context.h"
+
+#include <cuda_runtime.h>
+
+enum : unsigned { WARP = 32, ALL_LANES = 0xFFFFFFFF };
+
+static __device__ __forceinline__ void await_previous_kernel()
+{
+#if __CUDA_ARCH__ == 900
+    asm volatile("griddepcontrol.wait;" ::: "memory");
+    asm volatile("griddepcontrol.launch_dependents;");
+#endif
+}
+
+static inline cudaStream_t stream_of(const assay_context *context)
+{
+    return static_cast<cudaStream_t>(context->stream);
+}
+
+static inline bool cuda_check(assay_context *context, cudaError_t error)
+{
+    if (error == cudaSuccess) {
+        return true;
+    }
+    cudaGetLastError();
+    return context_fail(context, ASSAY_DEVICE_ERROR, "CUDA: %s", cudaGetErrorString(error));
+}
+
+struct launch_shape {
+    dim3 grid, block;
+    int shared_bytes = 0;
+    bool cooperative = false; /* the kernel synchronises its whole grid */
+};
+
+template <class... Parameters, class... Arguments>
+static void launch(assay_context *context, void (*kernel)(Parameters...), launch_shape shape,
+                   Arguments... arguments)
+{
+    /* A block gets more shared memory than this only if it asks. */
+    constexpr int DEFAULT_SHARED_BYTES = 48 << 10;
+    if (failed(context)) {
+        return;
+    }
+    if (shape.shared_bytes > DEFAULT_SHARED_BYTES) {
+        cuda_check(context,
+                   cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                        shape.shared_bytes));
+    }
+    cudaLaunchAttribute attributes[2] = {};
+    attributes[0].id = cudaLaunchAttributeProgrammaticStreamSerialization;
+    attributes[0].val.programmaticStreamSerializationAllowed =
+        context->gpu.capability == 90 && !shape.cooperative;
+    attributes[1].id = cudaLaunchAttributeCooperative;
+    attributes[1].val.cooperative = shape.cooperative;
+    const cudaLaunchConfig_t config = {.gridDim = shape.grid,
+                                       .blockDim = shape.block,
+                                       .dynamicSmemBytes = size_t(shape.shared_bytes),
+                                       .stream = stream_of(context),
+                                       .attrs = attributes,
+                                       .numAttrs = 2};
+    cuda_check(context, cudaLaunchKernelEx(&config, kernel, arguments...));
+}

@@ -1,0 +1,190 @@
+/* What the two tensor-core kernels share: their operands, the order of tiles, and how sums become
+ * entries of C.
+ *
+ * The low bit of popcount(a & b) is a dot product over GF(2). Both operands run along k, so B is
+ * packed transposed. A thread's sums belong to scattered pairs of B's packed rows; packing permutes
+ * the columns so that those pairs are consecutive, and parities become words with no shuffle.
+ *
+ * Over GF(256), A and B arrive as 24 bit planes laid end to end along k (see gf256/planes.cu). A
+ * tile of C takes these segments in turn and keeps its eight bit planes in registers.
+ */
+#pragma once
+
+#include "core/launch.cuh"
+#include "field/kernels.h"
+
+enum {
+    TILE_ROWS = 128,
+    TILE_COLUMNS = 256,
+    STEP_BITS = 256, /* of k in one instruction */
+    /* Tiles go down this many rows before they go across, so that those in flight share operands
+     * through L2. */
+    GROUP_ROWS = 2048,
+};
+
+struct tensor_job {
+    matrix c;
+    matrix a;          /* rows aligned to 16 bytes */
+    matrix b;          /* whole tiles of packed rows, zero from k to the end of the last step */
+    int steps;         /* in a segment */
+    int segment_bytes; /* from the start of one segment to the next */
+    int entry_bits;    /* of C */
+    bool add;
+    plane_recipe recipe;
+};
+
+/* Packs the operands of a product, in the workspace. False if the context has failed. */
+bool tensor_prepare(tensor_job *packed, assay_context *context, const field *f, const product *job);
+
+CONSTANT_INLINE int segments_for(int entry_bits)
+{
+    return entry_bits == 1 ? 1 : PLANE_PRODUCTS;
+}
+
+/* The packed row of a tile's column: thread q of a quad gets columns 64q to 64q + 63. */
+SHARED_INLINE int packed_row(int column)
+{
+    return column % 64 / 2 * 8 + column / 64 * 2 + column % 2;
+}
+
+struct tile_grid {
+    unsigned down, across;
+};
+
+static inline tile_grid tiles_of(const tensor_job &job, int tile_rows)
+{
+    return {unsigned(divide_up(job.c.rows, tile_rows)), unsigned(job.b.rows / TILE_COLUMNS)};
+}
+
+struct tile_origin {
+    int row, column;
+};
+
+static __device__ __forceinline__ tile_origin locate_tile(tile_grid grid, int tile_rows,
+                                                          unsigned index)
+{
+    const unsigned group = GROUP_ROWS / tile_rows;
+    const unsigned first = index / (group * grid.across) * group;
+    const unsigned height = min(group, grid.down - first);
+    const unsigned within = index - first * grid.across;
+    return {int((first + within % height) * tile_rows), int(within / height * TILE_COLUMNS)};
+}
+
+/* Moves `bits` down a place and puts the parity of `sum` on top: one instruction. */
+static __device__ __forceinline__ uint32_t push_parity(uint32_t bits, uint32_t sum)
+{
+    return __funnelshift_r(bits, sum, 1);
+}
+
+/* sums[4j + 2h + e] is pair j, member e, in row h of a thread's two rows. */
+static __device__ __forceinline__ uint32_t pack_parities(const uint32_t *sums, int half)
+{
+    uint32_t bits = 0;
+#pragma unroll
+    for (int i = 0; i < 32; i++) {
+        bits = push_parity(bits, sums[i / 2 * 4 + 2 * half + i % 2]);
+    }
+    return bits;
+}
+
+/* sums += a (16 × 256) · b (256 × 8), across a warp. */
+static __device__ __forceinline__ void mma_popcount(uint32_t *sums, uint2 upper_a, uint2 lower_a,
+                                                    uint2 b)
+{
+    asm("mma.sync.aligned.m16n8k256.row.col.s32.b1.b1.s32.and.popc "
+        "{%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"
+        : "+r"(sums[0]), "+r"(sums[1]), "+r"(sums[2]), "+r"(sums[3])
+        : "r"(upper_a.x), "r"(lower_a.x), "r"(upper_a.y), "r"(lower_a.y), "r"(b.x), "r"(b.y));
+}
+
+/* Exchanges "which of the eight words" with "which bit of a byte". Thus 32 entries become their
+ * eight bit planes, entry 4i + y at bit 8y + i, and the planes become the entries again. */
+static __device__ __forceinline__ void swap_planes(uint32_t (&words)[8])
+{
+    uint32_t mask = 0x0F0F0F0F;
+#pragma unroll
+    for (int apart = 4; apart > 0; apart /= 2) {
+#pragma unroll
+        for (int i = 0; i < 8; i++) {
+            if (!(i & apart)) {
+                const uint32_t low = words[i];
+                const uint32_t high = words[i + apart];
+                words[i] = (low & mask) | (high << apart & ~mask);
+                words[i + apart] = (low >> apart & mask) | (high & ~mask);
+            }
+        }
+        mask ^= mask << apart / 2;
+    }
+}
+
+/* A thread's share of a tile is four runs of 32 consecutive entries. */
+enum { RUNS = 4 };
+
+template <int BITS>
+struct tile_share {
+    uint32_t planes[RUNS][BITS];
+};
+
+template <int BITS>
+static __device__ __forceinline__ void add_segment(tile_share<BITS> &share, const tensor_job &job,
+                                                   int segment, int run, uint32_t parities)
+{
+    const unsigned weight = BITS == 1 ? 1 : job.recipe.weights[segment];
+#pragma unroll
+    for (int plane = 0; plane < BITS; plane++) {
+        share.planes[run][plane] ^= parities & -(weight >> plane & 1);
+    }
+}
+
+static __device__ __noinline__ void put_edge(uint8_t *bytes, int count, uint64_t value, bool add)
+{
+    put_bits(bytes, count, value, add);
+}
+
+/* Adding is left to L2, so that a thread never waits for the old value. */
+template <class Word>
+static __device__ __forceinline__ void put_result(const tensor_job &job, int64_t row, int64_t bit,
+                                                  Word value)
+{
+    const int64_t left = job.c.width - bit;
+    if (row >= job.c.rows || left <= 0) {
+        return;
+    }
+    uint8_t *bytes = matrix_row(job.c, row) + (bit >> 3);
+    if (left < 8 * int(sizeof value) || !is_aligned(bytes, sizeof value)) {
+        put_edge(bytes, int(smaller(left, 8 * sizeof value)), value, job.add);
+    } else if (job.add) {
+        atomicXor(reinterpret_cast<Word *>(bytes), value);
+    } else {
+        *reinterpret_cast<Word *>(bytes) = value;
+    }
+}
+
+static __device__ __forceinline__ unsigned long long join_halves(uint32_t low, uint32_t high)
+{
+    return low | uint64_t(high) << 32;
+}
+
+/* The runs lie ABREAST to a row, in rows eight apart. */
+template <int ABREAST, int BITS>
+static __device__ __forceinline__ void store_share(tile_share<BITS> &share, const tensor_job &job,
+                                                   int64_t first_row, int64_t first_column)
+{
+#pragma unroll
+    for (int run = 0; run < RUNS; run++) {
+        const int64_t row = first_row + run / ABREAST * 8;
+        const int64_t bit = (first_column + run % ABREAST * 32) * BITS;
+        uint32_t(&words)[BITS] = share.planes[run];
+        if constexpr (BITS == 8) {
+            swap_planes(words);
+#pragma unroll
+            for (int i = 0; i < 8; i += 2) {
+                put_result(job, row, bit + 32 * i, join_halves(words[i], words[i + 1]));
+            }
+        } else if constexpr (ABREAST == 1) {
+            put_result(job, row, bit, words[0]);
+        } else if (run % 2 == 0) {
+            put_result(job, row, bit, join_halves(words[0], share.planes[run + 1][0]));
+        }
+    }
+}

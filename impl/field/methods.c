@@ -1,0 +1,47 @@
+/* Every method of both fields, as the kernels that make it up. */
+#include "field/methods.h"
+
+#include "field/cpu.h"
+#include "field/cuda.h"
+
+/* The thresholds of Strassen's recursion are the sizes from which a level measured faster. */
+#define CPU(product, threshold)                                                                    \
+    (&(const field_kernels){.device = &cpu_device,                                                 \
+                            .multiply = (product),                                                 \
+                            .factor_strip = cpu_factor_strip,                                      \
+                            .strassen_min = (threshold)})
+#define CUDA(product, threshold)                                                                   \
+    IF_CUDA((&(const field_kernels){.device = &cuda_device,                                        \
+                                    .multiply = (product),                                         \
+                                    .factor_strip = cuda_factor_strip,                             \
+                                    .strassen_min = (threshold),                                   \
+                                    .eliminate_small = cuda_eliminate_on_chip}))
+
+static const device_kernels cpu_device = {ON_HOST, cpu_gather, cpu_transpose, .max_panel = 2048};
+#ifdef ASSAY_CUDA
+static const device_kernels cuda_device = {ON_DEVICE, cuda_gather, cuda_transpose,
+                                           .max_panel = 4096};
+static const field_kernels gf2_baseline = {&cuda_device, .multiply = cuda_multiply_baseline};
+static const field_kernels gf256_baseline = {&cuda_device, .reduce = gf256_reduce_baseline};
+#endif
+
+/* clang-format off */
+#define GF2_METHODS                                                                                \
+    {"cuda-wgmma",   NEEDS_HOPPER,  CUDA(cuda_multiply_wgmma, 32768)},                             \
+    {"cuda-mma",     NEEDS_AMPERE,  CUDA(cuda_multiply_mma, 32768)},                               \
+    {"cpu-gfni",     NEEDS_GFNI,    IF_X86(CPU(cpu_multiply_gfni, 8192))},                         \
+    {"cpu-avx2",     NEEDS_AVX2,    IF_X86(CPU(cpu_multiply_tables_avx2, 4096))},                  \
+    {"cpu-portable", NEEDS_NOTHING, CPU(cpu_multiply_tables, 4096)}
+
+#define GF256_METHODS                                                                              \
+    {"cuda-wgmma",   NEEDS_HOPPER,  CUDA(cuda_multiply_wgmma, 16384)},                             \
+    {"cuda-mma",     NEEDS_AMPERE,  CUDA(cuda_multiply_mma, 16384)},                               \
+    {"cpu-gfni",     NEEDS_GFNI,    IF_X86(CPU(cpu_multiply_gfni, 2048))},                         \
+    {"cpu-avx2",     NEEDS_AVX2,    IF_X86(CPU(gf256_multiply_avx2, 1024))},                       \
+    {"cpu-portable", NEEDS_NOTHING, CPU(cpu_multiply_tables, 4096)}
+
+const method gf2_mul_methods[]    = {GF2_METHODS,   {"cuda-baseline", NEEDS_AMPERE, IF_CUDA(&gf2_baseline)}, {0}};
+const method gf2_rref_methods[]   = {GF2_METHODS,   {0}};
+const method gf256_mul_methods[]  = {GF256_METHODS, {0}};
+const method gf256_rref_methods[] = {GF256_METHODS, {"cuda-baseline", NEEDS_AMPERE, IF_CUDA(&gf256_baseline)}, {0}};
+/* clang-format on */
