@@ -1,0 +1,17 @@
+/* Each command gets the arguments from its own name on. */
+#pragma once
+
+#include "support/failure.h"
+
+#include <argp.h>
+
+typedef bool command(int argc, char **argv, failure *why);
+
+command command_list, command_doctor, command_verify, command_sweep, command_report, command_run;
+
+/* The whole command line, ending with NULL, as it was before any parsing. */
+extern char **command_line;
+
+/* Parses a command's options. Its other arguments end up in `*operands`. A bad option or --help
+ * ends the program. */
+int parse_options(const struct argp *parser, int argc, char **argv, void *input, char ***operands);

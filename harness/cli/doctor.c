@@ -1,0 +1,54 @@
+#include "cli/commands.h"
+#include "results/manifest.h"
+
+#include <stdio.h>
+
+/* Shows what a manifest would record. */
+static void print_section(const char *title, json_t *facts)
+{
+    const char *key = NULL;
+    json_t *value = NULL;
+    printf("%s\n", title);
+    json_object_foreach(facts, key, value)
+    {
+        if (json_is_string(value)) {
+            printf("  %-20s %s\n", key, json_string_value(value));
+        } else if (json_is_number(value)) {
+            printf("  %-20s %.15g\n", key, json_number_value(value));
+        } else if (json_is_boolean(value)) {
+            printf("  %-20s %s\n", key, json_is_true(value) ? "yes" : "no");
+        }
+    }
+}
+
+bool command_doctor(int argc, char **argv, failure *why)
+{
+    static const struct argp parser = {
+        .doc = "Shows the build, the devices and their measured ceilings."};
+    static const char *const sections[] = {"build", "libraries", "cpu", "gpu"};
+    char **operands = NULL;
+    if (parse_options(&parser, argc, argv, NULL, &operands) > 0) {
+        return fail(why, EXIT_BAD_INPUT, "doctor takes no arguments");
+    }
+    catalog known;
+    const bool fine = catalog_open(&known, NULL, 0, why);
+    if (fine) {
+        machine here;
+        machine_describe(&here, true);
+        json_t *facts = manifest_describe(&known, &here);
+        for (size_t i = 0; i < sizeof sections / sizeof *sections; i++) {
+            print_section(sections[i], json_object_get(facts, sections[i]));
+        }
+        json_decref(facts);
+        if (*here.no_gpu) {
+            printf("  %s\n", here.no_gpu);
+        }
+        puts("ceilings (on the CPU, for one thread)");
+        for (const ceiling *c = here.ceilings; c < here.ceilings + here.ceiling_count; c++) {
+            printf("  %-4s %-15s %.3e %-7s %s\n", device_name(c->device), c->name, c->rate, c->unit,
+                   c->method);
+        }
+    }
+    catalog_close(&known);
+    return fine;
+}

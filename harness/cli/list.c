@@ -1,0 +1,65 @@
+#include "cli/commands.h"
+#include "engine/direct.h"
+
+#include <stdio.h>
+
+static const char *or_empty(const char *text)
+{
+    return text ? text : "";
+}
+
+static void list_variants(const catalog_entry *entry)
+{
+    problem_case usual;
+    failure why;
+    const bool settled = case_parse(&usual, entry->problem, "", &why);
+    for (size_t i = 0; i < entry->variant_count; i++) {
+        const assay_variant *variant = entry->variants[i];
+        printf("    %-17s %-10s %s", variant->name, role_name(variant->role),
+               device_name(variant->memory));
+        if (settled && !direct_probe(&usual, variant, &why)) {
+            printf("  cannot run here: %s", why.message);
+        }
+        putchar('\n');
+    }
+}
+
+static void list_problem(const catalog_entry *entry)
+{
+    const assay_problem *problem = entry->problem;
+    printf("%s: %s, in %s\n  axes, with their defaults first\n", problem->name,
+           or_empty(problem->summary), problem->rate_unit);
+    FOR_EACH (assay_axis, axis, problem->axes) {
+        const int width = printf("    %s=%s", axis->name, axis->preset);
+        printf("%*s %s\n", width < 21 ? 21 - width : 1, "", or_empty(axis->summary));
+    }
+    puts("  families");
+    FOR_EACH (assay_family, family, problem->families) {
+        printf("    %-17s %s\n", family->name, or_empty(family->summary));
+    }
+    puts("  variants");
+    list_variants(entry);
+}
+
+bool command_list(int argc, char **argv, failure *why)
+{
+    static const struct argp parser = {.args_doc = "[PROBLEM]",
+                                       .doc = "Lists problems with their axes, families and "
+                                              "variants, and why a variant cannot run here."};
+    char **names = NULL;
+    const int count = parse_options(&parser, argc, argv, NULL, &names);
+    if (count > 1) {
+        return fail(why, EXIT_BAD_INPUT, "list takes at most one problem");
+    }
+    catalog known;
+    const bool fine = catalog_open(&known, NULL, 0, why) &&
+                      (count == 0 || catalog_problem(&known, names[0], why));
+    for (size_t i = 0; fine && i < known.count; i++) {
+        if (count == 0 || strcmp(known.entries[i].problem->name, names[0]) == 0) {
+            printf("%s", count == 0 && i > 0 ? "\n" : "");
+            list_problem(&known.entries[i]);
+        }
+    }
+    catalog_close(&known);
+    return fine;
+}

@@ -1,0 +1,84 @@
+#include "cli/commands.h"
+#include "support/memory.h"
+#include "support/names.h"
+
+#include <assay/context.h>
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const struct {
+    const char *name;
+    command *run;
+    const char *summary;
+} commands[] = {
+    {"list", command_list, "problems, axes, families and variants"},
+    {"doctor", command_doctor, "devices, library versions and measured ceilings"},
+    {"verify", command_verify, "check variants on the cases most likely to break them"},
+    {"sweep", command_sweep, "check and time variants, and write CSV"},
+    {"report", command_report, "make figures and tables from results"},
+    {"run", command_run, "multiply or eliminate your own matrices"},
+};
+enum { COMMAND_COUNT = sizeof commands / sizeof *commands };
+
+char **command_line;
+
+int parse_options(const struct argp *parser, int argc, char **argv, void *input, char ***operands)
+{
+    static char name[32];
+    snprintf(name, sizeof name, "assay %s", argv[0]);
+    argv[0] = name;
+    argp_err_exit_status = EXIT_BAD_INPUT;
+    int first = argc;
+    argp_parse(parser, argc, argv, 0, &first, input);
+    *operands = argv + first;
+    return argc - first;
+}
+
+static void print_usage(void)
+{
+    puts("Usage: assay COMMAND [ARGUMENT...]\nChecks compute kernels, and times those that are "
+         "right.\n");
+    for (size_t i = 0; i < COMMAND_COUNT; i++) {
+        printf("  %-8s %s\n", commands[i].name, commands[i].summary);
+    }
+    puts("\n'assay COMMAND --help' gives a command's options.");
+}
+
+static bool dispatch(int argc, char **argv, failure *why)
+{
+    const char *name = argc > 1 ? argv[1] : "";
+    if (strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0 || strcmp(name, "help") == 0) {
+        print_usage();
+        return true;
+    }
+    if (strcmp(name, "--version") == 0) {
+        printf("assay %s\n", assay_version());
+        return true;
+    }
+    name_list valid = {0};
+    for (size_t i = 0; i < COMMAND_COUNT; i++) {
+        if (strcmp(commands[i].name, name) == 0) {
+            return commands[i].run(argc - 1, argv + 1, why);
+        }
+        name_list_add(&valid, commands[i].name);
+    }
+    return argc > 1 ? fail_unknown(why, "command", name, &valid)
+                    : fail(why, EXIT_BAD_INPUT, "give a command: %s", valid.text);
+}
+
+int main(int argc, char **argv)
+{
+    const size_t words = (size_t)argc + 1;
+    command_line = memcpy(allocate(words, sizeof *argv), argv, words * sizeof *argv);
+    failure why = {0};
+    const bool fine = dispatch(argc, argv, &why) && ((fflush(stdout) == 0 && !ferror(stdout)) ||
+                                                     fail_errno(&why, "standard output"));
+    free(command_line);
+    if (!fine) {
+        fflush(stdout);
+        fprintf(stderr, "assay: %s\n", why.message);
+    }
+    return fine ? EXIT_FINE : (int)why.status;
+}

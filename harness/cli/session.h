@@ -1,0 +1,43 @@
+/* What verify and sweep share: their options, and the loop over a plan's cases. */
+#pragma once
+
+#include "cli/commands.h"
+#include "engine/plan.h"
+
+enum {
+    OPTION_PLUGIN = 256,
+    OPTION_TIMEOUT,
+    OPTION_REQUIRE_GPU,
+    OPTION_OUT,
+    OPTION_LEVEL,
+    OPTION_JUNIT,
+    OPTION_BUDGET,
+    OPTION_SAMPLES,
+    OPTION_DRY_RUN,
+};
+
+#define SESSION_OPTIONS                                                                            \
+    {"out", OPTION_OUT, "DIR", .doc = "write the rows to a new folder of results"},                \
+        {"plugin", OPTION_PLUGIN, "FILE", .doc = "load variants or problems from a module"},       \
+        {"timeout", OPTION_TIMEOUT, "SECONDS", .doc = "the longest that one call may take"},       \
+    {                                                                                              \
+        "require-gpu", OPTION_REQUIRE_GPU, .doc = "fail rather than skip if there is no GPU"       \
+    }
+
+#define SESSION_KEYS                                                                               \
+    "\vA KEY is an axis (see 'assay list'), variant, family, seed, threads or cache. VALUES are "  \
+    "lists and ranges, such as n=63,64,65 or n=100:1000:100 or n=1024:65536:x2."
+
+typedef struct {
+    bool timed, require_gpu, dry_run;
+    const char *out, *junit;
+    const char *target; /* a problem or a suite; may be NULL */
+    char **plugins;
+    size_t plugin_count;
+    settings words;
+} session;
+
+/* Parses the command line with these options, and runs the plan. */
+bool session_main(struct argp parser, bool timed, int argc, char **argv, failure *why);
+
+bool session_run(const session *asked, const catalog *known, const plan *work, failure *why);

@@ -1,0 +1,166 @@
+/* Takes a plan through the worker, and tells the user and the files what comes of it. */
+#include "cli/session.h"
+
+#include "engine/statistics.h"
+#include "engine/worker.h"
+#include "results/folder.h"
+#include "results/junit.h"
+#include "support/clock.h"
+#include "support/memory.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static const double PROGRESS_SECONDS = 3;
+
+typedef struct {
+    size_t counts[ROW_STATUSES];
+    failure lack; /* the first case that was beyond memory */
+    double started, reported;
+    double cost_done, cost_in_all;
+} tally;
+
+/* A guess at a case's seconds, good enough to weigh cases against each other. */
+static double cost_of(const plan *work, const planned_case *planned)
+{
+    enum { CALLS = 4 };
+    const double bytes_a_second = 2e8;
+    double cost = 0.01 + fmin(case_bytes(&planned->of), memory_total()) / bytes_a_second;
+    for (const planned_row *row = planned->rows; row < planned->rows + planned->row_count; row++) {
+        if (!row->too_slow) {
+            cost += CALLS * case_estimate(&planned->of, row->variant, row->threads) +
+                    (work->timed ? planned->limits.budget / 2 : 0);
+        }
+    }
+    return cost;
+}
+
+static void show_progress(tally *t, const plan *work, size_t index)
+{
+    const double now = clock_now();
+    t->cost_done += cost_of(work, &work->cases[index]);
+    if (now - t->reported >= PROGRESS_SECONDS && index + 1 < work->count) {
+        fprintf(stderr, "%zu of %zu cases, about %.0f s left\n", index + 1, work->count,
+                (now - t->started) * (t->cost_in_all - t->cost_done) / t->cost_done);
+        t->reported = now;
+    }
+}
+
+static void print_quoted(const char *text)
+{
+    putchar('\'');
+    for (; *text; text++) {
+        printf(*text == '\'' ? "'\\''" : "%.1s", text);
+    }
+    putchar('\'');
+}
+
+static void print_failure(const session *asked, const planned_case *planned, size_t index,
+                          const outcome *row)
+{
+    char *words = row_words(planned, &planned->rows[index]);
+    printf("%s %s: %s", status_name(row->status), planned->rows[index].variant->name,
+           row->verdict.note);
+    if (*row->verdict.check) {
+        printf(" (check %s, error %g, bound %g)", row->verdict.check, row->verdict.error,
+               row->verdict.bound);
+    }
+    printf("\n  assay verify %s", words);
+    for (size_t i = 0; i < asked->plugin_count; i++) {
+        printf(" --plugin ");
+        print_quoted(asked->plugins[i]);
+    }
+    if (planned->limits.timeout > 0) {
+        printf(" --timeout %g", planned->limits.timeout);
+    }
+    putchar('\n');
+    free(words);
+}
+
+static void print_time(const planned_case *planned, const planned_row *row, const outcome *result)
+{
+    const double median = summarise(result->seconds, result->sample_count).median;
+    char threads[32] = "";
+    if (row->variant->threaded) {
+        snprintf(threads, sizeof threads, "  threads=%d", row->threads);
+    }
+    printf("  %-14s %12.4f ms  %9.3g %s%s%s\n", row->variant->name, 1e3 * median,
+           planned->of.layout.work / median, planned->of.problem->rate_unit, threads,
+           row->warm ? "  cache=warm" : "");
+}
+
+static void announce(tally *t, const session *asked, const planned_case *planned,
+                     const outcome *rows)
+{
+    char *words = case_words(&planned->of);
+    if (asked->timed) {
+        puts(words);
+    }
+    for (size_t i = 0; i < planned->row_count; i++) {
+        t->counts[rows[i].status]++;
+        if (rows[i].lacks_memory && !t->lack.status) {
+            fail(&t->lack, EXIT_MACHINE_LACKS, "%s: %s", words, rows[i].verdict.note);
+        }
+        if (rows[i].status != ROW_PASS && rows[i].status != ROW_SKIP) {
+            print_failure(asked, planned, i, &rows[i]);
+        } else if (rows[i].status == ROW_PASS && asked->timed) {
+            print_time(planned, &planned->rows[i], &rows[i]);
+        }
+    }
+    fflush(stdout);
+    free(words);
+}
+
+static bool conclude(const tally *t, const machine *here, failure *why)
+{
+    const size_t failed = t->counts[ROW_FAIL] + t->counts[ROW_CRASH] + t->counts[ROW_TIMEOUT];
+    if (*here->no_gpu && t->counts[ROW_SKIP] > 0) {
+        fprintf(stderr, "Any GPU variants were skipped (%s).\n", here->no_gpu);
+    }
+    printf("%zu passed, %zu failed, %zu skipped\n", t->counts[ROW_PASS], failed,
+           t->counts[ROW_SKIP]);
+    *why = t->lack;
+    return failed ? fail(why, EXIT_CHECK_FAILED, "%zu of the rows failed", failed)
+                  : !t->lack.status;
+}
+
+bool session_run(const session *asked, const catalog *known, const plan *work, failure *why)
+{
+    if (asked->out && !folder_check(asked->out, work, why)) {
+        return false;
+    }
+    worker w;
+    results_folder folder;
+    junit_report junit;
+    junit_begin(&junit);
+    bool fine = worker_open(&w, work, why);
+    const machine *here = fine ? &w.shared->machine : NULL;
+    if (fine && asked->require_gpu && *here->no_gpu) {
+        fine = fail(why, EXIT_MACHINE_LACKS, "%s", here->no_gpu);
+    }
+    fine = fine && (!asked->out ||
+                    folder_create(&folder, asked->out, work, command_line, known, here, why));
+
+    tally t = {.started = clock_now(), .reported = clock_now()};
+    for (size_t i = 0; i < work->count; i++) {
+        t.cost_in_all += cost_of(work, &work->cases[i]);
+    }
+    for (size_t i = 0; fine && i < work->count; i++) {
+        const planned_case *planned = &work->cases[i];
+        fine = worker_run(&w, i, why) &&
+               (!asked->out || folder_add(&folder, planned, w.shared->rows, why));
+        if (fine) {
+            announce(&t, asked, planned, w.shared->rows);
+            show_progress(&t, work, i);
+        }
+        if (fine && asked->junit) {
+            junit_add(&junit, planned, w.shared->rows);
+        }
+    }
+    fine = fine && (!asked->junit || junit_write(&junit, asked->junit, t.counts, why)) &&
+           conclude(&t, here, why);
+    junit_end(&junit);
+    worker_close(&w);
+    return fine;
+}

@@ -1,0 +1,32 @@
+#include "cli/session.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+/* OpenMP reads its settings when it is loaded, so pinning its threads takes a fresh start. A user's
+ * own choice stands. */
+static bool pin_threads(failure *why)
+{
+    if (getenv("OMP_PROC_BIND")) {
+        return true;
+    }
+    setenv("OMP_PROC_BIND", "spread", 0);
+    execv("/proc/self/exe", command_line);
+    return fail_errno(why, "cannot restart with pinned threads");
+}
+
+bool command_sweep(int argc, char **argv, failure *why)
+{
+    static const struct argp_option options[] = {
+        {"budget", OPTION_BUDGET, "SECONDS", .doc = "sampling time for a row (default 0.5)"},
+        {"samples", OPTION_SAMPLES, "N", .doc = "take exactly this many samples of a row"},
+        {"dry-run", OPTION_DRY_RUN, .doc = "list the rows, and run nothing"},
+        SESSION_OPTIONS,
+        {0},
+    };
+    static const struct argp parser = {
+        .options = options,
+        .args_doc = "PROBLEM|SUITE [KEY=VALUES...] --out DIR",
+        .doc = "Checks and times variants, and writes the rows as CSV." SESSION_KEYS};
+    return pin_threads(why) && session_main(parser, true, argc, argv, why);
+}

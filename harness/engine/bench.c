@@ -1,0 +1,209 @@
+#include "engine/bench.h"
+
+#include "engine/gpu.h"
+#include "engine/host.h"
+#include "support/clock.h"
+
+#include <math.h>
+#include <stdio.h>
+
+enum { HOST = ASSAY_MEMORY_HOST, CUDA = ASSAY_MEMORY_CUDA };
+
+/* The second input's seed differs from the first's in this bit, which no user's seed has. */
+static const uint64_t SECOND_SEED_BIT = UINT64_C(1) << 63;
+
+static void free_on_gpu(void *data, size_t bytes)
+{
+    (void)bytes;
+    gpu_free(data);
+}
+
+static const struct {
+    void *(*allocate)(size_t bytes);
+    void (*free)(void *data, size_t bytes);
+    void (*copy)(void *to, const void *from, size_t bytes);
+    bool (*equal)(const void *a, const void *b, size_t bytes);
+} memories[MEMORIES] = {
+    [HOST] = {host_allocate, host_free, host_copy, host_equal},
+    [CUDA] = {gpu_allocate, free_on_gpu, gpu_copy, gpu_equal},
+};
+
+static size_t output_bytes(const bench *b)
+{
+    return b->map.bytes - b->map.fixed_bytes;
+}
+
+double bench_host_bytes(const problem_case *of)
+{
+    /* Both inputs, the working copy, and as much again for answers and references. */
+    return 2 * (INPUTS + 1) * case_bytes(of);
+}
+
+bool bench_open(bench *b, const problem_case *of, failure *why)
+{
+    *b = (bench){.of = of, .map = image_map_of(&of->layout)};
+    b->work[HOST] = host_allocate(b->map.bytes);
+    for (int i = 0; i < INPUTS; i++) {
+        bench_input *input = &b->inputs[i];
+        input->of = case_view(of);
+        input->of.seed ^= i ? SECOND_SEED_BIT : 0;
+        input->pristine[HOST] = host_allocate(b->map.bytes);
+        if (!input->pristine[HOST] || !b->work[HOST]) {
+            return fail(why, EXIT_MACHINE_LACKS, "no memory for %.3g GB of arrays",
+                        case_bytes(of) / 1e9);
+        }
+        assay_array arrays[ASSAY_MAX_ARRAYS];
+        image_arrays(arrays, &b->map, input->pristine[HOST]);
+        const char *trouble = of->problem->generate(&input->of, arrays, &input->state);
+        if (trouble) {
+            return fail(why, EXIT_CHECK_FAILED, "%s", trouble);
+        }
+        image_seal(&b->map, input->pristine[HOST], i);
+    }
+    return true;
+}
+
+static void release(int memory, uint8_t **block, size_t bytes)
+{
+    if (*block) {
+        memories[memory].free(*block, bytes);
+        *block = NULL;
+    }
+}
+
+static void release_memory(bench *b, int memory)
+{
+    release(memory, &b->work[memory], b->map.bytes);
+    for (bench_input *input = b->inputs; input < b->inputs + INPUTS; input++) {
+        release(memory, &input->pristine[memory], b->map.bytes);
+        for (int i = 0; i < input->accepted_count[memory]; i++) {
+            release(memory, &input->accepted[memory][i].outputs, output_bytes(b));
+        }
+    }
+}
+
+void bench_close(bench *b)
+{
+    for (int i = 0; i < INPUTS; i++) {
+        if (b->inputs[i].state && b->of->problem->release) {
+            b->of->problem->release(b->inputs[i].state);
+        }
+    }
+    release_memory(b, HOST);
+    release_memory(b, CUDA);
+}
+
+bool bench_use_gpu(bench *b)
+{
+    if (b->work[CUDA]) {
+        return true;
+    }
+    b->work[CUDA] = gpu_allocate(b->map.bytes);
+    for (bench_input *input = b->inputs; input < b->inputs + INPUTS; input++) {
+        input->pristine[CUDA] = gpu_allocate(b->map.bytes);
+        if (!input->pristine[CUDA] || !b->work[CUDA]) {
+            release_memory(b, CUDA);
+            return false;
+        }
+        gpu_copy(input->pristine[CUDA], input->pristine[HOST], b->map.bytes);
+    }
+    return true;
+}
+
+void bench_restore(bench *b, assay_memory memory, int input, bool warm, assay_array *arrays)
+{
+    memories[memory].copy(b->work[memory], b->inputs[input].pristine[memory], b->map.bytes);
+    if (!warm && memory == ASSAY_MEMORY_CUDA) {
+        gpu_flush_cache();
+    } else if (!warm) {
+        host_flush_cache(b->work[HOST], b->map.bytes);
+    }
+    image_arrays(arrays, &b->map, b->work[memory]);
+}
+
+bool verdict_passes(const assay_verdict *verdict)
+{
+    return isfinite(verdict->error) && verdict->error <= verdict->bound;
+}
+
+assay_verdict verdict_unchecked(void)
+{
+    return (assay_verdict){.size = sizeof(assay_verdict), .error = NAN};
+}
+
+static assay_verdict judge_on_host(bench *b, bench_input *input)
+{
+    assay_verdict verdict = verdict_unchecked();
+    if (!image_is_intact(&b->map, input->pristine[HOST], b->work[HOST], verdict.note)) {
+        snprintf(verdict.check, sizeof verdict.check, "guard");
+        verdict.error = 1;
+        return verdict;
+    }
+    assay_array before[ASSAY_MAX_ARRAYS];
+    assay_array after[ASSAY_MAX_ARRAYS];
+    image_arrays(before, &b->map, input->pristine[HOST]);
+    image_arrays(after, &b->map, b->work[HOST]);
+    b->of->problem->check(&input->of, before, after, &input->state, &verdict);
+    return verdict;
+}
+
+/* An answer that finds no room is simply checked again next time. */
+static void accept(bench *b, bench_input *input, int memory, assay_verdict verdict)
+{
+    const bool room = input->accepted_count[memory] < MAX_ACCEPTED;
+    uint8_t *outputs = room ? memories[memory].allocate(output_bytes(b)) : NULL;
+    if (outputs) {
+        memories[memory].copy(outputs, b->work[memory] + b->map.fixed_bytes, output_bytes(b));
+        input->accepted[memory][input->accepted_count[memory]++] =
+            (accepted_answer){outputs, verdict};
+    }
+}
+
+assay_verdict bench_judge(bench *b, assay_memory memory, int input_index)
+{
+    bench_input *input = &b->inputs[input_index];
+    const uint8_t *work = b->work[memory];
+    const bool inputs_kept =
+        memories[memory].equal(work, input->pristine[memory], b->map.fixed_bytes);
+    for (int i = 0; inputs_kept && i < input->accepted_count[memory]; i++) {
+        const accepted_answer *known = &input->accepted[memory][i];
+        if (memories[memory].equal(work + b->map.fixed_bytes, known->outputs, output_bytes(b))) {
+            return known->verdict;
+        }
+    }
+    if (memory == ASSAY_MEMORY_CUDA) {
+        /* The host's copy of the inputs comes faster than the GPU's. */
+        const size_t same = inputs_kept ? b->map.fixed_bytes : 0;
+        host_copy(b->work[HOST], input->pristine[HOST], same);
+        gpu_copy(b->work[HOST] + same, work + same, b->map.bytes - same);
+    }
+    const assay_verdict verdict = judge_on_host(b, input);
+    if (verdict_passes(&verdict)) {
+        accept(b, input, (int)memory, verdict);
+    }
+    return verdict;
+}
+
+double bench_transfer_seconds(bench *b)
+{
+    enum { TRIES = 2 };
+    double least = INFINITY;
+    for (int attempt = 0; attempt < TRIES; attempt++) {
+        gpu_wait();
+        const double start = clock_now();
+        for (int i = 0; i < ASSAY_MAX_ARRAYS; i++) {
+            const assay_array *array = &b->of->layout.arrays[i];
+            const size_t offset = b->map.offsets[i];
+            const size_t bytes = (size_t)(array->rows * array->stride);
+            if (array->use == ASSAY_INPUT || array->use == ASSAY_INPUT_OUTPUT) {
+                gpu_copy(b->work[CUDA] + offset, b->inputs[0].pristine[HOST] + offset, bytes);
+            }
+            if (array->use == ASSAY_OUTPUT || array->use == ASSAY_INPUT_OUTPUT) {
+                gpu_copy(b->work[HOST] + offset, b->work[CUDA] + offset, bytes);
+            }
+        }
+        gpu_wait();
+        least = fmin(least, clock_now() - start);
+    }
+    return least;
+}

@@ -1,0 +1,38 @@
+/* Every problem and variant that this run knows: built in, from the peer modules and from plug-ins.
+ */
+#pragma once
+
+#include "support/failure.h"
+
+#include <assay/plugin.h>
+
+/* Walks a table of plugin.h by its entries' own size, which may be that of another release. */
+#define FOR_EACH(type, entry, table)                                                               \
+    for (const type *entry = (table); (entry) && (entry)->size;                                    \
+         (entry) = (const void *)((const char *)(entry) + (entry)->size))
+
+typedef struct {
+    const assay_problem *problem;
+    const assay_variant **variants;
+    size_t variant_count;
+} catalog_entry;
+
+typedef struct {
+    catalog_entry *entries;
+    size_t count;
+    const assay_module **modules;
+    size_t module_count;
+} catalog;
+
+/* Call catalog_close whether or not this succeeds. A peer whose library is gone is left out, with a
+ * warning. */
+bool catalog_open(catalog *known, char *const *plugins, size_t plugin_count, failure *why);
+void catalog_close(catalog *known);
+
+/* These return NULL for an unknown name, and fail with the valid ones. */
+const catalog_entry *catalog_problem(const catalog *known, const char *name, failure *why);
+const assay_variant *catalog_variant(const catalog_entry *entry, const char *name, failure *why);
+const assay_family *catalog_family(const assay_problem *problem, const char *name, failure *why);
+
+const char *role_name(assay_role role);
+const char *device_name(assay_memory memory);

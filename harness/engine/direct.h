@@ -1,0 +1,15 @@
+/* One call of a variant in this process, on arrays that the caller holds on the host. */
+#pragma once
+
+#include "engine/case.h"
+
+/* A variant that declines is the machine's lack. The library's GPU variants take host arrays too.
+ */
+bool direct_run(const problem_case *of, const assay_variant *variant, const assay_array *arrays,
+                failure *why);
+
+/* Whether the variant could run the case here. If not, `why` has the reason. */
+bool direct_probe(const problem_case *of, const assay_variant *variant, failure *why);
+
+/* The problem's check of those arrays, none of which may be both input and output. */
+assay_verdict direct_check(const problem_case *of, const assay_array *arrays);

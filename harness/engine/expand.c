@@ -1,0 +1,215 @@
+/* Every combination of a line's values, as cases with their rows. */
+#include "engine/plan.h"
+
+#include "support/memory.h"
+#include "support/names.h"
+
+#include <math.h>
+#include <omp.h>
+#include <search.h>
+#include <stdlib.h>
+
+enum { MAX_THREADS = 4096, MAX_ROWS = 4096, DEFAULT_SEED = 1 };
+static const double DEFAULT_BUDGET = 0.5;
+
+/* A variant is skipped if one call should take longer than this, or than a larger budget. */
+static const double SLOW_SECONDS = 1;
+
+static bool check_key(const plan *to, const assay_problem *problem, const char *key, failure *why)
+{
+    static const char *const keys[] = {"variant", "family", "seed", "threads", "cache", NULL};
+    static const char *const verify_options[] = {"--level", "--timeout", NULL};
+    static const char *const sweep_options[] = {"--budget", "--samples", "--timeout", NULL};
+    const bool option = *key == '-';
+    name_list valid = {0};
+    bool known = false;
+    FOR_EACH (assay_axis, axis, option ? NULL : problem->axes) {
+        known |= strcmp(axis->name, key) == 0;
+        name_list_add(&valid, axis->name);
+    }
+    const char *const *options = to->timed ? sweep_options : verify_options;
+    for (const char *const *name = option ? options : keys; *name; name++) {
+        known |= strcmp(*name, key) == 0;
+        name_list_add(&valid, *name);
+    }
+    return known || fail_unknown(why, option ? "option" : "key", key, &valid);
+}
+
+static size_t count_of(const setting *item)
+{
+    return item ? item->count : 1;
+}
+
+static bool read_seconds(double *seconds, const settings *words, const char *key, failure *why)
+{
+    const setting *item = settings_find(words, key);
+    return !item || (item->count == 1 && parse_real(item->values[0], seconds) && *seconds > 0) ||
+           fail(why, EXIT_BAD_INPUT, "%s needs a number of seconds above 0, such as 0.5", key);
+}
+
+/* Leaves `value` alone if there is no such setting. */
+static bool read_integer(int64_t *value, const setting *item, size_t index, int64_t least,
+                         int64_t most, failure *why)
+{
+    return !item ||
+           (parse_integer(item->values[index], value) && *value >= least && *value <= most) ||
+           fail(why, EXIT_BAD_INPUT, "%s=%.100s is not a whole number from %lld to %lld", item->key,
+                item->values[index], (long long)least, (long long)most);
+}
+
+static bool read_limits(sampling *limits, const settings *words, failure *why)
+{
+    const setting *given = settings_find(words, "--samples");
+    int64_t samples = 0;
+    *limits = (sampling){.budget = DEFAULT_BUDGET};
+    if (given && given->count > 1) {
+        return fail(why, EXIT_BAD_INPUT, "--samples needs one number");
+    }
+    const bool fine = read_integer(&samples, given, 0, 1, MAX_SAMPLES, why) &&
+                      read_seconds(&limits->budget, words, "--budget", why) &&
+                      read_seconds(&limits->timeout, words, "--timeout", why);
+    limits->samples = (int)samples;
+    return fine;
+}
+
+static bool add_rows_of(planned_case *pattern, const assay_variant *variant, const settings *words,
+                        failure *why)
+{
+    const setting *threads = variant->threaded ? settings_find(words, "threads") : NULL;
+    const setting *caches = settings_find(words, "cache");
+    for (size_t i = 0; i < count_of(threads) * count_of(caches); i++) {
+        int64_t count = variant->threaded ? omp_get_max_threads() : 1;
+        const char *cache = caches ? caches->values[i % caches->count] : "cold";
+        if (!read_integer(&count, threads, i / count_of(caches), 1, MAX_THREADS, why)) {
+            return false;
+        }
+        if (strcmp(cache, "cold") != 0 && strcmp(cache, "warm") != 0) {
+            return fail_unknown(why, "cache", cache, &(name_list){"cold, warm"});
+        }
+        if (pattern->row_count == MAX_ROWS) {
+            return fail(why, EXIT_BAD_INPUT, "a case would have more than %d rows", MAX_ROWS);
+        }
+        pattern->rows = grow(pattern->rows, pattern->row_count, sizeof *pattern->rows);
+        pattern->rows[pattern->row_count++] =
+            (planned_row){variant, (int)count, strcmp(cache, "warm") == 0, false};
+    }
+    return true;
+}
+
+/* The limits and rows that all of a line's cases share. */
+static bool read_pattern(planned_case *pattern, const catalog_entry *entry, const settings *words,
+                         failure *why)
+{
+    const setting *names = settings_find(words, "variant");
+    for (size_t i = 0; i < (names ? names->count : entry->variant_count); i++) {
+        const assay_variant *variant =
+            names ? catalog_variant(entry, names->values[i], why) : entry->variants[i];
+        if (!variant || !add_rows_of(pattern, variant, words, why)) {
+            return false;
+        }
+    }
+    return read_limits(&pattern->limits, words, why);
+}
+
+char *row_words(const planned_case *planned, const planned_row *row)
+{
+    char *words = case_words(&planned->of);
+    char *threads = row->variant->threaded ? format_text(" threads=%d", row->threads) : NULL;
+    char *all = format_text("%s variant=%s%s%s", words, row->variant->name, threads ? threads : "",
+                            row->warm ? " cache=warm" : "");
+    free(threads);
+    free(words);
+    return all;
+}
+
+static int compare_text(const void *a, const void *b)
+{
+    return strcmp(a, b);
+}
+
+static bool is_new(plan *to, const planned_case *planned, const planned_row *row)
+{
+    char *words = row_words(planned, row);
+    char *const *stored = tsearch(words, &to->seen, compare_text);
+    if (stored && *stored != words) {
+        free(words);
+        return false;
+    }
+    return true; // NOLINT(clang-analyzer-unix.Malloc): the tree keeps the words
+}
+
+/* Rows that the plan has already are left out. */
+static void add_case(plan *to, const planned_case *pattern, bool named)
+{
+    planned_case planned = {pattern->of, pattern->limits,
+                            allocate(pattern->row_count, sizeof(planned_row)), 0};
+    for (size_t i = 0; i < pattern->row_count; i++) {
+        planned_row row = pattern->rows[i];
+        row.too_slow = !named && case_estimate(&planned.of, row.variant, row.threads) >
+                                     fmax(SLOW_SECONDS, planned.limits.budget);
+        if (is_new(to, &planned, &row)) {
+            planned.rows[planned.row_count++] = row;
+        }
+    }
+    if (planned.row_count == 0) {
+        free(planned.rows);
+        return;
+    }
+    to->cases = grow(to->cases, to->count, sizeof *to->cases);
+    to->cases[to->count++] = planned;
+}
+
+/* Combination `index`, in which the first axis changes fastest. */
+static bool settle_combination(problem_case *out, const assay_problem *problem,
+                               const settings *words, size_t index, failure *why)
+{
+    const char *given[ASSAY_MAX_AXES] = {0};
+    size_t count = 0;
+    FOR_EACH (assay_axis, axis, problem->axes) {
+        const setting *item = settings_find(words, axis->name);
+        given[count++] = item ? item->values[index % item->count] : NULL;
+        index /= count_of(item);
+    }
+    const setting *families = settings_find(words, "family");
+    const assay_family *family =
+        families ? catalog_family(problem, families->values[index % families->count], why)
+                 : problem->families;
+    int64_t seed = DEFAULT_SEED;
+    out->undefined = false;
+    if (!family || !read_integer(&seed, settings_find(words, "seed"), index / count_of(families), 0,
+                                 INT64_MAX, why)) {
+        return false;
+    }
+    return case_settle(out, problem, family, (uint64_t)seed, given, why);
+}
+
+bool plan_expand(plan *to, const catalog_entry *entry, const settings *words, bool lenient,
+                 failure *why)
+{
+    const assay_problem *problem = entry->problem;
+    for (size_t i = 0; i < words->count; i++) {
+        if (!check_key(to, problem, words->items[i].key, why)) {
+            return false;
+        }
+    }
+    double combinations = (double)count_of(settings_find(words, "family")) *
+                          (double)count_of(settings_find(words, "seed"));
+    FOR_EACH (assay_axis, axis, problem->axes) {
+        combinations *= (double)count_of(settings_find(words, axis->name));
+    }
+    if (combinations + (double)to->count > MAX_CASES) {
+        return fail(why, EXIT_BAD_INPUT, "that makes %.3g cases, and the most is %d",
+                    combinations + (double)to->count, MAX_CASES);
+    }
+    planned_case pattern = {0};
+    bool fine = read_pattern(&pattern, entry, words, why);
+    for (size_t i = 0; fine && i < (size_t)combinations; i++) {
+        if (settle_combination(&pattern.of, problem, words, i, why)) {
+            add_case(to, &pattern, settings_find(words, "variant") != NULL);
+        } else {
+            fine = lenient && pattern.of.undefined;
+        }
+    }
+    free(pattern.rows);
+    return fine;
+}

@@ -1,0 +1,39 @@
+/* The engine's use of the GPU, on one stream. Errors are sticky, and gpu_wait reports them. In a
+ * build without CUDA, gpu_open fails and the rest is never called. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* NULL, or why there is no GPU. The first call does the work. */
+const char *gpu_open(void);
+
+void *gpu_stream(void);
+
+/* NULL if there is not that much. */
+void *gpu_allocate(size_t bytes);
+void gpu_free(void *data);
+
+/* In any direction. The bytes have arrived on return if they go to the host. */
+void gpu_copy(void *to, const void *from, size_t bytes);
+
+/* `bytes` is a multiple of 16. */
+bool gpu_equal(const void *a, const void *b, size_t bytes);
+
+void gpu_flush_cache(void);
+
+/* Waits for every stream. NULL, or the error after which this process has no use of the GPU. */
+const char *gpu_wait(void);
+
+/* The events' times are read after gpu_wait. */
+void gpu_mark_start(void);
+void gpu_mark_stop(void);
+double gpu_marked_seconds(void);
+
+#ifdef __cplusplus
+}
+#endif

@@ -1,0 +1,32 @@
+/* What became of one row. It lives in memory that the worker shares with the main process, so it
+ * holds no pointers. */
+#pragma once
+
+#include "engine/plan.h"
+
+typedef enum {
+    ROW_PENDING,
+    ROW_PASS,
+    ROW_FAIL,
+    ROW_CRASH,
+    ROW_TIMEOUT,
+    ROW_SKIP,
+    ROW_STATUSES
+} row_status;
+
+typedef struct {
+    row_status status;
+    bool lacks_memory;     /* the reason for a skip */
+    assay_verdict verdict; /* the worst one; its note also says why a row did not run */
+    size_t workspace_bytes;
+    double transfer_seconds;
+    size_t sample_count;
+    double seconds[MAX_SAMPLES];
+    bool throttled[MAX_SAMPLES];
+} outcome;
+
+const char *status_name(row_status status);
+
+/* Ends a row with this status and note. */
+void outcome_end(outcome *row, row_status status, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));

@@ -1,0 +1,121 @@
+/* Where cases come from: a command's own words, a suite's lines, or a problem's lists of edges. */
+#include "engine/plan.h"
+
+#include "formats/text_file.h"
+#include "support/memory.h"
+#include "support/names.h"
+#include "support/paths.h"
+
+#include <search.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+static bool add_edges(plan *to, const catalog_entry *entry, const char *lines,
+                      const settings *words, failure *why)
+{
+    char *copy = format_text("%s", lines ? lines : "");
+    char *rest = NULL;
+    bool fine = true;
+    for (char *line = strtok_r(copy, "\n", &rest); line && fine;
+         line = strtok_r(NULL, "\n", &rest)) {
+        settings merged = {0};
+        fine = settings_add_line(&merged, line, why);
+        settings_override(&merged, words);
+        fine = fine && plan_expand(to, entry, &merged, true, why);
+        settings_free(&merged);
+    }
+    free(copy);
+    return fine;
+}
+
+/* A verification that names no size gets the problem's own cases. */
+static bool add_problem(plan *to, const catalog_entry *entry, const settings *words, failure *why)
+{
+    const assay_problem *problem = entry->problem;
+    const setting *level = settings_find(words, "--level");
+    const bool full = level && strcmp(level->values[0], "full") == 0;
+    if (level && (level->count > 1 || (!full && strcmp(level->values[0], "quick") != 0))) {
+        return fail_unknown(why, "level", level->values[level->count - 1],
+                            &(name_list){"quick, full"});
+    }
+    if (to->timed || !problem->quick || settings_find(words, problem->axes->name)) {
+        return plan_expand(to, entry, words, false, why);
+    }
+    const size_t before = to->count;
+    if (!add_edges(to, entry, problem->quick, words, why) ||
+        (full && !add_edges(to, entry, problem->full, words, why))) {
+        return false;
+    }
+    /* If nothing was left, the words themselves are at fault, and this says how. */
+    return to->count > before || plan_expand(to, entry, words, false, why);
+}
+
+static bool add_suite_line(plan *to, const catalog *known, char *line, const settings *words,
+                           failure *why)
+{
+    line[strcspn(line, "#")] = '\0';
+    line += strspn(line, " \t");
+    if (!*line) {
+        return true;
+    }
+    const catalog_entry *entry = catalog_problem(known, strsep(&line, " \t"), why);
+    settings merged = {0};
+    bool fine = entry && (!line || settings_add_line(&merged, line, why));
+    settings_override(&merged, words);
+    fine = fine && add_problem(to, entry, &merged, why);
+    settings_free(&merged);
+    return fine;
+}
+
+static bool add_suite(plan *to, const catalog *known, const char *path, const settings *words,
+                      failure *why)
+{
+    text_file file;
+    if (!text_file_open(&file, path, why)) {
+        return false;
+    }
+    bool fine = true;
+    for (char *line = NULL; fine && (line = text_file_next(&file));) {
+        fine = add_suite_line(to, known, line, words, why) || text_file_blame(&file, why);
+    }
+    text_file_close(&file);
+    return fine && (to->count > 0 || fail(why, EXIT_BAD_INPUT, "%s: the suite has no cases", path));
+}
+
+bool plan_add(plan *to, const catalog *known, const char *target, const settings *words,
+              failure *why)
+{
+    if (!target) {
+        for (size_t i = 0; i < known->count; i++) {
+            if (!add_problem(to, &known->entries[i], words, why)) {
+                return fail_at(why, "%s", known->entries[i].problem->name);
+            }
+        }
+        return true;
+    }
+    const catalog_entry *entry = catalog_problem(known, target, why);
+    if (entry) {
+        return add_problem(to, entry, words, why);
+    }
+    if (strpbrk(target, "./") || strcmp(target, "-") == 0 || access(target, F_OK) == 0) {
+        return add_suite(to, known, target, words, why);
+    }
+    char *relative = format_text("share/assay/suites/%s.suite", target);
+    char *installed = installed_path(relative);
+    const failure unknown = *why;
+    const bool fine = access(installed, F_OK) == 0
+                          ? add_suite(to, known, installed, words, why)
+                          : fail(why, unknown.status, "%s, or name a suite", unknown.message);
+    free(installed);
+    free(relative);
+    return fine;
+}
+
+void plan_free(plan *of)
+{
+    for (size_t i = 0; i < of->count; i++) {
+        free(of->cases[i].rows);
+    }
+    free(of->cases);
+    tdestroy(of->seen, free);
+}

@@ -1,0 +1,48 @@
+/* From a problem or a suite, and the words after it, to the list of cases and their rows. */
+#pragma once
+
+#include "engine/case.h"
+
+enum { MAX_SAMPLES = 10000 };
+
+typedef struct {
+    const assay_variant *variant;
+    int threads;
+    bool warm;
+    bool too_slow; /* by estimate, and not asked for by name */
+} planned_row;
+
+typedef struct {
+    double budget;  /* seconds of sampling for a row */
+    double timeout; /* seconds for one call; 0 to go by the estimate */
+    int samples;    /* 0 to sample until the median is known well */
+} sampling;
+
+typedef struct {
+    problem_case of;
+    sampling limits;
+    planned_row *rows;
+    size_t row_count;
+} planned_case;
+
+typedef struct {
+    bool timed; /* a sweep, rather than a verification */
+    planned_case *cases;
+    size_t count;
+    void *seen; /* a search tree of the cases so far */
+} plan;
+
+/* `target` is a problem, a suite's file, or the name of an installed suite; NULL is every problem.
+ * `words` override those of each line. */
+bool plan_add(plan *to, const catalog *known, const char *target, const settings *words,
+              failure *why);
+
+void plan_free(plan *of);
+
+/* The words that pick out one row, for the caller to free. */
+char *row_words(const planned_case *planned, const planned_row *row);
+
+/* Adds every combination of the words' values. With `lenient`, those that the problem does not
+ * define are passed over. */
+bool plan_expand(plan *to, const catalog_entry *entry, const settings *words, bool lenient,
+                 failure *why);

@@ -1,0 +1,157 @@
+#include "engine/words.h"
+
+#include "support/memory.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+bool parse_integer(const char *text, int64_t *value)
+{
+    char *end = NULL;
+    errno = 0;
+    *value = strtoll(text, &end, strncasecmp(text, "0x", 2) == 0 ? 16 : 10);
+    return end != text && !*end && !errno;
+}
+
+bool parse_real(const char *text, double *value)
+{
+    char *end = NULL;
+    *value = strtod(text, &end);
+    return end != text && !*end && isfinite(*value);
+}
+
+static void append(setting *to, char *value)
+{
+    to->values = grow(to->values, to->count, sizeof *to->values);
+    to->values[to->count++] = value;
+}
+
+static void clear(setting *item)
+{
+    for (size_t i = 0; i < item->count; i++) {
+        free(item->values[i]);
+    }
+    free(item->values);
+    item->values = NULL;
+    item->count = 0;
+}
+
+static bool append_range(setting *to, char *range, failure *why)
+{
+    const char *first_text = strsep(&range, ":");
+    const char *last_text = strsep(&range, ":");
+    const bool geometric = range && *range == 'x';
+    int64_t first = 0;
+    int64_t last = 0;
+    int64_t step = 1;
+    if (!parse_integer(first_text, &first) || !parse_integer(last_text, &last) ||
+        (range && !parse_integer(range + geometric, &step))) {
+        return fail(why, EXIT_BAD_INPUT,
+                    "a range is FIRST:LAST, FIRST:LAST:STEP or FIRST:LAST:xFACTOR");
+    }
+    if (first < geometric || last < first || step < 1 + geometric) {
+        return fail(why, EXIT_BAD_INPUT, "a range must start at %d or more, and rise", geometric);
+    }
+    if (!geometric && (last - first) / step >= MAX_CASES - (int64_t)to->count) {
+        return fail(why, EXIT_BAD_INPUT, "the range has more than %d values", MAX_CASES);
+    }
+    for (int64_t value = first;; value = geometric ? value * step : value + step) {
+        append(to, format_text("%" PRId64, value));
+        if (value > (geometric ? last / step : last - step)) {
+            return true;
+        }
+    }
+}
+
+static setting *emptied(settings *list, const char *key)
+{
+    setting *item = (setting *)settings_find(list, key);
+    if (!item) {
+        list->items = grow(list->items, list->count, sizeof *list->items);
+        item = &list->items[list->count++];
+        *item = (setting){.key = format_text("%s", key)};
+    }
+    clear(item);
+    return item;
+}
+
+bool settings_put(settings *list, const char *key, const char *values, failure *why)
+{
+    setting *item = emptied(list, key);
+    char *copy = format_text("%s", values);
+    bool fine = true;
+    for (char *rest = copy; rest && fine;) {
+        char *value = strsep(&rest, ",");
+        if (!*value) {
+            fine = fail(why, EXIT_BAD_INPUT, "a value is missing");
+        } else if (strchr(value, ':')) {
+            fine = append_range(item, value, why);
+        } else {
+            append(item, format_text("%s", value));
+        }
+    }
+    free(copy);
+    return fine || fail_at(why, "%.100s=%.100s", key, values);
+}
+
+bool settings_add_word(settings *list, const char *word, failure *why)
+{
+    const char *equals = strchr(word, '=');
+    if (!equals || equals == word) {
+        return fail(why, EXIT_BAD_INPUT, "'%.100s' is not KEY=VALUES, as in n=64,128", word);
+    }
+    char *key = format_text("%.*s", (int)(equals - word), word);
+    const bool fine = settings_find(list, key)
+                          ? fail(why, EXIT_BAD_INPUT,
+                                 "%.100s is given twice; separate its values with commas", key)
+                          : settings_put(list, key, equals + 1, why);
+    free(key);
+    return fine;
+}
+
+bool settings_add_line(settings *list, char *line, failure *why)
+{
+    char *rest = NULL;
+    for (const char *word = strtok_r(line, " \t", &rest); word;
+         word = strtok_r(NULL, " \t", &rest)) {
+        const bool spaced_option = strncmp(word, "--", 2) == 0 && !strchr(word, '=');
+        const char *value = spaced_option ? strtok_r(NULL, " \t", &rest) : NULL;
+        if (!(value ? settings_put(list, word, value, why) : settings_add_word(list, word, why))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+void settings_override(settings *to, const settings *from)
+{
+    for (size_t i = 0; i < from->count; i++) {
+        setting *item = emptied(to, from->items[i].key);
+        for (size_t v = 0; v < from->items[i].count; v++) {
+            append(item, format_text("%s", from->items[i].values[v]));
+        }
+    }
+}
+
+const setting *settings_find(const settings *list, const char *key)
+{
+    for (size_t i = 0; i < list->count; i++) {
+        if (strcmp(list->items[i].key, key) == 0) {
+            return &list->items[i];
+        }
+    }
+    return NULL;
+}
+
+void settings_free(settings *list)
+{
+    for (size_t i = 0; i < list->count; i++) {
+        clear(&list->items[i]);
+        free(list->items[i].key);
+    }
+    free(list->items);
+    *list = (settings){0};
+}

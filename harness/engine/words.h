@@ -1,0 +1,41 @@
+/* KEY=VALUES words, as the command line, a suite or a problem's own list of cases gives them. */
+#pragma once
+
+#include "support/failure.h"
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* Far more than a machine could get through. */
+enum { MAX_CASES = 1000000 };
+
+typedef struct {
+    char *key; /* options keep their dashes, as in "--budget" */
+    char **values;
+    size_t count;
+} setting;
+
+typedef struct {
+    setting *items;
+    size_t count;
+} settings;
+
+/* Spells out lists and ranges, such as "63,64,65", "100:1000:100" and "1024:65536:x2". A key that
+ * is already there is replaced. */
+bool settings_put(settings *list, const char *key, const char *values, failure *why);
+
+/* Adds one KEY=VALUES word. */
+bool settings_add_word(settings *list, const char *word, failure *why);
+
+/* Adds the words of a line, which may also hold "--option VALUE". The line is overwritten. */
+bool settings_add_line(settings *list, char *line, failure *why);
+
+/* Copies `from` over `to`. */
+void settings_override(settings *to, const settings *from);
+
+const setting *settings_find(const settings *list, const char *key);
+void settings_free(settings *list);
+
+/* A whole number in decimal, or in hexadecimal after "0x", and nothing else. */
+bool parse_integer(const char *text, int64_t *value);
+bool parse_real(const char *text, double *value);

@@ -1,0 +1,217 @@
+#include "engine/worker.h"
+
+#include "engine/bench.h"
+#include "support/clock.h"
+#include "support/memory.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { POLL_MILLISECONDS = 50, DESCRIBE_MACHINE = -1 };
+
+/* Without --timeout, a call may take this long, plus a multiple of its estimate. */
+static const double BASE_TIMEOUT = 60;
+static const double TIMEOUT_ESTIMATES = 20;
+
+typedef enum { ANSWERED, DIED, HUNG } ending;
+
+/* A request is the index of a case. The answer is a byte; a worker that cannot go on just ends. */
+static _Noreturn void serve(const worker *w, int socket)
+{
+    int64_t request = 0;
+    while (recv(socket, &request, sizeof request, MSG_WAITALL) == sizeof request) {
+        if (request == DESCRIBE_MACHINE) {
+            machine_describe(&w->shared->machine, w->plan->timed);
+        } else if (!trial_run(&w->plan->cases[request], w->plan->timed, w->shared->rows,
+                              &w->shared->beat)) {
+            break;
+        }
+        send(socket, "", 1, MSG_NOSIGNAL);
+    }
+    exit(EXIT_FINE);
+}
+
+static bool start(worker *w, failure *why)
+{
+    int sockets[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets) != 0) {
+        return fail(why, EXIT_MACHINE_LACKS, "cannot start a worker: %s", strerror(errno));
+    }
+    fflush(NULL);
+    const pid_t process = fork();
+    if (process == 0) {
+        prctl(PR_SET_PDEATHSIG, SIGKILL);
+        close(sockets[0]);
+        serve(w, sockets[1]);
+    }
+    if (process < 0) {
+        fail(why, EXIT_MACHINE_LACKS, "cannot start a worker: %s", strerror(errno));
+        close(sockets[0]);
+    }
+    close(sockets[1]);
+    w->process = process < 0 ? 0 : process;
+    w->socket = sockets[0];
+    return process > 0;
+}
+
+/* Returns the wait status. */
+static int reap(worker *w)
+{
+    int status = 0;
+    close(w->socket);
+    waitpid(w->process, &status, 0);
+    w->process = 0;
+    return status;
+}
+
+static double timeout_of(const planned_case *planned, int index)
+{
+    const planned_row *row = &planned->rows[index];
+    return planned->limits.timeout > 0
+               ? planned->limits.timeout
+               : BASE_TIMEOUT +
+                     TIMEOUT_ESTIMATES * case_estimate(&planned->of, row->variant, row->threads);
+}
+
+static ending ask(worker *w, int64_t request)
+{
+    heartbeat *beat = &w->shared->beat;
+    beat->row = -1;
+    send(w->socket, &request, sizeof request, MSG_NOSIGNAL);
+    unsigned calls = beat->calls;
+    double since = clock_now();
+    while (poll(&(struct pollfd){w->socket, POLLIN, 0}, 1, POLL_MILLISECONDS) <= 0) {
+        const int row = beat->row;
+        if (calls != beat->calls || row < 0) {
+            calls = beat->calls;
+            since = clock_now();
+        } else if (clock_now() - since > timeout_of(&w->plan->cases[request], row)) {
+            kill(w->process, SIGKILL);
+            beat->row = row;
+            return HUNG;
+        }
+    }
+    char answer = 0;
+    return recv(w->socket, &answer, 1, 0) == 1 ? ANSWERED : DIED;
+}
+
+static char *describe_death(int status)
+{
+    return WIFSIGNALED(status) ? format_text("%s", strsignal(WTERMSIG(status)))
+                               : format_text("exit status %d", WEXITSTATUS(status));
+}
+
+bool worker_open(worker *w, const plan *work, failure *why)
+{
+    size_t rows = 0;
+    for (size_t i = 0; i < work->count; i++) {
+        rows = work->cases[i].row_count > rows ? work->cases[i].row_count : rows;
+    }
+    *w = (worker){.plan = work, .shared_bytes = sizeof(shared_page) + rows * sizeof(outcome)};
+    void *shared =
+        mmap(NULL, w->shared_bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (shared == MAP_FAILED) {
+        return fail_errno(why, "memory for the worker");
+    }
+    w->shared = shared;
+    if (!start(w, why)) {
+        return false;
+    }
+    if (ask(w, DESCRIBE_MACHINE) == ANSWERED) {
+        return true;
+    }
+    char *death = describe_death(reap(w));
+    fail(why, EXIT_MACHINE_LACKS, "the worker died while looking at the machine: %s", death);
+    free(death);
+    return false;
+}
+
+void worker_close(worker *w)
+{
+    if (w->process) {
+        reap(w);
+    }
+    if (w->shared) {
+        munmap(w->shared, w->shared_bytes);
+    }
+}
+
+static size_t count_pending(const outcome *rows, size_t count)
+{
+    size_t pending = 0;
+    for (size_t i = 0; i < count; i++) {
+        pending += rows[i].status == ROW_PENDING;
+    }
+    return pending;
+}
+
+/* The skips that need no worker, and so no inputs. */
+static void skip_hopeless(const planned_case *planned, const machine *here, outcome *rows)
+{
+    const double needed = bench_host_bytes(&planned->of);
+    for (size_t i = 0; i < planned->row_count; i++) {
+        const planned_row *row = &planned->rows[i];
+        memset(&rows[i], 0, offsetof(outcome, seconds));
+        if (needed > memory_total()) {
+            rows[i].lacks_memory = true;
+            outcome_end(&rows[i], ROW_SKIP,
+                        "the case needs %.3g GB of memory, and the machine has %.3g", needed / 1e9,
+                        memory_total() / 1e9);
+        } else if (row->variant->memory == ASSAY_MEMORY_CUDA && *here->no_gpu) {
+            outcome_end(&rows[i], ROW_SKIP, "%s", here->no_gpu);
+        } else if (row->too_slow) {
+            outcome_end(&rows[i], ROW_SKIP,
+                        "too slow at this size; name it with variant= to run it");
+        }
+    }
+}
+
+/* Blames the row that was running. If it was the harness, no row of the case can be trusted to run.
+ */
+static void record_death(worker *w, const planned_case *planned, ending end, size_t were_pending)
+{
+    outcome *rows = w->shared->rows;
+    const int running = w->shared->beat.row;
+    const int status = reap(w);
+    char *death = describe_death(status);
+    if (end == HUNG) {
+        outcome_end(&rows[running], ROW_TIMEOUT, "no answer within %.3g s",
+                    timeout_of(planned, running));
+    } else if (running >= 0) {
+        outcome_end(&rows[running], ROW_CRASH, "%s", death);
+    } else if (count_pending(rows, planned->row_count) == were_pending) {
+        for (outcome *row = rows; row < rows + planned->row_count; row++) {
+            if (row->status == ROW_PENDING) {
+                row->lacks_memory = WIFEXITED(status) && WEXITSTATUS(status) == EXIT_MACHINE_LACKS;
+                outcome_end(row, row->lacks_memory ? ROW_SKIP : ROW_CRASH,
+                            "while making or checking the case: %s",
+                            row->lacks_memory ? "out of memory" : death);
+            }
+        }
+    }
+    free(death);
+}
+
+bool worker_run(worker *w, size_t index, failure *why)
+{
+    const planned_case *planned = &w->plan->cases[index];
+    skip_hopeless(planned, &w->shared->machine, w->shared->rows);
+    for (size_t pending = 0; (pending = count_pending(w->shared->rows, planned->row_count));) {
+        if (!w->process && !start(w, why)) {
+            return false;
+        }
+        const ending end = ask(w, (int64_t)index);
+        if (end != ANSWERED) {
+            record_death(w, planned, end, pending);
+        }
+    }
+    return true;
+}

@@ -1,0 +1,65 @@
+/* M4RIE, on one thread, with its own choice of algorithm. */
+#include "peers/peer.h"
+
+#include <m4rie/m4rie.h>
+
+static assay_result open_field(assay_call *call)
+{
+    const assay_result result = peer_accept(call);
+    if (result == ASSAY_DONE) {
+        call->state = gf2e_init((word)assay_case_value(call->of, "poly").integer);
+    }
+    return result;
+}
+
+static void close_field(assay_call *call)
+{
+    gf2e_free(call->state);
+}
+
+static mzed_t *import(const assay_call *call, int which, int64_t index, int64_t count)
+{
+    const assay_array *array = &call->arrays[which];
+    mzed_t *m = mzed_init(call->state, (rci_t)(array->rows / count), (rci_t)array->cols);
+    peer_import(m->x, array, index);
+    return m;
+}
+
+static assay_result multiply(assay_call *call)
+{
+    const mul_op op = mul_op_of(call->of);
+    if (op == OP_MUL_BT) {
+        snprintf(call->note, sizeof call->note, "the library has no transpose");
+        return ASSAY_DECLINED;
+    }
+    mzed_t *a = import(call, MUL_A, 0, 1);
+    mzed_t *b = import(call, MUL_B, 0, 1);
+    mzed_t *c =
+        op == OP_ADDMUL ? mzed_addmul(import(call, MUL_C, 0, 1), a, b) : mzed_mul(NULL, a, b);
+    peer_export(&call->arrays[MUL_C], 0, c->x);
+    mzed_free(c);
+    mzed_free(b);
+    mzed_free(a);
+    return ASSAY_DONE;
+}
+
+static assay_result eliminate(assay_call *call)
+{
+    const int64_t batch = assay_case_value(call->of, "batch").integer;
+    for (int64_t i = 0; i < batch; i++) {
+        mzed_t *a = import(call, RREF_A, i, batch);
+        const rci_t rank = mzed_echelonize(a, rref_op_of(call->of) == OP_RREF);
+        peer_export_reduced(call->arrays, i, a->x, rank);
+        mzed_free(a);
+    }
+    return ASSAY_DONE;
+}
+
+static const assay_variant variants[] = {
+    PEER_VARIANT("m4rie", "gf256-mul", 4e10, open_field, multiply, close_field),
+    PEER_VARIANT("m4rie", "gf256-rref", 7e9, open_field, eliminate, close_field),
+    {0},
+};
+
+const assay_module assay_plugin = {sizeof(assay_module), ASSAY_PLUGIN_VERSION, "m4rie",
+                                   PEER_RELEASE, .variants = variants};

@@ -1,0 +1,89 @@
+#include "problems/common/field.h"
+
+#include "problems/common/random.h"
+#include "support/memory.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+ref_field field_of(const assay_case *of)
+{
+    const assay_value polynomial = assay_case_value(of, "poly");
+    return polynomial.axis ? (ref_field){8, (unsigned)polynomial.integer} : REF_GF2;
+}
+
+const char *field_describe(const assay_case *of, assay_layout *layout)
+{
+    const ref_field field = field_of(of);
+    layout->ceiling = field.bits == 1 ? "gf2" : "gf256";
+    return ref_is_field(field) ? NULL : "the polynomial is reducible, so it makes no field";
+}
+
+assay_array field_array(const assay_case *of, const char *name, assay_use use, int64_t rows,
+                        int64_t cols)
+{
+    const int bits = field_of(of).bits;
+    const int64_t pad = axis_integer(of, "pad");
+    const int64_t stride = bits == 1 ? 8 * ((cols + 63) / 64 + pad) : cols + pad;
+    return (assay_array){name, use, bits, rows, cols, stride, NULL};
+}
+
+ref_matrix field_matrix(const assay_case *of, const assay_array *array)
+{
+    return (ref_matrix){field_of(of), array->data, array->rows, array->cols, array->stride};
+}
+
+assay_gf2_matrix gf2_view(const assay_array *array, int64_t rows)
+{
+    return (assay_gf2_matrix){array->data, array->use ? rows : 0, array->cols, array->stride / 8};
+}
+
+assay_gf256_matrix gf256_view(const assay_array *array, int64_t rows)
+{
+    return (assay_gf256_matrix){array->data, array->use ? rows : 0, array->cols, array->stride};
+}
+
+void field_fill_random(ref_matrix m, uint64_t key)
+{
+#pragma omp parallel for if (m.rows * m.stride > REF_PARALLEL_MIN)
+    for (int64_t row = 0; row < m.rows; row++) {
+        random_bytes(ref_row(m, row), ref_row_bytes(m), key, row);
+    }
+}
+
+unsigned field_random_nonzero(ref_field field, uint64_t key, int64_t index)
+{
+    return 1 + (unsigned)random_below(key, index, (1 << field.bits) - 1);
+}
+
+uint64_t *field_probe(int64_t cols, uint64_t key)
+{
+    enum { PROBE_STREAM = -1 }; /* no input is drawn from it */
+    uint64_t *probe = allocate((size_t)cols, sizeof *probe);
+    random_bytes(probe, cols * (int64_t)sizeof *probe, random_word(key, PROBE_STREAM), 0);
+    return probe;
+}
+
+ref_difference field_certify(ref_product truth, ref_matrix found, uint64_t key)
+{
+    uint64_t *probe = field_probe(found.cols, key);
+    uint64_t *fingerprint = ref_fingerprint(truth, probe);
+    const ref_difference difference = ref_freivalds(truth, probe, fingerprint, found);
+    free(fingerprint);
+    free(probe);
+    return difference;
+}
+
+void field_judge(assay_verdict *verdict, const char *check, const char *name,
+                 ref_difference difference)
+{
+    snprintf(verdict->check, sizeof verdict->check, "%s", check);
+    verdict->error = (double)difference.count;
+    verdict->bound = 0;
+    if (difference.count) {
+        snprintf(verdict->note, sizeof verdict->note,
+                 "%s[%" PRId64 "][%" PRId64 "]: expected %u, found %u", name, difference.row,
+                 difference.col, difference.expected, difference.found);
+    }
+}

@@ -1,0 +1,62 @@
+/* What the problems over GF(2) and GF(256) share. A case is over GF(256) if it has a polynomial. */
+#pragma once
+
+#include "reference/algebra.h"
+
+#include <assay/gf2.h>
+#include <assay/gf256.h>
+#include <assay/plugin.h>
+
+#define SIZE_AXIS(name, summary, preset)                                                           \
+    {                                                                                              \
+        sizeof(assay_axis), name, summary, ASSAY_AXIS_INTEGER, preset, 0, ASSAY_MAX_DIMENSION      \
+    }
+#define PAD_AXIS SIZE_AXIS("pad", "spare words (GF(2)) or bytes (GF(256)) after each row", "0")
+#define POLY_AXIS                                                                                  \
+    {                                                                                              \
+        sizeof(assay_axis), "poly", "an irreducible polynomial of degree 8", ASSAY_AXIS_HEX,       \
+            "0x11D", 0x100, 0x1FF                                                                  \
+    }
+
+#define REFERENCE_VARIANT(name, rate, function)                                                    \
+    {                                                                                              \
+        sizeof(assay_variant), name, .role = ASSAY_ROLE_REFERENCE, .nominal_rate = (rate),         \
+                                     .run = (function)                                             \
+    }
+
+/* FLINT is the judge of a case that should take it no longer than this. */
+#define FLINT_BUDGET_SECONDS 0.25
+
+static inline int64_t axis_integer(const assay_case *of, const char *axis)
+{
+    return assay_case_value(of, axis).integer;
+}
+
+ref_field field_of(const assay_case *of);
+
+/* Names the case's ceiling and returns NULL, or says why the case has no field. */
+const char *field_describe(const assay_case *of, assay_layout *layout);
+
+/* A matrix with the case's entries and padding. */
+assay_array field_array(const assay_case *of, const char *name, assay_use use, int64_t rows,
+                        int64_t cols);
+
+/* Views of an array. The last two are of its first rows, which make the first matrix of a batch. */
+ref_matrix field_matrix(const assay_case *of, const assay_array *array);
+assay_gf2_matrix gf2_view(const assay_array *array, int64_t rows);
+assay_gf256_matrix gf256_view(const assay_array *array, int64_t rows);
+
+/* Fills whole bytes, so the bits past a row's last entry are random too. */
+void field_fill_random(ref_matrix m, uint64_t key);
+
+unsigned field_random_nonzero(ref_field field, uint64_t key, int64_t index);
+
+/* A probe for Freivalds' test of a product with `cols` columns, to be released with free(). */
+uint64_t *field_probe(int64_t cols, uint64_t key);
+
+/* Freivalds' test from start to finish. */
+ref_difference field_certify(ref_product truth, ref_matrix found, uint64_t key);
+
+/* Records an exact check of the array with this name. */
+void field_judge(assay_verdict *verdict, const char *check, const char *name,
+                 ref_difference difference);

@@ -1,0 +1,20 @@
+/* Variants that are libassay's methods of the same name. */
+#pragma once
+
+#include <assay/context.h>
+#include <assay/plugin.h>
+
+/* Makes call->state a context with the variant's method, threads, stream and polynomial. */
+assay_result library_open(assay_call *call);
+void library_close(assay_call *call);
+
+/* What a status from the call's context means for its row. */
+assay_result library_result(assay_call *call, assay_status status);
+
+#define LIBRARY_VARIANT(method, kind, place, rate, function)                                       \
+    {                                                                                              \
+        sizeof(assay_variant), method, .role = ASSAY_ROLE_##kind, .memory = ASSAY_MEMORY_##place,  \
+                                       .threaded = ASSAY_MEMORY_##place == ASSAY_MEMORY_HOST,      \
+                                       .nominal_rate = (rate), .open = library_open,               \
+                                       .run = (function), .close = library_close                   \
+    }

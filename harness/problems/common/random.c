@@ -1,0 +1,45 @@
+#include "problems/common/random.h"
+
+#include "support/memory.h"
+
+#include <Random123/philox.h>
+#include <string.h>
+
+enum { WORDS, LINES }; /* keeps the two kinds of draw apart */
+
+static philox4x64_ctr_t draw(uint64_t key, uint64_t kind, int64_t line, int64_t index)
+{
+    const philox4x64_ctr_t counter = {{(uint64_t)index, (uint64_t)line, kind, 0}};
+    const philox4x64_key_t whole_key = {{key, 0}};
+    return philox4x64(counter, whole_key);
+}
+
+uint64_t random_word(uint64_t key, int64_t index)
+{
+    return draw(key, WORDS, 0, index).v[0];
+}
+
+int64_t random_below(uint64_t key, int64_t index, int64_t bound)
+{
+    return (int64_t)(random_word(key, index) % (uint64_t)bound);
+}
+
+void random_bytes(void *bytes, int64_t count, uint64_t key, int64_t line)
+{
+    const int64_t size = sizeof(philox4x64_ctr_t);
+    for (int64_t done = 0; done < count; done += size) {
+        const philox4x64_ctr_t block = draw(key, LINES, line, done / size);
+        memcpy((char *)bytes + done, &block, (size_t)(count - done < size ? count - done : size));
+    }
+}
+
+int64_t *random_order(uint64_t key, int64_t count)
+{
+    int64_t *order = allocate((size_t)count, sizeof *order);
+    for (int64_t i = 0; i < count; i++) {
+        const int64_t j = random_below(key, i, i + 1);
+        order[i] = order[j];
+        order[j] = i;
+    }
+    return order;
+}

@@ -1,0 +1,17 @@
+/* Philox: any piece of a stream can be drawn on its own, so a case is the same bits at any thread
+ * count. Nor is it linear over GF(2), which would cap the rank of a matrix. */
+#pragma once
+
+#include <stdint.h>
+
+/* Word `index` of a stream. It also serves as the key of another stream. */
+uint64_t random_word(uint64_t key, int64_t index);
+
+/* From 0 to bound - 1. */
+int64_t random_below(uint64_t key, int64_t index, int64_t bound);
+
+/* The start of line `line` of a stream's many lines of bytes. */
+void random_bytes(void *bytes, int64_t count, uint64_t key, int64_t line);
+
+/* 0 to count - 1 in random order, to be released with free(). */
+int64_t *random_order(uint64_t key, int64_t count);

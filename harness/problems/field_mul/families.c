@@ -1,0 +1,43 @@
+#include "problems/common/field.h"
+#include "problems/common/random.h"
+#include "problems/field_mul/mul.h"
+
+typedef struct {
+    void (*fill)(ref_matrix m, uint64_t key);
+} filling;
+
+static void fill_sparse(ref_matrix m, uint64_t key)
+{
+    enum { ROW_WEIGHT = 3 };
+    for (int64_t i = 0; i < ROW_WEIGHT * m.rows && m.cols > 0; i++) {
+        ref_set(m, i / ROW_WEIGHT, random_below(key, 2 * i, m.cols),
+                field_random_nonzero(m.field, key, 2 * i + 1));
+    }
+}
+
+static void fill_ones(ref_matrix m, uint64_t key)
+{
+    (void)key;
+    memset(m.data, 0xFF, (size_t)(m.rows * m.stride));
+}
+
+const assay_family mul_families[] = {
+    {sizeof(assay_family), "random", "uniform entries",
+     .data = &(const filling){field_fill_random}},
+    {sizeof(assay_family), "sparse", "three entries a row", .data = &(const filling){fill_sparse}},
+    {sizeof(assay_family), "ones", "every bit set, for the largest sums",
+     .data = &(const filling){fill_ones}},
+    {0},
+};
+
+const char *mul_generate(const assay_case *of, const assay_array *arrays, void **state)
+{
+    (void)state;
+    const filling *family = of->family->data;
+    for (int i = MUL_A; i <= MUL_C; i++) {
+        if (arrays[i].use != ASSAY_OUTPUT) {
+            family->fill(field_matrix(of, &arrays[i]), random_word(of->seed, i));
+        }
+    }
+    return NULL;
+}

@@ -1,0 +1,87 @@
+#include "problems/common/field.h"
+#include "problems/field_mul/mul.h"
+#include "problems/problems.h"
+
+#define AXES                                                                                       \
+    SIZE_AXIS("n", "columns of C", "1024"), SIZE_AXIS("m", "rows of C", "n"),                      \
+        SIZE_AXIS("k", "the inner dimension", "n"),                                                \
+        {sizeof(assay_axis), "op", "C = A B, C += A B, or C = A B with B given transposed",        \
+         ASSAY_AXIS_CHOICE, .preset = "mul,addmul,mul-bt"},                                        \
+        PAD_AXIS
+
+static const assay_axis gf2_axes[] = {AXES, {0}};
+static const assay_axis gf256_axes[] = {AXES, POLY_AXIS, {0}};
+
+static const char *describe(const assay_case *of, assay_layout *layout)
+{
+    const int64_t m = axis_integer(of, "m");
+    const int64_t k = axis_integer(of, "k");
+    const int64_t n = axis_integer(of, "n");
+    const mul_op op = mul_op_of(of);
+    layout->arrays[MUL_A] = field_array(of, "A", ASSAY_INPUT, m, k);
+    layout->arrays[MUL_B] = op == OP_MUL_BT ? field_array(of, "B", ASSAY_INPUT, n, k)
+                                            : field_array(of, "B", ASSAY_INPUT, k, n);
+    layout->arrays[MUL_C] =
+        field_array(of, "C", op == OP_ADDMUL ? ASSAY_INPUT_OUTPUT : ASSAY_OUTPUT, m, n);
+    layout->work = (double)m * (double)k * (double)n;
+    return field_describe(of, layout);
+}
+
+#define EVERY_OP " op=mul,addmul,mul-bt"
+
+/* The edges are those of words (64 bits), tiles (128 × 256, in pairs), steps and stages of k (256
+ * and 1024), the CPU's panels (2048), groups of tiles (2048 rows) and Strassen's thresholds. */
+const assay_problem gf2_mul_problem = {
+    .size = sizeof(assay_problem),
+    .name = "gf2-mul",
+    .summary = "matrix product over GF(2)",
+    .rate_unit = "madd/s",
+    .axes = gf2_axes,
+    .families = mul_families,
+    .variants = gf2_mul_variants,
+    .quick = "n=0,1,3 m=0,1,3 k=0,1,3" EVERY_OP "\n"
+             "n=31,33,63,64,65,127,128,129,255,256,257 pad=0,1" EVERY_OP "\n"
+             "n=300 m=130 k=511,513,1023,1024,1025,2049" EVERY_OP "\n"
+             "n=2049 m=33,2049 k=70\n"
+             "n=321 family=sparse,ones" EVERY_OP "\n"
+             "n=1500 pad=3\n",
+    .full = "n=1,64,257,513 m=1,127,257,385 k=1,65,769 pad=0,1" EVERY_OP "\n"
+            "n=70000 m=3 k=200\nn=200 m=70000 k=3\nn=3 m=200 k=70000 family=random,ones\n"
+            "n=4500 m=4400 k=300,5000" EVERY_OP "\n"
+            "n=2047,2048,4095,4096,4097,8191,8192,8193\n"
+            "n=8500 m=8300 k=8900 pad=1" EVERY_OP "\n"
+            "n=16384,32767,32768\n"
+            "n=33001 m=35000 k=37003" EVERY_OP "\n"
+            "n=65537\n",
+    .describe = describe,
+    .generate = mul_generate,
+    .check = mul_check,
+    .release = mul_release,
+};
+
+const assay_problem gf256_mul_problem = {
+    .size = sizeof(assay_problem),
+    .name = "gf256-mul",
+    .summary = "matrix product over GF(256)",
+    .rate_unit = "madd/s",
+    .axes = gf256_axes,
+    .families = mul_families,
+    .variants = gf256_mul_variants,
+    .quick = "n=0,1,3 m=0,1,3 k=0,1,3" EVERY_OP "\n"
+             "n=7,8,9,31,32,33,63,64,65 pad=0,1" EVERY_OP "\n"
+             "n=70 m=13 k=127,128,129,255,256,257 poly=0x11B" EVERY_OP "\n"
+             "n=257,2049 m=5 k=9\n"
+             "n=41 family=sparse,ones poly=0x11D,0x1F9" EVERY_OP "\n"
+             "n=1301 m=1100 k=1030 pad=3" EVERY_OP "\n",
+    .full = "n=1,64,257,513 m=1,127,257 k=1,65 pad=0,1 poly=0x187" EVERY_OP "\n"
+            "n=70000 m=3 k=20\nn=20 m=70000 k=3\nn=3 m=20 k=70000 family=random,ones\n"
+            "n=3000 m=2900 k=255,513,1023,1024,1025 poly=0x11B" EVERY_OP "\n"
+            "n=1023,1024,2047,2048,2049,4095,4096,4097\n"
+            "n=4500 m=4300 k=4700 pad=5" EVERY_OP "\n"
+            "n=16383,16384\n"
+            "n=16501 m=17000 k=18503" EVERY_OP "\n",
+    .describe = describe,
+    .generate = mul_generate,
+    .check = mul_check,
+    .release = mul_release,
+};

@@ -1,0 +1,127 @@
+#include "problems/field_rref/answer.h"
+
+#include "support/memory.h"
+
+#include <stdlib.h>
+
+static ref_matrix matrix_of(const assay_case *of, const assay_array *array, int64_t index)
+{
+    const int64_t rows = array->rows / axis_integer(of, "batch");
+    return array->use ? ref_rows(field_matrix(of, array), index * rows, rows) : (ref_matrix){0};
+}
+
+static void *list_of(const assay_array *array, int64_t index)
+{
+    return array->use ? (char *)array->data + index * array->stride : NULL;
+}
+
+member member_of(const assay_case *of, const assay_array *arrays, int64_t index)
+{
+    return (member){.op = rref_op_of(of),
+                    .a = matrix_of(of, &arrays[RREF_A], index),
+                    .b = matrix_of(of, &arrays[RREF_B], index),
+                    .result = matrix_of(of, &arrays[RREF_RESULT], index),
+                    .count = list_of(&arrays[RREF_COUNTS], index),
+                    .pivots = list_of(&arrays[RREF_PIVOTS], index),
+                    .rows = list_of(&arrays[RREF_ROWS], index),
+                    .status = list_of(&arrays[RREF_STATUSES], index)};
+}
+
+static void write_nullspace(member to, ref_matrix reduced, const int64_t *pivots, int64_t rank)
+{
+    int64_t *frees = allocate((size_t)(to.a.cols - rank), sizeof *frees);
+    for (int64_t col = 0, passed = 0; col < to.a.cols; col++) {
+        if (passed < rank && pivots[passed] == col) {
+            passed++;
+        } else {
+            frees[col - passed] = col;
+        }
+    }
+    ref_clear(to.result);
+#pragma omp parallel for schedule(static, 64) if ((to.a.cols - rank) * rank > REF_PARALLEL_MIN)
+    for (int64_t vector = 0; vector < to.a.cols - rank; vector++) {
+        ref_set(to.result, vector, frees[vector], 1);
+        for (int64_t i = 0; i < rank && pivots[i] < frees[vector]; i++) {
+            ref_set(to.result, vector, pivots[i], ref_get(reduced, i, frees[vector]));
+        }
+    }
+    free(frees);
+}
+
+static void write_solution(member to, ref_matrix reduced, const int64_t *pivots, int64_t rank)
+{
+    ref_clear(to.result);
+    if (rank > 0 && pivots[rank - 1] >= to.a.cols) {
+        *to.status = to.op == OP_INVERSE ? ASSAY_SINGULAR : ASSAY_NO_SOLUTION;
+        return;
+    }
+    *to.status = ASSAY_OK;
+    for (int64_t i = 0; i < rank; i++) {
+        ref_copy_entries(to.result, pivots[i], 0, reduced, i, to.a.cols, to.result.cols);
+    }
+}
+
+void answer_from_reduced(member to, ref_matrix reduced, int64_t rank)
+{
+    int64_t *pivots = allocate((size_t)rank, sizeof *pivots);
+    for (int64_t i = 0; i < rank; i++) {
+        pivots[i] = ref_leading_column(reduced, i, i ? pivots[i - 1] : 0);
+    }
+    if (to.status) {
+        write_solution(to, reduced, pivots, rank);
+    } else if (to.op == OP_NULLSPACE) {
+        write_nullspace(to, reduced, pivots, rank);
+    } else if (to.pivots) {
+        ref_copy(to.result, 0, reduced);
+        for (int64_t i = 0; i < to.a.rows && i < to.a.cols; i++) {
+            to.pivots[i] = i < rank ? pivots[i] : -1;
+        }
+    }
+    if (to.count) {
+        *to.count = to.op == OP_NULLSPACE ? to.a.cols - rank : rank;
+    }
+    free(pivots);
+}
+
+void answer_by(ref_reducer *reduce, member to)
+{
+    const int64_t extra = to.status ? to.result.cols : 0;
+    const ref_matrix work = ref_zeros(to.a.field, to.a.rows, to.a.cols + extra);
+    ref_copy(work, 0, to.a);
+    ref_copy(work, to.a.cols, to.b);
+    for (int64_t i = 0; to.op == OP_INVERSE && i < extra; i++) {
+        ref_set(work, i, to.a.cols + i, 1);
+    }
+    const int64_t rank = reduce(work);
+    answer_from_reduced(to, work, rank);
+    ref_free(work);
+}
+
+knowledge *knowledge_create(const assay_array *arrays)
+{
+    knowledge *known = allocate(1, sizeof *known);
+    for (int i = 0; i < RREF_ARRAYS; i++) {
+        known->arrays[i] = arrays[i];
+        if (arrays[i].use == ASSAY_OUTPUT) {
+            known->arrays[i].data = allocate((size_t)arrays[i].rows, (size_t)arrays[i].stride);
+        }
+    }
+    return known;
+}
+
+void rref_release(void *state)
+{
+    knowledge *known = state;
+    for (int i = 0; i < RREF_ARRAYS; i++) {
+        if (known->arrays[i].use == ASSAY_OUTPUT) {
+            free(known->arrays[i].data);
+        }
+    }
+    free(known);
+}
+
+bool rref_suits_flint(const assay_case *of)
+{
+    const double rate = field_of(of).bits == 1 ? FLINT_GF2_RREF_RATE : FLINT_GF256_RREF_RATE;
+    return rref_work(of) / rate <= FLINT_BUDGET_SECONDS;
+}

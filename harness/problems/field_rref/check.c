@@ -1,0 +1,145 @@
+/* Every answer but the choice of independent rows is unique, and must match exactly. It comes from
+ * FLINT where that is affordable, else from how the input was planted, else from plain elimination.
+ * A large inverse is certified by Freivalds' test instead. */
+#include "problems/field_rref/answer.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+static ref_reducer *reducer_for(const assay_case *of)
+{
+    return rref_suits_flint(of) ? ref_flint_reduce : ref_plain_reduce;
+}
+
+static int64_t list_entry(const assay_array *list, int64_t index)
+{
+    return list->bits == 64 ? ((const int64_t *)list->data)[index]
+                            : ((const int32_t *)list->data)[index];
+}
+
+static void compare_list(assay_verdict *verdict, const assay_array *expected,
+                         const assay_array *found)
+{
+    for (int64_t i = found->rows * found->cols - 1; i >= 0; i--) {
+        if (list_entry(expected, i) != list_entry(found, i)) {
+            verdict->error++;
+            snprintf(verdict->note, sizeof verdict->note,
+                     "%s[%" PRId64 "][%" PRId64 "]: expected %" PRId64 ", found %" PRId64,
+                     found->name, i / found->cols, i % found->cols, list_entry(expected, i),
+                     list_entry(found, i));
+        }
+    }
+}
+
+static bool rows_are_independent(member found, ref_reducer *reduce)
+{
+    const int64_t rank = *found.count;
+    for (int64_t i = 0; i < found.a.rows && i < found.a.cols; i++) {
+        const int64_t row = found.rows[i];
+        if (i < rank ? row <= (i ? found.rows[i - 1] : -1) || row >= found.a.rows : row != -1) {
+            return false;
+        }
+    }
+    const ref_matrix chosen = ref_zeros(found.a.field, rank, found.a.cols);
+    for (int64_t i = 0; i < rank; i++) {
+        ref_copy_entries(chosen, i, 0, found.a, found.rows[i], 0, chosen.cols);
+    }
+    const bool independent = reduce(chosen) == rank;
+    ref_free(chosen);
+    return independent;
+}
+
+/* The ranks have passed by now. */
+static void check_rows(const assay_case *of, const assay_array *after, assay_verdict *verdict)
+{
+    const int64_t batch = axis_integer(of, "batch");
+    int64_t first = batch;
+#pragma omp parallel for reduction(min : first) if (batch > 1)
+    for (int64_t i = 0; i < batch; i++) {
+        if (i < first && !rows_are_independent(member_of(of, after, i), reducer_for(of))) {
+            first = i;
+        }
+    }
+    if (first < batch) {
+        verdict->error = 1;
+        snprintf(verdict->note, sizeof verdict->note,
+                 "rows[%" PRId64 "]: expected independent rows in ascending order, then -1", first);
+    }
+}
+
+static ref_difference certify_inverse(const assay_case *of, const assay_array *after, int64_t index)
+{
+    const member found = member_of(of, after, index);
+    const ref_matrix identity = ref_zeros(found.a.field, found.a.rows, found.a.rows);
+    for (int64_t i = 0; i < identity.rows; i++) {
+        ref_set(identity, i, i, 1);
+    }
+    const ref_difference d =
+        field_certify((ref_product){.a = found.a, .b = found.result}, identity, of->seed);
+    ref_free(identity);
+    /* The identity played the part of the claim, but it is what was expected. */
+    return (ref_difference){d.count, index * identity.rows + d.row, d.col, d.found, d.expected};
+}
+
+static void check_inverses(const assay_case *of, const assay_array *after, assay_verdict *verdict)
+{
+    const int64_t batch = axis_integer(of, "batch");
+    int64_t first = batch;
+#pragma omp parallel for reduction(min : first) if (batch > 1)
+    for (int64_t i = 0; i < batch; i++) {
+        if (i < first && certify_inverse(of, after, i).count) {
+            first = i;
+        }
+    }
+    field_judge(verdict, "freivalds", "(A X)",
+                first < batch ? certify_inverse(of, after, first) : (ref_difference){0});
+}
+
+static bool claims_inverses(const assay_case *of, const assay_array *after)
+{
+    for (int64_t i = 0; i < after[RREF_STATUSES].rows; i++) {
+        if (list_entry(&after[RREF_STATUSES], i) != ASSAY_OK) {
+            return false;
+        }
+    }
+    return rref_op_of(of) == OP_INVERSE;
+}
+
+static void work_out(knowledge *known, const assay_case *of)
+{
+    const int64_t batch = axis_integer(of, "batch");
+#pragma omp parallel for schedule(dynamic) if (batch > 1)
+    for (int64_t i = 0; i < batch; i++) {
+        answer_by(reducer_for(of), member_of(of, known->arrays, i));
+    }
+    known->source = rref_suits_flint(of) ? "flint" : "elimination";
+}
+
+void rref_check(const assay_case *of, const assay_array *before, const assay_array *after,
+                void **state, assay_verdict *verdict)
+{
+    if (!*state) {
+        *state = knowledge_create(before);
+    }
+    knowledge *known = *state;
+    if (known->invertible ||
+        (!known->source && !rref_suits_flint(of) && claims_inverses(of, after))) {
+        check_inverses(of, after, verdict);
+        compare_list(verdict, &known->arrays[RREF_STATUSES], &after[RREF_STATUSES]);
+        return;
+    }
+    if (!known->source) {
+        work_out(known, of);
+    }
+    const assay_array *result = &after[RREF_RESULT];
+    field_judge(
+        verdict, known->source, result->name,
+        ref_compare(field_matrix(of, &known->arrays[RREF_RESULT]), field_matrix(of, result)));
+    /* The note ends up about the most telling of them. */
+    for (int i = RREF_PIVOTS; i >= RREF_COUNTS; i--) {
+        compare_list(verdict, &known->arrays[i], &after[i]);
+    }
+    if (rref_op_of(of) == OP_ROWS && verdict->error == 0) {
+        check_rows(of, after, verdict);
+    }
+}

@@ -1,0 +1,142 @@
+#include "problems/common/random.h"
+#include "problems/field_rref/answer.h"
+#include "problems/field_rref/closed_forms.h"
+#include "problems/field_rref/plant.h"
+
+typedef struct {
+    planting planting;
+    void (*closed_form)(ref_matrix m); /* in place of a planting */
+    bool over_gf256;                   /* of the closed form */
+    bool random_b;
+} recipe;
+
+#define FAMILY(name, summary, presets, ...)                                                        \
+    {                                                                                              \
+        sizeof(assay_family), name, summary, presets, &(const recipe)                              \
+        {                                                                                          \
+            __VA_ARGS__                                                                            \
+        }                                                                                          \
+    }
+
+/* clang-format off */
+#define FAMILIES \
+    FAMILY("random", "dense, of nearly full rank (full for inverse)", NULL, .planting = {.rank = NEARLY_FULL_RANK}), \
+    FAMILY("full-rank", "dense", NULL, .planting = {.rank = FULL_RANK, .kind = C_PRODUCT_OF_TRIANGLES}), \
+    FAMILY("half-rank", "dense, with the pivots scattered", NULL, .planting = {.rank = HALF_RANK}), \
+    FAMILY("sparse", "three entries a column, like an LDPC code", NULL, .planting = {.rank = NEARLY_FULL_RANK, .kind = C_SPARSE}), \
+    FAMILY("last-rows", "each pivot only in the last row left", NULL, .planting = {.rank = NEARLY_FULL_RANK, .kind = C_STAIRS}), \
+    FAMILY("zero-columns", "half the columns are zero", NULL, .planting = {.rank = HALF_RANK, .zero_free_columns = true}), \
+    FAMILY("repeated-rows", "low rank, each row four times running", NULL, .planting = {.rank = EIGHTH_RANK, .kind = C_REPEATED_ROWS}), \
+    FAMILY("no-solution", "half rank, with a random right-hand side", NULL, .planting = {.rank = HALF_RANK}, .random_b = true), \
+    FAMILY("tall", "random, with twice the rows", "m=n*2", .planting = {.rank = NEARLY_FULL_RANK}), \
+    FAMILY("wide", "random, with half the rows", "m=n/2", .planting = {.rank = NEARLY_FULL_RANK}), \
+    FAMILY("reed-muller", "a Reed-Muller code's generator", NULL, .closed_form = fill_reed_muller), \
+    FAMILY("lights-out", "the game on a square board", NULL, .closed_form = fill_lights_out), \
+    FAMILY("bicycle", "a bivariate bicycle code's checks", "m=n/2", .closed_form = fill_bicycle), \
+    FAMILY("projective-plane", "points against lines", NULL, .closed_form = fill_projective_plane)
+
+const assay_family gf2_rref_families[] = {FAMILIES, {0}};
+const assay_family gf256_rref_families[] = {
+    FAMILIES,
+    FAMILY("cauchy", "an erasure code, up to 128 square", NULL, .closed_form = fill_cauchy, .over_gf256 = true),
+    {0},
+};
+/* clang-format on */
+
+enum { DRAW_A, DRAW_B };
+
+/* Row i of `to` becomes that of `from` times a factor, random unless `key` is NULL. */
+static void scale_rows(ref_matrix to, ref_matrix from, const uint64_t *key)
+{
+#pragma omp parallel for if (to.rows * to.cols > REF_PARALLEL_MIN)
+    for (int64_t row = 0; row < to.rows; row++) {
+        const unsigned factor = key ? field_random_nonzero(to.field, *key, row) : 1;
+        for (int64_t col = 0; (col = ref_leading_column(from, row, col)) < to.cols; col++) {
+            ref_set(to, row, col, ref_times(to.field, factor, ref_get(from, row, col)));
+        }
+    }
+}
+
+/* A binary matrix has the same reduced form over GF(256), however its rows are scaled. */
+static planted from_closed_form(ref_matrix a, const recipe *how, uint64_t key)
+{
+    const ref_matrix form = ref_zeros(how->over_gf256 ? a.field : REF_GF2, a.rows, a.cols);
+    how->closed_form(form);
+    scale_rows(a, form, &key);
+    const planted out = {ref_zeros(a.field, a.rows, a.cols), ref_plain_reduce(form), true};
+    scale_rows(out.reduced, form, NULL);
+    ref_free(form);
+    return out;
+}
+
+/* Chooses a solution whose free variables are zero, and sets B to suit. */
+static bool plant_solution(member to, planted form, uint64_t key)
+{
+    for (int64_t i = 0, col = 0; i < form.rank; i++) {
+        col = ref_leading_column(form.reduced, i, col);
+        field_fill_random(ref_rows(to.result, col, 1), random_word(key, i));
+    }
+    return certified_multiply(to.b, to.a, to.result, key);
+}
+
+typedef struct {
+    bool right;   /* no product went wrong */
+    bool certain; /* the outputs are filled in, unless they are inverses */
+    bool invertible;
+} making;
+
+static making make_member(member to, const recipe *how, int64_t index, uint64_t key)
+{
+    planted form;
+    making made = {.right = true};
+    if (how->closed_form) {
+        form = from_closed_form(to.a, how, random_word(key, DRAW_A));
+    } else {
+        made.right = plant(&form, to.a, how->planting, random_word(key, DRAW_A));
+    }
+    made.certain = form.certain;
+    if (to.op == OP_INVERSE) {
+        made.invertible = form.rank == to.a.rows;
+        *to.status = made.invertible ? ASSAY_OK : ASSAY_SINGULAR;
+    } else if (to.op != OP_SOLVE) {
+        answer_from_reduced(to, form.reduced, form.rank);
+    } else if (how->random_b || index == 1) {
+        /* So a batch shows that a system without a solution leaves the others alone. */
+        field_fill_random(to.b, random_word(key, DRAW_B));
+        answer_by(ref_plain_reduce, to);
+    } else {
+        made.right &= plant_solution(to, form, random_word(key, DRAW_B));
+    }
+    ref_free(form.reduced);
+    return made;
+}
+
+const char *rref_generate(const assay_case *of, const assay_array *arrays, void **state)
+{
+    recipe how = *(const recipe *)of->family->data;
+    if (rref_op_of(of) == OP_INVERSE && how.planting.rank == NEARLY_FULL_RANK) {
+        how.planting.rank = FULL_RANK;
+        how.planting.kind =
+            how.planting.kind == C_RANDOM ? C_PRODUCT_OF_TRIANGLES : how.planting.kind;
+    }
+    knowledge *known = *state = knowledge_create(arrays);
+    const int64_t batch = axis_integer(of, "batch");
+    bool right = true;
+    bool certain = true;
+    bool invertible = false;
+#pragma omp parallel for schedule(dynamic, 4) reduction(&& : right, certain) reduction(|| : invertible) if (batch > 1)
+    for (int64_t i = 0; i < batch; i++) {
+        const making made =
+            make_member(member_of(of, known->arrays, i), &how, i, random_word(of->seed, i));
+        right = right && made.right;
+        certain = certain && made.certain;
+        invertible = invertible || made.invertible;
+    }
+    if (certain && !rref_suits_flint(of)) {
+        known->source = how.closed_form || (how.random_b && rref_op_of(of) == OP_SOLVE)
+                            ? "elimination"
+                            : "planted";
+        known->invertible = invertible;
+    }
+    return right ? NULL : "the library's CPU product failed, or was wrong, while making the input";
+}

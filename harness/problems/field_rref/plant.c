@@ -1,0 +1,243 @@
+#include "problems/field_rref/plant.h"
+
+#include "problems/common/random.h"
+#include "support/memory.h"
+
+#include <omp.h>
+#include <stdlib.h>
+
+/* A random C with this many bits' worth of spare rows has full rank except with chance 2⁻⁶⁴. */
+enum { MARGIN_BITS = 64, REPEATS = 4 };
+
+enum { DRAW_COLUMNS, DRAW_C, DRAW_UPPER, DRAW_ROW_ORDER, DRAW_COLUMN_ORDER, DRAW_FREE };
+
+bool certified_multiply(ref_matrix c, ref_matrix a, ref_matrix b, uint64_t key)
+{
+    /* Kept for the life of the thread, since a batch makes many small products. */
+    static _Thread_local assay_context *context;
+    static _Thread_local unsigned polynomial;
+    if (!context && !(context = assay_context_create())) {
+        return false;
+    }
+    assay_context_set_threads(context, omp_in_parallel() ? 1 : 0);
+    if (c.field.bits == 8 && polynomial != c.field.polynomial) {
+        assay_gf256_set_polynomial(context, polynomial = c.field.polynomial);
+    }
+    const ref_matrix operands[] = {c, a, b};
+    assay_gf2_matrix bits[3];
+    assay_gf256_matrix bytes[3];
+    for (int i = 0; i < 3; i++) {
+        const ref_matrix m = operands[i];
+        bits[i] = (assay_gf2_matrix){(void *)m.data, m.rows, m.cols, m.stride / 8};
+        bytes[i] = (assay_gf256_matrix){m.data, m.rows, m.cols, m.stride};
+    }
+    const assay_status status = c.field.bits == 1
+                                    ? assay_gf2_mul(context, bits[0], bits[1], bits[2], 0)
+                                    : assay_gf256_mul(context, bytes[0], bytes[1], bytes[2], 0);
+    return status == ASSAY_OK && field_certify((ref_product){.a = a, .b = b}, c, key).count == 0;
+}
+
+static int64_t rank_for(ref_matrix a, rank_rule rule)
+{
+    const int64_t most = a.rows < a.cols ? a.rows : a.cols;
+    const int64_t margin = MARGIN_BITS / a.field.bits;
+    const int64_t ranks[] = {[NEARLY_FULL_RANK] = most - (margin < most / 4 ? margin : most / 4),
+                             [FULL_RANK] = most,
+                             [HALF_RANK] = most / 2,
+                             [EIGHTH_RANK] = most / 8};
+    return ranks[rule];
+}
+
+static void clear_entries(ref_matrix m, int64_t row, int64_t first, int64_t end)
+{
+    for (; first < end && first % 8 != 0; first++) {
+        ref_set(m, row, first, 0);
+    }
+    for (; end > first && end % 8 != 0; end--) {
+        ref_set(m, row, end - 1, 0);
+    }
+    if (first < end) {
+        memset(ref_row(m, row) + first * m.field.bits / 8, 0,
+               (size_t)((end - first) * m.field.bits / 8));
+    }
+}
+
+/* Row i gets a one in column diagonal[i], if there is such a column, and zeros on one side of it.
+ */
+static void fill_triangle(ref_matrix m, const int64_t *diagonal, bool upper, uint64_t key)
+{
+    field_fill_random(m, key);
+#pragma omp parallel for schedule(static, 16) if (m.rows * m.stride > REF_PARALLEL_MIN)
+    for (int64_t row = 0; row < m.rows; row++) {
+        const int64_t col = diagonal[row] < m.cols ? diagonal[row] : m.cols;
+        clear_entries(m, row, upper ? 0 : col, upper ? col : m.cols);
+        if (col < m.cols) {
+            ref_set(m, row, col, 1);
+        }
+    }
+}
+
+/* An upper triangle upside down: each column's pivot is in the last of the rows that remain. */
+static void fill_stairs(ref_matrix c, uint64_t key)
+{
+    int64_t *diagonal = allocate((size_t)c.rows, sizeof *diagonal);
+    for (int64_t row = 0; row < c.rows; row++) {
+        diagonal[row] = c.rows - 1 - row;
+    }
+    fill_triangle(c, diagonal, true, key);
+    free(diagonal);
+}
+
+static bool fill_product_of_triangles(ref_matrix c, uint64_t key)
+{
+    const ref_matrix lower = ref_zeros(c.field, c.rows, c.cols);
+    const ref_matrix upper = ref_zeros(c.field, c.cols, c.cols);
+    int64_t *order = random_order(random_word(key, DRAW_ROW_ORDER), c.rows);
+    fill_triangle(lower, order, false, key);
+    fill_stairs(upper, random_word(key, DRAW_UPPER));
+    const bool right = certified_multiply(c, lower, upper, key);
+    free(order);
+    ref_free(upper);
+    ref_free(lower);
+    return right;
+}
+
+/* A lower triangle with three entries a column, its rows and columns shuffled. */
+static void fill_sparse(ref_matrix c, uint64_t key)
+{
+    enum { WEIGHT = 3 };
+    int64_t *rows = random_order(random_word(key, DRAW_ROW_ORDER), c.rows);
+    int64_t *cols = random_order(random_word(key, DRAW_COLUMN_ORDER), c.cols);
+    const uint64_t entries = random_word(key, DRAW_C);
+    for (int64_t i = 0; i < WEIGHT * c.cols; i++) {
+        const int64_t col = i / WEIGHT;
+        const int64_t row = col + (i % WEIGHT ? random_below(entries, 2 * i, c.rows - col) : 0);
+        ref_set(c, rows[row], cols[col], field_random_nonzero(c.field, entries, 2 * i + 1));
+    }
+    free(cols);
+    free(rows);
+}
+
+static bool fill_c(ref_matrix c, c_kind kind, uint64_t key)
+{
+    if (kind == C_PRODUCT_OF_TRIANGLES) {
+        return fill_product_of_triangles(c, key);
+    }
+    if (kind == C_SPARSE) {
+        fill_sparse(c, key);
+    } else if (kind == C_STAIRS) {
+        fill_stairs(c, key);
+    } else {
+        const int64_t repeats = kind == C_REPEATED_ROWS ? REPEATS : 1;
+#pragma omp parallel for if (c.rows * c.stride > REF_PARALLEL_MIN)
+        for (int64_t row = 0; row < c.rows; row++) {
+            random_bytes(ref_row(c, row), ref_row_bytes(c), key, row / repeats);
+        }
+    }
+    return true;
+}
+
+/* The pivot columns in order, and one more entry that holds `cols`. They lie among the first
+ * `span`. */
+static int64_t *choose_pivots(int64_t rank, int64_t span, int64_t cols, uint64_t key)
+{
+    int64_t *pivots = allocate((size_t)rank + 1, sizeof *pivots);
+    for (int64_t col = 0, chosen = 0; chosen < rank; col++) {
+        if (span - col == rank - chosen || random_below(key, col, span - col) < rank - chosen) {
+            pivots[chosen++] = col;
+        }
+    }
+    pivots[rank] = cols;
+    return pivots;
+}
+
+/* The free columns of R, side by side. Row i is zero in those to the left of its pivot. */
+static void fill_free(ref_matrix f, const int64_t *pivots, planting how, uint64_t key)
+{
+    if (how.zero_free_columns) {
+        return;
+    }
+    if (how.kind != C_SPARSE) {
+        field_fill_random(f, key);
+        for (int64_t row = 0; row < f.rows; row++) {
+            clear_entries(f, row, 0, pivots[row] - row);
+        }
+        return;
+    }
+    for (int64_t i = 0, earlier = 0; i < 2 * f.cols; i++) {
+        while (earlier < f.rows && pivots[earlier] - earlier <= i / 2) {
+            earlier++;
+        }
+        if (earlier) {
+            ref_set(f, random_below(key, 2 * i, earlier), i / 2,
+                    field_random_nonzero(f.field, key, 2 * i + 1));
+        }
+    }
+}
+
+/* Consecutive pivot columns, and the free ones just before them. */
+typedef struct {
+    int64_t frees, pivots;
+} stretch;
+
+/* Deals the columns of two matrices into the pivot and free columns of `to`. The first may be
+ * absent. */
+static void interleave(ref_matrix to, ref_matrix pivot_part, ref_matrix free_part,
+                       const int64_t *pivots, int64_t rank)
+{
+    stretch *stretches = allocate((size_t)rank + 1, sizeof *stretches);
+    int64_t count = 0;
+    for (int64_t i = 0; i <= rank; i++) {
+        const int64_t gap = pivots[i] - (i ? pivots[i - 1] + 1 : 0);
+        if (i == 0 || gap > 0) {
+            stretches[count++].frees = gap;
+        }
+        stretches[count - 1].pivots += i < rank;
+    }
+#pragma omp parallel for if (free_part.rows * to.stride > REF_PARALLEL_MIN)
+    for (int64_t row = 0; row < free_part.rows; row++) {
+        stretch done = {0};
+        for (const stretch *s = stretches; s < stretches + count; s++) {
+            ref_copy_entries(to, row, done.frees + done.pivots, free_part, row, done.frees,
+                             s->frees);
+            done.frees += s->frees;
+            if (pivot_part.data) {
+                ref_copy_entries(to, row, done.frees + done.pivots, pivot_part, row, done.pivots,
+                                 s->pivots);
+            }
+            done.pivots += s->pivots;
+        }
+    }
+    free(stretches);
+}
+
+bool plant(planted *out, ref_matrix a, planting how, uint64_t key)
+{
+    const int64_t rank = rank_for(a, how.rank);
+    /* A dense wide matrix of high rank has its pivots at the front. */
+    const bool crowded = a.rows < a.cols && 2 * rank > a.rows && how.kind != C_SPARSE;
+    int64_t *pivots =
+        choose_pivots(rank, crowded ? a.rows + 1 : a.cols, a.cols, random_word(key, DRAW_COLUMNS));
+    const ref_matrix c = ref_zeros(a.field, a.rows, rank);
+    const ref_matrix f = ref_zeros(a.field, rank, a.cols - rank);
+    const ref_matrix free_columns = ref_zeros(a.field, a.rows, f.cols);
+    fill_free(f, pivots, how, random_word(key, DRAW_FREE));
+    const bool right = fill_c(c, how.kind, random_word(key, DRAW_C)) &&
+                       (how.zero_free_columns || certified_multiply(free_columns, c, f, key));
+    interleave(a, c, free_columns, pivots, rank);
+    ref_free(free_columns);
+    ref_free(c);
+
+    const int64_t random_rows = how.kind == C_REPEATED_ROWS ? a.rows / REPEATS : a.rows;
+    const bool by_chance = how.kind == C_RANDOM || how.kind == C_REPEATED_ROWS;
+    *out = (planted){.reduced = ref_zeros(a.field, a.rows, a.cols),
+                     .rank = rank,
+                     .certain = !by_chance || (random_rows - rank) * a.field.bits >= MARGIN_BITS};
+    interleave(out->reduced, (ref_matrix){0}, f, pivots, rank);
+    for (int64_t i = 0; i < rank; i++) {
+        ref_set(out->reduced, i, pivots[i], 1);
+    }
+    ref_free(f);
+    free(pivots);
+    return right;
+}

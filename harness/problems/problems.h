@@ -1,0 +1,10 @@
+/* The built-in problems. */
+#pragma once
+
+#include <assay/plugin.h>
+
+extern const assay_problem gf2_mul_problem, gf256_mul_problem;
+extern const assay_problem gf2_rref_problem, gf256_rref_problem;
+
+/* Ends with NULL. */
+extern const assay_problem *const builtin_problems[];

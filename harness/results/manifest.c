@@ -1,0 +1,102 @@
+#include "results/manifest.h"
+
+#include "build_facts.h"
+#include "formats/output_file.h"
+#include "reference/algebra.h"
+#include "support/memory.h"
+
+#include <assay/context.h>
+#include <time.h>
+
+static json_t *text_or_null(const char *text)
+{
+    return text && *text ? json_string(text) : NULL;
+}
+
+static json_t *number_or_null(double value)
+{
+    return value > 0 ? json_real(value) : NULL;
+}
+
+static json_t *cuda_version(int version)
+{
+    return json_sprintf("%d.%d", version / 1000, version % 1000 / 10);
+}
+
+static json_t *describe_gpu_facts(const gpu_facts *gpu)
+{
+    return json_pack("{s:s, s:o, s:i, s:I, s:I, s:o?, s:o?, s:o?, s:o?, s:o, s:o}", "name",
+                     gpu->name, "compute_capability",
+                     json_sprintf("%d.%d", gpu->capability / 10, gpu->capability % 10),
+                     "multiprocessors", gpu->multiprocessors, "memory_bytes",
+                     (json_int_t)gpu->memory_bytes, "l2_bytes", (json_int_t)gpu->cache_bytes,
+                     "max_clock_mhz", number_or_null(gpu->max_clock_mhz), "memory_clock_mhz",
+                     number_or_null(gpu->memory_clock_mhz), "power_limit_w",
+                     number_or_null(gpu->power_limit_mw / 1e3), "driver", text_or_null(gpu->driver),
+                     "driver_cuda", cuda_version(gpu->driver_cuda_version), "runtime_cuda",
+                     cuda_version(gpu->runtime_version));
+}
+
+static json_t *describe_libraries(const catalog *known)
+{
+    json_t *libraries = json_pack("{s:s}", "flint", ref_flint_version());
+    for (size_t i = 0; i < known->module_count; i++) {
+        const assay_module *module = known->modules[i];
+        json_object_set_new(libraries, module->name ? module->name : "plug-in",
+                            json_pack("o?", text_or_null(module->release)));
+    }
+    return libraries;
+}
+
+static json_t *describe_ceilings(const machine *here)
+{
+    json_t *ceilings = json_array();
+    for (const ceiling *c = here->ceilings; c < here->ceilings + here->ceiling_count; c++) {
+        json_array_append_new(ceilings, json_pack("{s:s, s:s, s:f, s:s, s:s}", "name", c->name,
+                                                  "device", device_name(c->device), "rate", c->rate,
+                                                  "unit", c->unit, "method", c->method));
+    }
+    return ceilings;
+}
+
+json_t *manifest_describe(const catalog *known, const machine *here)
+{
+    json_t *build =
+        json_pack("{s:s, s:o?, s:b, s:s, s:s, s:o?, s:o?}", "version", assay_version(), "commit",
+                  text_or_null(BUILD_COMMIT), "dirty", BUILD_DIRTY, "c_compiler", BUILD_C_COMPILER,
+                  "c_flags", BUILD_C_FLAGS, "cuda_compiler", text_or_null(BUILD_CUDA_COMPILER),
+                  "cuda_flags", text_or_null(BUILD_CUDA_FLAGS));
+    json_t *cpu = json_pack("{s:o?, s:i, s:I}", "name", text_or_null(here->cpu), "threads",
+                            here->threads, "memory_bytes", (json_int_t)memory_total());
+    return json_pack("{s:o, s:o, s:o?, s:o, s:o?, s:o}", "build", build, "libraries",
+                     describe_libraries(known), "host", text_or_null(here->host), "cpu", cpu, "gpu",
+                     *here->no_gpu ? NULL : describe_gpu_facts(&here->gpu), "ceilings",
+                     describe_ceilings(here));
+}
+
+bool manifest_write(const char *path, const char *run_id, char *const *command,
+                    const catalog *known, const machine *here, failure *why)
+{
+    char started[32];
+    struct tm utc;
+    strftime(started, sizeof started, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&(time_t){time(NULL)}, &utc));
+    json_t *words = json_array();
+    for (; *command; command++) {
+        /* A word that is not UTF-8 stands as null. */
+        json_array_append_new(words, json_pack("o?", json_string(*command)));
+    }
+    json_t *run =
+        json_pack("{s:s, s:s, s:o}", "run_id", run_id, "started", started, "command", words);
+    json_object_update_new(run, manifest_describe(known, here));
+    json_t *manifest = json_pack("{s:i, s:[o]}", "format", RESULTS_FORMAT, "runs", run);
+
+    output_file file;
+    bool fine = output_file_open(&file, path, why);
+    if (fine) {
+        const bool written =
+            json_dumpf(manifest, file.stream, JSON_INDENT(2) | JSON_REAL_PRECISION(6)) == 0;
+        fine = output_file_close(&file, written && fputc('\n', file.stream) != EOF, why);
+    }
+    json_decref(manifest);
+    return fine;
+}
