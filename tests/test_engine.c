@@ -1,0 +1,94 @@
+/* Statistics, ranges and guard zones. */
+#include "support/testing.h"
+
+#include "engine/image.h"
+#include "engine/statistics.h"
+#include "engine/words.h"
+#include "support/memory.h"
+
+#include <stdlib.h>
+
+/* The ranks are those of the published tables for the median's 95% interval. */
+static void test_confidence_interval(void **state)
+{
+    (void)state;
+    static const int ranks[][3] = {{1, 1, 1},  {5, 1, 5},   {6, 1, 6},
+                                   {10, 2, 9}, {20, 6, 15}, {100, 40, 61}};
+    for (size_t i = 0; i < sizeof ranks / sizeof *ranks; i++) {
+        const int count = ranks[i][0];
+        double samples[100];
+        for (int j = 0; j < count; j++) {
+            samples[j] = count - j;
+        }
+        const summary_statistics s = summarise(samples, (size_t)count);
+        assert_true(s.median == (count + 1) / 2.0 && s.least == 1);
+        assert_true(s.low == ranks[i][1] && s.high == ranks[i][2]);
+    }
+}
+
+static void assert_expands(const char *values, size_t count, const char *last)
+{
+    settings list = {0};
+    failure why;
+    assert_int_equal(settings_put(&list, "n", values, &why), count > 0);
+    if (count) {
+        assert_int_equal(list.items[0].count, count);
+        assert_string_equal(list.items[0].values[count - 1], last);
+    } else {
+        assert_contains(why.message, last);
+    }
+    settings_free(&list);
+}
+
+static void test_ranges(void **state)
+{
+    (void)state;
+    assert_expands("63,64,65", 3, "65");
+    assert_expands("100:1000:100", 10, "1000");
+    assert_expands("1024:65536:x2", 7, "65536");
+    assert_expands("0:2,10:25:10", 5, "20");
+    assert_expands("1:9223372036854775807:x1000000", 4, "1000000000000000000");
+    assert_expands("0:8:x2", 0, "start at 1");
+    assert_expands("8:4", 0, "rise");
+    assert_expands("1:8:0", 0, "rise");
+    assert_expands("1:8:2:1", 0, "FIRST:LAST");
+    assert_expands("1,,2", 0, "missing");
+    assert_expands("1:9000000000", 0, "more than");
+}
+
+/* Flipping any one bit is noticed, unless it is an entry of the output. */
+static void test_every_bit_is_guarded(void **state)
+{
+    (void)state;
+    const assay_layout layout = {.arrays = {{"out", ASSAY_OUTPUT, 1, 3, 13, 8, NULL},
+                                            {"in", ASSAY_INPUT, 8, 2, 5, 6, NULL}}};
+    const image_map map = image_map_of(&layout);
+    uint8_t *before = allocate(map.bytes, 1);
+    image_seal(&map, before, 0);
+    uint8_t *after = memcpy(allocate(map.bytes, 1), before, map.bytes);
+    char note[ASSAY_NOTE_SIZE];
+    int unnoticed = 0;
+    for (size_t byte = 0; byte < map.bytes; byte++) {
+        const size_t offset = byte - map.offsets[0];
+        for (size_t bit = offset < 32 ? 0 : byte % 8; bit < 8; bit += offset < 32 ? 1 : 8) {
+            after[byte] ^= (uint8_t)(1 << bit);
+            const bool intact = image_is_intact(&map, before, after, note);
+            assert_int_equal(intact, offset < 24 && offset % 8 * 8 + bit < 13);
+            unnoticed += intact;
+            after[byte] = before[byte];
+        }
+    }
+    assert_int_equal(unnoticed, 3 * 13);
+    free(before);
+    free(after);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(test_confidence_interval),
+        cmocka_unit_test(test_ranges),
+        cmocka_unit_test(test_every_bit_is_guarded),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL) != 0;
+}
