@@ -36,10 +36,10 @@ static __global__ void compare(const uint4 *a, const uint4 *b, size_t count, int
 
 static void queue_comparison(const void *a, const void *b, size_t bytes)
 {
-    const size_t blocks = bytes / sizeof(uint4) / THREADS + 1;
-    compare < <<blocks<MAX_BLOCKS ? blocks : size_t(MAX_BLOCKS), THREADS, 0, gpu.stream>>>(
-                  static_cast<const uint4 *>(a), static_cast<const uint4 *>(b),
-                  bytes / sizeof(uint4), gpu.differs);
+    const size_t count = bytes / sizeof(uint4);
+    const unsigned blocks = count < MAX_BLOCKS * THREADS ? count / THREADS + 1 : size_t(MAX_BLOCKS);
+    compare<<<blocks, THREADS, 0, gpu.stream>>>(static_cast<const uint4 *>(a),
+                                                static_cast<const uint4 *>(b), count, gpu.differs);
     note(cudaGetLastError());
 }
 
