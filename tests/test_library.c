@@ -103,6 +103,7 @@ static void for_each_method(const char *const problems[2],
             const bool wanted = on_gpu == (device == ASSAY_MEMORY_CUDA) || strcmp(name, "cpu") == 0;
             if (wanted && assay_method_check(context, problems[f], name) == ASSAY_OK) {
                 assert_int_equal(assay_context_set_method(context, name), ASSAY_OK);
+                print_message("%s %s\n", problems[f], name);
                 for (int round = 0; round < ROUNDS; round++) {
                     property(context, fields[f]);
                 }

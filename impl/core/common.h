@@ -15,6 +15,14 @@
 #define C_FUNCTION extern
 #endif
 
+/* Keeps a rare loop small on the GPU. Calling it out of line is no alternative: under divergence,
+ * ptxas 13.0 lets the callee overwrite uniform registers that the other branch still needs. */
+#ifdef __CUDA_ARCH__
+#define ROLLED _Pragma("unroll 1")
+#else
+#define ROLLED
+#endif
+
 typedef enum { ON_HOST, ON_DEVICE, PLACES } place;
 
 SHARED_INLINE int64_t smaller(int64_t a, int64_t b)

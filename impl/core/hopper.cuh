@@ -11,6 +11,13 @@ HOPPER uint32_t shared_address(const void *pointer)
     return uint32_t(__cvta_generic_to_shared(pointer));
 }
 
+/* The same pointer, which the compiler now has to keep. Left alone it works a shared address out
+ * anew at each use, from a special register that is slow to read. */
+HOPPER void *shared_pointer_kept(void *pointer)
+{
+    return __cvta_shared_to_generic(__shfl_sync(0xFFFFFFFF, shared_address(pointer), 0));
+}
+
 HOPPER void cluster_sync()
 {
     asm volatile("barrier.cluster.arrive; barrier.cluster.wait;" ::: "memory");

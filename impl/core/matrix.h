@@ -65,6 +65,7 @@ SHARED_INLINE unsigned byte_mask(int index, int count)
 /* Writes, or adds, the low `count` bits of `value`, and touches no other bit. */
 SHARED_INLINE void put_bits(uint8_t *bytes, int count, uint64_t value, bool add)
 {
+    ROLLED
     for (int i = 0; 8 * i < count; i++) {
         const unsigned mask = byte_mask(i, count);
         const unsigned kept = add ? bytes[i] : bytes[i] & ~mask;
@@ -85,6 +86,7 @@ SHARED_INLINE uint64_t load_word(matrix m, int64_t row, int64_t word)
     }
     const int count = (int)smaller(left, 64);
     uint64_t value = 0;
+    ROLLED
     for (int i = 0; 8 * i < count; i++) {
         value |= (uint64_t)(bytes[i] & byte_mask(i, count)) << 8 * i;
     }

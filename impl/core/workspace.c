@@ -4,14 +4,30 @@
 #include "core/device.h"
 
 #include <stdlib.h>
+#include <sys/mman.h>
 
 enum {
     CACHE_LINE = 64,
+    HUGE_PAGE = 2 << 20,
     /* A GPU's memory sector, and twice what its copy engine asks of a row. */
     ROW_ALIGNMENT = 32,
     /* Rows a multiple of this apart would share a few sets of the CPU's caches. */
     CONFLICT_STRIDE = 512,
 };
+
+/* Huge pages spare the kernels' strided accesses most of their TLB misses. */
+static void *host_allocate(size_t bytes)
+{
+    if (bytes < HUGE_PAGE / 4) {
+        return aligned_alloc(CACHE_LINE, bytes);
+    }
+    const size_t whole = (size_t)round_up((int64_t)bytes, HUGE_PAGE);
+    void *data = aligned_alloc(HUGE_PAGE, whole);
+    if (data) {
+        madvise(data, whole, MADV_HUGEPAGE);
+    }
+    return data;
+}
 
 static void free_slot(assay_context *context, place where, int slot)
 {
@@ -35,7 +51,7 @@ void *workspace_take(assay_context *context, place where, int64_t bytes)
     const size_t needed = (size_t)round_up(larger(bytes, 1), CACHE_LINE);
     if (space->slots[where][slot].bytes < needed) {
         free_slot(context, where, slot);
-        void *data = where == ON_HOST ? aligned_alloc(CACHE_LINE, needed) : device_allocate(needed);
+        void *data = where == ON_HOST ? host_allocate(needed) : device_allocate(needed);
         if (!data) {
             context_fail(context, ASSAY_OUT_OF_MEMORY, "no %s memory for %.1f MB more of workspace",
                          where == ON_HOST ? "host" : "GPU", (double)needed / 1e6);

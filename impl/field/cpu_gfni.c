@@ -10,6 +10,7 @@
 #include "field/cpu.h"
 
 #include <immintrin.h>
+#include <string.h>
 
 enum {
     TILE = 4, /* values of A, and vectors of B, in a step */
@@ -39,34 +40,43 @@ ALWAYS_INLINE int64_t steps_of(matrix a)
     return round_up(divide_up(a.width, 8), 2);
 }
 
-ALWAYS_INLINE bool is_inside(matrix m, int64_t row, int64_t word, int words)
+/* The rectangles that the kernel loads and stores whole: 8 rows of 32 bytes over GF(2), and one row
+ * of 256 bytes over GF(256). At the edges of a matrix they go through a copy. */
+enum { PATCH_VECTORS = 8 };
+
+typedef struct {
+    uint8_t *data;
+    int64_t stride; /* from one 32 bytes to the next */
+} patch;
+
+static inline bool is_inside(matrix m, int64_t row, int64_t bit, int bits)
 {
-    return row < m.rows && 64 * (word + words) <= m.width;
+    return row + value_rows(bits) <= m.rows && bit + tile_width(bits) <= m.width;
 }
 
-ALWAYS_INLINE __m256i load_256(matrix m, int64_t row, int64_t word)
+static inline patch patch_at(matrix m, int64_t row, int64_t bit, int bits)
 {
-    if (is_inside(m, row, word, 4)) {
-        return _mm256_loadu_si256((const void *)(matrix_row(m, row) + 8 * word));
-    }
-    uint64_t words[4];
-    for (int w = 0; w < 4; w++) {
-        words[w] = load_word(m, row, word + w);
-    }
-    return _mm256_loadu_si256((const void *)words);
+    return (patch){matrix_row(m, row) + bit / 8, bits == 1 ? m.stride : 32};
 }
 
-ALWAYS_INLINE void add_256(matrix m, int64_t row, int64_t word, __m256i value)
+static patch copy_edge(uint64_t *words, matrix m, int64_t row, int64_t bit, int bits)
 {
-    if (is_inside(m, row, word, 4)) {
-        void *address = matrix_row(m, row) + 8 * word;
-        _mm256_storeu_si256(address, _mm256_xor_si256(_mm256_loadu_si256(address), value));
-        return;
+    const int across = tile_width(bits) / 64;
+    for (int i = 0; i < value_rows(bits); i++) {
+        for (int w = 0; w < across; w++) {
+            words[i * across + w] = load_word(m, row + i, bit / 64 + w);
+        }
     }
-    uint64_t words[4];
-    _mm256_storeu_si256((void *)words, value);
-    for (int w = 0; w < 4; w++) {
-        put_word(m, row, word + w, words[w], true);
+    return (patch){(uint8_t *)words, 32};
+}
+
+static void add_edge(matrix m, int64_t row, int64_t bit, const uint64_t *words, int bits)
+{
+    const int across = tile_width(bits) / 64;
+    for (int i = 0; i < value_rows(bits) && row + i < m.rows; i++) {
+        for (int w = 0; w < across && bit + 64 * w < m.width; w++) {
+            put_word(m, row + i, bit / 64 + w, words[i * across + w], true);
+        }
     }
 }
 
@@ -102,39 +112,37 @@ ALWAYS_INLINE void unzip_words(__m512i v[TILE], int times)
     }
 }
 
-/* 8 rows of 256 bits as 32 blocks, each with a row to a byte; `flip` is 7 to put the last first. */
-ALWAYS_INLINE void load_blocks(__m512i blocks[TILE], matrix m, int64_t row, int64_t word, int flip)
+/* Over GF(2) the patch becomes 32 blocks with a row to a byte; `flip` is 7 to put the last first.
+ */
+ALWAYS_INLINE void load_patch(__m512i to[TILE], const matrix *m, int64_t row, int64_t bit, int flip,
+                              int bits)
 {
+    uint64_t edge[4 * PATCH_VECTORS];
+    const patch p = is_inside(*m, row, bit, bits) ? patch_at(*m, row, bit, bits)
+                                                  : copy_edge(edge, *m, row, bit, bits);
+    __m512i loaded[TILE];
     UNROLL
     for (int i = 0; i < TILE; i++) {
-        blocks[i] = join(load_256(m, row + (2 * i ^ flip), word),
-                         load_256(m, row + ((2 * i + 1) ^ flip), word));
+        loaded[i] =
+            join(_mm256_loadu_si256((const void *)(p.data + (2 * i ^ flip) * p.stride)),
+                 _mm256_loadu_si256((const void *)(p.data + ((2 * i + 1) ^ flip) * p.stride)));
     }
-    unzip_words(blocks, 2);
+    unzip_words(loaded, bits == 1 ? 2 : 0);
     UNROLL
     for (int i = 0; i < TILE; i++) {
-        blocks[i] = transpose_bytes(blocks[i]);
+        to[i] = bits == 1 ? transpose_bytes(loaded[i]) : loaded[i];
     }
 }
 
 ALWAYS_INLINE void pack_b_step(__m512i packed[TILE], matrix b, int64_t step, int64_t tile, int bits)
 {
-    const int64_t word = tile * tile_width(bits) / 64;
-    if (bits == 8) {
-        UNROLL
-        for (int i = 0; i < TILE; i++) {
-            packed[i] = join(load_256(b, step, word + 8 * i), load_256(b, step, word + 8 * i + 4));
-        }
-        return;
-    }
+    load_patch(packed, &b, step * value_rows(bits), tile * tile_width(bits), bits == 1 ? 7 : 0,
+               bits);
     /* The instruction wants a block's columns, last first; applied to unit vectors, it gives them.
      */
     const __m512i units = _mm512_set1_epi64(0x0102040810204080);
-    __m512i blocks[TILE];
-    load_blocks(blocks, b, 8 * step, word, 7);
-    UNROLL
-    for (int i = 0; i < TILE; i++) {
-        packed[i] = _mm512_gf2p8affine_epi64_epi8(units, blocks[i], 0);
+    for (int i = 0; i < TILE && bits == 1; i++) {
+        packed[i] = _mm512_gf2p8affine_epi64_epi8(units, packed[i], 0);
     }
 }
 
@@ -142,6 +150,7 @@ ALWAYS_INLINE void pack_a_row(uint64_t *packed, const field *f, matrix a, int64_
 {
     if (bits == 8) {
         const int64_t present = row < a.rows ? a.width / 8 : 0;
+        UNROLL
         for (int64_t step = 0; step < present; step++) {
             packed[step] = f->affine[matrix_row(a, row)[step]];
         }
@@ -151,7 +160,7 @@ ALWAYS_INLINE void pack_a_row(uint64_t *packed, const field *f, matrix a, int64_
         return;
     }
     for (int64_t word = 0; word < matrix_words(a); word += TILE) {
-        load_blocks((__m512i *)packed + word, a, row, word, 0);
+        load_patch((__m512i *)packed + word, &a, row, 64 * word, 0, bits);
     }
 }
 
@@ -161,7 +170,7 @@ ALWAYS_INLINE __m512i times(__m512i a, __m512i b, int bits)
                      : _mm512_gf2p8affine_epi64_epi8(a, b, 0);
 }
 
-ALWAYS_INLINE void add_to_c(matrix c, int64_t row, int64_t word, __m512i sums[TILE], int bits)
+ALWAYS_INLINE void add_to_c(matrix c, int64_t row, int64_t bit, __m512i sums[TILE], int bits)
 {
     if (bits == 1) {
         UNROLL
@@ -170,11 +179,19 @@ ALWAYS_INLINE void add_to_c(matrix c, int64_t row, int64_t word, __m512i sums[TI
         }
         unzip_words(sums, 3);
     }
+    if (!is_inside(c, row, bit, bits)) {
+        uint64_t edge[4 * PATCH_VECTORS];
+        memcpy(edge, (const __m512i[]){sums[0], sums[1], sums[2], sums[3]}, sizeof edge);
+        add_edge(c, row, bit, edge, bits);
+        return;
+    }
+    const patch p = patch_at(c, row, bit, bits);
     UNROLL
-    for (int half = 0; half < 2 * TILE; half++) {
-        const __m256i value = half % 2 ? _mm512_extracti64x4_epi64(sums[half / 2], 1)
-                                       : _mm512_castsi512_si256(sums[half / 2]);
-        add_256(c, bits == 1 ? row + half : row, bits == 1 ? word : word + 4 * half, value);
+    for (int i = 0; i < PATCH_VECTORS; i++) {
+        void *address = p.data + i * p.stride;
+        const __m256i sum =
+            i % 2 ? _mm512_extracti64x4_epi64(sums[i / 2], 1) : _mm512_castsi512_si256(sums[i / 2]);
+        _mm256_storeu_si256(address, _mm256_xor_si256(_mm256_loadu_si256(address), sum));
     }
 }
 
@@ -207,19 +224,25 @@ ALWAYS_INLINE void multiply_tile(matrix c, int64_t row, int64_t tile, int64_t st
                                  const scratch_space *space, int bits)
 {
     const int64_t bit = tile * tile_width(bits);
-    for (int64_t r = row; r < smaller(row + TILE * value_rows(bits), c.rows); r++) {
-        for (int64_t ahead = bit; ahead < smaller(bit + tile_width(bits), c.width); ahead += 512) {
-            __builtin_prefetch(matrix_row(c, r) + ahead / 8, 1);
-        }
-    }
     __m512i sums[TILE][TILE];
     if (c.width - bit <= 64 * bits) {
         accumulate(sums, space, tile, steps, 1, bits);
     } else {
         accumulate(sums, space, tile, steps, TILE, bits);
     }
+    UNROLL
     for (int i = 0; i < TILE; i++) {
-        add_to_c(c, row + i * value_rows(bits), bit / 64, sums[i], bits);
+        add_to_c(c, row + i * value_rows(bits), bit, sums[i], bits);
+    }
+}
+
+ALWAYS_INLINE void prefetch_rows(matrix m, int64_t first, int64_t end)
+{
+    enum { CACHE_LINE = 64, INTO_L2 = 2 };
+    for (int64_t row = first; row < smaller(end, m.rows); row++) {
+        for (int64_t byte = 0; 8 * byte < m.width; byte += CACHE_LINE) {
+            __builtin_prefetch(matrix_row(m, row) + byte, 0, INTO_L2);
+        }
     }
 }
 
@@ -233,11 +256,17 @@ ALWAYS_INLINE void multiply_panel(const field *f, matrix c, matrix a, matrix b,
             pack_b_step(space->b[tile][step], b, step, tile, bits);
         }
     }
-    for (int64_t row = 0; row < c.rows; row += TILE * value_rows(bits)) {
+    const int64_t sliver = TILE * value_rows(bits);
+    const int64_t share = divide_up(sliver, tiles);
+    for (int64_t row = 0; row < c.rows; row += sliver) {
         for (int i = 0; i < TILE; i++) {
             pack_a_row(space->a[i], f, a, row + i * value_rows(bits), bits);
         }
         for (int64_t tile = 0; tile < tiles; tile++) {
+            /* Each tile fetches its share of the rows that come next. */
+            const int64_t first = row + sliver + tile * share;
+            prefetch_rows(a, first, smaller(first + share, row + 2 * sliver));
+            prefetch_rows(c, first, smaller(first + share, row + 2 * sliver));
             multiply_tile(c, row, tile, steps, space, bits);
         }
     }

@@ -2,8 +2,7 @@
  * operands.
  *
  * A block computes one tile, eight warps of 32 × 128 sums each, from a ring of stages filled by
- * cp.async. A dot product does not care about the order of k, so a thread takes 16 consecutive
- * bytes of a row as its part of two instructions. That needs neither ldmatrix nor a swizzle.
+ * cp.async. The vectors of a row are swizzled, so that ldmatrix meets no bank conflicts.
  */
 #include "field/cuda.h"
 #include "field/cuda_tensor.cuh"
@@ -25,6 +24,25 @@ struct stage {
     uint4 b[TILE_COLUMNS][STAGE_VECTORS];
 };
 
+/* Where vector `index` of a row lies. Two rows fill the banks once. */
+static __device__ __forceinline__ int swizzled(int row, int index)
+{
+    return index ^ row / 2 % STAGE_VECTORS;
+}
+
+/* Each eight lanes name the rows of one 8 × 16-byte block, and every lane gets four bytes of each.
+ */
+static __device__ __forceinline__ uint4 load_fragments(const uint4 (*rows)[STAGE_VECTORS], int row,
+                                                       int index)
+{
+    uint4 parts;
+    asm volatile("ldmatrix.sync.aligned.m8n8.x4.shared.b16 {%0, %1, %2, %3}, [%4];"
+                 : "=r"(parts.x), "=r"(parts.y), "=r"(parts.z), "=r"(parts.w)
+                 : "r"(uint32_t(__cvta_generic_to_shared(&rows[row][swizzled(row, index)])))
+                 : "memory");
+    return parts;
+}
+
 /* Copies the first `bytes` of 16, and fills the rest with zeros. */
 static __device__ __forceinline__ void copy_vector(uint4 *to, const void *from, int bytes)
 {
@@ -34,60 +52,90 @@ static __device__ __forceinline__ void copy_vector(uint4 *to, const void *from, 
                  : "memory");
 }
 
-/* `left` is how many bytes there are from byte x to the end of the segment. */
+/* A thread copies the same vector of every ROWS_AT_ONCE-th row. */
+enum { ROWS_AT_ONCE = THREADS / STAGE_VECTORS };
+
 template <int ROWS>
-static __device__ __forceinline__ void load_rows(uint4 (&to)[ROWS][STAGE_VECTORS], matrix m,
-                                                 int first_row, int x, int left)
+struct row_sources {
+    const uint8_t *starts[ROWS / ROWS_AT_ONCE];
+};
+
+/* Rows past the last repeat it, and their sums are never stored. */
+template <int ROWS>
+static __device__ __forceinline__ row_sources<ROWS> find_rows(matrix m, int first_row)
+{
+    row_sources<ROWS> found;
+#pragma unroll
+    for (int i = 0; i < ROWS / ROWS_AT_ONCE; i++) {
+        const int row = first_row + i * ROWS_AT_ONCE + threadIdx.x / STAGE_VECTORS;
+        found.starts[i] = matrix_row(m, min(row, int(m.rows) - 1));
+    }
+    return found;
+}
+
+/* `left` is how many bytes there are from byte x on. */
+template <int ROWS>
+static __device__ __forceinline__ void load_rows(uint4 (&to)[ROWS][STAGE_VECTORS],
+                                                 const row_sources<ROWS> &from, int x, int left)
 {
     const int vector = threadIdx.x % STAGE_VECTORS;
     const int bytes = max(0, min(16, left - 16 * vector));
+    const unsigned offset = bytes ? x + 16 * vector : 0;
 #pragma unroll
-    for (int i = 0; i < ROWS; i += THREADS / STAGE_VECTORS) {
-        const int row = i + threadIdx.x / STAGE_VECTORS;
-        const uint8_t *start = matrix_row(m, min(first_row + row, int(m.rows) - 1));
-        copy_vector(&to[row][vector], start + (bytes ? x + 16 * vector : 0), bytes);
+    for (int i = 0; i < ROWS / ROWS_AT_ONCE; i++) {
+        copy_vector(&to[i * ROWS_AT_ONCE + threadIdx.x / STAGE_VECTORS]
+                       [swizzled(threadIdx.x / STAGE_VECTORS, vector)],
+                    from.starts[i] + offset, bytes);
     }
 }
 
 /* Where the next stage comes from. */
-struct cursor {
+struct feed {
+    row_sources<TILE_ROWS> a;
+    row_sources<TILE_COLUMNS> b;
     int segment, offset;
 };
 
 template <int BITS>
-static __device__ __forceinline__ void load_next(stage &s, cursor &next, const tensor_job &job,
-                                                 tile_origin tile)
+static __device__ __forceinline__ void load_next(stage &s, feed &next, const tensor_job &job)
 {
     const int length = job.steps * (STEP_BITS / 8);
-    if (next.segment < segments_for(BITS)) {
-        const int x = next.segment * job.segment_bytes + next.offset;
-        load_rows(s.a, job.a, tile.row, x, int((job.a.width + 7) >> 3) - x);
-        load_rows(s.b, job.b, tile.column, x, length - next.offset);
-        next.offset += STAGE_BYTES;
-        next = next.offset < length ? next : cursor{next.segment + 1, 0};
-    }
+    const bool more = next.segment < segments_for(BITS);
+    const int x = next.segment * job.segment_bytes + next.offset;
+    load_rows(s.a, next.a, x, more ? int((job.a.width + 7) >> 3) - x : 0);
+    load_rows(s.b, next.b, x, more ? length - next.offset : 0);
     __pipeline_commit();
+    const bool last = next.offset + STAGE_BYTES >= length;
+    next.offset = last ? 0 : next.offset + STAGE_BYTES;
+    next.segment += last && more;
 }
 
 static __device__ __forceinline__ void multiply_stage(uint32_t (&sums)[2][64], const stage &s,
                                                       int first_row, int first_packed_row)
 {
-    const int line = threadIdx.x % WARP / 4;
-    const int vector = threadIdx.x % 4;
-    uint4 a[WARP_ROWS / 8];
+    const unsigned lane = threadIdx.x % WARP;
+    uint4 a[2][2]; /* by 16 rows, and by step */
 #pragma unroll
-    for (int i = 0; i < WARP_ROWS / 8; i++) {
-        a[i] = s.a[first_row + 8 * i + line][vector];
+    for (int i = 0; i < 4; i++) {
+        a[i % 2][i / 2] =
+            load_fragments(s.a + first_row + i % 2 * 16, lane % 16, i / 2 * 2 + lane / 16);
     }
+    /* B is loaded a batch ahead, and a batch puts distance between the two steps of each sum. */
+    constexpr int BATCH = 4, BATCHES = WARP_COLUMNS / 8 / BATCH;
+    uint4 b[BATCHES][BATCH];
 #pragma unroll
-    for (int j = 0; j < WARP_COLUMNS / 8; j++) {
-        const uint4 b = s.b[first_packed_row + 8 * j + line][vector];
+    for (int batch = -1; batch < BATCHES; batch++) {
 #pragma unroll
-        for (int i = 0; i < 2; i++) {
-            const uint4 upper = a[2 * i];
-            const uint4 lower = a[2 * i + 1];
-            mma_popcount(&sums[i][4 * j], {upper.x, upper.y}, {lower.x, lower.y}, {b.x, b.y});
-            mma_popcount(&sums[i][4 * j], {upper.z, upper.w}, {lower.z, lower.w}, {b.z, b.w});
+        for (int j = 0; j < BATCH && batch + 1 < BATCHES; j++) {
+            b[batch + 1][j] = load_fragments(s.b + first_packed_row + 8 * (BATCH * (batch + 1) + j),
+                                             lane % 8, lane / 8);
+        }
+#pragma unroll
+        for (int i = 0; i < 4 * BATCH && batch >= 0; i++) {
+            const int step = i / (2 * BATCH), j = i / 2 % BATCH;
+            const uint4 both = b[batch][j];
+            mma_popcount(&sums[i % 2][4 * (BATCH * batch + j)], a[i % 2][step],
+                         step ? uint2{both.z, both.w} : uint2{both.x, both.y});
         }
     }
 }
@@ -103,9 +151,10 @@ static __global__ void __launch_bounds__(THREADS, 1)
     const int half = threadIdx.x / WARP % 2;
     await_previous_kernel();
 
-    cursor next = {};
+    feed next = {find_rows<TILE_ROWS>(job.a, tile.row),
+                 find_rows<TILE_COLUMNS>(job.b, tile.column)};
     for (int i = 0; i < STAGES - 1; i++) {
-        load_next<BITS>(stages[i], next, job, tile);
+        load_next<BITS>(stages[i], next, job);
     }
     tile_share<BITS> share = {};
     unsigned turn = 0;
@@ -116,14 +165,15 @@ static __global__ void __launch_bounds__(THREADS, 1)
         for (int step = 0; step < job.steps; step += 8 * STAGE_BYTES / STEP_BITS, turn++) {
             __pipeline_wait_prior(STAGES - 2);
             __syncthreads();
-            load_next<BITS>(stages[(turn + STAGES - 1) % STAGES], next, job, tile);
             multiply_stage(sums, stages[turn % STAGES], first_row, half * WARP_COLUMNS);
+            load_next<BITS>(stages[(turn + STAGES - 1) % STAGES], next, job);
         }
 #pragma unroll
         for (int run = 0; run < RUNS; run++) {
             add_segment(share, job, segment, run, pack_parities(sums[run / 2], run % 2));
         }
     }
+    __pipeline_wait_prior(0);
     store_share<1>(share, job, tile.row + first_row + lane / 4,
                    tile.column + lane % 4 * 64 + half * 32);
 }

@@ -53,9 +53,7 @@ void cuda_gather(assay_context *context, const field *f, const gather *job)
 static __global__ void transpose_bits(matrix to, mapped_rows from)
 {
     await_previous_kernel();
-    transpose_square(
-        to, [&](int64_t row, int64_t word) { return load_mapped(from, row, word); },
-        [](int column) { return column; });
+    transpose_square(to, from, [](int column) { return column; });
 }
 
 enum { BYTE_SIDE = 64, BYTE_SIDE_WORDS = BYTE_SIDE / 8 };
@@ -69,8 +67,8 @@ static __global__ void transpose_bytes(matrix to, mapped_rows from)
     const int row = threadIdx.y;
     const int word = threadIdx.x;
     await_previous_kernel();
-    square[row][word] =
-        load_mapped(from, square_column * BYTE_SIDE + row, square_row * BYTE_SIDE_WORDS + word);
+    square[row][word] = load_word(from.from, source_row(from, square_column * BYTE_SIDE + row),
+                                  square_row * BYTE_SIDE_WORDS + word);
     __syncthreads();
     uint64_t value = 0;
     for (int i = 0; i < 8; i++) {

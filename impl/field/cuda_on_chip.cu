@@ -4,11 +4,19 @@
  * others then add their multiple of the winner. Rows are an odd number of 16-byte vectors apart, so
  * that a warp's accesses meet no bank conflicts. The answer is read straight off the result.
  */
+#include "core/launch.cuh"
 #include "field/cuda.h"
-#include "field/cuda_offer.cuh"
 #include "gf256/multiplier.cuh"
 
 enum { MAX_ROWS = 1024, MAX_SHARED_BYTES = 42 << 10, BLOCKS_A_MULTIPROCESSOR = 32 };
+
+/* A bid is a row's number, with the inverse of its entry in the low byte. The lowest wins. */
+constexpr uint32_t NO_BID = UINT32_MAX;
+
+static __device__ __forceinline__ unsigned bidder(uint32_t bid)
+{
+    return bid >> 8;
+}
 
 /* Sizes are in vectors. The right-hand sides begin at a vector of their own. */
 struct layout {
@@ -20,7 +28,7 @@ struct chip {
     layout size;
     uint4 *matrix;
     uint4 *pivot; /* over GF(256), the pivot row's selectors: three vectors for each of its own */
-    uint32_t *winners; /* for each column, the winning offer */
+    uint32_t *winners; /* for each column, the winning bid */
     int *columns;      /* the pivot columns from the front, and the free ones from the back */
 };
 
@@ -43,18 +51,18 @@ static __device__ __forceinline__ void load_matrix(const chip &c, const eliminat
         words_of(c, row)[i % words] = value;
     }
     for (int column = threadIdx.x; column < c.size.columns; column += blockDim.x) {
-        c.winners[column] = NO_OFFER;
+        c.winners[column] = NO_BID;
     }
     __syncthreads();
 }
 
 /* Scales the pivot row to lead with 1, and leaves its selectors for the others. */
 static __device__ __forceinline__ void share_pivot_row(const chip &c, const multiplier_table &table,
-                                                       uint32_t offer, int first_vector)
+                                                       uint32_t bid, int first_vector)
 {
-    uint32_t *row = reinterpret_cast<uint32_t *>(words_of(c, offering_thread(offer)));
+    uint32_t *row = reinterpret_cast<uint32_t *>(words_of(c, bidder(bid)));
     for (int i = 4 * first_vector + threadIdx.x; i < 4 * c.size.vectors; i += blockDim.x) {
-        row[i] = times(multiplier_of(table, offered_inverse(offer)), selectors_of(row[i]));
+        row[i] = times(multiplier_of(table, bid & 0xFF), selectors_of(row[i]));
         reinterpret_cast<selectors *>(c.pivot)[i] = selectors_of(row[i]);
     }
     __syncthreads();
@@ -62,7 +70,7 @@ static __device__ __forceinline__ void share_pivot_row(const chip &c, const mult
 
 template <int BITS>
 static __device__ __forceinline__ void add_pivot_row(const chip &c, const multiplier_table &table,
-                                                     uint32_t offer, unsigned factor,
+                                                     uint32_t bid, unsigned factor,
                                                      int first_vector)
 {
     uint4 *own = c.matrix + threadIdx.x * c.size.stride;
@@ -70,7 +78,7 @@ static __device__ __forceinline__ void add_pivot_row(const chip &c, const multip
     for (int i = first_vector; i < c.size.vectors; i++) {
         uint4 term;
         if constexpr (BITS == 1) {
-            term = c.matrix[offering_thread(offer) * c.size.stride + i];
+            term = c.matrix[bidder(bid) * c.size.stride + i];
         } else {
             const uint4 p = c.pivot[3 * i], q = c.pivot[3 * i + 1], r = c.pivot[3 * i + 2];
             term = {times(m, {p.x, p.y, p.z}), times(m, {p.w, q.x, q.y}), times(m, {q.z, q.w, r.x}),
@@ -90,25 +98,26 @@ static __device__ __forceinline__ int reduce(const chip &c, const multiplier_tab
     for (int column = 0; column < c.size.columns; column++) {
         const bool active = threadIdx.x < c.size.rows && (fully || !taken);
         const unsigned entry = active ? row_entry(words_of(c, threadIdx.x), column, BITS) : 0;
-        if (is_first_in_warp<1>(entry && !taken)) {
-            atomicMin(&c.winners[column], make_offer(BITS == 1 ? 1 : table.inverses[entry]));
+        if (__ffs(__ballot_sync(ALL_LANES, entry && !taken)) == threadIdx.x % WARP + 1) {
+            atomicMin(&c.winners[column],
+                      threadIdx.x << 8 | (BITS == 1 ? 1 : table.inverses[entry]));
         }
         __syncthreads();
-        const uint32_t offer = c.winners[column];
+        const uint32_t bid = c.winners[column];
         if (threadIdx.x == 0) {
-            c.columns[offer == NO_OFFER ? c.size.columns - 1 - (column - rank) : rank] = column;
+            c.columns[bid == NO_BID ? c.size.columns - 1 - (column - rank) : rank] = column;
         }
-        if (offer == NO_OFFER) {
+        if (bid == NO_BID) {
             continue;
         }
         rank++;
         if (BITS == 8) {
-            share_pivot_row(c, table, offer, column * BITS / 128);
+            share_pivot_row(c, table, bid, column * BITS / 128);
         }
-        if (offering_thread(offer) == threadIdx.x) {
+        if (bidder(bid) == threadIdx.x) {
             taken = true;
         } else if (entry) {
-            add_pivot_row<BITS>(c, table, offer, entry, column * BITS / 128);
+            add_pivot_row<BITS>(c, table, bid, entry, column * BITS / 128);
         }
     }
     __syncthreads();
@@ -118,8 +127,8 @@ static __device__ __forceinline__ int reduce(const chip &c, const multiplier_tab
 /* The row whose pivot is in this column, or NULL. */
 static __device__ __forceinline__ const uint64_t *pivot_row(const chip &c, int column)
 {
-    const uint32_t offer = c.winners[column];
-    return offer == NO_OFFER ? nullptr : words_of(c, offering_thread(offer));
+    const uint32_t bid = c.winners[column];
+    return bid == NO_BID ? nullptr : words_of(c, bidder(bid));
 }
 
 template <int BITS>
@@ -186,7 +195,7 @@ static __device__ __forceinline__ void write_numbers(const chip &c, const elimin
     if (job.rows && taken) {
         int earlier = 0;
         for (int i = 0; i < rank; i++) {
-            earlier += offering_thread(c.winners[c.columns[i]]) < threadIdx.x;
+            earlier += bidder(c.winners[c.columns[i]]) < threadIdx.x;
         }
         job.rows[earlier] = threadIdx.x;
     }

@@ -9,23 +9,46 @@
 #include "field/cuda_rows.cuh"
 #include "field/cuda_tensor.cuh"
 #include "field/cuda_transpose.cuh"
+#include "gf256/expansion.cuh"
 #include "gf256/planes.cuh"
 
 static_assert(int(SQUARE_BITS) == TILE_COLUMNS && int(SQUARE_BITS) == STEP_BITS);
 
-/* Over GF(256), row 8k + b of the expansion is row k times x^b. */
-template <int BITS>
-static __global__ void pack_columns(matrix to, mapped_rows b, uint32_t reduction)
+static __global__ void pack_columns(matrix to, mapped_rows b)
 {
     await_previous_kernel();
-    const auto load = [&](int64_t row, int64_t word) {
-        uint64_t value = load_mapped(b, row / BITS, word);
-        for (int power = 0; power < int(row % BITS); power++) {
-            value = bytes_times_x(value, reduction);
-        }
-        return value;
-    };
-    transpose_square(to, load, [](int column) { return packed_row(column); });
+    transpose_square(to, b, [](int column) { return packed_row(column); });
+}
+
+/* A block expands one step of k for one tile. A thread takes four entries down a column. */
+static __global__ void expand_columns(matrix to, mapped_rows b, bool transposed,
+                                      const __grid_constant__ field_summary f)
+{
+    const unsigned steps = to.width / STEP_BITS;
+    const int64_t first_row = int64_t(blockIdx.x / steps) * TILE_COLUMNS;
+    const int64_t down = blockIdx.x % steps * blockDim.x + threadIdx.x;
+    const int64_t column = first_row / 8 + threadIdx.y;
+    await_previous_kernel();
+    int64_t rows[4];
+    uint32_t entries = 0;
+#pragma unroll
+    for (int i = 0; i < 4; i++) {
+        rows[i] = source_row(b, 4 * down + i);
+    }
+#pragma unroll
+    for (int i = 0; i < 4; i++) {
+        const int64_t row = transposed ? column : rows[i];
+        const int64_t byte = transposed ? rows[i] : column;
+        const bool inside = rows[i] >= 0 && row < b.from.rows && 8 * byte < b.from.width;
+        entries |= (inside ? matrix_row(b.from, row)[byte] : 0) << 8 * i;
+    }
+    uint32_t words[8];
+    expand_entries(words, entries, f);
+#pragma unroll
+    for (int bit = 0; bit < 8; bit++) {
+        uint8_t *row = matrix_row(to, first_row + packed_row(8 * threadIdx.y + bit));
+        reinterpret_cast<uint32_t *>(row)[down] = words[bit];
+    }
 }
 
 static __global__ void pack_rows(matrix to, matrix b)
@@ -51,17 +74,16 @@ static matrix packed_b(assay_context *context, const field *f, const product *jo
 {
     const matrix to = workspace_matrix(context, ON_DEVICE, round_up(job->c.width, TILE_COLUMNS),
                                        round_up(job->a.width, STEP_BITS));
-    mapped_rows b = {job->b, job->b_rows, job->a.width / f->bits};
-    if (job->b_transposed && f->bits == 1) {
+    const mapped_rows b = {job->b, job->b_rows, job->a.width / f->bits};
+    if (f->bits == 8) {
+        const dim3 grid(to.rows / TILE_COLUMNS * (to.width / STEP_BITS));
+        launch(context, expand_columns, {grid, dim3(STEP_BITS / 32, TILE_COLUMNS / 8)}, to, b,
+               job->b_transposed, f->summary);
+    } else if (job->b_transposed) {
         launch(context, pack_rows, shape_for_rows(to.rows, matrix_words(to)), to, job->b);
-        return to;
+    } else {
+        launch(context, pack_columns, shape_for_squares(to), to, b);
     }
-    if (job->b_transposed) {
-        b.from = workspace_matrix(context, ON_DEVICE, b.count, job->c.width);
-        cuda_transpose(context, f, b.from, job->b, nullptr);
-    }
-    launch(context, f->bits == 1 ? pack_columns<1> : pack_columns<8>, shape_for_squares(to), to, b,
-           f->summary.reduction);
     return to;
 }
 
@@ -93,6 +115,11 @@ bool tensor_prepare(tensor_job *packed, assay_context *context, const field *f, 
         packed->a = aligned_a(context, f, job->a);
         packed->b = packed_b(context, f, job);
         packed->steps = int(divide_up(job->a.width, STEP_BITS));
+    }
+    if (is_aligned(job->c.data, 8) && job->c.stride % 8 == 0) {
+        packed->inside_rows = int(job->c.rows / TILE_ROWS * TILE_ROWS);
+        packed->inside_columns =
+            unsigned(job->c.width / packed->entry_bits / TILE_COLUMNS * TILE_COLUMNS);
     }
     return !failed(context);
 }

@@ -8,8 +8,10 @@
 #include "field/cuda_tensor.cuh"
 #include "field/cuda_transpose.cuh"
 #include "field/cuda_window.cuh"
+#include "gf256/expansion.cuh"
 
 #include <cooperative_groups.h>
+#include <utility>
 
 /* Rows are dealt out to the blocks in groups, the height of one tensor-core instruction. */
 enum { GROUP = 16 };
@@ -17,18 +19,15 @@ enum { GROUP = 16 };
 template <int BITS>
 struct strip_memory {
     static constexpr int STEPS = strip_width(BITS) / STEP_BITS;
-    using shape = window<BITS>;
 
     window<BITS> w;
+    uint32_t applications[window<BITS>::ROWS];
+    uint2 packed[STEPS][STEPS][TILE_COLUMNS + 1][4]; /* S over GF(2), by tile and step */
     multiplier_table table;
-    uint32_t pivot_rows[shape::COLUMNS][shape::WORDS + 1]; /* S */
-    uint2 packed[STEPS][STEPS][TILE_COLUMNS][4];           /* S over GF(2), by tile and step */
-    alignas(8) uint32_t open[shape::WORDS];                /* the columns without a pivot */
-    uint32_t applications[shape::ROWS];
 };
 
-template <int COUNT>
-static __device__ __forceinline__ void fill_shared(uint32_t (&words)[COUNT], uint32_t value)
+template <class Word, int COUNT>
+static __device__ __forceinline__ void fill_shared(Word (&words)[COUNT], Word value)
 {
     static_assert(COUNT <= WINDOW_THREADS);
     if (threadIdx.x < COUNT) {
@@ -36,92 +35,85 @@ static __device__ __forceinline__ void fill_shared(uint32_t (&words)[COUNT], uin
     }
 }
 
-/* Bit 0 of each entry that is not zero. */
+/* A `source` of -1 leaves this thread's row of the window zero, as does one that is taken. */
 template <int BITS>
-static __device__ __forceinline__ uint32_t mark_nonzero(uint32_t word)
-{
-    return BITS == 1 ? word : __vsetne4(word, 0);
-}
-
-template <int BITS>
-static __device__ __forceinline__ uint32_t *held_part(matrix strip, int row)
-{
-    using shape = window<BITS>;
-    return reinterpret_cast<uint32_t *>(matrix_row(strip, row)) +
-           threadIdx.x % shape::LANES * shape::HELD;
-}
-
-/* A `source` of -1 leaves this thread's row of the window zero. */
-template <int BITS>
-static __device__ __forceinline__ held_row<BITS> load_window(strip_memory<BITS> &s,
-                                                             const strip_job &job, int source)
-{
-    using shape = window<BITS>;
-    for (int i = threadIdx.x; i < shape::COLUMNS * (shape::WORDS + 1); i += WINDOW_THREADS) {
-        s.pivot_rows[i / (shape::WORDS + 1)][i % (shape::WORDS + 1)] = 0;
-    }
-    fill_shared(s.w.offers, NO_OFFER);
-    fill_shared(s.w.live, 0);
-    fill_shared(s.applications, NO_APPLICANT);
-    __syncthreads();
-
-    held_row<BITS> row = {.column = -1};
-    if (source >= 0) {
-        const uint32_t wanted = job.taken[source] ? 0 : UINT32_MAX;
-#pragma unroll
-        for (int i = 0; i < shape::HELD; i += 4) {
-            const uint4 v =
-                *reinterpret_cast<const uint4 *>(held_part<BITS>(job.strip, source) + i);
-            row.words[i] = v.x & wanted;
-            row.words[i + 1] = v.y & wanted;
-            row.words[i + 2] = v.z & wanted;
-            row.words[i + 3] = v.w & wanted;
-        }
-    }
-#pragma unroll
-    for (int word = 0; word < shape::WORDS; word++) {
-        const bool mine = threadIdx.x % shape::LANES == word / shape::HELD;
-        const uint32_t any = __reduce_or_sync(ALL_LANES, mine ? row.words[word % shape::HELD] : 0);
-        if (threadIdx.x % WARP == 0) {
-            atomicOr(&s.w.live[word], mark_nonzero<BITS>(any & s.open[word]));
-        }
-    }
-    return row;
-}
-
-/* Lists the new pivot rows as S and closes their columns. Returns how many there are. */
-template <int BITS>
-static __device__ __forceinline__ int collect_pivots(strip_memory<BITS> &s,
-                                                     const held_row<BITS> &row)
+static __device__ __forceinline__ void load_window(strip_memory<BITS> &s, const strip_job &job,
+                                                   int source)
 {
     using shape = window<BITS>;
     const int part = threadIdx.x % shape::LANES;
-    if (row.column >= 0) {
+    const uint4 *from = reinterpret_cast<const uint4 *>(matrix_row(job.strip, max(source, 0)));
+    uint4 *to = reinterpret_cast<uint4 *>(s.w.rows[threadIdx.x / shape::LANES]);
+    const uint32_t wanted = (source < 0) | job.taken[max(source, 0)] ? 0 : UINT32_MAX;
 #pragma unroll
-        for (int i = 0; i < shape::HELD; i++) {
-            s.pivot_rows[row.column][part * shape::HELD + i] = row.words[i];
-        }
-        atomicAnd(&s.open[row.column * BITS / 32], ~(((1U << BITS) - 1) << row.column * BITS % 32));
+    for (int i = 0; i < shape::VECTORS; i++) {
+        const uint4 v = from[part + i];
+        to[part + i] = {v.x & wanted, v.y & wanted, v.z & wanted, v.w & wanted};
     }
-    return __syncthreads_count(row.column >= 0 && part == 0);
+    fill_shared(s.w.pivots, NO_APPLICANT);
+    fill_shared(s.w.columns, -1);
+    fill_shared(s.applications, NO_APPLICANT);
 }
 
-/* Does for S what cuda_pack.cu does for B. */
+/* Word `across` of the row of S for this column. */
 template <int BITS>
-static __device__ __forceinline__ void pack_pivot_rows(strip_memory<BITS> &s)
+static __device__ __forceinline__ uint32_t pivot_word(const window<BITS> &w, int column, int across)
 {
-    constexpr int WORDS = window<BITS>::WORDS;
+    return w.pivots[column] == NO_APPLICANT ? 0 : w.rows[w.pivots[column]][across];
+}
+
+/* Word `down` of the packed row for column `bit` of S over GF(2). */
+template <int BITS>
+static __device__ __forceinline__ uint32_t &packed_word(strip_memory<BITS> &s, int bit, int down)
+{
+    uint2(&row)[4] = s.packed[bit / TILE_COLUMNS][down / 8][packed_row(bit % TILE_COLUMNS)];
+    return reinterpret_cast<uint32_t *>(row)[down % 8];
+}
+
+/* These two do for S what cuda_pack.cu does for B. */
+static __device__ __forceinline__ void pack_pivot_rows(strip_memory<1> &s, const field_summary &)
+{
     const int lane = threadIdx.x % WARP;
-    const multiplier by_power = BITS == 1 ? multiplier{} : multiplier_of(s.table, 1U << lane % 8);
-#pragma unroll 4
-    for (int square = threadIdx.x / WARP; square < WORDS * WORDS; square += WINDOW_WARPS) {
-        const int down = square / WORDS;
-        const int across = square % WORDS;
-        const uint32_t word = s.pivot_rows[(WARP * down + lane) / BITS][across];
-        const uint32_t bits =
-            transpose_in_warp(BITS == 1 ? word : times(by_power, selectors_of(word)));
-        uint2(&to)[4] = s.packed[across / 8][down / 8][packed_row(across % 8 * WARP + lane)];
-        reinterpret_cast<uint32_t *>(to)[down % 8] = bits;
+    const int down = threadIdx.x / WARP;
+    if (down < window<1>::WORDS) {
+        uint32_t words[window<1>::WORDS];
+#pragma unroll
+        for (int across = 0; across < window<1>::WORDS; across++) {
+            words[across] = transpose_in_warp(pivot_word(s.w, WARP * down + lane, across));
+        }
+#pragma unroll
+        for (int across = 0; across < window<1>::WORDS; across++) {
+            packed_word(s, WARP * across + lane, down) = words[across];
+        }
+    }
+    __syncthreads();
+}
+
+static __device__ __forceinline__ void pack_pivot_rows(strip_memory<8> &s, const field_summary &f)
+{
+    /* A thread takes four columns of four rows. */
+    constexpr int WORDS = window<8>::WORDS;
+    const int down = threadIdx.x % WORDS;
+    const int across = threadIdx.x / WORDS;
+    if (across < WORDS) {
+        uint32_t rows[4];
+#pragma unroll
+        for (int i = 0; i < 4; i++) {
+            rows[i] = pivot_word(s.w, 4 * down + i, across);
+        }
+#pragma unroll 1
+        for (unsigned column = 0; column < 4; column++) {
+            const unsigned pair = 0x40 + 0x11 * column;
+            uint32_t words[8];
+            expand_entries(words,
+                           permute_bytes(permute_bytes(rows[0], rows[1], pair),
+                                         permute_bytes(rows[2], rows[3], pair), 0x5410),
+                           f);
+#pragma unroll
+            for (int bit = 0; bit < 8; bit++) {
+                packed_word(s, 32 * across + 8 * column + bit, down) = words[bit];
+            }
+        }
     }
     __syncthreads();
 }
@@ -145,7 +137,9 @@ static __device__ __forceinline__ void add_times_pivot_rows(row_pair<BITS> &afte
             uint32_t sums[4] = {};
 #pragma unroll
             for (int step = 0; step < STEPS; step++) {
-                mma_popcount(sums, before[0][step], before[1][step],
+                const uint2 upper = before[0][step];
+                const uint2 lower = before[1][step];
+                mma_popcount(sums, {upper.x, lower.x, upper.y, lower.y},
                              s.packed[tile][step][8 * j + lane / 4][lane % 4]);
             }
 #pragma unroll
@@ -171,7 +165,7 @@ apply_for_window(strip_memory<BITS> &s, const strip_job &job, int row,
     for (int step = 0; step < strip_memory<BITS>::STEPS; step++) {
         const int word = 4 * step + threadIdx.x % 4;
         const uint64_t open =
-            join_halves(words[step].x & s.open[2 * word], words[step].y & s.open[2 * word + 1]);
+            join_halves(words[step].x & s.w.open[2 * word], words[step].y & s.w.open[2 * word + 1]);
         lead = open ? min(lead, (64 * word + __ffsll(open) - 1) / BITS) : lead;
     }
     lead = min(lead, __shfl_xor_sync(ALL_LANES, lead, 1));
@@ -221,12 +215,18 @@ static __device__ __forceinline__ void update_own_rows(strip_memory<BITS> &s, co
 
 /* The update has made unit vectors of the new pivot rows; their owners now put in the transform. */
 template <int BITS>
-static __device__ __forceinline__ void store_own_pivots(const strip_job &job,
-                                                        const held_row<BITS> &row, int source)
+static __device__ __forceinline__ void store_own_pivots(const window<BITS> &w, const strip_job &job,
+                                                        int source)
 {
-    if (row.column >= 0 && source / GROUP % gridDim.x == blockIdx.x) {
-        post_row(reinterpret_cast<uint4 *>(held_part<BITS>(job.strip, source)), row);
-        job.pivot_rows[row.column] = source;
+    using shape = window<BITS>;
+    const int row = threadIdx.x / shape::LANES;
+    if (w.columns[row] >= 0 && source / GROUP % gridDim.x == blockIdx.x) {
+#pragma unroll
+        for (int i = 0; i < shape::WORDS; i += shape::LANES) {
+            const int word = i + threadIdx.x % shape::LANES;
+            reinterpret_cast<uint32_t *>(matrix_row(job.strip, source))[word] = w.rows[row][word];
+        }
+        job.pivot_rows[w.columns[row]] = source;
         job.taken[source] = true;
     }
 }
@@ -238,13 +238,15 @@ static __global__ void __launch_bounds__(WINDOW_THREADS, 1)
                  uint32_t *slots)
 {
     using shape = window<BITS>;
-    __shared__ strip_memory<BITS> s;
+    extern __shared__ uint4 shared[];
+    auto &s = *reinterpret_cast<strip_memory<BITS> *>(shared);
     const cooperative_groups::grid_group grid = cooperative_groups::this_grid();
     const int slot = threadIdx.x / shape::LANES;
     if (BITS == 8) {
         fill_table(s.table, f);
     }
-    fill_shared(s.open, UINT32_MAX);
+    fill_shared(s.w.open, UINT32_MAX);
+    fill_shared(s.w.chosen, NO_APPLICANT);
     await_previous_kernel();
 
     int taken = *job.taken_count;
@@ -252,19 +254,22 @@ static __global__ void __launch_bounds__(WINDOW_THREADS, 1)
     int source = taken + slot < job.strip.rows ? taken + slot : -1;
     for (int round = 0; taken < most; round++) {
         uint32_t *next = slots + round % 2 * shape::ROWS;
-        held_row<BITS> row = load_window(s, job, source);
+        load_window(s, job, source);
         if (blockIdx.x == 0) {
             next[slot] = NO_APPLICANT;
         }
-        grid.sync();
-        reduce_window(s.w, row, s.table);
-        const int found = collect_pivots(s, row);
+        /* No block may change a row until all have read the window. */
+        auto loaded = grid.barrier_arrive();
+        reduce_window(s.w, s.table, f.reduction);
+        const int found =
+            __syncthreads_count(threadIdx.x < shape::ROWS && s.w.columns[threadIdx.x] >= 0);
         taken += found;
         if (found) {
-            pack_pivot_rows(s);
+            pack_pivot_rows(s, f);
         }
+        grid.barrier_wait(std::move(loaded));
         update_own_rows(s, job, found > 0, taken < most);
-        store_own_pivots(job, row, source);
+        store_own_pivots(s.w, job, source);
         if (blockIdx.x == 0 && threadIdx.x == 0) {
             *job.taken_count = taken;
         }
@@ -290,8 +295,12 @@ void cuda_factor_strip(const algebra *with, const strip_job *job)
     const field *f = with->field;
     const int64_t blocks =
         smaller(divide_up(job->strip.rows, MIN_BLOCK_ROWS), context->gpu.multiprocessors);
+    const int shared_bytes = f->bits == 1 ? sizeof(strip_memory<1>) : sizeof(strip_memory<8>);
     void *slots = workspace_take(context, ON_DEVICE, 2 * window_rows(f->bits) * sizeof(uint32_t));
     launch(context, f->bits == 1 ? factor_strip<1> : factor_strip<8>,
-           {.grid = dim3(blocks), .block = dim3(WINDOW_THREADS), .cooperative = true}, *job,
-           f->summary, static_cast<uint32_t *>(slots));
+           {.grid = dim3(blocks),
+            .block = dim3(WINDOW_THREADS),
+            .shared_bytes = shared_bytes,
+            .cooperative = true},
+           *job, f->summary, static_cast<uint32_t *>(slots));
 }

@@ -29,6 +29,9 @@ struct tensor_job {
     int steps;         /* in a segment */
     int segment_bytes; /* from the start of one segment to the next */
     int entry_bits;    /* of C */
+    /* Before this row and column, C is aligned and whole tiles. */
+    int inside_rows;
+    unsigned inside_columns;
     bool add;
     plane_recipe recipe;
 };
@@ -56,8 +59,9 @@ static inline tile_grid tiles_of(const tensor_job &job, int tile_rows)
     return {unsigned(divide_up(job.c.rows, tile_rows)), unsigned(job.b.rows / TILE_COLUMNS)};
 }
 
-struct tile_origin {
-    int row, column;
+struct alignas(8) tile_origin {
+    int row;
+    unsigned column;
 };
 
 static __device__ __forceinline__ tile_origin locate_tile(tile_grid grid, int tile_rows,
@@ -67,7 +71,7 @@ static __device__ __forceinline__ tile_origin locate_tile(tile_grid grid, int ti
     const unsigned first = index / (group * grid.across) * group;
     const unsigned height = min(group, grid.down - first);
     const unsigned within = index - first * grid.across;
-    return {int((first + within % height) * tile_rows), int(within / height * TILE_COLUMNS)};
+    return {int((first + within % height) * tile_rows), within / height * TILE_COLUMNS};
 }
 
 /* Moves `bits` down a place and puts the parity of `sum` on top: one instruction. */
@@ -87,14 +91,14 @@ static __device__ __forceinline__ uint32_t pack_parities(const uint32_t *sums, i
     return bits;
 }
 
-/* sums += a (16 × 256) · b (256 × 8), across a warp. */
-static __device__ __forceinline__ void mma_popcount(uint32_t *sums, uint2 upper_a, uint2 lower_a,
-                                                    uint2 b)
+/* sums += a (16 × 256) · b (256 × 8), across a warp. Words x and z of `a` are from the upper row.
+ */
+static __device__ __forceinline__ void mma_popcount(uint32_t *sums, uint4 a, uint2 b)
 {
-    asm("mma.sync.aligned.m16n8k256.row.col.s32.b1.b1.s32.and.popc "
-        "{%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"
-        : "+r"(sums[0]), "+r"(sums[1]), "+r"(sums[2]), "+r"(sums[3])
-        : "r"(upper_a.x), "r"(lower_a.x), "r"(upper_a.y), "r"(lower_a.y), "r"(b.x), "r"(b.y));
+    asm volatile("mma.sync.aligned.m16n8k256.row.col.s32.b1.b1.s32.and.popc "
+                 "{%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"
+                 : "+r"(sums[0]), "+r"(sums[1]), "+r"(sums[2]), "+r"(sums[3])
+                 : "r"(a.x), "r"(a.y), "r"(a.z), "r"(a.w), "r"(b.x), "r"(b.y));
 }
 
 /* Exchanges "which of the eight words" with "which bit of a byte". Thus 32 entries become their
@@ -136,23 +140,18 @@ static __device__ __forceinline__ void add_segment(tile_share<BITS> &share, cons
     }
 }
 
-static __device__ __noinline__ void put_edge(uint8_t *bytes, int count, uint64_t value, bool add)
-{
-    put_bits(bytes, count, value, add);
-}
-
 /* Adding is left to L2, so that a thread never waits for the old value. */
-template <class Word>
-static __device__ __forceinline__ void put_result(const tensor_job &job, int64_t row, int64_t bit,
+template <bool INSIDE, class Word>
+static __device__ __forceinline__ void put_result(const tensor_job &job, int64_t row, int64_t byte,
                                                   Word value)
 {
-    const int64_t left = job.c.width - bit;
-    if (row >= job.c.rows || left <= 0) {
+    const int64_t left = job.c.width - 8 * byte;
+    if (!INSIDE && (row >= job.c.rows || left <= 0)) {
         return;
     }
-    uint8_t *bytes = matrix_row(job.c, row) + (bit >> 3);
-    if (left < 8 * int(sizeof value) || !is_aligned(bytes, sizeof value)) {
-        put_edge(bytes, int(smaller(left, 8 * sizeof value)), value, job.add);
+    uint8_t *bytes = matrix_row(job.c, row) + byte;
+    if (!INSIDE && (left < 8 * int(sizeof value) || !is_aligned(bytes, sizeof value))) {
+        put_bits(bytes, int(smaller(left, 8 * sizeof value)), value, job.add);
     } else if (job.add) {
         atomicXor(reinterpret_cast<Word *>(bytes), value);
     } else {
@@ -165,26 +164,38 @@ static __device__ __forceinline__ unsigned long long join_halves(uint32_t low, u
     return low | uint64_t(high) << 32;
 }
 
-/* The runs lie ABREAST to a row, in rows eight apart. */
-template <int ABREAST, int BITS>
-static __device__ __forceinline__ void store_share(tile_share<BITS> &share, const tensor_job &job,
-                                                   int64_t first_row, int64_t first_column)
+template <bool INSIDE, int ABREAST, int BITS>
+static __device__ __forceinline__ void put_runs(tile_share<BITS> &share, const tensor_job &job,
+                                                int first_row, unsigned first_column)
 {
 #pragma unroll
     for (int run = 0; run < RUNS; run++) {
-        const int64_t row = first_row + run / ABREAST * 8;
-        const int64_t bit = (first_column + run % ABREAST * 32) * BITS;
+        const int row = first_row + run / ABREAST * 8;
+        const unsigned byte = (first_column + run % ABREAST * 32) / (8 / BITS);
         uint32_t(&words)[BITS] = share.planes[run];
         if constexpr (BITS == 8) {
             swap_planes(words);
 #pragma unroll
             for (int i = 0; i < 8; i += 2) {
-                put_result(job, row, bit + 32 * i, join_halves(words[i], words[i + 1]));
+                put_result<INSIDE>(job, row, int64_t(byte) + 4 * i,
+                                   join_halves(words[i], words[i + 1]));
             }
         } else if constexpr (ABREAST == 1) {
-            put_result(job, row, bit, words[0]);
+            put_result<INSIDE>(job, row, byte, words[0]);
         } else if (run % 2 == 0) {
-            put_result(job, row, bit, join_halves(words[0], share.planes[run + 1][0]));
+            put_result<INSIDE>(job, row, byte, join_halves(words[0], share.planes[run + 1][0]));
         }
+    }
+}
+
+/* The runs lie ABREAST to a row, in rows eight apart. */
+template <int ABREAST, int BITS>
+static __device__ __forceinline__ void store_share(tile_share<BITS> &share, const tensor_job &job,
+                                                   int first_row, unsigned first_column)
+{
+    if (first_row < job.inside_rows && first_column < job.inside_columns) {
+        put_runs<true, ABREAST>(share, job, first_row, first_column);
+    } else {
+        put_runs<false, ABREAST>(share, job, first_row, first_column);
     }
 }

@@ -3,6 +3,15 @@
 
 #include "core/launch.cuh"
 
+/* One instruction, where the compiler makes three of a mask that it can partly see. */
+static __device__ __forceinline__ uint32_t select_bits(uint32_t mask, uint32_t if_set,
+                                                       uint32_t if_clear)
+{
+    uint32_t bits;
+    asm("lop3.b32 %0, %1, %2, %3, 0xCA;" : "=r"(bits) : "r"(mask), "r"(if_set), "r"(if_clear));
+    return bits;
+}
+
 /* Lane i gives row i of a 32 × 32 square of bits, and gets column i. */
 static __device__ __forceinline__ uint32_t transpose_in_warp(uint32_t bits)
 {
@@ -13,7 +22,7 @@ static __device__ __forceinline__ uint32_t transpose_in_warp(uint32_t bits)
         const uint32_t other = __shfl_xor_sync(ALL_LANES, bits, apart);
         const uint32_t moved = __funnelshift_l(other, other, upper ? -apart : apart);
         const uint32_t kept = upper ? ~mask : mask;
-        bits = (bits & kept) | (moved & ~kept);
+        bits = select_bits(kept, bits, moved);
         mask ^= mask << apart / 2;
     }
     return bits;
@@ -26,10 +35,42 @@ struct mapped_rows {
     int64_t count;
 };
 
-static __device__ __forceinline__ uint64_t load_mapped(const mapped_rows &m, int64_t row,
-                                                       int64_t word)
+/* -1 for a row of zeros. */
+static __device__ __forceinline__ int source_row(const mapped_rows &m, int64_t row)
 {
-    return row < m.count ? load_word(m.from, m.rows ? m.rows[row] : row, word) : 0;
+    return row >= m.count ? -1 : m.rows ? m.rows[row] : int(row);
+}
+
+/* Whether this word of every row is one plain access. */
+static __device__ __forceinline__ bool is_whole_word(matrix m, int64_t word)
+{
+    return 64 * (word + 1) <= m.width && is_aligned(m.data + m.stride, 8) && is_aligned(m.data, 8);
+}
+
+/* One word from each of several rows, `apart` from each other, with all the loads in flight at
+ * once. */
+template <int COUNT>
+static __device__ __forceinline__ void load_down(uint64_t (&words)[COUNT], const mapped_rows &m,
+                                                 int64_t first, int apart, int64_t word)
+{
+    int rows[COUNT];
+#pragma unroll
+    for (int i = 0; i < COUNT; i++) {
+        rows[i] = source_row(m, first + i * apart);
+    }
+    if (is_whole_word(m.from, word)) {
+#pragma unroll
+        for (int i = 0; i < COUNT; i++) {
+            words[i] = rows[i] < 0
+                           ? 0
+                           : reinterpret_cast<const uint64_t *>(matrix_row(m.from, rows[i]))[word];
+        }
+    } else {
+#pragma unroll
+        for (int i = 0; i < COUNT; i++) {
+            words[i] = load_word(m.from, rows[i], word);
+        }
+    }
 }
 
 enum { SQUARE_BITS = 256 };
@@ -44,15 +85,15 @@ static inline launch_shape shape_for_squares(matrix to)
     return {dim3(down * divide_up(to.width, SQUARE_BITS)), dim3(SQUARE_BITS)};
 }
 
-/* A block transposes one square. Column j of what `load(row, word)` gives becomes row `row_for(j)`
- * of its square in `to`. */
-template <class Load, class RowFor>
-static __device__ __forceinline__ void transpose_square(matrix to, Load load, RowFor row_for)
+/* A block transposes one square. Its column j becomes row `row_for(j)` of its square in `to`. */
+template <class RowFor>
+static __device__ __forceinline__ void transpose_square(matrix to, const mapped_rows &from,
+                                                        RowFor row_for)
 {
     constexpr int WORDS = SQUARE_BITS / 64;
     __shared__ uint32_t before[SQUARE_BITS][2 * WORDS + 1];
     __shared__ uint32_t after[SQUARE_BITS][2 * WORDS + 1];
-    const unsigned across = divide_up(to.width, SQUARE_BITS);
+    const unsigned across = uint64_t(to.width + SQUARE_BITS - 1) / SQUARE_BITS;
     const unsigned group = blockIdx.x / SQUARES_ABREAST;
     const int64_t square_row = group / across * SQUARES_ABREAST + blockIdx.x % SQUARES_ABREAST;
     const int64_t square_column = group % across;
@@ -63,10 +104,7 @@ static __device__ __forceinline__ void transpose_square(matrix to, Load load, Ro
     }
 
     uint64_t loaded[WORDS];
-#pragma unroll
-    for (int i = 0; i < WORDS; i++) {
-        loaded[i] = load(square_column * SQUARE_BITS + 64 * i + row, square_row * WORDS + word);
-    }
+    load_down(loaded, from, square_column * SQUARE_BITS + row, 64, square_row * WORDS + word);
 #pragma unroll
     for (int i = 0; i < WORDS; i++) {
         before[64 * i + row][2 * word] = uint32_t(loaded[i]);

@@ -11,6 +11,7 @@
 #include <cudaTypedefs.h>
 
 enum {
+    CLUSTER = 2,
     CONSUMERS = 2,
     CONSUMER_ROWS = TILE_ROWS / CONSUMERS,
     THREADS = (CONSUMERS + 1) * WARPGROUP,
@@ -29,6 +30,7 @@ static_assert(CONSUMER_ROWS == 64 && sizeof(stage) % SWIZZLE_ALIGNMENT == 0);
 
 struct ring {
     stage stages[STAGES];
+    tile_origin tiles[STAGES]; /* saves the consumers the divisions */
     uint64_t full[STAGES], empty[STAGES];
 };
 
@@ -36,7 +38,7 @@ struct operand_maps {
     CUtensorMap a, b;
 };
 
-template <int BITS, int CLUSTER>
+template <int BITS>
 static __device__ __forceinline__ void produce(ring &r, const operand_maps &maps,
                                                const tensor_job &job, tile_grid grid)
 {
@@ -52,30 +54,27 @@ static __device__ __forceinline__ void produce(ring &r, const operand_maps &maps
                 stage &s = r.stages[turn % STAGES];
                 uint64_t *full = &r.full[turn % STAGES];
                 barrier_wait(&r.empty[turn % STAGES], (turn / STAGES + 1) % 2);
+                r.tiles[turn % STAGES] = tile;
                 barrier_arrive_expecting(full, sizeof s);
                 tile_load(s.a, &maps.a, x, tile.row + rank * TILE_ROWS, full);
-                if constexpr (CLUSTER == 1) {
-                    tile_load(s.b, &maps.b, x, tile.column, full);
-                } else {
-                    tile_broadcast(s.b[rank * B_SHARE], &maps.b, x, tile.column + rank * B_SHARE,
-                                   full, CLUSTER);
-                }
+                tile_broadcast(s.b[rank * B_SHARE], &maps.b, x, tile.column + rank * B_SHARE, full,
+                               CLUSTER);
             }
         }
     }
 }
 
 /* Each warp tells every block that writes into the stage. */
-template <int CLUSTER>
 static __device__ __forceinline__ void release_stage(ring &r, unsigned turn)
 {
+    __syncwarp();
     if (threadIdx.x % WARP < CLUSTER) {
         barrier_arrive_in(&r.empty[turn % STAGES], threadIdx.x % WARP);
     }
     __syncwarp();
 }
 
-template <int CLUSTER>
+/* The last stage's products are still running on return. */
 static __device__ __forceinline__ void multiply_segment(uint32_t (&sums)[128], ring &r,
                                                         unsigned &turn, int consumer, int steps)
 {
@@ -103,14 +102,12 @@ static __device__ __forceinline__ void multiply_segment(uint32_t (&sums)[128], r
         }
         wgmma_wait<1>();
         if (step > 0) {
-            release_stage<CLUSTER>(r, turn - 1);
+            release_stage(r, turn - 1);
         }
     }
-    wgmma_finish(sums);
-    release_stage<CLUSTER>(r, turn - 1);
 }
 
-template <int BITS, int CLUSTER>
+template <int BITS>
 static __device__ __forceinline__ void consume(ring &r, const tensor_job &job, tile_grid grid,
                                                int consumer)
 {
@@ -121,26 +118,29 @@ static __device__ __forceinline__ void consume(ring &r, const tensor_job &job, t
     for (unsigned index = blockIdx.x / CLUSTER; index < grid.down * grid.across;
          index += gridDim.x / CLUSTER) {
         tile_share<BITS> share = {};
+        tile_origin tile;
 #pragma unroll 1
         for (int segment = 0; segment < segments_for(BITS); segment++) {
-            multiply_segment<CLUSTER>(sums, r, turn, consumer, job.steps);
+            multiply_segment(sums, r, turn, consumer, job.steps);
+            tile = r.tiles[(turn - 1) % STAGES];
+            wgmma_finish(sums);
+            release_stage(r, turn - 1);
 #pragma unroll
             for (int run = 0; run < RUNS; run++) {
                 add_segment(share, job, segment, run, pack_parities(sums + run % 2 * 64, run / 2));
             }
         }
-        const tile_origin tile = locate_tile(grid, CLUSTER * TILE_ROWS, index);
         store_share<2>(share, job, tile.row + row, tile.column + lane % 4 * 64);
     }
 }
 
-template <int BITS, int CLUSTER>
+template <int BITS>
 static __global__ void __cluster_dims__(CLUSTER) __launch_bounds__(THREADS, 1)
     multiply_tiles(const __grid_constant__ operand_maps maps,
                    const __grid_constant__ tensor_job job, tile_grid grid)
 {
     extern __shared__ __align__(SWIZZLE_ALIGNMENT) uint8_t shared[];
-    ring &r = *reinterpret_cast<ring *>(shared);
+    ring &r = *static_cast<ring *>(shared_pointer_kept(shared));
     /* The shuffle tells the compiler that a warp agrees on this. */
     const int role = __shfl_sync(ALL_LANES, threadIdx.x / WARPGROUP, 0);
     if (threadIdx.x == 0) {
@@ -156,11 +156,11 @@ static __global__ void __cluster_dims__(CLUSTER) __launch_bounds__(THREADS, 1)
     await_previous_kernel();
     if (role < CONSUMERS) {
         registers_grow<CONSUMER_REGISTERS>();
-        consume<BITS, CLUSTER>(r, job, grid, role);
+        consume<BITS>(r, job, grid, role);
     } else {
         registers_shrink<PRODUCER_REGISTERS>();
         if (threadIdx.x % WARPGROUP == 0) {
-            produce<BITS, CLUSTER>(r, maps, job, grid);
+            produce<BITS>(r, maps, job, grid);
         }
     }
     /* A block must outlive its partner's last arrival at its barriers. */
@@ -189,25 +189,17 @@ static bool describe_operand(CUtensorMap *map, assay_context *context, matrix m,
                         result);
 }
 
-template <int CLUSTER>
-static void launch_tiles(assay_context *context, const tensor_job &job)
-{
-    operand_maps maps;
-    if (describe_operand(&maps.a, context, job.a, TILE_ROWS) &&
-        describe_operand(&maps.b, context, job.b, TILE_COLUMNS / CLUSTER)) {
-        const tile_grid grid = tiles_of(job, CLUSTER * TILE_ROWS);
-        const int64_t clusters =
-            smaller(int64_t(grid.down) * grid.across, context->gpu.multiprocessors / CLUSTER);
-        launch(context,
-               job.entry_bits == 1 ? multiply_tiles<1, CLUSTER> : multiply_tiles<8, CLUSTER>,
-               {dim3(clusters * CLUSTER), dim3(THREADS), sizeof(ring)}, maps, job, grid);
-    }
-}
-
 void cuda_multiply_wgmma(assay_context *context, const field *f, const product *job)
 {
     tensor_job packed;
-    if (tensor_prepare(&packed, context, f, job)) {
-        launch_tiles<2>(context, packed);
+    operand_maps maps;
+    if (tensor_prepare(&packed, context, f, job) &&
+        describe_operand(&maps.a, context, packed.a, TILE_ROWS) &&
+        describe_operand(&maps.b, context, packed.b, TILE_COLUMNS / CLUSTER)) {
+        const tile_grid grid = tiles_of(packed, CLUSTER * TILE_ROWS);
+        const int64_t clusters =
+            smaller(int64_t(grid.down) * grid.across, context->gpu.multiprocessors / CLUSTER);
+        launch(context, packed.entry_bits == 1 ? multiply_tiles<1> : multiply_tiles<8>,
+               {dim3(clusters * CLUSTER), dim3(THREADS), sizeof(ring)}, maps, packed, grid);
     }
 }

@@ -1,125 +1,255 @@
-/* Gauss-Jordan elimination of a window (see window.h) in the registers of one block.
+/* Gauss-Jordan elimination of a window (see window.h) in one block's shared memory.
  *
- * A step has a single barrier. Before it, each warp posts its first row that could be the pivot and
- * makes an offer; after it, every thread reads the winner's row and updates its own.
+ * A step for each column across the whole block would spend its time in barriers. So the window is
+ * itself reduced the way a strip is, 32 bits of columns at a time: one warp eliminates that word of
+ * a few rows in its registers, and then all threads apply the result to the rest by table look-up.
  */
 #pragma once
 
-#include "field/cuda_offer.cuh"
+#include "core/launch.cuh"
+#include "field/cuda_transpose.cuh"
 #include "field/window.h"
 #include "gf256/multiplier.cuh"
 
-enum { WINDOW_THREADS = 320, WINDOW_WARPS = WINDOW_THREADS / WARP };
+enum { WINDOW_THREADS = 320, WINDOW_WARPS = WINDOW_THREADS / WARP, NIBBLES = 8 };
 
 template <int BITS>
 struct window {
     static constexpr int WORDS = strip_width(BITS) / 32; /* in a row */
     static constexpr int COLUMNS = strip_width(BITS) / BITS;
+    static constexpr int WORD_COLUMNS = 32 / BITS;
     static constexpr int ROWS = window_rows(BITS);
-    static constexpr int LANES = WINDOW_THREADS / ROWS; /* that hold a row */
-    static constexpr int HELD = WORDS / LANES;          /* words in a thread */
-    static_assert(LANES * ROWS == WINDOW_THREADS && HELD % 4 == 0);
+    static constexpr int LANES = WINDOW_THREADS / ROWS; /* that share a row */
+    static constexpr int VECTORS = WORDS / 4 / LANES;   /* that each of them has */
+    static constexpr int CHOSEN = BITS == 1 ? 2 * WARP : WARP;
+    static_assert(LANES * ROWS == WINDOW_THREADS);
 
-    uint4 posted[2][WINDOW_WARPS][WORDS / 4]; /* alternate steps use alternate halves */
-    uint32_t offers[COLUMNS];                 /* NO_OFFER at the start */
-    uint32_t live[WORDS]; /* a bit in each open column in which some row is not zero */
+    alignas(16) uint32_t rows[ROWS][WORDS + 4]; /* padded against bank conflicts */
+    uint32_t open[WORDS];                       /* the columns without a pivot */
+    uint32_t pivots[COLUMNS];                   /* for each column, the row found in this round */
+    int columns[ROWS];                          /* for each row, the column of its pivot, or -1 */
+
+    uint32_t chosen[CHOSEN];          /* the rows for the warp; NO_APPLICANT between passes */
+    uint32_t transform[WORD_COLUMNS]; /* the eliminated word of each new pivot row, else zero */
+    /* What each value of each nibble adds: of the transform, and of the pivot rows. */
+    uint32_t transform_sums[NIBBLES][16];
+    uint4 row_sums[VECTORS][16][NIBBLES][LANES];
 };
 
-/* A thread's part of a row. */
 template <int BITS>
-struct held_row {
-    uint32_t words[window<BITS>::HELD];
-    int column; /* of its pivot, or -1 */
-};
-
-template <int BITS>
-static __device__ __forceinline__ void post_row(uint4 *to, const held_row<BITS> &row)
+static __device__ __forceinline__ uint32_t column_mask(int column_in_word)
 {
-#pragma unroll
-    for (int i = 0; i < window<BITS>::HELD; i += 4) {
-        to[i / 4] = {row.words[i], row.words[i + 1], row.words[i + 2], row.words[i + 3]};
+    return ((1U << BITS) - 1) << column_in_word * BITS;
+}
+
+/* One of the chosen rows, as a lane of the warp takes it. */
+struct chosen_row {
+    uint32_t number, word;
+};
+
+template <int BITS>
+static __device__ __forceinline__ chosen_row take_chosen(window<BITS> &w, int slot, int word)
+{
+    const uint32_t number = w.chosen[slot];
+    w.chosen[slot] = NO_APPLICANT;
+    return {number, number == NO_APPLICANT ? 0 : w.rows[number][word]};
+}
+
+template <int BITS>
+static __device__ __forceinline__ void record_pivot(window<BITS> &w, int word, int column,
+                                                    chosen_row row)
+{
+    w.transform[column] = row.word;
+    w.pivots[word * window<BITS>::WORD_COLUMNS + column] = row.number;
+    w.columns[row.number] = word * window<BITS>::WORD_COLUMNS + column;
+}
+
+/* Over GF(2) a lane holds a column of 64 rows. Every lane also follows the column that comes next,
+ * which takes the shuffle out of the chain from one pivot to the next. */
+static __device__ __forceinline__ void eliminate_word(window<1> &w, int word,
+                                                      const multiplier_table &)
+{
+    const int lane = threadIdx.x;
+    const uint32_t open = w.open[word];
+    const chosen_row low = take_chosen(w, lane, word);
+    const chosen_row high = take_chosen(w, WARP + lane, word);
+    uint64_t own = transpose_in_warp(low.word) | uint64_t(transpose_in_warp(high.word)) << 32;
+    uint64_t current = __shfl_sync(ALL_LANES, own, 0);
+    uint64_t taken = 0;
+    uint64_t own_pivot = 0;
+#pragma unroll 8
+    for (int column = 0; column < WARP; column++) {
+        const uint64_t next = __shfl_sync(ALL_LANES, own, column + 1);
+        const uint64_t candidates = current & (open >> column & 1 ? ~taken : 0);
+        const uint64_t pivot = candidates & -candidates;
+        const uint64_t others = current ^ pivot;
+        taken |= pivot;
+        current = next & pivot ? next ^ others : next;
+        own = lane == column ? others : own & pivot ? own ^ others : own;
+        own_pivot = lane == column ? pivot : own_pivot;
+    }
+    const auto from_pivot_row = [&](uint32_t if_low, uint32_t if_high) {
+        const int slot = __ffsll(own_pivot) - 1;
+        const uint64_t both = __shfl_sync(ALL_LANES, if_low | uint64_t(if_high) << 32, slot % WARP);
+        return uint32_t(both >> (slot & WARP));
+    };
+    const chosen_row row = {
+        from_pivot_row(low.number, high.number),
+        from_pivot_row(transpose_in_warp(uint32_t(own)), transpose_in_warp(own >> 32))};
+    const uint32_t closed = __ballot_sync(ALL_LANES, own_pivot != 0);
+    w.transform[lane] = 0;
+    if (own_pivot) {
+        record_pivot(w, word, lane, row);
+    }
+    __syncwarp();
+    if (lane == 0) {
+        w.open[word] = open & ~closed;
     }
 }
 
-/* The column is bit `shift` of word WORD. */
-template <int WORD>
-static __device__ __forceinline__ void
-eliminate_column(window<1> &w, held_row<1> &row, const multiplier_table &, int shift, int turn)
+/* Over GF(256) a lane holds four entries of a row. */
+static __device__ __forceinline__ void eliminate_word(window<8> &w, int word,
+                                                      const multiplier_table &table)
 {
-    const int column = 32 * WORD + shift;
-    const uint32_t bit = 1U << shift;
-    const bool nonzero = row.words[WORD] & bit;
-    if (is_first_in_warp<1>(nonzero && row.column < 0)) {
-        atomicMin(&w.offers[column], make_offer(1));
-        post_row(w.posted[turn][threadIdx.x / WARP], row);
+    const int lane = threadIdx.x;
+    uint32_t open = w.open[word];
+    chosen_row row = take_chosen(w, lane, word);
+    int own_column = -1;
+    if (lane < window<8>::WORD_COLUMNS) {
+        w.transform[lane] = 0;
     }
-    __syncthreads();
-    const unsigned winner = offering_thread(w.offers[column]);
-    if (winner == threadIdx.x) {
-        row.column = column;
-        row.words[WORD] ^= bit;
-    } else if (nonzero && winner < WINDOW_THREADS) {
-        const uint4 low = w.posted[turn][winner / WARP][0];
-        const uint4 high = w.posted[turn][winner / WARP][1];
-        const uint32_t pivot[] = {low.x, low.y, low.z, low.w, high.x, high.y, high.z, high.w};
 #pragma unroll
-        for (int i = 0; i < 8; i++) {
-            row.words[i] ^= pivot[i] ^ (i == WORD ? bit : 0);
-        }
+    for (int column = 0; column < window<8>::WORD_COLUMNS; column++) {
+        const unsigned entry = (row.word & open) >> 8 * column & 0xFF;
+        const unsigned candidates = __ballot_sync(ALL_LANES, entry && own_column < 0);
+        const int winner = 31 - __clz(candidates);
+        /* Each lane prepares its row as the pivot's while the vote is counted. */
+        const uint32_t scaled = times(multiplier_of(table, table.inverses[entry]),
+                                      selectors_of(row.word ^ 1U << 8 * column));
+        const uint32_t source = __shfl_sync(ALL_LANES, scaled, winner);
+        const uint32_t term = times(multiplier_of(table, entry), selectors_of(source));
+        row.word = lane == winner ? source : candidates ? row.word ^ term : row.word;
+        own_column = lane == winner ? column : own_column;
+        open &= candidates ? ~column_mask<8>(column) : UINT32_MAX;
+    }
+    __syncwarp();
+    if (own_column >= 0) {
+        record_pivot(w, word, own_column, row);
+    }
+    if (lane == 0) {
+        w.open[word] = open;
     }
 }
 
-template <int WORD>
-static __device__ __forceinline__ void
-eliminate_column(window<8> &w, held_row<8> &row, const multiplier_table &table, int shift, int turn)
+/* A thread makes the 16 sums for one nibble and one word. */
+template <int BITS>
+static __device__ __forceinline__ void tabulate(window<BITS> &w, int word, uint32_t closed,
+                                                uint32_t reduction)
 {
-    constexpr int LANES = window<8>::LANES;
-    constexpr int HELD = window<8>::HELD;
-    const int column = 4 * WORD + shift / 8;
-    const int part = threadIdx.x % LANES;
-    const unsigned entry =
-        __shfl_sync(ALL_LANES, row.words[WORD % HELD], WORD / HELD, LANES) >> shift & 0xFF;
-    const unsigned inverse = table.inverses[entry];
-    const multiplier by_entry = multiplier_of(table, entry);
-    if (is_first_in_warp<LANES>(entry && row.column < 0)) {
-        post_row(&w.posted[turn][threadIdx.x / WARP][part], row);
-        if (part == 0) {
-            atomicMin(&w.offers[column], make_offer(inverse));
-        }
-    }
-    __syncthreads();
-    const uint32_t offer = w.offers[column];
-    if (offer == NO_OFFER) {
+    using shape = window<BITS>;
+    constexpr int THREAD_WORDS = 4 * shape::LANES;
+    const int nibble = threadIdx.x / THREAD_WORDS % NIBBLES;
+    const int vector = threadIdx.x / THREAD_WORDS / NIBBLES;
+    const int across = vector * THREAD_WORDS + threadIdx.x % THREAD_WORDS;
+    if (vector >= shape::VECTORS) {
         return;
     }
-    const uint4 posted = w.posted[turn][offering_thread(offer) / WARP][part];
-    const uint32_t one = part == WORD / HELD ? 1U << shift : 0;
-    uint32_t pivot[] = {posted.x, posted.y, posted.z, posted.w};
-    pivot[WORD % HELD] ^= one;
-    const unsigned p = offered_inverse(offer);
-    unsigned factor = times(by_entry, {p & 7, p >> 3 & 7, p >> 6});
-    if (offering_thread(offer) == threadIdx.x - part) {
-        row.column = column;
-        row.words[WORD % HELD] ^= one;
-        factor ^= p;
-    }
-    const multiplier by_factor = multiplier_of(table, factor);
+    const auto pivot_word = [&](int column) -> uint32_t {
+        const uint32_t row = w.pivots[word * shape::WORD_COLUMNS + column];
+        const uint32_t *source =
+            across == word ? &w.transform[column] : &w.rows[min(row, shape::ROWS - 1)][across];
+        return *source & (closed & column_mask<BITS>(column) ? UINT32_MAX : 0);
+    };
+    uint32_t generators[4];
+    if constexpr (BITS == 1) {
 #pragma unroll
-    for (int i = 0; i < HELD; i++) {
-        row.words[i] ^= times(by_factor, selectors_of(pivot[i]));
+        for (int bit = 0; bit < 4; bit++) {
+            generators[bit] = pivot_word(4 * nibble + bit);
+        }
+    } else {
+        uint32_t power = pivot_word(nibble / 2);
+#pragma unroll
+        for (int bit = 0; bit < 8; bit++) {
+            generators[bit % 4] = bit < 4 || nibble % 2 ? power : generators[bit % 4];
+            power = (power & 0x7F7F7F7F) << 1 ^ (power >> 7 & 0x01010101) * reduction;
+        }
+    }
+    uint32_t *to = across == word
+                       ? w.transform_sums[nibble]
+                       : &w.row_sums[vector][0][nibble][0].x + threadIdx.x % THREAD_WORDS;
+    const int apart = across == word ? 1 : NIBBLES * THREAD_WORDS;
+    const uint32_t low[4] = {0, generators[0], generators[1], generators[0] ^ generators[1]};
+    const uint32_t high[4] = {0, generators[2], generators[3], generators[2] ^ generators[3]};
+#pragma unroll
+    for (int value = 0; value < 16; value++) {
+        to[value * apart] = low[value % 4] ^ high[value / 4];
     }
 }
 
-/* The recursion unrolls the loop over words, so that registers are indexed by constants. */
-template <int BITS, int WORD = 0>
-static __device__ __forceinline__ void reduce_window(window<BITS> &w, held_row<BITS> &row,
-                                                     const multiplier_table &table, int turn = 0)
+/* Neighbouring rows begin at different nibbles, and so never meet in a bank. */
+template <int BITS>
+static __device__ __forceinline__ void add_pivot_rows(window<BITS> &w, int row, int part,
+                                                      uint32_t factors)
 {
-    if constexpr (WORD < window<BITS>::WORDS) {
-#pragma unroll 1
-        for (uint32_t live = w.live[WORD]; live; live &= live - 1, turn ^= 1) {
-            eliminate_column<WORD>(w, row, table, __ffs(live) - 1, turn);
+    uint4 *own = reinterpret_cast<uint4 *>(w.rows[row]) + part;
+    const uint32_t rotated = __funnelshift_r(factors, factors, 4 * row);
+#pragma unroll
+    for (int vector = 0; vector < window<BITS>::VECTORS; vector++) {
+        uint4 sum = own[vector];
+#pragma unroll
+        for (unsigned i = 0; i < NIBBLES; i++) {
+            const uint4 term = w.row_sums[vector][rotated >> 4 * i & 15][(row + i) % NIBBLES][part];
+            sum = {sum.x ^ term.x, sum.y ^ term.y, sum.z ^ term.z, sum.w ^ term.w};
         }
-        reduce_window<BITS, WORD + 1>(w, row, table, turn);
+        own[vector] = sum;
     }
+}
+
+/* Before the call, `chosen` is empty, and a barrier has followed the loading of the window. */
+template <int BITS>
+static __device__ __forceinline__ void reduce_window(window<BITS> &w, const multiplier_table &table,
+                                                     uint32_t reduction)
+{
+    using shape = window<BITS>;
+    const int row = threadIdx.x / shape::LANES;
+    const int part = threadIdx.x % shape::LANES;
+    bool taken = false;
+    for (int word = 0; word < shape::WORDS;) {
+        const uint32_t own = w.rows[row][word];
+        const uint32_t was_open = w.open[word];
+        const bool applies = !taken && part == 0 && own & was_open;
+        if (applies) {
+            atomicMin(&w.chosen[row % shape::CHOSEN], row);
+        }
+        if (!__syncthreads_or(applies)) {
+            word++;
+            continue;
+        }
+        if (threadIdx.x < WARP) {
+            eliminate_word(w, word, table);
+        }
+        __syncthreads();
+        const uint32_t still_open = w.open[word];
+        const int column = w.columns[row];
+        tabulate(w, word, was_open ^ still_open, reduction);
+        __syncthreads();
+
+        uint32_t factors = own;
+#pragma unroll
+        for (int nibble = 0; nibble < NIBBLES; nibble++) {
+            factors ^= w.transform_sums[nibble][own >> 4 * nibble & 15];
+        }
+        if (column >= 0 && !taken) {
+            factors = w.transform[column % shape::WORD_COLUMNS];
+            taken = true;
+        }
+        /* The eliminated word gets stale sums added here, and then its true value. */
+        add_pivot_rows(w, row, part, factors);
+        if (part == word / 4 % shape::LANES) {
+            w.rows[row][word] = factors;
+        }
+        __syncwarp();
+        word += still_open == 0;
+    }
+    __syncthreads();
 }

@@ -13,9 +13,6 @@
 
 #include <string.h>
 
-/* Smaller panels would have the host wait for the device more often than they save in work. */
-enum { MIN_PANEL_STRIPS = 8 };
-
 /* The rows that have no pivot yet, and what is known of them during one panel. */
 typedef struct {
     matrix rows;
@@ -59,7 +56,7 @@ static matrix columns_of(const algebra *with, matrix m, int64_t first, int64_t e
 static int64_t panel_columns(const algebra *with, int64_t rows, int64_t columns, int64_t extra)
 {
     const int64_t affordable = rows * columns / larger(1, 4 * (rows + columns + extra));
-    int64_t panel = MIN_PANEL_STRIPS * strip_columns(with);
+    int64_t panel = with->kernels->device->min_panel_strips * strip_columns(with);
     while (2 * panel <= smaller(affordable, with->kernels->device->max_panel)) {
         panel *= 2;
     }

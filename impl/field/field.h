@@ -14,8 +14,9 @@ typedef struct {
 
 /* What a GPU kernel is given of GF(256). */
 typedef struct {
-    uint32_t reduction;    /* x⁸ as an element: the polynomial's low byte */
-    uint32_t inverses[64]; /* a byte each */
+    uint32_t reduction;        /* x⁸ as an element: the polynomial's low byte */
+    uint32_t inverses[64];     /* a byte each */
+    uint32_t expansions[8][8]; /* row j of the matrix of multiplication by x^i, in every byte */
 } field_summary;
 
 typedef struct field {

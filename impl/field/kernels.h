@@ -67,7 +67,8 @@ typedef struct {
     /* `rows` maps the rows of `from`, as in a gather. */
     void (*transpose)(assay_context *context, const field *f, matrix to, matrix from,
                       const int32_t *rows);
-    /* The most columns to eliminate between two updates of the rest of the matrix. */
+    /* Bounds on what is eliminated between two updates of the rest of the matrix. */
+    int64_t min_panel_strips;
     int64_t max_panel;
 } device_kernels;
 

@@ -17,10 +17,12 @@
                                     .strassen_min = (threshold),                                   \
                                     .eliminate_small = cuda_eliminate_on_chip}))
 
-static const device_kernels cpu_device = {ON_HOST, cpu_gather, cpu_transpose, .max_panel = 2048};
+static const device_kernels cpu_device = {ON_HOST, cpu_gather, cpu_transpose, .min_panel_strips = 2,
+                                          .max_panel = 2048};
 #ifdef ASSAY_CUDA
+/* The host waits for the GPU after each panel, so there a panel is never small. */
 static const device_kernels cuda_device = {ON_DEVICE, cuda_gather, cuda_transpose,
-                                           .max_panel = 4096};
+                                           .min_panel_strips = 8, .max_panel = 4096};
 static const field_kernels gf2_baseline = {&cuda_device, .multiply = cuda_multiply_baseline};
 static const field_kernels gf256_baseline = {&cuda_device, .reduce = gf256_reduce_baseline};
 #endif
@@ -29,7 +31,7 @@ static const field_kernels gf256_baseline = {&cuda_device, .reduce = gf256_reduc
 #define GF2_METHODS                                                                                \
     {"cuda-wgmma",   NEEDS_HOPPER,  CUDA(cuda_multiply_wgmma, 32768)},                             \
     {"cuda-mma",     NEEDS_AMPERE,  CUDA(cuda_multiply_mma, 32768)},                               \
-    {"cpu-gfni",     NEEDS_GFNI,    IF_X86(CPU(cpu_multiply_gfni, 8192))},                         \
+    {"cpu-gfni",     NEEDS_GFNI,    IF_X86(CPU(cpu_multiply_gfni, 16384))},                         \
     {"cpu-avx2",     NEEDS_AVX2,    IF_X86(CPU(cpu_multiply_tables_avx2, 4096))},                  \
     {"cpu-portable", NEEDS_NOTHING, CPU(cpu_multiply_tables, 4096)}
 

@@ -74,12 +74,15 @@ static __global__ void split_columns(const __grid_constant__ split_target target
     const int64_t first_run = blockIdx.x % steps * RUNS_A_STEP;
     const int64_t first_column = int64_t(blockIdx.x / steps) * SPLIT_COLUMNS;
     await_previous_kernel();
+    constexpr int APART = SPLIT_THREADS / SPLIT_WORDS;
+    const int word = threadIdx.x % SPLIT_WORDS;
+    uint64_t loaded[STEP_BITS / APART];
+    load_down(loaded, from, first_run * RUN + threadIdx.x / SPLIT_WORDS, APART,
+              first_column / 8 + word);
 #pragma unroll
-    for (int i = 0; i < STEP_BITS * SPLIT_WORDS / SPLIT_THREADS; i++) {
-        const int k = (i * SPLIT_THREADS + threadIdx.x) / SPLIT_WORDS;
-        const int word = threadIdx.x % SPLIT_WORDS;
-        runs[k / RUN][k % RUN * SPLIT_WORDS + word] =
-            load_mapped(from, first_run * RUN + k, first_column / 8 + word);
+    for (int i = 0; i < STEP_BITS / APART; i++) {
+        const int k = i * APART + threadIdx.x / SPLIT_WORDS;
+        runs[k / RUN][k % RUN * SPLIT_WORDS + word] = loaded[i];
     }
     __syncthreads();
     const int run = threadIdx.x % RUNS_A_STEP;
