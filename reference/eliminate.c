@@ -37,7 +37,9 @@ static uint8_t *product_table(ref_field field)
 
 int64_t ref_plain_reduce(ref_matrix m)
 {
-    const ref_matrix work = ref_clone(m);
+    /* The spare columns keep a column's entries out of each other's cache sets. */
+    const ref_matrix work = ref_zeros(m.field, m.rows, m.cols + (m.cols % 512 ? 0 : 64));
+    ref_copy(work, 0, m);
     uint8_t *products = product_table(m.field);
     int64_t rank = 0;
     for (int64_t col = 0; col < m.cols && rank < m.rows; col++) {
@@ -64,7 +66,7 @@ int64_t ref_plain_reduce(ref_matrix m)
         }
         rank++;
     }
-    ref_copy(m, 0, work);
+    ref_copy(m, 0, (ref_matrix){m.field, work.data, m.rows, m.cols, work.stride});
     ref_free(work);
     free(products);
     return rank;

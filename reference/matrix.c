@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 unsigned ref_times(ref_field field, unsigned a, unsigned b)
 {
@@ -39,11 +40,16 @@ bool ref_is_field(ref_field field)
 
 void *ref_allocate(int64_t count, int64_t item_size)
 {
-    enum { MACHINE_LACKS = 3 };
+    enum { MACHINE_LACKS = 3, HUGE_PAGE = 2 << 20 };
     void *data = calloc((size_t)count + 1, item_size ? (size_t)item_size : 1);
     if (!data) {
         fputs("assay: out of memory for the reference\n", stderr);
         exit(MACHINE_LACKS);
+    }
+    /* Page faults would otherwise be most of the cost of a large matrix. */
+    if (count * item_size > 2 * HUGE_PAGE) {
+        const size_t skipped = -(uintptr_t)data % HUGE_PAGE;
+        madvise((char *)data + skipped, (size_t)(count * item_size) - skipped, MADV_HUGEPAGE);
     }
     return data;
 }
@@ -130,13 +136,21 @@ void ref_add(ref_matrix to, ref_matrix from)
 
 void ref_clear(ref_matrix m)
 {
-    ref_add(m, m);
+    const int64_t bytes = m.cols * m.field.bits / 8;
+#pragma omp parallel for if (m.rows * bytes > REF_PARALLEL_MIN)
+    for (int64_t row = 0; row < m.rows; row++) {
+        memset(ref_row(m, row), 0, (size_t)bytes);
+        for (int64_t col = 8 * bytes / m.field.bits; col < m.cols; col++) {
+            ref_set(m, row, col, 0);
+        }
+    }
 }
 
 int64_t ref_leading_column(ref_matrix m, int64_t row, int64_t start)
 {
     while (start < m.cols && !ref_get(m, row, start)) {
-        start++;
+        const bool zero_byte = m.field.bits == 1 && start % 8 == 0 && !ref_row(m, row)[start / 8];
+        start += zero_byte && start + 8 <= m.cols ? 8 : 1;
     }
     return start;
 }

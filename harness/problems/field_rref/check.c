@@ -1,10 +1,16 @@
 /* Every answer but the choice of independent rows is unique, and must match exactly. It comes from
  * FLINT where that is affordable, else from how the input was planted, else from plain elimination.
  * A large inverse is certified by Freivalds' test instead. */
+#include "problems/common/batch.h"
 #include "problems/field_rref/answer.h"
 
 #include <inttypes.h>
 #include <stdio.h>
+
+typedef struct {
+    const assay_case *of;
+    const assay_array *arrays;
+} batch;
 
 static ref_reducer *reducer_for(const assay_case *of)
 {
@@ -31,8 +37,10 @@ static void compare_list(assay_verdict *verdict, const assay_array *expected,
     }
 }
 
-static bool rows_are_independent(member found, ref_reducer *reduce)
+static bool rows_are_independent(int64_t index, void *shared)
 {
+    const batch *all = shared;
+    const member found = member_of(all->of, all->arrays, index);
     const int64_t rank = *found.count;
     for (int64_t i = 0; i < found.a.rows && i < found.a.cols; i++) {
         const int64_t row = found.rows[i];
@@ -44,7 +52,7 @@ static bool rows_are_independent(member found, ref_reducer *reduce)
     for (int64_t i = 0; i < rank; i++) {
         ref_copy_entries(chosen, i, 0, found.a, found.rows[i], 0, chosen.cols);
     }
-    const bool independent = reduce(chosen) == rank;
+    const bool independent = reducer_for(all->of)(chosen) == rank;
     ref_free(chosen);
     return independent;
 }
@@ -52,15 +60,9 @@ static bool rows_are_independent(member found, ref_reducer *reduce)
 /* The ranks have passed by now. */
 static void check_rows(const assay_case *of, const assay_array *after, assay_verdict *verdict)
 {
-    const int64_t batch = axis_integer(of, "batch");
-    int64_t first = batch;
-#pragma omp parallel for reduction(min : first) if (batch > 1)
-    for (int64_t i = 0; i < batch; i++) {
-        if (i < first && !rows_are_independent(member_of(of, after, i), reducer_for(of))) {
-            first = i;
-        }
-    }
-    if (first < batch) {
+    const int64_t count = axis_integer(of, "batch");
+    const int64_t first = batch_visit(count, rows_are_independent, &(batch){of, after});
+    if (first < count) {
         verdict->error = 1;
         snprintf(verdict->note, sizeof verdict->note,
                  "rows[%" PRId64 "]: expected independent rows in ascending order, then -1", first);
@@ -81,18 +83,18 @@ static ref_difference certify_inverse(const assay_case *of, const assay_array *a
     return (ref_difference){d.count, index * identity.rows + d.row, d.col, d.found, d.expected};
 }
 
+static bool is_inverse(int64_t index, void *shared)
+{
+    const batch *all = shared;
+    return certify_inverse(all->of, all->arrays, index).count == 0;
+}
+
 static void check_inverses(const assay_case *of, const assay_array *after, assay_verdict *verdict)
 {
-    const int64_t batch = axis_integer(of, "batch");
-    int64_t first = batch;
-#pragma omp parallel for reduction(min : first) if (batch > 1)
-    for (int64_t i = 0; i < batch; i++) {
-        if (i < first && certify_inverse(of, after, i).count) {
-            first = i;
-        }
-    }
+    const int64_t count = axis_integer(of, "batch");
+    const int64_t first = batch_visit(count, is_inverse, &(batch){of, after});
     field_judge(verdict, "freivalds", "(A X)",
-                first < batch ? certify_inverse(of, after, first) : (ref_difference){0});
+                first < count ? certify_inverse(of, after, first) : (ref_difference){0});
 }
 
 static bool claims_inverses(const assay_case *of, const assay_array *after)
@@ -105,14 +107,11 @@ static bool claims_inverses(const assay_case *of, const assay_array *after)
     return rref_op_of(of) == OP_INVERSE;
 }
 
-static void work_out(knowledge *known, const assay_case *of)
+static bool work_out(int64_t index, void *shared)
 {
-    const int64_t batch = axis_integer(of, "batch");
-#pragma omp parallel for schedule(dynamic) if (batch > 1)
-    for (int64_t i = 0; i < batch; i++) {
-        answer_by(reducer_for(of), member_of(of, known->arrays, i));
-    }
-    known->source = rref_suits_flint(of) ? "flint" : "elimination";
+    const batch *all = shared;
+    answer_by(reducer_for(all->of), member_of(all->of, all->arrays, index));
+    return true;
 }
 
 void rref_check(const assay_case *of, const assay_array *before, const assay_array *after,
@@ -129,7 +128,8 @@ void rref_check(const assay_case *of, const assay_array *before, const assay_arr
         return;
     }
     if (!known->source) {
-        work_out(known, of);
+        batch_visit(axis_integer(of, "batch"), work_out, &(batch){of, known->arrays});
+        known->source = rref_suits_flint(of) ? "flint" : "elimination";
     }
     const assay_array *result = &after[RREF_RESULT];
     field_judge(

@@ -1,7 +1,10 @@
+#include "problems/common/batch.h"
 #include "problems/common/random.h"
 #include "problems/field_rref/answer.h"
 #include "problems/field_rref/closed_forms.h"
 #include "problems/field_rref/plant.h"
+
+#include <stdatomic.h>
 
 typedef struct {
     planting planting;
@@ -80,63 +83,63 @@ static bool plant_solution(member to, planted form, uint64_t key)
 }
 
 typedef struct {
-    bool right;   /* no product went wrong */
-    bool certain; /* the outputs are filled in, unless they are inverses */
-    bool invertible;
+    const assay_case *of;
+    const assay_array *arrays;
+    recipe how;
+    atomic_bool certain; /* the outputs are filled in, unless they are inverses */
+    atomic_bool invertible;
 } making;
 
-static making make_member(member to, const recipe *how, int64_t index, uint64_t key)
+/* False if a product went wrong. */
+static bool make_member(int64_t index, void *shared)
 {
+    making *all = shared;
+    const member to = member_of(all->of, all->arrays, index);
+    const uint64_t key = random_word(all->of->seed, index);
     planted form;
-    making made = {.right = true};
-    if (how->closed_form) {
-        form = from_closed_form(to.a, how, random_word(key, DRAW_A));
+    bool right = true;
+    if (all->how.closed_form) {
+        form = from_closed_form(to.a, &all->how, random_word(key, DRAW_A));
     } else {
-        made.right = plant(&form, to.a, how->planting, random_word(key, DRAW_A));
+        right = plant(&form, to.a, all->how.planting, random_word(key, DRAW_A));
     }
-    made.certain = form.certain;
+    if (!form.certain) {
+        all->certain = false;
+    }
     if (to.op == OP_INVERSE) {
-        made.invertible = form.rank == to.a.rows;
-        *to.status = made.invertible ? ASSAY_OK : ASSAY_SINGULAR;
+        all->invertible = form.rank == to.a.rows;
+        *to.status = form.rank == to.a.rows ? ASSAY_OK : ASSAY_SINGULAR;
     } else if (to.op != OP_SOLVE) {
         answer_from_reduced(to, form.reduced, form.rank);
-    } else if (how->random_b || index == 1) {
+    } else if (all->how.random_b || index == 1) {
         /* So a batch shows that a system without a solution leaves the others alone. */
         field_fill_random(to.b, random_word(key, DRAW_B));
         answer_by(ref_plain_reduce, to);
     } else {
-        made.right &= plant_solution(to, form, random_word(key, DRAW_B));
+        right = right && plant_solution(to, form, random_word(key, DRAW_B));
     }
     ref_free(form.reduced);
-    return made;
+    return right;
 }
 
 const char *rref_generate(const assay_case *of, const assay_array *arrays, void **state)
 {
-    recipe how = *(const recipe *)of->family->data;
-    if (rref_op_of(of) == OP_INVERSE && how.planting.rank == NEARLY_FULL_RANK) {
-        how.planting.rank = FULL_RANK;
-        how.planting.kind =
-            how.planting.kind == C_RANDOM ? C_PRODUCT_OF_TRIANGLES : how.planting.kind;
-    }
     knowledge *known = *state = knowledge_create(arrays);
-    const int64_t batch = axis_integer(of, "batch");
-    bool right = true;
-    bool certain = true;
-    bool invertible = false;
-#pragma omp parallel for schedule(dynamic, 4) reduction(&& : right, certain) reduction(|| : invertible) if (batch > 1)
-    for (int64_t i = 0; i < batch; i++) {
-        const making made =
-            make_member(member_of(of, known->arrays, i), &how, i, random_word(of->seed, i));
-        right = right && made.right;
-        certain = certain && made.certain;
-        invertible = invertible || made.invertible;
+    making all = {of, known->arrays, *(const recipe *)of->family->data, .certain = true};
+    planting *how = &all.how.planting;
+    if (rref_op_of(of) == OP_INVERSE && how->rank == NEARLY_FULL_RANK) {
+        how->rank = FULL_RANK;
+        how->kind = how->kind == C_RANDOM ? C_PRODUCT_OF_TRIANGLES : how->kind;
     }
-    if (certain && !rref_suits_flint(of)) {
-        known->source = how.closed_form || (how.random_b && rref_op_of(of) == OP_SOLVE)
-                            ? "elimination"
-                            : "planted";
-        known->invertible = invertible;
+    const int64_t count = axis_integer(of, "batch");
+    if (batch_visit(count, make_member, &all) < count) {
+        return "the library's CPU product failed, or was wrong, while making the input";
     }
-    return right ? NULL : "the library's CPU product failed, or was wrong, while making the input";
+    if (all.certain && !rref_suits_flint(of)) {
+        const bool eliminated =
+            all.how.closed_form || (all.how.random_b && rref_op_of(of) == OP_SOLVE);
+        known->source = eliminated ? "elimination" : "planted";
+        known->invertible = all.invertible;
+    }
+    return NULL;
 }

@@ -1,0 +1,18 @@
+#include "problems/common/batch.h"
+
+int64_t batch_visit(int64_t count, bool (*visit)(int64_t index, void *shared), void *shared)
+{
+    /* Inside a parallel region, even one of a single thread, OpenMP starts new threads for each of
+     * the member's own loops. */
+    if (count == 1) {
+        return visit(0, shared) ? 1 : 0;
+    }
+    int64_t first = count;
+#pragma omp parallel for schedule(guided) reduction(min : first)
+    for (int64_t i = 0; i < count; i++) {
+        if (i < first && !visit(i, shared)) {
+            first = i;
+        }
+    }
+    return first;
+}

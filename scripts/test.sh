@@ -1,0 +1,10 @@
+#!/usr/bin/env bash
+# Installs what is missing, builds, and runs the tests. Those that need a GPU are skipped without one.
+#
+# Usage: scripts/test.sh [CMAKE-OPTION...]
+set -euo pipefail
+# shellcheck source=scripts/common.sh
+source "$(dirname "$0")/common.sh"
+
+build_all "$@"
+ctest --test-dir "$build" --output-on-failure
