@@ -7,9 +7,11 @@
 #include <assay/plugin.h>
 
 /* Walks a table of plugin.h by its entries' own size, which may be that of another release. */
+// NOLINTBEGIN(bugprone-macro-parentheses): `entry` is a name being declared
 #define FOR_EACH(type, entry, table)                                                               \
     for (const type *entry = (table); (entry) && (entry)->size;                                    \
          (entry) = (const void *)((const char *)(entry) + (entry)->size))
+// NOLINTEND(bugprone-macro-parentheses)
 
 typedef struct {
     const assay_problem *problem;

@@ -6,7 +6,8 @@
 
 static ref_matrix matrix_of(const assay_case *of, const assay_array *array, int64_t index)
 {
-    const int64_t rows = array->rows / axis_integer(of, "batch");
+    const int64_t batch = axis_integer(of, "batch");
+    const int64_t rows = batch ? array->rows / batch : 0;
     return array->use ? ref_rows(field_matrix(of, array), index * rows, rows) : (ref_matrix){0};
 }
 
