@@ -2,12 +2,10 @@
 #include "formats/matrix_file.h"
 #include "formats/text_file.h"
 #include "support/memory.h"
+#include "support/testing.h"
 
 #include <fcntl.h>
-#include <ftw.h>
-#include <setjmp.h>
 #include <signal.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,8 +13,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
-
-#include <cmocka.h>
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 #define MARKET "%%MatrixMarket matrix "
@@ -29,7 +25,6 @@ typedef struct {
     const char *expected; /* the entries, as "1 0/0 1", or the message that follows "FILE:" */
 } example;
 
-static char scratch[] = "/tmp/assay-formats-XXXXXX";
 static char *external_data;
 
 static void save_bytes(const char *path, const char *bytes, size_t length)
@@ -38,11 +33,6 @@ static void save_bytes(const char *path, const char *bytes, size_t length)
     assert_non_null(stream);
     assert_int_equal(fwrite(bytes, 1, length, stream), length);
     assert_int_equal(fclose(stream), 0);
-}
-
-static void save(const char *path, const char *content)
-{
-    save_bytes(path, content, strlen(content));
 }
 
 static void save_gzipped(const char *path, const char *content)
@@ -111,7 +101,7 @@ static void assert_refused(const char *path, int bits, exit_status status, const
 static void assert_all_read(const char *path, const example *examples, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
-        save(path, examples[i].content);
+        write_text(path, examples[i].content);
         assert_reads(path, examples[i].bits, examples[i].expected);
     }
 }
@@ -119,7 +109,7 @@ static void assert_all_read(const char *path, const example *examples, size_t co
 static void assert_all_refused(const char *path, const example *examples, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
-        save(path, examples[i].content);
+        write_text(path, examples[i].content);
         assert_refused(path, examples[i].bits, EXIT_BAD_INPUT, examples[i].expected);
     }
 }
@@ -128,7 +118,7 @@ static void lines_lose_their_endings(void **state)
 {
     (void)state;
     static const char *const lines[] = {"one", "", "two", "three", "four"};
-    save("lines", "\xEF\xBB\xBFone\r\n\ntwo\rthree\nfour");
+    write_text("lines", "\xEF\xBB\xBFone\r\n\ntwo\rthree\nfour");
     text_file file;
     failure why;
     assert_true(text_file_open(&file, "lines", &why));
@@ -156,7 +146,7 @@ static void only_text_opens(void **state)
         assert_int_equal(truncate("cut.gz", length), 0);
         assert_refused("cut.gz", 1, EXIT_BAD_INPUT, " the gzip data is cut short");
     }
-    save("bad.gz", "\x1F\x8Bnot deflate");
+    write_text("bad.gz", "\x1F\x8Bnot deflate");
     assert_refused("bad.gz", 1, EXIT_BAD_INPUT, " the gzip data is damaged");
 }
 
@@ -267,7 +257,7 @@ static void matrix_market_faults_are_named(void **state)
         {1, MARKET "array real general\n2 2\n1 1\n0 1\n", "3: unexpected '1'"},
     };
     assert_all_refused("m.mtx", examples, COUNT(examples));
-    save("m.txt", "Title\n" COORDINATE "2 2 1\n1 1 1\n");
+    write_text("m.txt", "Title\n" COORDINATE "2 2 1\n1 1 1\n");
     assert_refused("m.txt", 8, EXIT_BAD_INPUT, "1: a Matrix Market file must begin");
 }
 
@@ -317,7 +307,7 @@ static void huge_sizes_are_refused(void **state)
         assert_false(dense_matrix_create(&matrix, sizes[i][0], sizes[i][1], 8, &why));
         assert_int_equal(why.status, EXIT_MACHINE_LACKS);
     }
-    save("huge.mtx", COORDINATE "4000000000 4000000000 0\n");
+    write_text("huge.mtx", COORDINATE "4000000000 4000000000 0\n");
     assert_refused("huge.mtx", 1, EXIT_MACHINE_LACKS, "2: a 4000000000 x 4000000000 matrix needs");
 }
 
@@ -421,7 +411,7 @@ static void pipes_links_and_modes_survive(void **state)
     assert_string_equal(received, sample_text);
     close(reader);
 
-    save("target", "old");
+    write_text("target", "old");
     assert_int_equal(chmod("target", 0640), 0);
     assert_int_equal(symlink("target", "link"), 0);
     assert_true(matrix_file_write("link", &sample, &why));
@@ -436,7 +426,7 @@ static void a_failed_write_keeps_the_old_file(void **state)
     (void)state;
     failure why;
     assert_int_equal(mkdir("kept", 0700), 0);
-    save("kept/m.txt", "old");
+    write_text("kept/m.txt", "old");
     struct rlimit usual;
     getrlimit(RLIMIT_FSIZE, &usual);
     signal(SIGXFSZ, SIG_IGN);
@@ -489,29 +479,6 @@ static void published_codes_have_their_sizes(void **state)
     free(path);
 }
 
-static int enter_scratch(void **state)
-{
-    (void)state;
-    const char *folder = getenv("ASSAY_EXTERNAL_DATA");
-    external_data = folder ? realpath(folder, NULL) : NULL;
-    return mkdtemp(scratch) ? chdir(scratch) : -1;
-}
-
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
-{
-    (void)status;
-    (void)type;
-    (void)place;
-    return remove(path);
-}
-
-static int remove_scratch(void **state)
-{
-    (void)state;
-    free(external_data);
-    return nftw(scratch, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -532,5 +499,9 @@ int main(void)
         cmocka_unit_test(a_failed_write_keeps_the_old_file),
         cmocka_unit_test(published_codes_have_their_sizes),
     };
-    return cmocka_run_group_tests(tests, enter_scratch, remove_scratch);
+    const char *folder = getenv("ASSAY_EXTERNAL_DATA");
+    external_data = folder ? realpath(folder, NULL) : NULL;
+    const int failed = cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
+    free(external_data);
+    return failed;
 }

@@ -15,6 +15,3 @@ typedef bool matrix_writer(FILE *stream, const dense_matrix *matrix);
 
 matrix_reader alist_read, matrix_market_read, plain_text_read;
 matrix_writer matrix_market_write, plain_text_write, plain_text_write_csv;
-
-/* Whether any unread line is a banner. Plain text would take a misplaced one for a comment. */
-bool matrix_market_has_banner(const text_file *file);

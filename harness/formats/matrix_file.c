@@ -1,11 +1,11 @@
 #include "formats/matrix_file.h"
 
+#include "formats/extension.h"
 #include "formats/formats.h"
+#include "formats/market_scanner.h"
 #include "formats/output_file.h"
 
 #include <stdlib.h>
-#include <string.h>
-#include <strings.h>
 
 typedef struct {
     const char *extension;
@@ -25,13 +25,6 @@ static const format formats[] = {
     {.extension = "", .read = plain_text_read, .write = plain_text_write},
 };
 
-static bool has_extension(const char *path, const char *extension)
-{
-    const size_t length = strlen(path);
-    const size_t tail = strlen(extension);
-    return length >= tail && strcasecmp(path + length - tail, extension) == 0;
-}
-
 static const format *format_of(const char *path)
 {
     const format *found = formats;
@@ -48,8 +41,7 @@ bool matrix_file_read(dense_matrix *out, const char *path, int bits, failure *wh
     if (!text_file_open(&file, path, why)) {
         return false;
     }
-    matrix_reader *read =
-        matrix_market_has_banner(&file) ? matrix_market_read : format_of(path)->read;
+    matrix_reader *read = market_has_banner(&file) ? matrix_market_read : format_of(path)->read;
     const bool complete = read(out, &file, bits, why) || text_file_blame(&file, why);
     text_file_close(&file);
     if (!complete) {

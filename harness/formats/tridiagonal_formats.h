@@ -1,0 +1,28 @@
+/* What each format offers to tridiagonal_file.c.
+ *
+ * A reader starts from an empty matrix. One that fails gives the bare cause and leaves the file on
+ * the line at fault; its caller adds the place and frees the arrays.
+ */
+#pragma once
+
+#include "formats/text_file.h"
+#include "formats/tridiagonal_file.h"
+#include "support/memory.h"
+
+typedef bool tridiagonal_reader(tridiagonal_matrix *out, text_file *file, failure *why);
+
+tridiagonal_reader tridiagonal_columns_read, tridiagonal_market_read, tridiagonal_stcollection_read;
+
+/* Whether the unread text opens with a lone number and then a line of three. If the file is `named`
+ * as one of these, the lone number is enough. */
+bool tridiagonal_is_stcollection(const text_file *file, bool named);
+
+/* Adds a row of zeros to a matrix that grew only through this call. */
+static inline void tridiagonal_add_row(tridiagonal_matrix *matrix)
+{
+    const size_t n = (size_t)matrix->n++;
+    matrix->diagonal = grow(matrix->diagonal, n, sizeof(double));
+    matrix->off_diagonal = grow(matrix->off_diagonal, n, sizeof(double));
+    matrix->diagonal[n] = 0;
+    matrix->off_diagonal[n] = 0;
+}
