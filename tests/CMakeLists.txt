@@ -5,7 +5,7 @@ add_library(test_support STATIC support/devices.c support/program.c)
 target_include_directories(test_support PUBLIC .)
 target_link_libraries(test_support PUBLIC harness PkgConfig::CMOCKA)
 
-foreach(name commands engine faults formats hard_cases library reference report)
+foreach(name commands engine faults formats hard_cases library reference report tridiagonal_file)
     add_executable(test_${name} test_${name}.c)
     target_link_libraries(test_${name} PRIVATE test_support)
 endforeach()
@@ -24,7 +24,7 @@ foreach(plugin IN LISTS plugins)
                           LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/tests)
 endforeach()
 
-foreach(name commands engine formats reference report)
+foreach(name commands engine formats reference report tridiagonal_file)
     add_test(NAME ${name} COMMAND test_${name})
 endforeach()
 
