@@ -3,15 +3,9 @@
 #include "results/table.h"
 #include "support/memory.h"
 #include "support/paths.h"
-
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stdint.h>
-
-#include <cmocka.h>
+#include "support/testing.h"
 
 #include <fcntl.h>
-#include <ftw.h>
 #include <glob.h>
 #include <spawn.h>
 #include <stdio.h>
@@ -29,13 +23,24 @@
 #define UNTIMED(variant, axes, status, note) ROW(variant, axes, status ",,,,,,," note)
 #define SQUARE PASS("cpu", "128,128,mul", "0.0123") PASS("cpu", "64,64,mul", "9.996e-4")
 
+#define ERROR_HEADER                                                                               \
+    "problem,variant,device,threads,cache,n,type,family,status,error,bound,median_s,rate,rate_"    \
+    "unit,note\n"
+#define CHECKED(variant, axes, verdict) "p," variant ",cpu,4,cold," axes "," verdict ",,,,\n"
+
+static const char ERRORS[] = ERROR_HEADER CHECKED("cpu", "5,f16,random", "pass,1,4")
+    CHECKED("cpu", "8,f64,random", "pass,0,4") CHECKED("cpu", "64,f64,random", "pass,0.5,4")
+        CHECKED("`touch ran`", "64,f64,random", "pass,1e-30,4")
+            CHECKED("lapack", "8,f64,random", "pass,20,60")
+                CHECKED("lapack", "8,f64,@a_b", "fail,-nan,60")
+                    CHECKED("lapack", "64,f64,@a_b", "fail,1e+300,60")
+                        CHECKED("cpu", "8,f32,random", "pass,0,4")
+                            CHECKED("cpu", "64,f32,random", "pass,0,4");
+
 static void write_file(const char *folder, const char *name, const char *text)
 {
     char *path = format_text("%s/%s", folder, name);
-    FILE *file = fopen(path, "w");
-    assert_non_null(file);
-    fputs(text, file);
-    assert_int_equal(fclose(file), 0);
+    write_text(path, text);
     free(path);
 }
 
@@ -51,20 +56,10 @@ static void write_folder(const char *folder, const char *csv)
 /* The text lasts until the next call. */
 static const char *contents(const char *path)
 {
-    static char text[1 << 18];
-    FILE *file = fopen(path, "r");
-    assert_non_null(file);
-    text[fread(text, 1, sizeof text - 1, file)] = '\0';
-    fclose(file);
+    static char *text;
+    free(text);
+    text = read_text(path);
     return text;
-}
-
-static void assert_holds(const char *text, const char *part)
-{
-    if (!strstr(text, part)) {
-        print_error("'%s' is not in:\n%.2000s\n", part, text);
-    }
-    assert_non_null(strstr(text, part));
 }
 
 static size_t count_files(const char *pattern)
@@ -99,9 +94,9 @@ static failure report(char *const *folders, size_t count)
 {
     fflush(stdout);
     const int saved = dup(STDOUT_FILENO);
-    const int printed = creat("printed", 0666);
-    dup2(printed, STDOUT_FILENO);
-    close(printed);
+    const int file = creat("printed", 0666);
+    dup2(file, STDOUT_FILENO);
+    close(file);
     failure why = {0};
     const bool ok = report_write(folders, count, &why);
     fflush(stdout);
@@ -125,7 +120,7 @@ static void assert_refused(const char *message)
 {
     const failure why = report((char *[]){"a"}, 1);
     assert_int_equal(why.status, EXIT_BAD_INPUT);
-    assert_holds(why.message, message);
+    assert_contains(why.message, message);
     assert_int_equal(count_files("a/figures"), 0);
 }
 
@@ -158,6 +153,7 @@ static void a_damaged_csv_is_refused_with_its_line(void **state)
         {HEADER "p,c\"pu\n", "a/p.csv:2: a quotation mark is out of place"},
         {HEADER SQUARE PASS("cpu", "8,8,mul", "1 ms"), "a/p.csv:4: median_s is '1 ms'"},
         {HEADER PASS("cpu", "8,8,mul", "nan"), "a/p.csv:2: median_s is 'nan'"},
+        {ERROR_HEADER CHECKED("cpu", "8,f64,random", "fail,big,4"), "a/p.csv:2: error is 'big'"},
         {HEADER UNTIMED("cpu", "8,8,mul", "good", ""), "a/p.csv:2: status is 'good'"},
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
@@ -187,7 +183,7 @@ static void tables_need_no_gnuplot_and_hide_nothing(void **state)
                               UNTIMED("cpu", "256,256,mul", "fail", "\"1, not\n0\""));
     const failure why = report_without_gnuplot("a");
     assert_int_equal(why.status, EXIT_MACHINE_LACKS);
-    assert_holds(why.message, "gnuplot-nox");
+    assert_contains(why.message, "gnuplot-nox");
     assert_string_equal(contents("printed"), "p: median time\n"
                                              "m=n, op=mul, family=random, seed=1, cache=cold\n"
                                              "Chip\n\n"
@@ -198,9 +194,19 @@ static void tables_need_no_gnuplot_and_hide_nothing(void **state)
                                              "256       fail          -\n\n"
                                              "fail: cpu (1 row, at n=256): 1, not 0\n"
                                              "skip: a|b (2 rows, first at n=64): needs 9 GB\n\n");
-    assert_holds(contents("a/figures/p.md"), "| n | cpu (4 threads) | a\\|b (4 threads) |\n"
-                                             "|--:|--:|--:|\n"
-                                             "| 64 | 1.00 ms | skip |\n");
+    assert_contains(contents("a/figures/p.md"), "| n | cpu (4 threads) | a\\|b (4 threads) |\n"
+                                                "|--:|--:|--:|\n"
+                                                "| 64 | 1.00 ms | skip |\n");
+}
+
+static void a_variant_that_starts_late_keeps_its_place(void **state)
+{
+    (void)state;
+    write_folder("a", HEADER PASS("x", "8,8,mul", "1") PASS("z", "8,8,mul", "3")
+                          PASS("x", "9,9,mul", "1") PASS("y", "9,9,mul", "2"));
+    report_without_gnuplot("a");
+    assert_contains(contents("a/figures/p.md"),
+                    "| 8 | 1.00 s | - | 3.00 s |\n| 9 | 1.00 s | 2.00 s | - |\n");
 }
 
 static void verdicts_make_a_table_and_no_figure(void **state)
@@ -208,7 +214,7 @@ static void verdicts_make_a_table_and_no_figure(void **state)
     (void)state;
     write_folder("a", HEADER UNTIMED("cpu", "0,0,mul", "pass", ""));
     assert_int_equal(report_without_gnuplot("a").status, EXIT_FINE);
-    assert_holds(contents("a/figures/p.md"), "| 0 | pass |");
+    assert_contains(contents("a/figures/p.md"), "| 0 | pass |");
     assert_int_equal(count_files("a/figures/*"), 1);
 }
 
@@ -223,11 +229,11 @@ static void one_slice_makes_one_figure(void **state)
     assert_memory_equal(contents("a/figures/p-rate.pdf"), "%PDF", 4);
     assert_memory_equal(contents("a/figures/p-rate.png"), "\x89PNG", 4);
     const char *svg = contents("a/figures/p-rate.svg");
-    assert_holds(svg, "m=64, op=mul");
-    assert_holds(svg, "rate (madd/s)");
-    assert_holds(svg, ">CPU ceiling, 4 threads<");
-    assert_holds(svg, ">64<");
-    assert_holds(svg, ">100<");
+    assert_contains(svg, "m=64, op=mul");
+    assert_contains(svg, "rate (madd/s)");
+    assert_contains(svg, ">CPU ceiling, 4 threads<");
+    assert_contains(svg, ">64<");
+    assert_contains(svg, ">100<");
 }
 
 static void a_single_point_without_a_ceiling_is_drawn(void **state)
@@ -236,7 +242,7 @@ static void a_single_point_without_a_ceiling_is_drawn(void **state)
     need_gnuplot();
     write_folder("a", HEADER ROW("mine", "7,7,mul", "pass,1,,,343,madd/s,,"));
     assert_int_equal(report((char *[]){"a"}, 1).status, EXIT_FINE);
-    assert_holds(contents("a/figures/p-rate.svg"), ">mine, 4 threads<");
+    assert_contains(contents("a/figures/p-rate.svg"), ">mine, 4 threads<");
     assert_null(strstr(contents("a/figures/p-rate.svg"), "ceiling"));
 }
 
@@ -248,11 +254,11 @@ static void unlike_rows_get_figures_of_their_own(void **state)
                           PASS("cpu", "8,8,a b", "1"));
     assert_int_equal(report((char *[]){"a"}, 1).status, EXIT_FINE);
     assert_int_equal(count_files("a/figures/*.svg"), 4);
-    assert_holds(contents("a/figures/p-rate-m-n-op-a-b.svg"), "p: m=n, op=a/b");
-    assert_holds(contents("a/figures/p-rate-m-n-op-a-b-2.svg"), "p: m=n, op=a b");
+    assert_contains(contents("a/figures/p-rate-m-n-op-a-b.svg"), "p: m=n, op=a/b");
+    assert_contains(contents("a/figures/p-rate-m-n-op-a-b-2.svg"), "p: m=n, op=a b");
     assert_null(strstr(contents("a/figures/p-rate-m-n-op-mul.svg"), "wide"));
     const char *fixed = contents("a/figures/p-rate-m-64-op-mul.svg");
-    assert_holds(fixed, ">64<");
+    assert_contains(fixed, ">64<");
     assert_null(strstr(fixed, ">128<"));
 }
 
@@ -265,8 +271,8 @@ static void overlaid_names_stay_text(void **state)
     write_folder(folders[1], HEADER SQUARE);
     assert_int_equal(report(folders, 2).status, EXIT_FINE);
     const char *svg = contents("|touch ran/figures/p-rate.svg");
-    assert_holds(svg, ">|touch ran: `touch ran` @a_b, \"c\"\\n1, 4 threads<");
-    assert_holds(svg, ">old: cpu, 4 threads<");
+    assert_contains(svg, ">|touch ran: `touch ran` @a_b, \"c\"\\n1, 4 threads<");
+    assert_contains(svg, ">old: cpu, 4 threads<");
     assert_int_equal(count_files("ran*"), 0);
     assert_int_equal(count_files("runs/old/figures"), 0);
 }
@@ -281,38 +287,87 @@ static void the_script_reads_a_sweeps_csv(void **state)
     char *script = installed_path("share/assay/plot/rate.gp");
     char *command[] = {"gnuplot", "-c", script, "<a/p.csv", "|out", NULL, NULL};
     assert_int_equal(run_program(command), 0);
-    assert_holds(contents("|out.svg"), ">p<");
-    assert_holds(contents("|out.svg"), ">cpu, 4 threads<");
+    assert_contains(contents("|out.svg"), ">p<");
+    assert_contains(contents("|out.svg"), ">cpu, 4 threads<");
     assert_null(strstr(contents("|out.svg"), "adder"));
     command[5] = "op=addmul";
     assert_int_equal(run_program(command), 0);
-    assert_holds(contents("|out.svg"), ">adder, 4 threads<");
+    assert_contains(contents("|out.svg"), ">adder, 4 threads<");
     command[5] = "op=none";
     assert_int_equal(run_program(command), 2);
     free(script);
 }
 
-static int enter_scratch(void **state)
+static void errors_get_a_figure_for_each_slice_with_two_sizes(void **state)
 {
-    char *folder = format_text("%s/assay-report-XXXXXX", P_tmpdir);
-    *state = folder;
-    return mkdtemp(folder) ? chdir(folder) : -1;
+    (void)state;
+    need_gnuplot();
+    write_folder("a", ERRORS);
+    write_text("a/manifest.json",
+               "{\"format\": 1, \"runs\": [{}, {\"error_units\": {\"p\": \"ε·‖T‖₁\"}}]}");
+    assert_int_equal(report((char *[]){"a"}, 1).status, EXIT_FINE);
+    assert_int_equal(count_files("a/figures/p-error-type-f[36][24].*"), 6);
+    assert_int_equal(count_files("a/figures/*"), 7);
+    assert_int_equal(count_files("ran*"), 0);
+
+    const char *svg = contents("a/figures/p-error-type-f64.svg");
+    assert_contains(svg, ">error (ε·‖T‖₁)<");
+    assert_contains(svg, ">random<");
+    assert_contains(svg, ">@a_b<");
+    assert_contains(svg, ">bound for cpu, `touch ran`<");
+    assert_contains(svg, ">bound for lapack<");
+    assert_contains(svg, ">failed<");
+    assert_contains(svg, ">NaN, ∞<");
+    assert_contains(svg, "≤10");
+    assert_contains(svg, "≥10");
+    assert_contains(svg, ">lapack<");
+    assert_null(strstr(svg, "threads"));
+
+    svg = contents("a/figures/p-error-type-f32.svg");
+    assert_contains(svg, ">0<");
+    assert_contains(svg, ">bound<");
+    assert_null(strstr(svg, ">failed<"));
+    assert_null(strstr(svg, "NaN"));
 }
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
+static void an_exact_problem_gets_no_figure_of_errors(void **state)
 {
-    (void)status, (void)kind, (void)place;
-    return remove(path);
+    (void)state;
+    write_folder("a", ERROR_HEADER CHECKED("cpu", "8,f64,random", "pass,0,0")
+                          CHECKED("cpu", "64,f64,random", "fail,3,0"));
+    assert_int_equal(report_without_gnuplot("a").status, EXIT_FINE);
+    assert_int_equal(count_files("a/figures/*"), 1);
 }
 
-static int leave_scratch(void **state)
+static void the_error_script_reads_a_csv_of_verdicts(void **state)
 {
-    const int result = chdir("/") || nftw(*state, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
-    free(*state);
-    return result;
+    (void)state;
+    need_gnuplot();
+    write_folder("a", ERRORS);
+    char *script = installed_path("share/assay/plot/error.gp");
+    char *command[] = {"gnuplot", "-c", script, "a/p.csv", "out", NULL, NULL};
+    assert_int_equal(run_program(command), 0);
+    assert_contains(contents("out.svg"), ">type=f64, cache=cold<");
+    assert_contains(contents("out.svg"), ">error<");
+    command[5] = "type=f16";
+    assert_int_equal(run_program(command), 2);
+    free(script);
 }
 
-#define IN_SCRATCH(test) cmocka_unit_test_setup_teardown(test, enter_scratch, leave_scratch)
+static int enter_empty_folder(void **state)
+{
+    (void)state;
+    char name[] = "XXXXXX";
+    return mkdtemp(name) ? chdir(name) : -1;
+}
+
+static int leave_folder(void **state)
+{
+    (void)state;
+    return chdir("..");
+}
+
+#define IN_SCRATCH(test) cmocka_unit_test_setup_teardown(test, enter_empty_folder, leave_folder)
 
 int main(void)
 {
@@ -321,12 +376,16 @@ int main(void)
         IN_SCRATCH(a_damaged_csv_is_refused_with_its_line),
         IN_SCRATCH(a_bad_manifest_is_refused),
         IN_SCRATCH(tables_need_no_gnuplot_and_hide_nothing),
+        IN_SCRATCH(a_variant_that_starts_late_keeps_its_place),
         IN_SCRATCH(verdicts_make_a_table_and_no_figure),
         IN_SCRATCH(one_slice_makes_one_figure),
         IN_SCRATCH(a_single_point_without_a_ceiling_is_drawn),
         IN_SCRATCH(unlike_rows_get_figures_of_their_own),
         IN_SCRATCH(overlaid_names_stay_text),
         IN_SCRATCH(the_script_reads_a_sweeps_csv),
+        IN_SCRATCH(errors_get_a_figure_for_each_slice_with_two_sizes),
+        IN_SCRATCH(an_exact_problem_gets_no_figure_of_errors),
+        IN_SCRATCH(the_error_script_reads_a_csv_of_verdicts),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
 }

@@ -50,6 +50,15 @@ static bool check_status(const dataset_row *row, failure *why)
                 row->csv->rows[row->index].line, status);
 }
 
+/* Unlike a time, the outcome of a check may be infinite or not a number. */
+static bool parse_measure(double *out, const dataset_row *row, const char *column, failure *why)
+{
+    const char *text = dataset_text(row, column);
+    char *end;
+    *out = strtod(text, &end);
+    return (!*end && !isfinite(*out)) || table_number(out, row->csv, row->index, column, why);
+}
+
 static bool parse_row(dataset_row *row, const words *keys, failure *why)
 {
     row->variant = dataset_text(row, "variant");
@@ -58,12 +67,14 @@ static bool parse_row(dataset_row *row, const words *keys, failure *why)
     for (size_t i = 0; i < keys->count; i++) {
         row->keys[i] = dataset_text(row, keys->items[i]);
     }
+    double unused;
     bool ok = check_status(row, why) &&
               table_number(&row->size, row->csv, row->index, keys->items[0], why) &&
               table_number(&row->median_s, row->csv, row->index, "median_s", why) &&
-              table_number(&row->rate, row->csv, row->index, "rate", why);
+              table_number(&row->rate, row->csv, row->index, "rate", why) &&
+              parse_measure(&unused, row, "error", why) &&
+              parse_measure(&row->bound, row, "bound", why);
     for (const char *const *name = OTHER_NUMBERS; ok && *name; name++) {
-        double unused;
         ok = table_number(&unused, row->csv, row->index, *name, why);
     }
     if (strcmp(dataset_text(row, "status"), "pass") != 0) {

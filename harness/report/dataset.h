@@ -10,14 +10,15 @@ typedef struct {
     const char **keys; /* a value for each of the dataset's keys */
     const char *variant;
     const char *threads; /* empty on a GPU */
-    double size;         /* NAN if it is not given, like the two below */
+    double size;         /* NAN if it is not given, like those below */
     double median_s;
     double rate;
+    double bound;
 } dataset_row;
 
 typedef struct {
     const char *problem;
-    words keys;        /* the columns that tell cases apart: the axes, then the rest */
+    words keys;        /* the columns that tell cases apart: the axes, then family and the rest */
     size_t axis_count; /* the first axis is the size */
     dataset_row *rows; /* in the order of the folders and their files */
     size_t row_count;

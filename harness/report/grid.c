@@ -36,6 +36,18 @@ static size_t find_column(const grid *layout, const dataset_row *row)
     return layout->column_count;
 }
 
+/* A variant that the first cases lack still stands after the one that it follows in its own. */
+static void add_column(grid *layout, size_t index)
+{
+    const dataset *data = layout->slicing->data;
+    const dataset_row *row = &data->rows[index];
+    const bool follows = index > 0 && same_line(data, row - 1, row);
+    const size_t at = follows ? find_column(layout, row - 1) + 1 : layout->column_count;
+    size_t *column = &layout->columns[at];
+    memmove(column + 1, column, (layout->column_count++ - at) * sizeof *column);
+    *column = index;
+}
+
 static int compare_lines(const void *left, const void *right, void *rows)
 {
     const grid_line *a = left;
@@ -61,7 +73,7 @@ grid grid_arrange(const slices *slicing)
     for (size_t i = 0; i < data->row_count; i++) {
         const dataset_row *row = &data->rows[i];
         if (find_column(&layout, row) == layout.column_count) {
-            layout.columns[layout.column_count++] = i;
+            add_column(&layout, i);
         }
         if (find_line(&layout, row) == layout.line_count) {
             layout.lines[layout.line_count++] = (grid_line){i, slices_first_with(slicing, row)};

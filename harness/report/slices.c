@@ -23,9 +23,11 @@ static int compare_positions(const void *left, const void *right)
 
 /* Rows with the fewest axes equal to the size become models first. A row where batch=64 merely
  * meets n=64 then finds its slice already there, and starts none in which batch follows n. */
-slices slices_find(const dataset *data)
+static slices find(const dataset *data, bool mixes_families)
 {
-    slices all = {.data = data, .models = allocate(data->row_count, sizeof *all.models)};
+    slices all = {.data = data,
+                  .models = allocate(data->row_count, sizeof *all.models),
+                  .mixes_families = mixes_families};
     for (size_t equal = 0; equal < data->axis_count; equal++) {
         for (size_t i = 0; i < data->row_count; i++) {
             const dataset_row *row = &data->rows[i];
@@ -39,9 +41,25 @@ slices slices_find(const dataset *data)
     return all;
 }
 
+slices slices_find(const dataset *data)
+{
+    return find(data, false);
+}
+
+slices slices_find_across_families(const dataset *data)
+{
+    return find(data, true);
+}
+
 void slices_free(slices *all)
 {
     free(all->models);
+}
+
+/* The family is the first key after the axes. */
+static bool is_free(const slices *all, size_t key)
+{
+    return all->mixes_families && key == all->data->axis_count;
 }
 
 bool slice_holds(const slices *all, size_t slice, const dataset_row *row)
@@ -50,7 +68,7 @@ bool slice_holds(const slices *all, size_t slice, const dataset_row *row)
     const dataset_row *model = &data->rows[all->models[slice]];
     for (size_t key = 1; key < data->keys.count; key++) {
         const char *value = dataset_equals_size(data, model, key) ? row->keys[0] : model->keys[key];
-        if (strcmp(row->keys[key], value) != 0) {
+        if (!is_free(all, key) && strcmp(row->keys[key], value) != 0) {
             return false;
         }
     }
@@ -66,11 +84,14 @@ size_t slices_first_with(const slices *all, const dataset_row *row)
     return slice;
 }
 
-/* The fixed value, or the name of the size. */
+/* The fixed value, the name of the size, or nothing for a key that is free. */
 static const char *setting(const slices *all, size_t slice, size_t key)
 {
     const dataset *data = all->data;
     const dataset_row *model = &data->rows[all->models[slice]];
+    if (is_free(all, key)) {
+        return "";
+    }
     return dataset_equals_size(data, model, key) ? data->keys.items[0] : model->keys[key];
 }
 

@@ -11,9 +11,13 @@ typedef struct {
     const dataset *data;
     size_t *models; /* a row a slice, in file order; its axes that equal the size follow the size */
     size_t count;
+    bool mixes_families;
 } slices;
 
 slices slices_find(const dataset *data);
+
+/* Slices whose rows may differ in family too, for figures with a panel for each. */
+slices slices_find_across_families(const dataset *data);
 
 void slices_free(slices *all);
 

@@ -68,7 +68,7 @@ static bool read_manifest(source *out, const char *path, failure *why)
         return fail(why, EXIT_BAD_INPUT, "%s:%d: %s", path, error.line, error.text);
     }
     const json_int_t format = json_integer_value(json_object_get(manifest, "format"));
-    const json_t *runs = json_object_get(manifest, "runs");
+    json_t *runs = json_object_get(manifest, "runs");
     if (format > NEWEST_FORMAT) {
         fail(why, EXIT_BAD_INPUT, "%s: format %lld needs a newer assay; this one reads format %d",
              path, format, NEWEST_FORMAT);
@@ -76,6 +76,7 @@ static bool read_manifest(source *out, const char *path, failure *why)
         fail(why, EXIT_BAD_INPUT, "%s: a manifest needs a 'format' number and a 'runs' list", path);
     } else {
         out->hardware = describe_hardware(runs, out->label);
+        out->runs = json_incref(runs);
     }
     json_decref(manifest);
     return out->hardware != NULL;
@@ -130,6 +131,16 @@ bool source_read(source *out, char *const *folders, size_t count, size_t index, 
     return ok;
 }
 
+const char *source_error_unit(const source *folder, const char *problem)
+{
+    const char *unit = NULL;
+    for (size_t i = 0; !unit && i < json_array_size(folder->runs); i++) {
+        const json_t *units = json_object_get(json_array_get(folder->runs, i), "error_units");
+        unit = json_string_value(json_object_get(units, problem));
+    }
+    return unit;
+}
+
 void source_free(source *folder)
 {
     for (size_t i = 0; i < folder->problems.count; i++) {
@@ -137,6 +148,7 @@ void source_free(source *folder)
     }
     free(folder->tables);
     words_free(&folder->problems);
+    json_decref(folder->runs);
     free(folder->hardware);
     free(folder->label);
 }

@@ -24,7 +24,6 @@ plain_path(path) = path[1:1] eq "/" ? path : "./" . path
 scripts = plain_path(ARG0[1:strlen(ARG0) - strlen("rate.gp")])
 
 load scripts . "read.gp"
-load scripts . "slice.gp"
 load scripts . "style.gp"
 
 rate = column_of("rate")
@@ -32,6 +31,12 @@ median = column_of("median_s")
 ci_low = column_of("ci_low_s")
 ci_high = column_of("ci_high_s")
 fraction = column_of("ceiling_fraction")
+
+measure = "a time"
+measured(row) = text(row, status) eq "pass" && number(row, median) > 0
+mixes_families = 0
+load scripts . "slice.gp"
+
 rate_at(row, time) = number(row, time) > 0 && number(row, median) > 0 \
     ? number(row, rate) * number(row, median) / number(row, time) : number(row, rate)
 
@@ -40,6 +45,9 @@ y_low(row) = rate_at(row, ci_high)
 y_high(row) = rate_at(row, ci_low)
 ceiling_share(row) = number(row, fraction)
 y_label = "rate (" . text(model, column_of("rate_unit")) . ")"
+drawable(row) = y(row) > 0
+threads = column_of("threads")
 
 load scripts . "curves.gp"
+load scripts . "ceilings.gp"
 load scripts . "draw.gp"

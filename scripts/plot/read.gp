@@ -24,6 +24,9 @@ if (Cells[1][1:1] eq BYTE_ORDER_MARK) {
 with_point(s) = (mark = strstrt(s, "e") + strstrt(s, "E"), \
     mark && !strstrt(s, ".") ? s[1:mark - 1] . "." . s[mark:*] : s)
 
+larger(a, b) = a > b ? a : b
+smaller(a, b) = a < b ? a : b
+
 # A column that is not there is column 0, whose text is empty and whose numbers are 0.
 text(row, c) = c > 0 ? Cells[row * columns + c] : ""
 number(row, c) = text(row, c) eq "" ? 0.0 : real(with_point(text(row, c)))

@@ -1,5 +1,6 @@
-# One colour and marker a variant, in every figure. No two listed variants share a marker, so they
-# stay apart in grey. The colours are from Okabe and Ito's and Paul Tol's colour-blind palettes.
+# One colour and marker a variant, in every figure. No two listed variants of a problem share a
+# marker, so they stay apart in grey. The colours are from Okabe and Ito's and Paul Tol's
+# colour-blind palettes.
 # cuda and cpu lie on top of the method they choose, so they are filled and the methods open.
 
 # name, colour, gnuplot's point type
@@ -7,15 +8,20 @@ STYLES = "\
     cuda           0xD55E00   7 \
     cuda-wgmma     0x882255   4 \
     cuda-mma       0xE69F00   8 \
+    cuda-sturm     0xE69F00   4 \
     cuda-baseline  0xCC79A7  11 \
     cpu            0x0072B2  13 \
     cpu-gfni       0x332288   6 \
+    cpu-avx512     0x332288  14 \
     cpu-avx2       0x56B4E9  10 \
     cpu-portable   0x44AA99  12 \
     cpu-baseline   0x999933  14 \
     flint          0x000000   9 \
     m4ri           0x117733   5 \
-    m4rie          0x117733  15"
+    m4rie          0x117733  15 \
+    lapack         0x000000   5 \
+    lapack-sterf   0x999933   8 \
+    cusolver       0x117733   9"
 listed_count = words(STYLES) / 3
 
 # Any other name picks one of these colours and the marker +, x or *, by its letters alone.
@@ -29,6 +35,11 @@ colour_of(name) = int(listed(name) ? word(STYLES, 3 * listed(name) - 1) \
 marker_of(name) = listed(name) ? int(word(STYLES, 3 * listed(name))) : hash(name) % 3 + 1
 marker_size(marker) = marker > 3 && marker % 2 ? 0.75 : 1.05
 ceiling_colour(device) = device eq "cpu" ? 0xB4B4B4 : 0x606060
+
+# Bounds alternate in shade, because in SVG a line of the same colour keeps the last one's dashes.
+bound_colour(line) = line % 2 ? 0x707070 : 0x909090
+RULE_COLOUR = 0x808080
+FAILURE_COLOUR = 0xCC0000
 
 # Dashes part curves that would look the same: other folders and other thread counts.
 DASH_COUNT = 8

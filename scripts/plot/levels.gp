@@ -1,0 +1,51 @@
+# Sets up the y axis for errors, and defines level(value), a value's height on it.
+# The axis counts decades. Beyond a gap, 0 has a level below them, and NaN and infinity one above.
+
+# So that one wild error does not flatten the rest, the axis ends some decades from the bounds.
+REACH = 3
+MOST_STEPS = 7
+
+least = NOT_FINITE
+most = 0
+least_bound = NOT_FINITE
+most_bound = 0
+any_not_finite = 0
+do for [c = 1:curves * places] {
+    any_not_finite = any_not_finite || Worst[c] == NOT_FINITE
+    if (Worst[c] > 0 && Worst[c] < NOT_FINITE) {
+        least = smaller(least, Worst[c])
+        most = larger(most, Worst[c])
+    }
+    if (Line[c] > 0) {
+        least_bound = smaller(least_bound, Line[c])
+        most_bound = larger(most_bound, Line[c])
+    }
+}
+if (lines == 0) {
+    least_bound = most_bound = most > 0 ? most : 1.0
+}
+
+lowest = larger(floor(log10(smaller(least, least_bound / 2))), floor(log10(least_bound)) - REACH)
+highest = smaller(ceil(log10(larger(most, most_bound))), ceil(log10(most_bound)) + REACH)
+stride = ceil(real(highest - lowest) / MOST_STEPS)
+highest = lowest + stride * ceil(real(highest - lowest) / stride)
+gap = 0.18 * (highest - lowest)
+level(value) = value == 0 ? lowest - gap : value == NOT_FINITE ? highest + gap \
+    : larger(lowest, smaller(highest, log10(value)))
+
+set yrange [lowest - 1.4 * gap:highest + (any_not_finite ? 1.4 : 0.3) * gap]
+set ytics ("0" level(0)) nomirror
+do for [decade = lowest:highest:stride] {
+    beyond = decade == lowest && log10(least) < lowest ? "≤" \
+        : decade == highest && most > 0 && log10(most) > highest ? "≥" : ""
+    set ytics add (sprintf("%s10^{%d}", beyond, decade) decade)
+}
+
+# A dotted rule marks each break in the axis. The rules are the first arrows.
+BREAKS = 2
+set style arrow 1 nohead back linecolor rgb RULE_COLOUR linewidth 0.9 dashtype dash_of(2)
+set arrow from graph 0, first lowest - gap / 2 to graph 1, first lowest - gap / 2 arrowstyle 1
+if (any_not_finite) {
+    set ytics add ("NaN, ∞" level(NOT_FINITE))
+    set arrow from graph 0, first highest + gap / 2 to graph 1, first highest + gap / 2 arrowstyle 1
+}
