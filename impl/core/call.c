@@ -2,6 +2,7 @@
 
 #include "core/device.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 static matrix as_row(const void *data, int64_t bytes)
@@ -69,6 +70,37 @@ void *call_results(call *frame, void *results, int64_t bytes)
     return results ? call_operand(frame, as_row(results, bytes), WRITES).data : NULL;
 }
 
+const void *call_input(call *frame, const void *input, int64_t bytes)
+{
+    return input ? call_operand(frame, as_row(input, bytes), READS).data : NULL;
+}
+
+assay_status *call_statuses(call *frame, assay_status *statuses, int64_t count)
+{
+    const int64_t bytes = count * (int64_t)sizeof *statuses;
+    if (!statuses) {
+        frame->own_statuses = statuses = workspace_take(frame->context, ON_HOST, bytes);
+        frame->own_status_count = count;
+    }
+    return call_results(frame, statuses, bytes);
+}
+
+static void report_first_status(assay_context *context, const assay_status *statuses, int64_t count)
+{
+    static const char *const causes[] = {[ASSAY_NO_SOLUTION] = "the system has no solution",
+                                         [ASSAY_SINGULAR] = "the matrix is singular",
+                                         [ASSAY_NOT_FINITE] =
+                                             "the matrix holds a NaN or an infinity"};
+    for (int64_t i = 0; i < count && !failed(context); i++) {
+        if (statuses[i] != ASSAY_OK && count == 1) {
+            context_fail(context, statuses[i], "%s", causes[statuses[i]]);
+        } else if (statuses[i] != ASSAY_OK) {
+            context_fail(context, statuses[i], "at index %" PRId64 " of the batch, %s", i,
+                         causes[statuses[i]]);
+        }
+    }
+}
+
 assay_status call_end(call *frame)
 {
     assay_context *context = frame->context;
@@ -81,6 +113,7 @@ assay_status call_end(call *frame)
     if (frame->callers_device >= 0) {
         device_switch(frame->callers_device);
     }
+    report_first_status(context, frame->own_statuses, frame->own_status_count);
     workspace_release(context, (workspace_mark){0});
     return context->status;
 }

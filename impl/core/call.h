@@ -8,12 +8,17 @@ typedef enum { READS = 1, WRITES = 2 } usage;
 
 enum { CALL_MAX_OUTPUTS = 8 };
 
+/* Far more than any machine has, and small enough that no count of bits or results overflows. */
+#define MAX_BYTES 0x1p52
+
 typedef struct {
     assay_context *context;
     const void *kernels;
     place where;
     int callers_device; /* to go back to; -1 while the call has not used the GPU */
     bool copied;
+    const assay_status *own_statuses;
+    int64_t own_status_count;
     int output_count;
     struct {
         matrix original, copy;
@@ -28,6 +33,13 @@ matrix call_operand(call *frame, matrix operand, unsigned use);
 
 /* The same for an array of results, which may be NULL. */
 void *call_results(call *frame, void *results, int64_t bytes);
+
+/* And for an array that is only read. */
+const void *call_input(call *frame, const void *input, int64_t bytes);
+
+/* A status for each matrix of a batch. If the caller gave no array, call_end reports the first that
+ * is not ASSAY_OK as the call's own. */
+assay_status *call_statuses(call *frame, assay_status *statuses, int64_t count);
 
 assay_status call_end(call *frame);
 

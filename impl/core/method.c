@@ -2,6 +2,7 @@
 
 #include "core/device.h"
 #include "field/methods.h"
+#include "tridiag/methods.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -10,10 +11,9 @@ static const struct {
     const char *name;
     const method *methods;
 } problems[] = {
-    {"gf2-mul", gf2_mul_methods},
-    {"gf2-rref", gf2_rref_methods},
-    {"gf256-mul", gf256_mul_methods},
-    {"gf256-rref", gf256_rref_methods},
+    {"gf2-mul", gf2_mul_methods},     {"gf2-rref", gf2_rref_methods},
+    {"gf256-mul", gf256_mul_methods}, {"gf256-rref", gf256_rref_methods},
+    {"tridiag-eig", tridiag_methods},
 };
 enum { PROBLEM_COUNT = sizeof problems / sizeof *problems };
 
@@ -46,6 +46,8 @@ static const char *obstacle(const assay_context *context, const method *candidat
     switch (candidate->needs) {
     case NEEDS_AVX2:
         return CPU_HAS("avx2") ? NULL : "needs a CPU with AVX2";
+    case NEEDS_AVX512:
+        return CPU_HAS("avx512dq") ? NULL : "needs a CPU with AVX-512";
     case NEEDS_GFNI:
         return CPU_HAS("gfni") && CPU_HAS("avx512vbmi") ? NULL
                                                         : "needs a CPU with GFNI and AVX-512";

@@ -3,7 +3,14 @@
 
 #include "core/context.h"
 
-typedef enum { NEEDS_NOTHING, NEEDS_AVX2, NEEDS_GFNI, NEEDS_AMPERE, NEEDS_HOPPER } requirement;
+typedef enum {
+    NEEDS_NOTHING,
+    NEEDS_AVX2,
+    NEEDS_AVX512,
+    NEEDS_GFNI,
+    NEEDS_AMPERE,
+    NEEDS_HOPPER
+} requirement;
 
 /* A problem's table lists each device's methods fastest first, and ends with a NULL name. */
 typedef struct {

@@ -7,9 +7,6 @@
 
 #define SHAPE "%" PRId64 " x %" PRId64
 
-/* Far more than any machine has, and small enough that no count of bits or results overflows. */
-static const double MAX_BYTES = 0x1p52;
-
 static int stride_unit(const field *f)
 {
     return f->bits == 1 ? sizeof(uint64_t) : 1;
@@ -155,19 +152,6 @@ static bool check_request(assay_context *context, const field *f, const request 
     }
 }
 
-static void report_first_status(assay_context *context, const assay_status *statuses, int64_t count)
-{
-    for (int64_t i = 0; i < count && !failed(context); i++) {
-        const char *cause =
-            statuses[i] == ASSAY_SINGULAR ? "the matrix is singular" : "the system has no solution";
-        if (statuses[i] != ASSAY_OK && count == 1) {
-            context_fail(context, statuses[i], "%s", cause);
-        } else if (statuses[i] != ASSAY_OK) {
-            context_fail(context, statuses[i], "at index %" PRId64 " of the batch, %s", i, cause);
-        }
-    }
-}
-
 assay_status checked_eliminate(assay_context *context, const field *f, request asked)
 {
     call frame;
@@ -178,11 +162,6 @@ assay_status checked_eliminate(assay_context *context, const field *f, request a
     const int64_t count = asked.count;
     const int64_t number_bytes = count * (int64_t)sizeof(int64_t);
     const int64_t list_bytes = smaller(asked.a.rows, asked.a.cols) * number_bytes;
-    const int64_t status_bytes = count * (int64_t)sizeof(assay_status);
-    const bool own_statuses = !asked.statuses && is_solving(asked.goal);
-    if (own_statuses) {
-        asked.statuses = workspace_take(context, ON_HOST, status_bytes);
-    }
     elimination job = {.goal = asked.goal, .count = count};
     job.a = bring(&frame, f, asked.a, count, READS);
     job.b = bring(&frame, f, asked.b, count, READS);
@@ -191,10 +170,7 @@ assay_status checked_eliminate(assay_context *context, const field *f, request a
     job.nullities = call_results(&frame, asked.nullities, number_bytes);
     job.pivots = call_results(&frame, asked.pivots, list_bytes);
     job.rows = call_results(&frame, asked.rows, list_bytes);
-    job.statuses = call_results(&frame, asked.statuses, status_bytes);
+    job.statuses = is_solving(asked.goal) ? call_statuses(&frame, asked.statuses, count) : NULL;
     algebra_eliminate(&with, &job);
-    if (call_end(&frame) == ASSAY_OK && own_statuses) {
-        report_first_status(context, asked.statuses, count);
-    }
-    return context->status;
+    return call_end(&frame);
 }

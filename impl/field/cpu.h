@@ -1,6 +1,7 @@
 /* The kernels that run on the CPU. Their contracts are in kernels.h. */
 #pragma once
 
+#include "core/cpu.h"
 #include "field/algebra.h"
 
 void cpu_gather(assay_context *context, const field *f, const gather *job);
@@ -19,9 +20,3 @@ typedef void cpu_product(const field *f, matrix c, matrix a, matrix b, void *scr
 /* Brings a product into that plain form, and shares C out among the threads. */
 void cpu_multiply(assay_context *context, const field *f, const product *job, cpu_product *kernel,
                   int64_t scratch_bytes);
-
-/* How many threads are worth waking for work of about this many cycles. */
-int cpu_threads_for(const assay_context *context, double cycles);
-
-#define ALWAYS_INLINE static inline __attribute__((always_inline))
-#define UNROLL _Pragma("GCC unroll 16")

@@ -4,21 +4,10 @@
 #include <omp.h>
 
 enum {
-    /* Waking a thread and waiting for it costs a good share of this. */
-    MIN_CYCLES_A_THREAD = 30000,
     /* A thread's part of C is whole tiles of every kernel, and whole cache lines. */
     PART_ROWS = 32,
     PART_BYTES = 64,
 };
-
-/* Callers keep the team at its full size and leave some of it idle, because OpenMP ends the
- * threads that a smaller team leaves out. */
-int cpu_threads_for(const assay_context *context, double cycles)
-{
-    const double worthwhile = cycles / MIN_CYCLES_A_THREAD;
-    const int most = context_threads(context);
-    return worthwhile >= most ? most : (int)larger((int64_t)worthwhile, 1);
-}
 
 typedef struct {
     int64_t rows, width;

@@ -7,6 +7,9 @@
  * the method runs is copied there and back, and the call then waits for the device. When
  * everything is on the GPU already, the work is queued on the context's stream and the call
  * returns at once, unless its own comment says that it may wait.
+ *
+ * A bad argument is refused before anything is written. After any other error, outputs are
+ * undefined.
  */
 #pragma once
 
@@ -30,7 +33,10 @@ typedef enum {
     ASSAY_DEVICE_ERROR = 4, /* CUDA reported a failure */
     ASSAY_NO_SOLUTION = 5,
     ASSAY_SINGULAR = 6,
+    ASSAY_NOT_FINITE = 7, /* the input holds a NaN or an infinity */
 } assay_status;
+
+typedef enum { ASSAY_F64 = 0, ASSAY_F32 = 1 } assay_real; /* double or float */
 
 /* Options of a product, to be combined with |. */
 enum {

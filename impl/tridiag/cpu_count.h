@@ -1,0 +1,66 @@
+/* Sturm counts at a vector's worth of shifts, in plain C for the compiler to vectorise. */
+#pragma once
+
+#include "core/cpu.h"
+#include "tridiag/search.h"
+
+/* Enough independent recurrences to cover the latency of the widest vectors. */
+enum { LANES = 32 };
+
+ALWAYS_INLINE void count_by_minors(sample *samples, const packed_row *rows, int64_t row_count)
+{
+    double x[LANES];
+    double latest[LANES];
+    double previous[LANES] = {0};
+    uint64_t changes[LANES] = {0};
+    int64_t taken_out[LANES] = {0};
+    for (int lane = 0; lane < LANES; lane++) {
+        x[lane] = samples[lane].x;
+        latest[lane] = FIRST_MINOR;
+    }
+    for (const packed_row *chunk = rows; chunk < rows + row_count; chunk += RESCALE_ROWS) {
+        double squares[RESCALE_ROWS];
+        for (int i = 0; i < RESCALE_ROWS; i++) {
+            squares[i] = raised_square(chunk[i].e);
+        }
+#pragma omp simd
+        for (int lane = 0; lane < LANES; lane++) {
+            UNROLL
+            for (int i = 0; i < RESCALE_ROWS; i++) {
+                const double next =
+                    (chunk[i].d - x[lane]) * latest[lane] - squares[i] * previous[lane];
+                changes[lane] += (bits_of(next) ^ bits_of(latest[lane])) >> 63;
+                previous[lane] = latest[lane];
+                latest[lane] = next;
+            }
+            taken_out[lane] += rescale(&latest[lane], &previous[lane]);
+        }
+    }
+    for (int lane = 0; lane < LANES; lane++) {
+        samples[lane].count = (int32_t)changes[lane];
+        samples[lane].magnitude = log_magnitude(latest[lane], taken_out[lane]);
+    }
+}
+
+ALWAYS_INLINE void count_by_pivots(sample *samples, const packed_row *rows, int64_t row_count,
+                                   double tie)
+{
+    double x[LANES];
+    double pivots[LANES];
+    uint64_t negatives[LANES] = {0};
+    for (int lane = 0; lane < LANES; lane++) {
+        x[lane] = samples[lane].x;
+        pivots[lane] = 1;
+    }
+    for (int64_t i = 0; i < row_count; i++) {
+        const packed_row row = rows[i];
+        for (int lane = 0; lane < LANES; lane++) {
+            pivots[lane] = next_pivot(pivots[lane], row, x[lane], tie);
+            negatives[lane] += bits_of(pivots[lane]) >> 63;
+        }
+    }
+    for (int lane = 0; lane < LANES; lane++) {
+        samples[lane].count = (int32_t)negatives[lane];
+        samples[lane].magnitude = NAN;
+    }
+}

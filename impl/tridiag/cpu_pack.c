@@ -1,0 +1,51 @@
+/* Packing matrices, and counting at given shifts, on the CPU. */
+#include "tridiag/cpu_count.h"
+#include "tridiag/methods.h"
+
+static void pack_matrix(const tridiag_job *job, int64_t index)
+{
+    double largest = 0;
+    for (int64_t row = 0; row < job->t.n; row++) {
+        largest = fmax(largest, row_magnitude(&job->t, index, row));
+    }
+    const int exponent = exponent_for(largest);
+    double low = INFINITY;
+    double high = -INFINITY;
+    for (int64_t row = 0; row < job->packed_rows; row++) {
+        pack_row(job, index, row, exponent, &low, &high);
+    }
+    record_facts(job, index, largest, low, high);
+}
+
+void tridiag_pack_cpu(assay_context *context, const tridiag_job *job)
+{
+    const bool shared =
+        cpu_threads_for(context, 50.0 * (double)((job->t.batch - 1) * job->t.n)) > 1;
+#pragma omp parallel for num_threads(context_threads(context)) if (shared)
+    for (int64_t index = 0; index < job->t.batch; index++) {
+        pack_matrix(job, index);
+    }
+}
+
+void tridiag_count_cpu(assay_context *context, const tridiag_job *job)
+{
+    const int64_t parts = divide_up(job->shift_count, LANES);
+    const int64_t tasks = job->t.batch * parts;
+    const bool shared =
+        cpu_threads_for(context, 2.0 * LANES * (double)(tasks - 1) * (double)job->packed_rows) > 1;
+#pragma omp parallel for num_threads(context_threads(context)) if (shared)
+    for (int64_t task = 0; task < tasks; task++) {
+        const int64_t index = task / parts;
+        const int64_t first = task % parts * LANES;
+        const int64_t used = smaller(LANES, job->shift_count - first);
+        sample samples[LANES] = {0};
+        for (int lane = 0; lane < used; lane++) {
+            samples[lane].x = scaled_shift(&job->facts[index], shift_at(job, first + lane));
+        }
+        count_by_pivots(samples, job->rows + index * job->packed_rows, job->packed_rows,
+                        job->by_value ? -DBL_MIN : DBL_MIN);
+        for (int lane = 0; lane < used; lane++) {
+            record_count(job, index, first + lane, samples[lane].count);
+        }
+    }
+}

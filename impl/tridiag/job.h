@@ -1,0 +1,189 @@
+/* A call's work, and the form into which each matrix is first brought.
+ *
+ * A matrix is scaled by a power of two to a norm between 1/8 and 3/4, and stored in doubles
+ * whatever its type: floats then need no method of their own, only fewer passes. Rows that lie
+ * above the whole spectrum are put before it, to make up whole chunks.
+ */
+#pragma once
+
+#include "core/context.h"
+
+#include <assay/tridiag.h>
+#include <float.h>
+#include <math.h>
+
+enum { CHUNK_ROWS = 32 };
+
+/* A diagonal entry, and the off-diagonal one that joins it to the row before. */
+typedef struct __attribute__((aligned(16))) {
+    double d, e;
+} packed_row;
+
+typedef struct {
+    bool finite;
+    bool careful;     /* the tolerance asks for the ratio form */
+    int exponent;     /* the matrix is 2^exponent times its packed rows */
+    double low, high; /* Gershgorin's bounds */
+    double tolerance;
+} matrix_facts;
+
+/* Every pointer is to memory where the method runs. */
+typedef struct {
+    assay_tridiag t;
+    double tolerance;
+    assay_status *statuses;
+    packed_row *rows;
+    int64_t packed_rows; /* of each matrix */
+    matrix_facts *facts;
+
+    /* Counting: a shift that is an eigenvalue counts it only if `by_value`. */
+    const double *shifts; /* NULL for `low` and `high` */
+    int64_t shift_count;
+    int64_t *counts;
+
+    /* Finding: from index `first`, or between the two counts at `low` and `high`. */
+    bool by_value;
+    double low, high;
+    int64_t first, capacity;
+    void *values;
+    int64_t *ranges;
+} tridiag_job;
+
+typedef struct {
+    void (*pack)(assay_context *context, const tridiag_job *job);
+    void (*count)(assay_context *context, const tridiag_job *job);
+    void (*find)(assay_context *context, const tridiag_job *job);
+} tridiag_kernels;
+
+SHARED_INLINE double real_at(const void *array, assay_real type, int64_t index)
+{
+    return type == ASSAY_F64 ? ((const double *)array)[index] : ((const float *)array)[index];
+}
+
+SHARED_INLINE void set_real(void *array, assay_real type, int64_t index, double value)
+{
+    if (type == ASSAY_F64) {
+        ((double *)array)[index] = value;
+    } else {
+        ((float *)array)[index] = (float)value;
+    }
+}
+
+SHARED_INLINE double epsilon_of(assay_real type)
+{
+    return type == ASSAY_F64 ? DBL_EPSILON : FLT_EPSILON;
+}
+
+/* The off-diagonal entry before a row, which may be row n. */
+SHARED_INLINE double joining_entry(const assay_tridiag *t, int64_t index, int64_t row)
+{
+    return row > 0 && row < t->n ? real_at(t->off_diagonal, t->type, index * t->stride + row - 1)
+                                 : 0;
+}
+
+/* The larger of a row's two entries; infinite if either is not finite. */
+SHARED_INLINE double row_magnitude(const assay_tridiag *t, int64_t index, int64_t row)
+{
+    const double d = fabs(real_at(t->diagonal, t->type, index * t->stride + row));
+    const double e = fabs(joining_entry(t, index, row));
+    return isfinite(d) && isfinite(e) ? fmax(d, e) : INFINITY;
+}
+
+/* Brings the largest entry to between 1/8 and 1/4. */
+SHARED_INLINE int exponent_for(double largest)
+{
+    return largest > 0 && isfinite(largest) ? ilogb(largest) + 3 : 0;
+}
+
+/* Writes one packed row, and widens the bounds to take in its Gershgorin disc. */
+SHARED_INLINE void pack_row(const tridiag_job *job, int64_t index, int64_t packed, int exponent,
+                            double *low, double *high)
+{
+    const assay_tridiag *t = &job->t;
+    const int64_t row = packed - (job->packed_rows - t->n);
+    packed_row entries = {2, 0};
+    if (row >= 0) {
+        entries.d = ldexp(real_at(t->diagonal, t->type, index * t->stride + row), -exponent);
+        entries.e = ldexp(joining_entry(t, index, row), -exponent);
+        const double radius =
+            fabs(entries.e) + fabs(ldexp(joining_entry(t, index, row + 1), -exponent));
+        *low = fmin(*low, entries.d - radius);
+        *high = fmax(*high, entries.d + radius);
+    }
+    job->rows[index * job->packed_rows + packed] = entries;
+}
+
+SHARED_INLINE void record_facts(const tridiag_job *job, int64_t index, double largest, double low,
+                                double high)
+{
+    const double epsilon = epsilon_of(job->t.type);
+    const int exponent = exponent_for(largest);
+    const double asked = ldexp(job->tolerance, -exponent);
+    /* The larger bound is the matrix's norm. */
+    const double tolerance = job->tolerance > 0 ? asked : epsilon / 2 * fmax(fabs(low), fabs(high));
+    const matrix_facts facts = {
+        isfinite(largest) != 0,  job->tolerance > 0 && asked < epsilon / 16, exponent, low, high,
+        fmax(tolerance, DBL_MIN)};
+    job->facts[index] = facts;
+    job->statuses[index] = facts.finite ? ASSAY_OK : ASSAY_NOT_FINITE;
+}
+
+/* Scaled like the matrix, and kept below the padding rows. */
+SHARED_INLINE double scaled_shift(const matrix_facts *facts, double shift)
+{
+    return fmax(-1.0, fmin(1.0, ldexp(shift, -facts->exponent)));
+}
+
+SHARED_INLINE double shift_at(const tridiag_job *job, int64_t which)
+{
+    return job->shifts ? job->shifts[which] : which ? job->high : job->low;
+}
+
+SHARED_INLINE void record_count(const tridiag_job *job, int64_t index, int64_t which, int64_t count)
+{
+    const bool valid = job->facts[index].finite && !isnan(shift_at(job, which));
+    job->counts[index * job->shift_count + which] = valid ? count : -1;
+}
+
+/* The eigenvalues of one matrix that are asked for. */
+typedef struct {
+    int64_t first;
+    int64_t present; /* in the interval */
+    int64_t wanted;  /* of those, as many as there is room for */
+} index_range;
+
+SHARED_INLINE index_range range_of(const tridiag_job *job, int64_t index)
+{
+    index_range range = {job->first, job->capacity, 0};
+    if (job->by_value) {
+        range.first = job->counts[2 * index];
+        range.present =
+            job->facts[index].finite ? larger(0, job->counts[2 * index + 1] - range.first) : -1;
+    }
+    range.wanted = job->facts[index].finite ? smaller(range.present, job->capacity) : 0;
+    return range;
+}
+
+/* Stores a scaled eigenvalue, which rounding must not take out of the interval asked for. */
+SHARED_INLINE void record_value(const tridiag_job *job, int64_t index, int64_t position,
+                                double scaled)
+{
+    double value = ldexp(scaled, job->facts[index].exponent);
+    if (job->by_value && job->t.type == ASSAY_F64) {
+        value = fmin(fmax(value, nextafter(job->low, (double)INFINITY)), job->high);
+    } else if (job->by_value) {
+        const float low = (float)job->low;
+        const float high = (float)job->high;
+        value = fmaxf((float)value, low > job->low ? low : nextafterf(low, INFINITY));
+        value = fminf((float)value, high <= job->high ? high : nextafterf(high, -INFINITY));
+    }
+    set_real(job->values, job->t.type, index * job->capacity + position, value);
+}
+
+SHARED_INLINE void record_range(const tridiag_job *job, int64_t index, index_range range)
+{
+    if (job->ranges) {
+        job->ranges[2 * index] = range.first;
+        job->ranges[2 * index + 1] = range.present;
+    }
+}

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "tridiag/job.h"
+
+#ifndef __CUDACC__
+#include "core/method.h"
+
+extern const method tridiag_methods[];
+#endif
+
+/* The kernels, in the order of tridiag_kernels. */
+C_FUNCTION void tridiag_pack_cpu(assay_context *context, const tridiag_job *job);
+C_FUNCTION void tridiag_count_cpu(assay_context *context, const tridiag_job *job);
+C_FUNCTION void tridiag_find_avx512(assay_context *context, const tridiag_job *job);
+C_FUNCTION void tridiag_find_avx2(assay_context *context, const tridiag_job *job);
+C_FUNCTION void tridiag_find_portable(assay_context *context, const tridiag_job *job);
+
+C_FUNCTION void tridiag_pack_cuda(assay_context *context, const tridiag_job *job);
+C_FUNCTION void tridiag_count_cuda(assay_context *context, const tridiag_job *job);
+C_FUNCTION void tridiag_find_cuda(assay_context *context, const tridiag_job *job);
+C_FUNCTION void tridiag_find_baseline(assay_context *context, const tridiag_job *job);
+
+/* Follows either of those two: fills the spare room, and puts the values in order. */
+C_FUNCTION void tridiag_tidy_cuda(assay_context *context, const tridiag_job *job);

@@ -1,0 +1,67 @@
+/* Two ways to count the eigenvalues below a shift x, a packed row at a time.
+ *
+ * The three-term form follows the leading minors, p ← (d − x)·p₁ − e²·p₂, and counts their changes
+ * of sign. It has no division, and ends with the determinant. Its dangers are underflow, and
+ * sticking at zero where e is zero. Both go if e² is raised to at least 2⁻¹¹⁸, which moves no
+ * eigenvalue by more than ε·‖T‖₁/8: the larger of two neighbouring minors then shrinks by at most
+ * 2⁻¹²⁰ a row, and 16 rows fit between 2⁹⁸⁰ and underflow.
+ *
+ * The ratio form follows the pivots, q ← (d − x) − e·(e/q). It changes no entry and squares none,
+ * so it keeps relative accuracy over the whole range of a double.
+ */
+#pragma once
+
+#include "tridiag/job.h"
+
+#include <string.h>
+
+enum { RESCALE_ROWS = 16, MINOR_EXPONENT = 980, EXPONENT_BIAS = 1023 };
+
+SHARED_INLINE uint64_t bits_of(double value)
+{
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
+SHARED_INLINE double from_bits(uint64_t bits)
+{
+    double value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+SHARED_INLINE double raised_square(double e)
+{
+    return e * e > 0x1p-118 ? e * e : 0x1p-118;
+}
+
+#define FIRST_MINOR 0x1p980
+
+/* Brings the larger minor back to about FIRST_MINOR. Returns the power of two taken out of both. */
+SHARED_INLINE int64_t rescale(double *latest, double *previous)
+{
+    const int64_t exponent = (int64_t)larger((int64_t)(bits_of(*latest) >> 52 & 0x7FF),
+                                             (int64_t)(bits_of(*previous) >> 52 & 0x7FF));
+    /* The factor may be too large for a double, so it is applied in two halves. */
+    const uint64_t half = (uint64_t)(MINOR_EXPONENT + 3 * EXPONENT_BIAS - exponent) >> 1;
+    const double factor = from_bits(half << 52);
+    *latest = *latest * factor * factor;
+    *previous = *previous * factor * factor;
+    return 2 * (EXPONENT_BIAS - (int64_t)half);
+}
+
+/* log₂ of the determinant's magnitude, but for a constant, and never minus infinity. */
+SHARED_INLINE double log_magnitude(double latest, int64_t taken_out)
+{
+    return (double)taken_out + log2f((float)(fmax(fabs(latest), 0x1p900) / FIRST_MINOR));
+}
+
+/* A pivot of exactly zero becomes `tie`: -DBL_MIN to count an eigenvalue at x, or DBL_MIN not to.
+ */
+SHARED_INLINE double next_pivot(double pivot, packed_row row, double x, double tie)
+{
+    const double next = row.d - x - row.e * (row.e / pivot);
+    const double tiny = next == 0 ? tie : copysign(DBL_MIN, next);
+    return fabs(next) < DBL_MIN ? tiny : next;
+}
