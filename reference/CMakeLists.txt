@@ -1,7 +1,10 @@
 find_path(FLINT_INCLUDE_DIR flint/flint.h REQUIRED)
 find_library(FLINT_LIBRARY flint REQUIRED)
+find_library(GMP_LIBRARY gmp REQUIRED)
+find_library(LAPACKE_LIBRARY lapacke REQUIRED)
 
-add_library(reference STATIC eliminate.c expansion.c flint.c freivalds.c matrix.c)
+add_library(reference STATIC eliminate.c expansion.c flint.c freivalds.c lapack.c matrix.c sturm.c)
 target_include_directories(reference INTERFACE ${PROJECT_SOURCE_DIR})
 target_include_directories(reference SYSTEM PRIVATE ${FLINT_INCLUDE_DIR})
-target_link_libraries(reference PRIVATE ${FLINT_LIBRARY} OpenMP::OpenMP_C)
+target_link_libraries(reference PRIVATE ${FLINT_LIBRARY} ${GMP_LIBRARY} ${LAPACKE_LIBRARY} OpenMP::OpenMP_C m)
+set_source_files_properties(sturm.c PROPERTIES COMPILE_OPTIONS -fno-trapping-math) # to vectorise

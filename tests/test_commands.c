@@ -105,6 +105,25 @@ static void test_run(void **state)
     assert_contains(run_assay(1, "run solve column.txt y.txt").err, "no solution");
 }
 
+static void test_run_eig(void **state)
+{
+    (void)state;
+    write_text("t.txt", "0 0\n-2 0\n2\n");
+    write_text("t.mtx",
+               "%%MatrixMarket matrix coordinate real symmetric\n2 2 3\n1 1 2\n2 1 0.5\n2 2 2\n");
+    write_text("full.mtx", "%%MatrixMarket matrix coordinate real symmetric\n3 3 1\n3 1 2\n");
+    write_text("nan.txt", "1 nan\n1\n");
+    assert_string_equal(run_assay(0, "run eig t.txt --check").out, "-2\n0\n2\n");
+    assert_string_equal(run_assay(0, "run eig t.txt --index 2:3 --type f32 --check").out, "0\n2\n");
+    assert_string_equal(run_assay(0, "run eig t.txt --range=-2:0 --tol 1e-300").out, "0\n");
+    assert_string_equal(run_assay(0, "run eig t.txt --range 2:inf").out, "");
+    assert_string_equal(run_assay(0, "run eig t.mtx --check").out, "1.5\n2.5\n");
+    assert_contains(run_assay(2, "run eig full.mtx").err, "full.mtx:3:");
+    assert_contains(run_assay(2, "run eig nan.txt").err, "entry (2, 1)");
+    assert_contains(run_assay(2, "run eig t.txt --index 0:2").err, "1 <= I <= J <= 3");
+    assert_contains(run_assay(2, "run eig t.txt --field gf2").err, "not an option of eig");
+}
+
 static void test_errors_are_one_line(void **state)
 {
     (void)state;
@@ -125,6 +144,8 @@ static void test_errors_are_one_line(void **state)
         {2, "verify gf2-mul 64", "not KEY=VALUES"},
         {2, "verify gf2-mul n=1:9999 m=1:9999", "the most is 1000000"},
         {2, "verify gf256-mul poly=0x101", "reducible"},
+        {2, "verify gf256-mul poly=0x101,0x11D", "reducible"},
+        {3, "verify gf2-mul n=0 variant=flint --junit /dev/full", "No space"},
         {2, "verify gf2-rref n=3 m=2 op=inverse", "square"},
         {2, "sweep gf2-mul", "--out"},
         {2, "sweep gf2-mul --out x --budget soon", "seconds"},
@@ -197,6 +218,7 @@ int main(void)
         cmocka_unit_test(test_slow_variants_run_only_by_name),
         cmocka_unit_test(test_suites),
         cmocka_unit_test(test_run),
+        cmocka_unit_test(test_run_eig),
         cmocka_unit_test(test_errors_are_one_line),
         cmocka_unit_test(test_list_and_doctor),
         cmocka_unit_test(test_published_codes),

@@ -60,8 +60,8 @@ static void test_ranges(void **state)
 static void test_every_bit_is_guarded(void **state)
 {
     (void)state;
-    const assay_layout layout = {.arrays = {{"out", ASSAY_OUTPUT, 1, 3, 13, 8, NULL},
-                                            {"in", ASSAY_INPUT, 8, 2, 5, 6, NULL}}};
+    const assay_layout layout = {.arrays = {{"out", ASSAY_OUTPUT, 1, 3, 13, .stride = 8},
+                                            {"in", ASSAY_INPUT, 8, 2, 5, .stride = 6}}};
     const image_map map = image_map_of(&layout);
     uint8_t *before = allocate(map.bytes, 1);
     image_seal(&map, before, 0);

@@ -36,8 +36,8 @@ static void test_every_kind_in_one_sweep(void **state)
     (void)state;
     static const expected_row rows[] = {
         {"crashes", "crash", "", "Aborted"},
-        {"right", "pass", "sum", "a \"note\", <quoted>"},
-        {"idle", "fail", "sum", ""},
+        {"right", "pass", "sum", ""},
+        {"idle", "fail", "sum", "a \"note\", <quoted>"},
         {"not_a_number", "fail", "sum", ""},
         {"overruns", "fail", "guard", "past the end of row 0 of y"},
         {"underruns", "fail", "guard", "just outside y"},
@@ -58,6 +58,10 @@ static void test_every_kind_in_one_sweep(void **state)
 static void test_junit(void **state)
 {
     (void)state;
+    assert_contains(run_assay(3, "verify scale variant=declines" FAULTY).err,
+                    "nothing was checked");
+    assert_contains(run_assay(1, "verify scale variant=tires --samples 9" FAULTY).out,
+                    "--samples 6\n");
     run_assay(1, "verify scale variant=right,idle,declines --junit report.xml" FAULTY);
     char *xml = read_text("report.xml");
     assert_contains(xml, "tests=\"3\" failures=\"1\" errors=\"0\" skipped=\"1\"");
@@ -73,6 +77,10 @@ static void test_each_check_of_the_built_in_problems(void **state)
         {"gf2-mul n=60 family=ones variant=zeros", "check guard", "past the end of row 0 of C"},
         {"gf2-mul n=4096 family=ones variant=last_bit", "check freivalds",
          "C[4095][4095]: expected 0, found 1"},
+        {"tridiag-eig n=50 family=near-underflow variant=zeros", "check lapack", "found 0"},
+        {"tridiag-eig n=2000 variant=zeros", "check sturm", "values[0][0]: expected -"},
+        {"tridiag-eig n=50 family=not-finite variant=zeros", "check lapack",
+         "expected ASSAY_NOT_FINITE"},
         {"gf256-mul n=20 variant=zeros", "check flint", "C[0][0]"},
         {"gf256-mul n=600 variant=zeros", "check freivalds", "C[0][0]"},
         {"gf2-rref n=64 op=rank variant=zeros", "check flint", "rank[0][0]: expected 48, found 0"},

@@ -18,7 +18,7 @@ static const struct {
     {"verify", command_verify, "check variants on the cases most likely to break them"},
     {"sweep", command_sweep, "check and time variants, and write CSV"},
     {"report", command_report, "make figures and tables from results"},
-    {"run", command_run, "multiply or eliminate your own matrices"},
+    {"run", command_run, "do one operation on your own matrices"},
 };
 enum { COMMAND_COUNT = sizeof commands / sizeof *commands };
 

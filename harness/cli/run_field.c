@@ -2,7 +2,6 @@
 #include "cli/run.h"
 
 #include "formats/matrix_file.h"
-#include "formats/output_file.h"
 #include "problems/field_mul/mul.h"
 #include "problems/field_rref/rref.h"
 #include "support/memory.h"
@@ -148,9 +147,7 @@ static bool write_answer(const job *j, failure *why)
         const bool basis = count && strcmp(j->asked->operation, "nullspace") == 0;
         return write_rows(j, RREF_RESULT, basis ? *count : j->arrays[RREF_RESULT].rows, why);
     }
-    output_file file;
-    return count && output_file_open(&file, j->asked->output, why) &&
-           output_file_close(&file, fprintf(file.stream, "%" PRId64 "\n", *count) > 0, why);
+    return count && run_write_column(j->asked, &(double){(double)*count}, 1, 64, why);
 }
 
 static bool eliminate(job *j, const catalog *known, bool solving, failure *why)
@@ -170,9 +167,6 @@ static bool eliminate(job *j, const catalog *known, bool solving, failure *why)
 
 bool run_elimination(const run_request *asked, const catalog *known, failure *why)
 {
-    if (asked->transpose_b) {
-        return fail(why, EXIT_BAD_INPUT, "--transpose-b is for mul only");
-    }
     const bool solving = strcmp(asked->operation, "solve") == 0;
     job j = {.asked = asked};
     return finish(&j, read_inputs(&j, solving ? 2 : 1, why) && eliminate(&j, known, solving, why));

@@ -1,6 +1,7 @@
 /* Takes a plan through the worker, and tells the user and the files what comes of it. */
 #include "cli/session.h"
 
+#include "engine/bench.h"
 #include "engine/statistics.h"
 #include "engine/worker.h"
 #include "results/folder.h"
@@ -17,6 +18,7 @@ static const double PROGRESS_SECONDS = 3;
 typedef struct {
     size_t counts[ROW_STATUSES];
     failure lack; /* the first case that was beyond memory */
+    failure skip; /* the first skipped row */
     double started, reported;
     double cost_done, cost_in_all;
 } tally;
@@ -71,6 +73,9 @@ static void print_failure(const session *asked, const planned_case *planned, siz
         printf(" --plugin ");
         print_quoted(asked->plugins[i]);
     }
+    if (row->calls > INPUTS) {
+        printf(" --samples %d", row->calls < MAX_SAMPLES ? row->calls : MAX_SAMPLES);
+    }
     if (planned->limits.timeout > 0) {
         printf(" --timeout %g", planned->limits.timeout);
     }
@@ -102,6 +107,10 @@ static void announce(tally *t, const session *asked, const planned_case *planned
         if (rows[i].lacks_memory && !t->lack.status) {
             fail(&t->lack, EXIT_MACHINE_LACKS, "%s: %s", words, rows[i].verdict.note);
         }
+        if (rows[i].status == ROW_SKIP && !t->skip.status) {
+            fail(&t->skip, EXIT_MACHINE_LACKS, "nothing was checked; %s: %s",
+                 planned->rows[i].variant->name, rows[i].verdict.note);
+        }
         if (rows[i].status != ROW_PASS && rows[i].status != ROW_SKIP) {
             print_failure(asked, planned, i, &rows[i]);
         } else if (rows[i].status == ROW_PASS && asked->timed) {
@@ -120,9 +129,8 @@ static bool conclude(const tally *t, const machine *here, failure *why)
     }
     printf("%zu passed, %zu failed, %zu skipped\n", t->counts[ROW_PASS], failed,
            t->counts[ROW_SKIP]);
-    *why = t->lack;
-    return failed ? fail(why, EXIT_CHECK_FAILED, "%zu of the rows failed", failed)
-                  : !t->lack.status;
+    *why = t->lack.status || t->counts[ROW_PASS] > 0 ? t->lack : t->skip;
+    return failed ? fail(why, EXIT_CHECK_FAILED, "%zu of the rows failed", failed) : !why->status;
 }
 
 bool session_run(const session *asked, const catalog *known, const plan *work, failure *why)
@@ -133,7 +141,9 @@ bool session_run(const session *asked, const catalog *known, const plan *work, f
     worker w;
     results_folder folder;
     junit_report junit;
-    junit_begin(&junit);
+    if (!junit_begin(&junit, asked->junit, why)) {
+        return false;
+    }
     bool fine = worker_open(&w, work, why);
     const machine *here = fine ? &w.shared->machine : NULL;
     if (fine && asked->require_gpu && *here->no_gpu) {
@@ -158,8 +168,7 @@ bool session_run(const session *asked, const catalog *known, const plan *work, f
             junit_add(&junit, planned, w.shared->rows);
         }
     }
-    fine = fine && (!asked->junit || junit_write(&junit, asked->junit, t.counts, why)) &&
-           conclude(&t, here, why);
+    fine = fine && (!asked->junit || junit_write(&junit, t.counts, why)) && conclude(&t, here, why);
     junit_end(&junit);
     worker_close(&w);
     return fine;

@@ -5,6 +5,7 @@ bool command_verify(int argc, char **argv, failure *why)
     static const struct argp_option options[] = {
         {"level", OPTION_LEVEL, "LEVEL", .doc = "quick (the default) or full"},
         {"junit", OPTION_JUNIT, "FILE", .doc = "write the rows as JUnit XML"},
+        {"samples", OPTION_SAMPLES, "N", .doc = "call each variant this many times (default 2)"},
         SESSION_OPTIONS,
         {0},
     };

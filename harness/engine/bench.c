@@ -126,6 +126,17 @@ bool verdict_passes(const assay_verdict *verdict)
     return isfinite(verdict->error) && verdict->error <= verdict->bound;
 }
 
+assay_verdict verdict_for(assay_verdict verdict, assay_role role)
+{
+    if (verdict.other_bound > 0 && role != ASSAY_ROLE_TUNED && role != ASSAY_ROLE_BASELINE) {
+        verdict.bound = verdict.other_bound;
+    }
+    if (verdict_passes(&verdict)) {
+        verdict.note[0] = '\0';
+    }
+    return verdict;
+}
+
 assay_verdict verdict_unchecked(void)
 {
     return (assay_verdict){.size = sizeof(assay_verdict), .error = NAN};
@@ -178,7 +189,7 @@ assay_verdict bench_judge(bench *b, assay_memory memory, int input_index)
         gpu_copy(b->work[HOST] + same, work + same, b->map.bytes - same);
     }
     const assay_verdict verdict = judge_on_host(b, input);
-    if (verdict_passes(&verdict)) {
+    if (verdict.error <= fmax(verdict.bound, verdict.other_bound)) {
         accept(b, input, (int)memory, verdict);
     }
     return verdict;

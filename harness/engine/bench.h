@@ -47,6 +47,9 @@ void bench_restore(bench *b, assay_memory memory, int input, bool warm, assay_ar
 /* Judges what a variant has left since bench_restore. */
 assay_verdict bench_judge(bench *b, assay_memory memory, int input);
 
+/* The verdict with the bound that holds for this role, and with no note if it passes. */
+assay_verdict verdict_for(assay_verdict verdict, assay_role role);
+
 bool verdict_passes(const assay_verdict *verdict);
 
 /* A verdict that fails until a check says otherwise. */

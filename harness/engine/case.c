@@ -27,10 +27,7 @@ static bool set_real(assay_value *value, const assay_axis *axis, const char *tex
     if (!parse_real(text, &value->real)) {
         return fail(why, EXIT_BAD_INPUT, "%s=%.100s is not a number", axis->name, text);
     }
-    /* The fewest digits that read back exactly. */
-    for (int digits = 1; digits == 1 || strtod(value->text, NULL) != value->real; digits++) {
-        snprintf(value->text, sizeof value->text, "%.*g", digits > 17 ? 17 : digits, value->real);
-    }
+    format_real(value->text, value->real, false);
     return true;
 }
 
@@ -170,6 +167,10 @@ double case_bytes(const problem_case *of)
 
 double case_estimate(const problem_case *of, const assay_variant *variant, int threads)
 {
+    if (variant->estimate) {
+        const assay_case view = case_view(of);
+        return variant->estimate(&view);
+    }
     const double rate = variant->nominal_rate * (variant->threaded ? threads : 1);
-    return rate > 0 ? of->layout.work / rate : 0;
+    return rate > 0 ? (of->layout.effort > 0 ? of->layout.effort : of->layout.work) / rate : 0;
 }

@@ -71,6 +71,26 @@ static bool check_name(const char *kind, const char *name, failure *why)
                 kind, name ? name : "");
 }
 
+/* The entries of every table begin alike. `least` is their size in the first version. */
+static bool check_table(const void *table, size_t least, failure *why)
+{
+    typedef struct {
+        size_t size;
+        const char *name;
+    } head;
+    for (const head *entry = table; entry && (entry->size || entry->name);
+         entry = (const void *)((const char *)entry + entry->size)) {
+        if (entry->size < least) {
+            return fail(why, EXIT_BAD_INPUT, "the size of '%s' must be set to its sizeof",
+                        entry->name ? entry->name : "");
+        }
+    }
+    return true;
+}
+
+#define CHECK_TABLE(table, type, last_field, why)                                                  \
+    check_table(table, offsetof(type, last_field) + sizeof(void *), why)
+
 static bool add_variant(catalog_entry *entry, const assay_variant *variant, failure *why)
 {
     if (!check_name("variant", variant->name, why)) {
@@ -91,6 +111,11 @@ static bool add_variant(catalog_entry *entry, const assay_variant *variant, fail
 
 static bool check_problem(const assay_problem *problem, failure *why)
 {
+    if (!CHECK_TABLE(problem->axes, assay_axis, most, why) ||
+        !CHECK_TABLE(problem->families, assay_family, data, why) ||
+        !CHECK_TABLE(problem->variants, assay_variant, estimate, why)) {
+        return false;
+    }
     size_t axes = 0;
     FOR_EACH (assay_axis, axis, problem->axes) {
         if (!check_name("axis", axis->name, why)) {
@@ -143,6 +168,10 @@ static bool add_module(catalog *known, const assay_module *module, failure *why)
     if (module->version != ASSAY_PLUGIN_VERSION) {
         return fail(why, EXIT_BAD_INPUT, "it has interface version %d, and this assay has %d",
                     module->version, ASSAY_PLUGIN_VERSION);
+    }
+    if (!CHECK_TABLE(module->problems, assay_problem, error_unit, why) ||
+        !CHECK_TABLE(module->variants, assay_variant, estimate, why)) {
+        return false;
     }
     FOR_EACH (assay_problem, problem, module->problems) {
         if (!add_problem(known, problem, why)) {

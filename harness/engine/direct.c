@@ -23,8 +23,10 @@ static bool call_variant(const problem_case *of, const assay_variant *variant,
         }
     }
     return result == ASSAY_DONE ||
-           fail(why, result == ASSAY_FAILED ? EXIT_CHECK_FAILED : EXIT_MACHINE_LACKS, "%s",
-                call.note);
+           fail(why,
+                result == ASSAY_DECLINED || result == ASSAY_NO_MEMORY ? EXIT_MACHINE_LACKS
+                                                                      : EXIT_CHECK_FAILED,
+                "%s", call.note);
 }
 
 bool direct_run(const problem_case *of, const assay_variant *variant, const assay_array *arrays,
@@ -38,7 +40,8 @@ bool direct_probe(const problem_case *of, const assay_variant *variant, failure 
     return call_variant(of, variant, of->layout.arrays, false, why);
 }
 
-assay_verdict direct_check(const problem_case *of, const assay_array *arrays)
+assay_verdict direct_check(const problem_case *of, const assay_variant *variant,
+                           const assay_array *arrays)
 {
     const assay_case view = case_view(of);
     assay_verdict verdict = verdict_unchecked();
@@ -47,5 +50,5 @@ assay_verdict direct_check(const problem_case *of, const assay_array *arrays)
     if (state && of->problem->release) {
         of->problem->release(state);
     }
-    return verdict;
+    return verdict_for(verdict, variant->role);
 }

@@ -12,4 +12,5 @@ bool direct_run(const problem_case *of, const assay_variant *variant, const assa
 bool direct_probe(const problem_case *of, const assay_variant *variant, failure *why);
 
 /* The problem's check of those arrays, none of which may be both input and output. */
-assay_verdict direct_check(const problem_case *of, const assay_array *arrays);
+assay_verdict direct_check(const problem_case *of, const assay_variant *variant,
+                           const assay_array *arrays);

@@ -15,11 +15,11 @@ static const double DEFAULT_BUDGET = 0.5;
 /* A variant is skipped if one call should take longer than this, or than a larger budget. */
 static const double SLOW_SECONDS = 1;
 
-static bool check_key(const plan *to, const assay_problem *problem, const char *key, failure *why)
+static bool check_key(const assay_problem *problem, const char *key, failure *why)
 {
     static const char *const keys[] = {"variant", "family", "seed", "threads", "cache", NULL};
-    static const char *const verify_options[] = {"--level", "--timeout", NULL};
-    static const char *const sweep_options[] = {"--budget", "--samples", "--timeout", NULL};
+    /* A suite may serve both commands, and each heeds the options that it has. */
+    static const char *const options[] = {"--budget", "--level", "--samples", "--timeout", NULL};
     const bool option = *key == '-';
     name_list valid = {0};
     bool known = false;
@@ -27,7 +27,6 @@ static bool check_key(const plan *to, const assay_problem *problem, const char *
         known |= strcmp(axis->name, key) == 0;
         name_list_add(&valid, axis->name);
     }
-    const char *const *options = to->timed ? sweep_options : verify_options;
     for (const char *const *name = option ? options : keys; *name; name++) {
         known |= strcmp(*name, key) == 0;
         name_list_add(&valid, *name);
@@ -122,20 +121,29 @@ char *row_words(const planned_case *planned, const planned_row *row)
     return all;
 }
 
-static int compare_text(const void *a, const void *b)
+typedef struct {
+    planned_row *row;
+    char words[];
+} seen_row;
+
+static int compare_rows(const void *a, const void *b)
 {
-    return strcmp(a, b);
+    return strcmp(((const seen_row *)a)->words, ((const seen_row *)b)->words);
 }
 
-static bool is_new(plan *to, const planned_case *planned, const planned_row *row)
+/* The plan's first row with these words, which is this one if it is new. */
+static planned_row *first_like(plan *to, const planned_case *planned, planned_row *row)
 {
     char *words = row_words(planned, row);
-    char *const *stored = tsearch(words, &to->seen, compare_text);
-    if (stored && *stored != words) {
-        free(words);
-        return false;
+    seen_row *entry = allocate(1, sizeof *entry + strlen(words) + 1);
+    entry->row = row;
+    memcpy(entry->words, words, strlen(words) + 1);
+    free(words);
+    seen_row *const *stored = tsearch(entry, &to->seen, compare_rows);
+    if (!stored || *stored != entry) {
+        free(entry);
     }
-    return true; // NOLINT(clang-analyzer-unix.Malloc): the tree keeps the words
+    return stored ? (*stored)->row : row; // NOLINT(clang-analyzer-unix.Malloc): the tree keeps it
 }
 
 /* Rows that the plan has already are left out. */
@@ -144,12 +152,13 @@ static void add_case(plan *to, const planned_case *pattern, bool named)
     planned_case planned = {pattern->of, pattern->limits,
                             allocate(pattern->row_count, sizeof(planned_row)), 0};
     for (size_t i = 0; i < pattern->row_count; i++) {
-        planned_row row = pattern->rows[i];
-        row.too_slow = !named && case_estimate(&planned.of, row.variant, row.threads) >
-                                     fmax(SLOW_SECONDS, planned.limits.budget);
-        if (is_new(to, &planned, &row)) {
-            planned.rows[planned.row_count++] = row;
-        }
+        planned_row *row = &planned.rows[planned.row_count];
+        *row = pattern->rows[i];
+        row->too_slow = !named && case_estimate(&planned.of, row->variant, row->threads) >
+                                      fmax(SLOW_SECONDS, planned.limits.budget);
+        planned_row *first = first_like(to, &planned, row);
+        first->too_slow = first->too_slow && row->too_slow;
+        planned.row_count += first == row;
     }
     if (planned.row_count == 0) {
         free(planned.rows);
@@ -188,7 +197,7 @@ bool plan_expand(plan *to, const catalog_entry *entry, const settings *words, bo
 {
     const assay_problem *problem = entry->problem;
     for (size_t i = 0; i < words->count; i++) {
-        if (!check_key(to, problem, words->items[i].key, why)) {
+        if (!check_key(problem, words->items[i].key, why)) {
             return false;
         }
     }

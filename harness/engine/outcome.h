@@ -18,6 +18,7 @@ typedef struct {
     row_status status;
     bool lacks_memory;     /* the reason for a skip */
     assay_verdict verdict; /* the worst one; its note also says why a row did not run */
+    int calls;             /* of the variant, the warm-up included */
     size_t workspace_bytes;
     double transfer_seconds;
     size_t sample_count;

@@ -41,13 +41,12 @@ static bool add_problem(plan *to, const catalog_entry *entry, const settings *wo
     if (to->timed || !problem->quick || settings_find(words, problem->axes->name)) {
         return plan_expand(to, entry, words, false, why);
     }
-    const size_t before = to->count;
-    if (!add_edges(to, entry, problem->quick, words, why) ||
-        (full && !add_edges(to, entry, problem->full, words, why))) {
-        return false;
-    }
-    /* If nothing was left, the words themselves are at fault, and this says how. */
-    return to->count > before || plan_expand(to, entry, words, false, why);
+    /* Edges that the words do not suit are passed over, so the words must first be right alone. */
+    plan alone = {0};
+    const bool right = plan_expand(&alone, entry, words, false, why);
+    plan_free(&alone);
+    return right && add_edges(to, entry, problem->quick, words, why) &&
+           (!full || add_edges(to, entry, problem->full, words, why));
 }
 
 static bool add_suite_line(plan *to, const catalog *known, char *line, const settings *words,

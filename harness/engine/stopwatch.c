@@ -7,8 +7,6 @@
 #include "machine/nvml.h"
 #include "support/clock.h"
 
-#include <math.h>
-
 static assay_result do_nothing(assay_call *call)
 {
     (void)call;
@@ -29,9 +27,8 @@ static timed_call time_on_gpu(assay_result (*run)(assay_call *), assay_call *cal
     return timed;
 }
 
-/* By how much the wall clock may exceed the events with no work hidden: twice what an empty call
- * takes by it. */
-static double allowance(void)
+/* What an empty call takes by the wall clock. */
+static double empty_call(void)
 {
     enum { TRIES = 31 };
     static double seconds;
@@ -40,7 +37,7 @@ static double allowance(void)
         for (int i = 0; i < TRIES; i++) {
             time_on_gpu(do_nothing, NULL, &walls[i]);
         }
-        seconds = 2 * summarise(walls, TRIES).median;
+        seconds = summarise(walls, TRIES).median;
     }
     return seconds;
 }
@@ -52,10 +49,13 @@ timed_call stopwatch_run(assay_call *call)
         const assay_result result = call->variant->run(call);
         return (timed_call){.result = result, .seconds = clock_now() - start};
     }
-    const double allowed = allowance();
+    const double empty = empty_call();
     double wall = 0;
     timed_call timed = time_on_gpu(call->variant->run, call, &wall);
-    timed.seconds = fmax(timed.seconds, wall - allowed);
+    /* A smaller excess is noise. */
+    if (wall - timed.seconds > 2 * empty) {
+        timed.seconds = wall - empty;
+    }
     timed.throttled = nvml_is_throttled();
     return timed;
 }

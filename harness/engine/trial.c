@@ -25,7 +25,6 @@ typedef struct {
     assay_call call;
     assay_array arrays[ASSAY_MAX_ARRAYS];
     bool open;
-    int turn;     /* calls so far */
     double spent; /* on sampling, the harness's own part included */
 } runner;
 
@@ -76,6 +75,7 @@ static void open_runner(trial *t, runner *r)
         sizeof r->call,      t->planned->of.problem->name,          variant, &t->view, r->arrays,
         r->planned->threads, .stream = on_gpu ? gpu_stream() : NULL};
     r->outcome->sample_count = 0;
+    r->outcome->calls = 0;
     blame(t, r);
     r->open = !variant->open || note_result(r, variant->open(&r->call));
     blame(t, NULL);
@@ -98,7 +98,7 @@ static void close_runner(trial *t, runner *r)
 static timed_call attempt(trial *t, runner *r)
 {
     const assay_memory memory = r->planned->variant->memory;
-    const int input = r->turn++ % INPUTS;
+    const int input = r->outcome->calls++ % INPUTS;
     bench_restore(&t->bench, memory, input, r->planned->warm || !t->timed, r->arrays);
     blame(t, r);
     const timed_call timed = stopwatch_run(&r->call);
@@ -107,8 +107,9 @@ static timed_call attempt(trial *t, runner *r)
         t->gpu_lost = true;
         outcome_end(r->outcome, ROW_CRASH, "CUDA: %s", timed.gpu_error);
     } else if (note_result(r, timed.result)) {
-        const assay_verdict verdict = bench_judge(&t->bench, memory, input);
-        if (r->turn == 1 || !verdict_passes(&verdict) ||
+        const assay_verdict verdict =
+            verdict_for(bench_judge(&t->bench, memory, input), r->planned->variant->role);
+        if (r->outcome->calls == 1 || !verdict_passes(&verdict) ||
             verdict.error > r->outcome->verdict.error) {
             r->outcome->verdict = verdict;
         }
@@ -155,7 +156,8 @@ static void sample(trial *t, runner *runners, size_t count)
  * input in its first sample instead. */
 static void warm_up(trial *t, runner *r)
 {
-    for (int i = 0; i < INPUTS && is_pending(r); i++) {
+    const int asked = t->timed ? 0 : t->planned->limits.samples;
+    for (int i = 0; (i < INPUTS || i < asked) && is_pending(r); i++) {
         if (attempt(t, r).seconds > t->planned->limits.budget / MIN_SAMPLES && t->timed) {
             return;
         }

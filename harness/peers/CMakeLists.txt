@@ -16,3 +16,14 @@ endfunction()
 
 assay_peer(m4ri)
 assay_peer(m4rie)
+
+# Older toolkits lack the batched solver. Only the headers are needed here.
+if(ASSAY_HAS_CUDA AND TARGET CUDA::cusolver AND CUDAToolkit_VERSION VERSION_GREATER_EQUAL 12.8)
+    add_library(peer_cusolver MODULE)
+    assay_cuda_sources(peer_cusolver PORTABLE cusolver.cu)
+    set_target_properties(peer_cusolver PROPERTIES PREFIX "" OUTPUT_NAME cusolver
+                          LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/assay
+                          BUILD_RPATH ${CUDAToolkit_LIBRARY_DIR})
+    target_include_directories(peer_cusolver PRIVATE .. ../include)
+    target_link_libraries(peer_cusolver PRIVATE ${CMAKE_DL_LIBS})
+endif()

@@ -1,13 +1,17 @@
 #include "results/junit.h"
 
-#include "formats/output_file.h"
-
 #include <stdlib.h>
 
-void junit_begin(junit_report *report)
+bool junit_begin(junit_report *report, const char *path, failure *why)
 {
     *report = (junit_report){0};
     report->cases = open_memstream(&report->text, &report->length);
+    if (path && !output_file_open(&report->file, path, why)) {
+        report->file.stream = NULL;
+        junit_end(report);
+        return false;
+    }
+    return true;
 }
 
 static void put_attribute(FILE *file, const char *name, const char *text)
@@ -45,14 +49,12 @@ void junit_add(junit_report *report, const planned_case *planned, const outcome 
     }
 }
 
-bool junit_write(junit_report *report, const char *path, const size_t *counts, failure *why)
+bool junit_write(junit_report *report, const size_t *counts, failure *why)
 {
-    output_file file;
+    output_file file = report->file;
+    report->file.stream = NULL;
     if (!report->cases || fflush(report->cases) != 0) {
-        return fail_errno(why, path);
-    }
-    if (!output_file_open(&file, path, why)) {
-        return false;
+        return output_file_close(&file, false, why);
     }
     const size_t errors = counts[ROW_CRASH] + counts[ROW_TIMEOUT];
     const int written =
@@ -67,6 +69,9 @@ bool junit_write(junit_report *report, const char *path, const size_t *counts, f
 
 void junit_end(junit_report *report)
 {
+    if (report->file.stream) {
+        output_file_close(&report->file, false, &(failure){0});
+    }
     if (report->cases) {
         fclose(report->cases);
     }

@@ -3,6 +3,7 @@
 #include "build_facts.h"
 #include "formats/output_file.h"
 #include "reference/algebra.h"
+#include "reference/tridiag.h"
 #include "support/memory.h"
 
 #include <assay/context.h>
@@ -39,7 +40,8 @@ static json_t *describe_gpu_facts(const gpu_facts *gpu)
 
 static json_t *describe_libraries(const catalog *known)
 {
-    json_t *libraries = json_pack("{s:s}", "flint", ref_flint_version());
+    json_t *libraries =
+        json_pack("{s:s, s:s}", "flint", ref_flint_version(), "lapack", ref_lapack_version());
     for (size_t i = 0; i < known->module_count; i++) {
         const assay_module *module = known->modules[i];
         json_object_set_new(libraries, module->name ? module->name : "plug-in",
@@ -57,6 +59,16 @@ static json_t *describe_ceilings(const machine *here)
                                                   "unit", c->unit, "method", c->method));
     }
     return ceilings;
+}
+
+static json_t *describe_error_units(const catalog *known)
+{
+    json_t *units = json_object();
+    for (size_t i = 0; i < known->count; i++) {
+        const assay_problem *problem = known->entries[i].problem;
+        json_object_set_new(units, problem->name, text_or_null(problem->error_unit));
+    }
+    return units;
 }
 
 json_t *manifest_describe(const catalog *known, const machine *here)
@@ -88,6 +100,7 @@ bool manifest_write(const char *path, const char *run_id, char *const *command,
     json_t *run =
         json_pack("{s:s, s:s, s:o}", "run_id", run_id, "started", started, "command", words);
     json_object_update_new(run, manifest_describe(known, here));
+    json_object_set_new(run, "error_units", describe_error_units(known));
     json_t *manifest = json_pack("{s:i, s:[o]}", "format", RESULTS_FORMAT, "runs", run);
 
     output_file file;

@@ -12,8 +12,8 @@
 static const char *describe(const assay_case *of, assay_layout *layout)
 {
     const int64_t n = assay_case_value(of, "n").integer;
-    layout->arrays[0] = (assay_array){"x", ASSAY_INPUT, 64, 1, n, 8 * n, NULL};
-    layout->arrays[1] = (assay_array){"y", ASSAY_OUTPUT, 64, 1, n, 8 * n, NULL};
+    layout->arrays[0] = (assay_array){"x", ASSAY_INPUT, 64, 1, n, .stride = 8 * n};
+    layout->arrays[1] = (assay_array){"y", ASSAY_OUTPUT, 64, 1, n, .stride = 8 * n};
     layout->work = (double)n;
     return NULL;
 }
@@ -187,6 +187,7 @@ static const assay_variant other_variants[] = {
     VARIANT(zeros, "gf256-mul"),
     VARIANT(zeros, "gf2-rref"),
     VARIANT(zeros, "gf256-rref"),
+    VARIANT(zeros, "tridiag-eig"),
     VARIANT(dependent_rows, "gf256-rref"),
     {0},
 };

@@ -53,6 +53,7 @@ typedef struct {
     char text[32];
     int64_t integer; /* for a choice, its position in the list */
     double real;
+    int64_t reserved[2]; /* zero */
 } assay_value;
 
 /* Enough to rebuild an input bit for bit. */
@@ -72,7 +73,7 @@ static inline assay_value assay_case_value(const assay_case *of, const char *axi
             return of->values[i];
         }
     }
-    const assay_value absent = {NULL, "", 0, 0};
+    const assay_value absent = {NULL, "", 0, 0, {0, 0}};
     return absent;
 }
 
@@ -86,8 +87,9 @@ typedef struct {
     assay_use use;
     int bits; /* of an entry */
     int64_t rows, cols;
-    int64_t stride; /* in bytes */
-    void *data;     /* aligned to 256 bytes; NULL if unused */
+    int64_t stride;      /* in bytes */
+    void *data;          /* aligned to 256 bytes; NULL if unused */
+    int64_t reserved[4]; /* zero */
 } assay_array;
 
 typedef struct {
@@ -95,6 +97,7 @@ typedef struct {
     assay_array arrays[ASSAY_MAX_ARRAYS]; /* without their data */
     double work;                          /* what `rate` counts */
     const char *ceiling;                  /* as `assay doctor` names it; may be NULL */
+    double effort;                        /* what time grows with, if that is not `work`; else 0 */
 } assay_layout;
 
 /* ---- Variants ---- */
@@ -110,10 +113,10 @@ typedef enum {
 typedef enum { ASSAY_MEMORY_HOST, ASSAY_MEMORY_CUDA } assay_memory;
 
 typedef enum {
-    ASSAY_DONE,
-    ASSAY_DECLINED,  /* the variant does not do this case, or not on this machine: a skip */
-    ASSAY_NO_MEMORY, /* a skip too, and exit status 3 */
-    ASSAY_FAILED,
+    ASSAY_DONE = 0,
+    ASSAY_FAILED = 1, /* as is any value not named here, so another library's error code will do */
+    ASSAY_DECLINED = -1001,  /* the variant does not do this case, or not on this machine: a skip */
+    ASSAY_NO_MEMORY = -1002, /* a skip too, and exit status 3 */
 } assay_result;
 
 typedef struct assay_variant assay_variant;
@@ -132,6 +135,17 @@ typedef struct {
     char note[ASSAY_NOTE_SIZE]; /* why the result is not ASSAY_DONE */
 } assay_call;
 
+/* The array with this name; NULL if the case has none. */
+static inline const assay_array *assay_call_array(const assay_call *call, const char *name)
+{
+    for (int i = 0; i < ASSAY_MAX_ARRAYS; i++) {
+        if (call->arrays[i].use && strcmp(call->arrays[i].name, name) == 0) {
+            return &call->arrays[i];
+        }
+    }
+    return NULL;
+}
+
 struct assay_variant {
     size_t size;
     const char *name;
@@ -139,14 +153,16 @@ struct assay_variant {
     assay_role role;
     assay_memory memory;
     bool threaded; /* heeds call->threads */
-    /* Roughly the work done in a second by one thread or GPU, from which slow cases are skipped. 0
-     * if unknown. */
+    /* Roughly the effort spent in a second by one thread or GPU, from which slow cases are skipped.
+     * 0 if unknown. */
     double nominal_rate;
     /* `open` and `close` are optional, and not timed. `close` follows only an `open` that was done.
      */
     assay_result (*open)(assay_call *call);
     assay_result (*run)(assay_call *call);
     void (*close)(assay_call *call);
+    /* Optional: seconds for one call, where `nominal_rate` would mislead. */
+    double (*estimate)(const assay_case *of);
 };
 
 /* ---- Problems ---- */
@@ -157,6 +173,8 @@ typedef struct {
     char check[32]; /* its name */
     double error, bound;
     char note[ASSAY_NOTE_SIZE]; /* the first wrong element, expected and found */
+    /* If not 0, the bound for variants other than the library's tuned ones and baselines. */
+    double other_bound;
 } assay_verdict;
 
 typedef struct {
@@ -180,6 +198,7 @@ typedef struct {
     void (*check)(const assay_case *of, const assay_array *before, const assay_array *after,
                   void **state, assay_verdict *verdict);
     void (*release)(void *state); /* optional; never given NULL */
+    const char *error_unit;       /* for figures; NULL if checks are exact */
 } assay_problem;
 
 /* ---- Modules ---- */

@@ -17,6 +17,12 @@ const char *field_describe(const assay_case *of, assay_layout *layout)
 {
     const ref_field field = field_of(of);
     layout->ceiling = field.bits == 1 ? "gf2" : "gf256";
+    /* Moving an entry in or out costs about as much as this many multiply-adds. */
+    const double moving = field.bits == 1 ? 128 : 16;
+    layout->effort = layout->work;
+    for (int i = 0; i < ASSAY_MAX_ARRAYS; i++) {
+        layout->effort += moving * (double)layout->arrays[i].rows * (double)layout->arrays[i].cols;
+    }
     return ref_is_field(field) ? NULL : "the polynomial is reducible, so it makes no field";
 }
 
@@ -26,7 +32,7 @@ assay_array field_array(const assay_case *of, const char *name, assay_use use, i
     const int bits = field_of(of).bits;
     const int64_t pad = axis_integer(of, "pad");
     const int64_t stride = bits == 1 ? 8 * ((cols + 63) / 64 + pad) : cols + pad;
-    return (assay_array){name, use, bits, rows, cols, stride, NULL};
+    return (assay_array){name, use, bits, rows, cols, .stride = stride};
 }
 
 ref_matrix field_matrix(const assay_case *of, const assay_array *array)

@@ -1,16 +1,13 @@
 /* What the problems over GF(2) and GF(256) share. A case is over GF(256) if it has a polynomial. */
 #pragma once
 
+#include "problems/common/axes.h"
 #include "reference/algebra.h"
 
 #include <assay/gf2.h>
 #include <assay/gf256.h>
 #include <assay/plugin.h>
 
-#define SIZE_AXIS(name, summary, preset)                                                           \
-    {                                                                                              \
-        sizeof(assay_axis), name, summary, ASSAY_AXIS_INTEGER, preset, 0, ASSAY_MAX_DIMENSION      \
-    }
 #define PAD_AXIS SIZE_AXIS("pad", "spare words (GF(2)) or bytes (GF(256)) after each row", "0")
 #define POLY_AXIS                                                                                  \
     {                                                                                              \
@@ -18,23 +15,12 @@
             "0x11D", 0x100, 0x1FF                                                                  \
     }
 
-#define REFERENCE_VARIANT(name, rate, function)                                                    \
-    {                                                                                              \
-        sizeof(assay_variant), name, .role = ASSAY_ROLE_REFERENCE, .nominal_rate = (rate),         \
-                                     .run = (function)                                             \
-    }
-
 /* FLINT is the judge of a case that should take it no longer than this. */
 #define FLINT_BUDGET_SECONDS 0.25
 
-static inline int64_t axis_integer(const assay_case *of, const char *axis)
-{
-    return assay_case_value(of, axis).integer;
-}
-
 ref_field field_of(const assay_case *of);
 
-/* Names the case's ceiling and returns NULL, or says why the case has no field. */
+/* Completes a layout that has its arrays and work. Returns NULL, or why the case has no field. */
 const char *field_describe(const assay_case *of, assay_layout *layout);
 
 /* A matrix with the case's entries and padding. */

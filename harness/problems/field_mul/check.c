@@ -15,7 +15,7 @@ typedef struct {
 static bool suits_flint(ref_product truth)
 {
     /* Converting an entry costs about as much as this many multiply-adds. */
-    const double conversion = 16;
+    const double conversion = truth.a.field.bits == 1 ? 128 : 16;
     const double m = (double)truth.a.rows + conversion;
     const double k = (double)truth.a.cols + conversion;
     const double n = (double)truth.b.cols + conversion;

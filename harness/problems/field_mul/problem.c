@@ -50,6 +50,7 @@ const assay_problem gf2_mul_problem = {
             "n=4500 m=4400 k=300,5000" EVERY_OP "\n"
             "n=2047,2048,4095,4096,4097,8191,8192,8193\n"
             "n=8500 m=8300 k=8900 pad=1" EVERY_OP "\n"
+            "n=1048600 m=4 k=70" EVERY_OP "\n"
             "n=16384,32767,32768\n"
             "n=33001 m=35000 k=37003" EVERY_OP "\n"
             "n=65537\n",
@@ -78,6 +79,7 @@ const assay_problem gf256_mul_problem = {
             "n=3000 m=2900 k=255,513,1023,1024,1025 poly=0x11B" EVERY_OP "\n"
             "n=1023,1024,2047,2048,2049,4095,4096,4097\n"
             "n=4500 m=4300 k=4700 pad=5" EVERY_OP "\n"
+            "n=1048600 m=4 k=10" EVERY_OP "\n"
             "n=16383,16384\n"
             "n=16501 m=17000 k=18503" EVERY_OP "\n",
     .describe = describe,

@@ -25,7 +25,7 @@ void answer_by(ref_reducer *reduce, member to);
 typedef struct {
     assay_array arrays[RREF_ARRAYS];
     const char *source; /* the name of the check; NULL until the outputs are filled in */
-    bool invertible;    /* known from how the input was made */
+    bool invertible;    /* some matrix is, by how it was made; only the statuses are filled in */
 } knowledge;
 
 knowledge *knowledge_create(const assay_array *arrays);

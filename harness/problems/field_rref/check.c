@@ -69,18 +69,25 @@ static void check_rows(const assay_case *of, const assay_array *after, assay_ver
     }
 }
 
+/* A·X must be the identity, or X zero where the matrix is said to be singular. */
 static ref_difference certify_inverse(const assay_case *of, const assay_array *after, int64_t index)
 {
     const member found = member_of(of, after, index);
-    const ref_matrix identity = ref_zeros(found.a.field, found.a.rows, found.a.rows);
-    for (int64_t i = 0; i < identity.rows; i++) {
-        ref_set(identity, i, i, 1);
+    const ref_matrix expected = ref_zeros(found.a.field, found.a.rows, found.a.rows);
+    ref_difference d;
+    if (*found.status == ASSAY_OK) {
+        for (int64_t i = 0; i < expected.rows; i++) {
+            ref_set(expected, i, i, 1);
+        }
+        /* The identity plays the part of the claim, so the two sides come back exchanged. */
+        d = field_certify((ref_product){.a = found.a, .b = found.result}, expected, of->seed);
+        d = (ref_difference){d.count, d.row, d.col, d.found, d.expected};
+    } else {
+        d = ref_compare(expected, found.result);
     }
-    const ref_difference d =
-        field_certify((ref_product){.a = found.a, .b = found.result}, identity, of->seed);
-    ref_free(identity);
-    /* The identity played the part of the claim, but it is what was expected. */
-    return (ref_difference){d.count, index * identity.rows + d.row, d.col, d.found, d.expected};
+    d.row += index * expected.rows;
+    ref_free(expected);
+    return d;
 }
 
 static bool is_inverse(int64_t index, void *shared)

@@ -25,6 +25,7 @@ typedef struct {
 #define FAMILIES \
     FAMILY("random", "dense, of nearly full rank (full for inverse)", NULL, .planting = {.rank = NEARLY_FULL_RANK}), \
     FAMILY("full-rank", "dense", NULL, .planting = {.rank = FULL_RANK, .kind = C_PRODUCT_OF_TRIANGLES}), \
+    FAMILY("corank-one", "one short of full rank, with a random right-hand side", NULL, .planting = {.rank = FULL_RANK, .shortfall = 1, .kind = C_PRODUCT_OF_TRIANGLES}, .random_b = true), \
     FAMILY("half-rank", "dense, with the pivots scattered", NULL, .planting = {.rank = HALF_RANK}), \
     FAMILY("sparse", "three entries a column, like an LDPC code", NULL, .planting = {.rank = NEARLY_FULL_RANK, .kind = C_SPARSE}), \
     FAMILY("last-rows", "each pivot only in the last row left", NULL, .planting = {.rank = NEARLY_FULL_RANK, .kind = C_STAIRS}), \
@@ -90,6 +91,20 @@ typedef struct {
     atomic_bool invertible;
 } making;
 
+/* Neighbours in a batch differ in rank, and so do a case's two inputs, whose seeds differ in the
+ * top bit. Otherwise a rank could be remembered rather than found. A batch of inverses has a
+ * singular one. */
+static planting varied(const making *all, int64_t index)
+{
+    planting how = all->how.planting;
+    if (how.rank != FULL_RANK) {
+        how.shortfall += (index + (int64_t)(all->of->seed >> 63)) % 3;
+    } else if (rref_op_of(all->of) == OP_INVERSE && index == 1) {
+        how.shortfall = 1;
+    }
+    return how;
+}
+
 /* False if a product went wrong. */
 static bool make_member(int64_t index, void *shared)
 {
@@ -101,14 +116,16 @@ static bool make_member(int64_t index, void *shared)
     if (all->how.closed_form) {
         form = from_closed_form(to.a, &all->how, random_word(key, DRAW_A));
     } else {
-        right = plant(&form, to.a, all->how.planting, random_word(key, DRAW_A));
+        right = plant(&form, to.a, varied(all, index), random_word(key, DRAW_A));
     }
     if (!form.certain) {
         all->certain = false;
     }
     if (to.op == OP_INVERSE) {
-        all->invertible = form.rank == to.a.rows;
         *to.status = form.rank == to.a.rows ? ASSAY_OK : ASSAY_SINGULAR;
+        if (*to.status == ASSAY_OK) {
+            all->invertible = true;
+        }
     } else if (to.op != OP_SOLVE) {
         answer_from_reduced(to, form.reduced, form.rank);
     } else if (all->how.random_b || index == 1) {

@@ -213,7 +213,8 @@ static void interleave(ref_matrix to, ref_matrix pivot_part, ref_matrix free_par
 
 bool plant(planted *out, ref_matrix a, planting how, uint64_t key)
 {
-    const int64_t rank = rank_for(a, how.rank);
+    const int64_t usual = rank_for(a, how.rank);
+    const int64_t rank = usual > how.shortfall ? usual - how.shortfall : 0;
     /* A dense wide matrix of high rank has its pivots at the front. */
     const bool crowded = a.rows < a.cols && 2 * rank > a.rows && how.kind != C_SPARSE;
     int64_t *pivots =

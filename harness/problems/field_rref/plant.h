@@ -19,6 +19,7 @@ typedef enum { C_RANDOM, C_PRODUCT_OF_TRIANGLES, C_SPARSE, C_STAIRS, C_REPEATED_
 
 typedef struct {
     rank_rule rank;
+    int64_t shortfall; /* taken off that rank */
     c_kind kind;
     bool zero_free_columns;
 } planting;

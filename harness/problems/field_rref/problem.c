@@ -30,7 +30,7 @@ double rref_work(const assay_case *of)
 
 static assay_array list(const char *name, int bytes, int64_t batch, int64_t length)
 {
-    return (assay_array){name, ASSAY_OUTPUT, 8 * bytes, batch, length, length * bytes, NULL};
+    return (assay_array){name, ASSAY_OUTPUT, 8 * bytes, batch, length, .stride = length * bytes};
 }
 
 static const char *describe(const assay_case *of, assay_layout *layout)
@@ -72,7 +72,7 @@ static const char *describe(const assay_case *of, assay_layout *layout)
 
 #define ANY_SHAPE " op=rref,rank,solve,nullspace,rows"
 #define EVERY_OP ANY_SHAPE ",inverse"
-#define DENSE "full-rank,half-rank"
+#define DENSE "full-rank,corank-one,half-rank"
 #define AWKWARD "sparse,last-rows,zero-columns,repeated-rows,tall,wide"
 #define CLOSED_FORMS "reed-muller,lights-out,bicycle,projective-plane"
 

@@ -69,6 +69,15 @@ static assay_result run_expansion(assay_call *call)
     return run_reference(call, ref_expansion_reduce);
 }
 
+/* In a batch, its trips to the host are nearly all of its time. */
+static double estimate_baseline(const assay_case *of)
+{
+    const double rate = 2.3e12;
+    const double seconds_a_column = 7e-6;
+    return rref_work(of) / rate +
+           seconds_a_column * assay_case_value(of, "n").real * assay_case_value(of, "batch").real;
+}
+
 const assay_variant gf2_rref_variants[] = {
     LIBRARY_VARIANT("cuda", TUNED, CUDA, 2e15, run_gf2),
     LIBRARY_VARIANT("cuda-wgmma", TUNED, CUDA, 2e15, run_gf2),
@@ -85,7 +94,9 @@ const assay_variant gf256_rref_variants[] = {
     LIBRARY_VARIANT("cuda", TUNED, CUDA, 1e14, run_gf256),
     LIBRARY_VARIANT("cuda-wgmma", TUNED, CUDA, 1e14, run_gf256),
     LIBRARY_VARIANT("cuda-mma", TUNED, CUDA, 6e13, run_gf256),
-    LIBRARY_VARIANT("cuda-baseline", BASELINE, CUDA, 2.3e12, run_gf256),
+    {sizeof(assay_variant), "cuda-baseline", .role = ASSAY_ROLE_BASELINE,
+     .memory = ASSAY_MEMORY_CUDA, .open = library_open, .run = run_gf256, .close = library_close,
+     .estimate = estimate_baseline},
     LIBRARY_VARIANT("cpu", TUNED, HOST, 7e10, run_gf256),
     LIBRARY_VARIANT("cpu-gfni", TUNED, HOST, 7e10, run_gf256),
     LIBRARY_VARIANT("cpu-avx2", TUNED, HOST, 3e10, run_gf256),

@@ -1,0 +1,155 @@
+/* cuSOLVER has no tridiagonal solver, so it gets the dense matrix, which is filled in inside the
+ * time. The library is large, and is opened only when the variant is. */
+#include "problems/tridiag_eig/eig.h"
+
+#include <cusolverDn.h>
+#include <dlfcn.h>
+#include <stdio.h>
+
+#define TEXT_OF(tokens) #tokens
+#define TEXT(macro) TEXT_OF(macro)
+#define CUSOLVER(function) reinterpret_cast<decltype(&function)>(dlsym(library, #function))
+
+static void *library;
+
+struct solver {
+    cusolverDnHandle_t handle;
+    cusolverDnParams_t parameters;
+    void *dense, *work, *host_work;
+    size_t work_bytes, host_bytes;
+};
+
+template <class Real>
+static __global__ void fill_lower_triangle(Real *dense, const void *d, const void *e, int64_t n,
+                                           int64_t entries)
+{
+    const int64_t i = int64_t(blockIdx.x) * blockDim.x + threadIdx.x;
+    if (i < entries) {
+        dense[i * n + i % n] = static_cast<const Real *>(d)[i];
+        if (i % n + 1 < n) {
+            dense[i * n + i % n + 1] = static_cast<const Real *>(e)[i];
+        }
+    }
+}
+
+static assay_result give(assay_call *call, assay_result result, const char *note)
+{
+    snprintf(call->note, sizeof call->note, "%s", note);
+    return result;
+}
+
+static size_t dense_bytes(const assay_array &d)
+{
+    return d.rows * d.cols * d.stride;
+}
+
+static cudaDataType type_of(const assay_array &d)
+{
+    return d.bits == 64 ? CUDA_R_64F : CUDA_R_32F;
+}
+
+static void close_solver(assay_call *call)
+{
+    solver *s = static_cast<solver *>(call->state);
+    CUSOLVER(cusolverDnDestroyParams)(s->parameters);
+    CUSOLVER(cusolverDnDestroy)(s->handle);
+    cudaFree(s->dense);
+    cudaFree(s->work);
+    free(s->host_work);
+    free(s);
+}
+
+static const char *objection(const assay_call *call)
+{
+    const assay_array &d = call->arrays[EIG_DIAGONAL];
+    if (d.rows == 0 || d.cols == 0 || call->arrays[EIG_VALUES].cols != d.cols) {
+        return "it is compared on all the eigenvalues of a matrix that has any";
+    }
+    if (double(d.rows) * d.cols * d.cols > INT32_MAX / 2) {
+        return "the dense matrices would be too large for it";
+    }
+    if (call->of->family && strcmp(call->of->family->name, "not-finite") == 0) {
+        return "it does not report a NaN or an infinity";
+    }
+    library = library ? library : dlopen("libcusolver.so." TEXT(CUSOLVER_VER_MAJOR), RTLD_NOW);
+    return library ? nullptr : dlerror();
+}
+
+static assay_result open_solver(assay_call *call)
+{
+    if (const char *reason = objection(call)) {
+        return give(call, ASSAY_DECLINED, reason);
+    }
+    const assay_array &d = call->arrays[EIG_DIAGONAL];
+    const cudaDataType type = type_of(d);
+    solver *s = static_cast<solver *>(call->state = calloc(1, sizeof(solver)));
+    if (!s || CUSOLVER(cusolverDnCreate)(&s->handle) != CUSOLVER_STATUS_SUCCESS) {
+        free(s);
+        return give(call, ASSAY_DECLINED, "cuSOLVER did not start");
+    }
+    CUSOLVER(cusolverDnSetStream)(s->handle, static_cast<cudaStream_t>(call->stream));
+    CUSOLVER(cusolverDnCreateParams)(&s->parameters);
+    if (d.rows == 1) {
+        CUSOLVER(cusolverDnXsyevd_bufferSize)
+        (s->handle, s->parameters, CUSOLVER_EIG_MODE_NOVECTOR, CUBLAS_FILL_MODE_LOWER, d.cols, type,
+         nullptr, d.cols, type, nullptr, type, &s->work_bytes, &s->host_bytes);
+    } else {
+        CUSOLVER(cusolverDnXsyevBatched_bufferSize)
+        (s->handle, s->parameters, CUSOLVER_EIG_MODE_NOVECTOR, CUBLAS_FILL_MODE_LOWER, d.cols, type,
+         nullptr, d.cols, type, nullptr, type, &s->work_bytes, &s->host_bytes, d.rows);
+    }
+    s->host_work = malloc(s->host_bytes + 1);
+    if (!s->host_work || cudaMalloc(&s->dense, dense_bytes(d)) ||
+        cudaMalloc(&s->work, s->work_bytes)) {
+        close_solver(call);
+        return give(call, ASSAY_NO_MEMORY, "no memory for the dense matrices");
+    }
+    call->workspace_bytes = dense_bytes(d) + s->work_bytes + s->host_bytes;
+    return ASSAY_DONE;
+}
+
+/* cuSOLVER's `info` is 0 for success, as a status is. */
+static assay_result solve(assay_call *call)
+{
+    constexpr int THREADS = 256;
+    const solver *s = static_cast<solver *>(call->state);
+    const assay_array &d = call->arrays[EIG_DIAGONAL];
+    const void *e = call->arrays[EIG_OFF_DIAGONAL].data;
+    void *values = call->arrays[EIG_VALUES].data;
+    int *info = static_cast<int *>(call->arrays[EIG_STATUSES].data);
+    const cudaStream_t stream = static_cast<cudaStream_t>(call->stream);
+    const cudaDataType type = type_of(d);
+    const int64_t entries = d.rows * d.cols;
+    const unsigned blocks = entries / THREADS + 1;
+    cudaMemsetAsync(s->dense, 0, dense_bytes(d), stream);
+    if (d.bits == 64) {
+        fill_lower_triangle<<<blocks, THREADS, 0, stream>>>(static_cast<double *>(s->dense), d.data,
+                                                            e, d.cols, entries);
+    } else {
+        fill_lower_triangle<<<blocks, THREADS, 0, stream>>>(static_cast<float *>(s->dense), d.data,
+                                                            e, d.cols, entries);
+    }
+    const cusolverStatus_t status =
+        d.rows == 1
+            ? CUSOLVER(cusolverDnXsyevd)(s->handle, s->parameters, CUSOLVER_EIG_MODE_NOVECTOR,
+                                         CUBLAS_FILL_MODE_LOWER, d.cols, type, s->dense, d.cols,
+                                         type, values, type, s->work, s->work_bytes, s->host_work,
+                                         s->host_bytes, info)
+            : CUSOLVER(cusolverDnXsyevBatched)(s->handle, s->parameters, CUSOLVER_EIG_MODE_NOVECTOR,
+                                               CUBLAS_FILL_MODE_LOWER, d.cols, type, s->dense,
+                                               d.cols, type, values, type, s->work, s->work_bytes,
+                                               s->host_work, s->host_bytes, info, d.rows);
+    return status == CUSOLVER_STATUS_SUCCESS
+               ? ASSAY_DONE
+               : give(call, ASSAY_FAILED, "cuSOLVER reported an error");
+}
+
+static const assay_variant variants[] = {
+    {sizeof(assay_variant), "cusolver", "tridiag-eig", ASSAY_ROLE_PEER, ASSAY_MEMORY_CUDA, false,
+     1.4e8, open_solver, solve, close_solver},
+    {},
+};
+
+const assay_module assay_plugin = {
+    sizeof(assay_module), ASSAY_PLUGIN_VERSION, "cusolver",
+    TEXT(CUSOLVER_VER_MAJOR) "." TEXT(CUSOLVER_VER_MINOR) "." TEXT(CUSOLVER_VER_PATCH), variants};

@@ -1,0 +1,21 @@
+/* Shorthands for the tables of the built-in problems. */
+#pragma once
+
+#include <assay/context.h>
+#include <assay/plugin.h>
+
+#define SIZE_AXIS(name, summary, preset)                                                           \
+    {                                                                                              \
+        sizeof(assay_axis), name, summary, ASSAY_AXIS_INTEGER, preset, 0, ASSAY_MAX_DIMENSION      \
+    }
+
+#define REFERENCE_VARIANT(name, rate, function)                                                    \
+    {                                                                                              \
+        sizeof(assay_variant), name, .role = ASSAY_ROLE_REFERENCE, .nominal_rate = (rate),         \
+                                     .run = (function)                                             \
+    }
+
+static inline int64_t axis_integer(const assay_case *of, const char *axis)
+{
+    return assay_case_value(of, axis).integer;
+}

@@ -1,0 +1,253 @@
+/* The error is the furthest that a value lies from its eigenvalue, in units of ε·‖T‖₁, beyond any
+ * tolerance that was asked for.
+ *
+ * It is measured against dstebz where that is affordable. Otherwise every value λᵢ is certified by
+ * count(λᵢ − δ) ≤ i < count(λᵢ + δ), and the error is the least δ of a ladder that will do. Both
+ * judges round too, so a narrow failure is put to exact arithmetic.
+ */
+#include "problems/common/axes.h"
+#include "problems/common/batch.h"
+#include "problems/tridiag_eig/eig.h"
+#include "reference/tridiag.h"
+#include "support/memory.h"
+
+#include <float.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+/* Bisection's backward error is about one unit, whatever the size. */
+static const double BOUND = 4;
+
+/* Core-seconds for dstebz on one matrix and on the batch, and for one matrix's disputes. */
+static const double MATRIX_BUDGET = 0.6, BATCH_BUDGET = 10, DISPUTE_BUDGET = 2;
+
+typedef struct {
+    double error;
+    int64_t worst; /* its position among the values */
+    bool disputed;
+    const char *trouble; /* a fault other than distance */
+} finding;
+
+typedef struct {
+    const assay_array *before, *after;
+    int64_t first, count;
+    double tolerance, peer_bound;
+    double *expected; /* scaled, from dstebz; NULL for the certificate */
+    finding *findings;
+} inquiry;
+
+/* One matrix's claimed values, scaled like it. */
+typedef struct {
+    ref_tridiag t;
+    double *values, *errors;
+    double unit, slack;
+} claim;
+
+/* LAPACK's own threshold is 60, but the error of QR iteration grows with the size. */
+static double peer_bound(int64_t n)
+{
+    return fmax(60, 4 * sqrt((double)n));
+}
+
+static ref_tridiag matrix_of(const inquiry *q, int64_t index)
+{
+    const assay_array *d = &q->before[EIG_DIAGONAL];
+    return ref_tridiag_scaled(eig_row(d, index), eig_row(&q->before[EIG_OFF_DIAGONAL], index),
+                              d->bits, d->cols);
+}
+
+static bool work_out(int64_t index, void *shared)
+{
+    const inquiry *q = shared;
+    const ref_tridiag t = matrix_of(q, index);
+    const bool fine = !t.finite || ref_stebz(q->expected + index * q->count, t, q->first, q->count,
+                                             DBL_EPSILON / 16);
+    ref_tridiag_free(t);
+    return fine;
+}
+
+static void certify(const inquiry *q, const claim *c)
+{
+    int64_t *open = allocate((size_t)q->count, sizeof *open);
+    int64_t *counts = allocate(2 * (size_t)q->count, sizeof *counts);
+    double *shifts = allocate(2 * (size_t)q->count, sizeof *shifts);
+    int64_t left = q->count;
+    for (int64_t i = 0; i < left; i++) {
+        open[i] = i;
+        c->errors[i] = INFINITY;
+    }
+    for (int rung = 0; left > 0 && ldexp(1, rung - 1) < q->peer_bound; rung++) {
+        const double units = fmin(ldexp(1, rung), q->peer_bound);
+        for (int64_t i = 0; i < 2 * left; i++) {
+            shifts[i] = c->values[open[i / 2]] + (i % 2 ? 1 : -1) * (units * c->unit + c->slack);
+        }
+        ref_count_below(counts, c->t, shifts, 2 * left);
+        int64_t kept = 0;
+        for (int64_t i = 0; i < left; i++) {
+            if (counts[2 * i] <= q->first + open[i] && q->first + open[i] < counts[2 * i + 1]) {
+                c->errors[open[i]] = units;
+            } else {
+                open[kept++] = open[i];
+            }
+        }
+        left = kept;
+    }
+    free(shifts);
+    free(counts);
+    free(open);
+}
+
+static bool settle_disputes(const inquiry *q, const claim *c)
+{
+    double disputes = 0;
+    for (int64_t i = 0; i < q->count; i++) {
+        disputes += c->errors[i] > 2 * BOUND ? INFINITY : c->errors[i] > BOUND;
+    }
+    if (disputes == 0 || disputes * ref_exact_seconds(c->t) > DISPUTE_BUDGET) {
+        return false;
+    }
+    for (int64_t i = 0; i < q->count; i++) {
+        if (c->errors[i] > BOUND &&
+            ref_exactly_near(c->t, q->first + i, c->values[i], BOUND * c->unit + c->slack)) {
+            c->errors[i] = BOUND;
+        }
+    }
+    return true;
+}
+
+static finding measure(const inquiry *q, const claim *c, int64_t index)
+{
+    for (int64_t i = 0; i < q->count; i++) {
+        if (!isfinite(c->values[i])) {
+            return (finding){INFINITY, i, .trouble = "a finite number"};
+        }
+    }
+    if (q->expected) {
+        for (int64_t i = 0; i < q->count; i++) {
+            c->errors[i] =
+                fmax(0, fabs(c->values[i] - q->expected[index * q->count + i]) - c->slack) /
+                c->unit;
+        }
+    } else {
+        certify(q, c);
+    }
+    finding found = {.disputed = settle_disputes(q, c)};
+    for (int64_t i = 0; i < q->count; i++) {
+        found.worst = c->errors[i] > found.error ? i : found.worst;
+        found.error = fmax(found.error, c->errors[i]);
+    }
+    return found;
+}
+
+static bool examine(int64_t index, void *shared)
+{
+    const inquiry *q = shared;
+    const assay_array *values = &q->after[EIG_VALUES];
+    const bool single = values->bits == 32;
+    claim c = {.t = matrix_of(q, index), .values = allocate(2 * (size_t)q->count, sizeof(double))};
+    c.errors = c.values + q->count;
+    c.unit = fmax((single ? FLT_EPSILON : DBL_EPSILON) * c.t.norm, 2 * DBL_MIN);
+    /* A subnormal answer is rounded more coarsely than ε allows for. */
+    c.slack = ldexp(q->tolerance, -c.t.exponent) +
+              (c.t.norm > 0 ? ldexp(single ? FLT_TRUE_MIN : DBL_TRUE_MIN, -c.t.exponent - 1) : 0);
+    finding found = {0};
+    for (int64_t i = 0; i < q->count; i++) {
+        c.values[i] = ldexp(ref_real(eig_row(values, index), values->bits, i), -c.t.exponent);
+        if (!c.t.finite && !isnan(c.values[i])) {
+            found = (finding){INFINITY, i, .trouble = "NaN"};
+        }
+    }
+    if (*(const assay_status *)eig_row(&q->after[EIG_STATUSES], index) !=
+        (c.t.finite ? ASSAY_OK : ASSAY_NOT_FINITE)) {
+        found = (finding){INFINITY, -1, .trouble = c.t.finite ? "ASSAY_OK" : "ASSAY_NOT_FINITE"};
+    } else if (c.t.finite) {
+        found = measure(q, &c, index);
+    }
+    q->findings[index] = found;
+    free(c.values);
+    ref_tridiag_free(c.t);
+    return true;
+}
+
+/* Our variants promise ascending order. Others may swap values that are equal within their error.
+ */
+static void check_order(assay_verdict *verdict, const assay_array *values)
+{
+    for (int64_t index = 0; index < values->rows; index++) {
+        for (int64_t i = 1; i < values->cols; i++) {
+            if (ref_real(eig_row(values, index), values->bits, i) <
+                ref_real(eig_row(values, index), values->bits, i - 1)) {
+                verdict->bound = -1;
+                snprintf(verdict->note, sizeof verdict->note,
+                         "values[%" PRId64 "][%" PRId64 "] is less than the one before", index, i);
+                return;
+            }
+        }
+    }
+}
+
+static void explain(char *note, const inquiry *q, int64_t index)
+{
+    const finding found = q->findings[index];
+    if (found.worst < 0) {
+        snprintf(note, ASSAY_NOTE_SIZE, "status[%" PRId64 "]: expected %s, found %d", index,
+                 found.trouble, *(const int *)eig_row(&q->after[EIG_STATUSES], index));
+        return;
+    }
+    char expected[32];
+    const ref_tridiag t = matrix_of(q, index);
+    double truth = NAN;
+    if (!found.trouble) {
+        ref_stebz(&truth, t, q->first + found.worst, 1, DBL_EPSILON / 16);
+    }
+    snprintf(expected, sizeof expected, "%.17g", ldexp(truth, t.exponent));
+    snprintf(
+        note, ASSAY_NOTE_SIZE, "values[%" PRId64 "][%" PRId64 "]: expected %s, found %.17g", index,
+        found.worst, found.trouble ? found.trouble : expected,
+        ref_real(eig_row(&q->after[EIG_VALUES], index), q->after[EIG_VALUES].bits, found.worst));
+    ref_tridiag_free(t);
+}
+
+void eig_check(const assay_case *of, const assay_array *before, const assay_array *after,
+               void **state, assay_verdict *verdict)
+{
+    const int64_t n = before[EIG_DIAGONAL].cols;
+    const int64_t batch = before[EIG_DIAGONAL].rows;
+    inquiry q = {before,
+                 after,
+                 axis_integer(of, "first"),
+                 after[EIG_VALUES].cols,
+                 assay_case_value(of, "tol").real,
+                 peer_bound(n),
+                 *state,
+                 allocate((size_t)batch, sizeof(finding))};
+    /* Finding the ends of a range costs dstebz about two eigenvalues. */
+    const double seconds = (double)n * (double)(q.count + 2) / STEBZ_RATE;
+    if (!q.expected && seconds <= MATRIX_BUDGET && seconds * (double)batch <= BATCH_BUDGET) {
+        q.expected = allocate((size_t)(batch * q.count), sizeof(double));
+        if (batch_visit(batch, work_out, &q) < batch) {
+            free(q.expected);
+            q.expected = NULL;
+        }
+        *state = q.expected;
+    }
+    batch_visit(batch, examine, &q);
+    int64_t worst = 0;
+    bool disputed = false;
+    for (int64_t i = 0; i < batch; i++) {
+        worst = q.findings[i].error > q.findings[worst].error ? i : worst;
+        disputed |= q.findings[i].disputed;
+    }
+    snprintf(verdict->check, sizeof verdict->check, "%s%s", q.expected ? "lapack" : "sturm",
+             disputed ? "+gmp" : "");
+    verdict->error = q.findings[worst].error;
+    verdict->bound = BOUND;
+    verdict->other_bound = q.peer_bound;
+    check_order(verdict, &after[EIG_VALUES]);
+    if (verdict->error > BOUND) {
+        explain(verdict->note, &q, worst);
+    }
+    free(q.findings);
+}

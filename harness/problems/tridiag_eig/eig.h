@@ -1,0 +1,27 @@
+/* tridiag-eig. */
+#pragma once
+
+#include <assay/plugin.h>
+
+/* The arrays of a case, each with a row for each matrix. The two inputs have the same stride. */
+enum {
+    EIG_DIAGONAL,     /* n reals */
+    EIG_OFF_DIAGONAL, /* n - 1 reals */
+    EIG_VALUES,       /* the eigenvalues from index `first` on */
+    EIG_STATUSES,     /* an assay_status */
+};
+
+/* Rows times eigenvalues a second, for dstebz. */
+#define STEBZ_RATE 2e6
+
+extern const assay_family eig_families[];
+extern const assay_variant eig_variants[];
+
+static inline void *eig_row(const assay_array *array, int64_t index)
+{
+    return (char *)array->data + index * array->stride;
+}
+
+const char *eig_generate(const assay_case *of, const assay_array *arrays, void **state);
+void eig_check(const assay_case *of, const assay_array *before, const assay_array *after,
+               void **state, assay_verdict *verdict);

@@ -1,0 +1,76 @@
+#include "problems/common/axes.h"
+#include "problems/problems.h"
+#include "problems/tridiag_eig/eig.h"
+
+#include <stdlib.h>
+
+static const assay_axis axes[] = {
+    SIZE_AXIS("n", "rows", "1024"),
+    SIZE_AXIS("batch", "matrices", "1"),
+    {sizeof(assay_axis), "type", "double or float", ASSAY_AXIS_CHOICE, .preset = "f64,f32"},
+    SIZE_AXIS("first", "the index of the first eigenvalue wanted, from 0", "0"),
+    SIZE_AXIS("count", "how many are wanted, as far as there are any", "n"),
+    {sizeof(assay_axis), "tol", "an absolute tolerance; 0 for full accuracy", ASSAY_AXIS_REAL,
+     .preset = "0"},
+    {0},
+};
+
+static const char *describe(const assay_case *of, assay_layout *layout)
+{
+    const int64_t n = axis_integer(of, "n");
+    const int64_t batch = axis_integer(of, "batch");
+    const int64_t left = n - axis_integer(of, "first");
+    const int64_t count = axis_integer(of, "count") < left ? axis_integer(of, "count") : left;
+    const int size = axis_integer(of, "type") == ASSAY_F64 ? sizeof(double) : sizeof(float);
+    if (left < 0 || assay_case_value(of, "tol").real < 0) {
+        return left < 0 ? "the first index is past the last eigenvalue"
+                        : "the tolerance is negative";
+    }
+    assay_array *arrays = layout->arrays;
+    arrays[EIG_DIAGONAL] = (assay_array){"d", ASSAY_INPUT, 8 * size, batch, n, .stride = n * size};
+    arrays[EIG_OFF_DIAGONAL] =
+        (assay_array){"e", ASSAY_INPUT, 8 * size, batch, n ? n - 1 : 0, .stride = n * size};
+    arrays[EIG_VALUES] =
+        (assay_array){"values", ASSAY_OUTPUT, 8 * size, batch, count, .stride = count * size};
+    arrays[EIG_STATUSES] = (assay_array){
+        "status", ASSAY_OUTPUT, 8 * sizeof(assay_status), batch, 1, .stride = sizeof(assay_status)};
+    layout->work = (double)batch * (double)count;
+    layout->effort = layout->work * (double)n;
+    return NULL;
+}
+
+#define FAMILIES                                                                                   \
+    " family=random,toeplitz,clement,wilkinson,glued-wilkinson,graded,clustered,split,near-"       \
+    "overflow,near-underflow"
+#define BOTH " type=f64,f32"
+
+/* The edges are those of rescaling (16 rows), chunks and warps (32), the CPU's tasks (256), the
+ * baseline (512), and where the GPU stops sharing lanes (2112 eigenvalues on 132 multiprocessors).
+ */
+const assay_problem tridiag_eig_problem = {
+    .size = sizeof(assay_problem),
+    .name = "tridiag-eig",
+    .summary = "eigenvalues of symmetric tridiagonal matrices",
+    .rate_unit = "eigenvalues/s",
+    .error_unit = "ε·‖T‖₁",
+    .axes = axes,
+    .families = eig_families,
+    .variants = eig_variants,
+    .quick = "n=0,1,2,3,17,33,100" BOTH FAMILIES "\n"
+             "n=15,16,31,32,257,512,513" BOTH "\n"
+             "n=1,70 first=0,1,33 count=0,1,5,33 family=random,clustered\n"
+             "n=5,32 batch=0,7,600 family=random,not-finite" BOTH "\n"
+             "n=90 tol=1e-300,1e-20,1e-6,10 family=random,graded,split" BOTH "\n"
+             "n=2200 family=random,glued-wilkinson\n"
+             "n=20000 first=9000 count=20\n",
+    .full = "n=300,1000,2112,2113,5000" BOTH FAMILIES "\n"
+            "n=3000 tol=1e-300 family=graded,toeplitz,split" BOTH "\n"
+            "n=33,100 batch=131,133,5000 family=wilkinson,not-finite\n"
+            "n=16385" FAMILIES "\n"
+            "n=65537" BOTH "\n"
+            "n=2000001 first=0,1000000,1999990 count=11\n",
+    .describe = describe,
+    .generate = eig_generate,
+    .check = eig_check,
+    .release = free,
+};
