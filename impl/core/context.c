@@ -77,7 +77,7 @@ assay_status assay_context_set_threads(assay_context *context, int threads)
 
 size_t assay_context_workspace_bytes(const assay_context *context)
 {
-    size_t bytes = workspace_bytes(&context->workspace);
+    size_t bytes = context->workspace.bytes;
     for (int i = 0; i < context->helper_count; i++) {
         bytes += assay_context_workspace_bytes(context->helpers[i]);
     }

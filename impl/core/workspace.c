@@ -9,6 +9,7 @@
 enum {
     CACHE_LINE = 64,
     HUGE_PAGE = 2 << 20,
+    LARGE = HUGE_PAGE / 4,
     /* A GPU's memory sector, and twice what its copy engine asks of a row. */
     ROW_ALIGNMENT = 32,
     /* Rows a multiple of this apart would share a few sets of the CPU's caches. */
@@ -18,7 +19,7 @@ enum {
 /* Huge pages spare the kernels' strided accesses most of their TLB misses. */
 static void *host_allocate(size_t bytes)
 {
-    if (bytes < HUGE_PAGE / 4) {
+    if (bytes < LARGE) {
         return aligned_alloc(CACHE_LINE, bytes);
     }
     const size_t whole = (size_t)round_up((int64_t)bytes, HUGE_PAGE);
@@ -29,16 +30,15 @@ static void *host_allocate(size_t bytes)
     return data;
 }
 
-static void free_slot(assay_context *context, place where, int slot)
+static void free_slot(assay_context *context, place where, workspace_slot *slot)
 {
-    void *data = context->workspace.slots[where][slot].data;
     if (where == ON_HOST) {
-        free(data);
-    } else if (data) {
-        device_free(context, data);
+        free(slot->data);
+    } else if (slot->data) {
+        device_free(context, slot->data);
     }
-    context->workspace.slots[where][slot].data = NULL;
-    context->workspace.slots[where][slot].bytes = 0;
+    context->workspace.bytes -= slot->bytes;
+    *slot = (workspace_slot){0};
 }
 
 void *workspace_take(assay_context *context, place where, int64_t bytes)
@@ -47,9 +47,11 @@ void *workspace_take(assay_context *context, place where, int64_t bytes)
         return NULL;
     }
     workspace *space = &context->workspace;
-    const int slot = space->top.used[where]++;
+    const int size_class = bytes >= LARGE;
+    workspace_slot *slot =
+        &space->slots[where][size_class * WORKSPACE_SLOTS + space->top.used[where][size_class]++];
     const size_t needed = (size_t)round_up(larger(bytes, 1), CACHE_LINE);
-    if (space->slots[where][slot].bytes < needed) {
+    if (slot->bytes < needed) {
         free_slot(context, where, slot);
         void *data = where == ON_HOST ? host_allocate(needed) : device_allocate(needed);
         if (!data) {
@@ -57,10 +59,10 @@ void *workspace_take(assay_context *context, place where, int64_t bytes)
                          where == ON_HOST ? "host" : "GPU", (double)needed / 1e6);
             return NULL;
         }
-        space->slots[where][slot].data = data;
-        space->slots[where][slot].bytes = needed;
+        *slot = (workspace_slot){data, needed};
+        space->bytes += needed;
     }
-    return space->slots[where][slot].data;
+    return slot->data;
 }
 
 matrix workspace_matrix(assay_context *context, place where, int64_t rows, int64_t width)
@@ -83,18 +85,9 @@ void workspace_release(assay_context *context, workspace_mark mark)
     context->workspace.top = mark;
 }
 
-size_t workspace_bytes(const workspace *space)
-{
-    size_t bytes = 0;
-    for (int slot = 0; slot < WORKSPACE_SLOTS; slot++) {
-        bytes += space->slots[ON_HOST][slot].bytes + space->slots[ON_DEVICE][slot].bytes;
-    }
-    return bytes;
-}
-
 void workspace_free(assay_context *context, place where)
 {
-    for (int slot = 0; slot < WORKSPACE_SLOTS; slot++) {
-        free_slot(context, where, slot);
+    for (int slot = 0; slot < SIZE_CLASSES * WORKSPACE_SLOTS; slot++) {
+        free_slot(context, where, &context->workspace.slots[where][slot]);
     }
 }

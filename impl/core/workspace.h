@@ -1,7 +1,8 @@
 /* Scratch memory, taken and released in stack order.
  *
  * The i-th buffer in use is always slot i, which grows on demand and never shrinks. A call that is
- * repeated therefore finds every slot large enough.
+ * repeated therefore finds every slot large enough. Each place has a stack for small buffers and
+ * one for large, so that a few lists of indices do not push a matrix into a slot of its own.
  */
 #pragma once
 
@@ -10,17 +11,20 @@
 #include <assay/context.h>
 
 /* Strassen's recursion takes two slots a level, and sizes have fewer than 32 bits. */
-enum { WORKSPACE_SLOTS = 96 };
+enum { WORKSPACE_SLOTS = 96, SIZE_CLASSES = 2 };
 
 typedef struct {
-    int used[PLACES];
+    int used[PLACES][SIZE_CLASSES];
 } workspace_mark;
 
 typedef struct {
-    struct {
-        void *data;
-        size_t bytes;
-    } slots[PLACES][WORKSPACE_SLOTS];
+    void *data;
+    size_t bytes;
+} workspace_slot;
+
+typedef struct {
+    workspace_slot slots[PLACES][SIZE_CLASSES * WORKSPACE_SLOTS];
+    size_t bytes; /* in all of them */
     workspace_mark top;
 } workspace;
 
@@ -36,5 +40,4 @@ C_FUNCTION workspace_mark workspace_top(const assay_context *context);
 /* Gives back everything taken since the mark. */
 C_FUNCTION void workspace_release(assay_context *context, workspace_mark mark);
 
-C_FUNCTION size_t workspace_bytes(const workspace *space);
 C_FUNCTION void workspace_free(assay_context *context, place where);

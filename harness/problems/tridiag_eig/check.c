@@ -103,7 +103,10 @@ static bool settle_disputes(const inquiry *q, const claim *c)
 {
     double disputes = 0;
     for (int64_t i = 0; i < q->count; i++) {
-        disputes += c->errors[i] > 2 * BOUND ? INFINITY : c->errors[i] > BOUND;
+        if (c->errors[i] > 2 * BOUND) {
+            return false;
+        }
+        disputes += c->errors[i] > BOUND;
     }
     if (disputes == 0 || disputes * ref_exact_seconds(c->t) > DISPUTE_BUDGET) {
         return false;

@@ -59,7 +59,7 @@ const assay_problem tridiag_eig_problem = {
     .quick = "n=0,1,2,3,17,33,100" BOTH FAMILIES "\n"
              "n=15,16,31,32,257,512,513" BOTH "\n"
              "n=1,70 first=0,1,33 count=0,1,5,33 family=random,clustered\n"
-             "n=5,32 batch=0,7,600 family=random,not-finite" BOTH "\n"
+             "n=5,32 batch=0,1,7,600 family=random,not-finite" BOTH "\n"
              "n=90 tol=1e-300,1e-20,1e-6,10 family=random,graded,split" BOTH "\n"
              "n=2200 family=random,glued-wilkinson\n"
              "n=20000 first=9000 count=20\n",
