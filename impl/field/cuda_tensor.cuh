@@ -59,7 +59,7 @@ static inline tile_grid tiles_of(const tensor_job &job, int tile_rows)
     return {unsigned(divide_up(job.c.rows, tile_rows)), unsigned(job.b.rows / TILE_COLUMNS)};
 }
 
-struct alignas(8) tile_origin {
+struct tile_origin {
     int row;
     unsigned column;
 };

@@ -30,7 +30,6 @@ static_assert(CONSUMER_ROWS == 64 && sizeof(stage) % SWIZZLE_ALIGNMENT == 0);
 
 struct ring {
     stage stages[STAGES];
-    tile_origin tiles[STAGES]; /* saves the consumers the divisions */
     uint64_t full[STAGES], empty[STAGES];
 };
 
@@ -54,7 +53,6 @@ static __device__ __forceinline__ void produce(ring &r, const operand_maps &maps
                 stage &s = r.stages[turn % STAGES];
                 uint64_t *full = &r.full[turn % STAGES];
                 barrier_wait(&r.empty[turn % STAGES], (turn / STAGES + 1) % 2);
-                r.tiles[turn % STAGES] = tile;
                 barrier_arrive_expecting(full, sizeof s);
                 tile_load(s.a, &maps.a, x, tile.row + rank * TILE_ROWS, full);
                 tile_broadcast(s.b[rank * B_SHARE], &maps.b, x, tile.column + rank * B_SHARE, full,
@@ -115,14 +113,22 @@ static __device__ __forceinline__ void consume(ring &r, const tensor_job &job, t
     const int row = blockIdx.x % CLUSTER * TILE_ROWS + threadIdx.x / WARP * 16 + lane / 4;
     uint32_t sums[128] = {};
     unsigned turn = 0;
-    for (unsigned index = blockIdx.x / CLUSTER; index < grid.down * grid.across;
-         index += gridDim.x / CLUSTER) {
+    const unsigned clusters = gridDim.x / CLUSTER;
+    const unsigned tiles = grid.down * grid.across;
+    tile_origin upcoming = {};
+    for (unsigned index = blockIdx.x / CLUSTER, done = 0; index < tiles;
+         index += clusters, done++) {
+        /* Divisions would hold up every tile, so each lane locates one of the next 32. */
+        if (done % WARP == 0) {
+            upcoming =
+                locate_tile(grid, CLUSTER * TILE_ROWS, min(index + lane * clusters, tiles - 1));
+        }
+        const tile_origin tile = {__shfl_sync(ALL_LANES, upcoming.row, done % WARP),
+                                  __shfl_sync(ALL_LANES, upcoming.column, done % WARP)};
         tile_share<BITS> share = {};
-        tile_origin tile;
 #pragma unroll 1
         for (int segment = 0; segment < segments_for(BITS); segment++) {
             multiply_segment(sums, r, turn, consumer, job.steps);
-            tile = r.tiles[(turn - 1) % STAGES];
             wgmma_finish(sums);
             release_stage(r, turn - 1);
 #pragma unroll
