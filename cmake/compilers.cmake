@@ -28,7 +28,8 @@ if(ASSAY_STRICT)
 endif()
 if(ASSAY_SANITIZE)
     set(ASSAY_SANITIZER_OPTIONS -fsanitize=address,undefined -fno-sanitize-recover=all)
-    list(APPEND c_options -g ${ASSAY_SANITIZER_OPTIONS})
+    # UBSan's rewriting of shifts hides from GCC that their results are in range.
+    list(APPEND c_options -Wno-conversion -g ${ASSAY_SANITIZER_OPTIONS})
     add_link_options(${ASSAY_SANITIZER_OPTIONS})
 endif()
 add_compile_options("$<$<COMPILE_LANGUAGE:C>:${c_options}>"

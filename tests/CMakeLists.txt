@@ -38,5 +38,10 @@ endforeach()
 foreach(problem gf2-mul gf256-mul gf2-rref gf256-rref tridiag-eig)
     add_test(NAME verify.${problem} COMMAND program verify ${problem})
 endforeach()
+
+# Results that a release has stored must go on opening.
+file(COPY ${PROJECT_SOURCE_DIR}/results/h200 DESTINATION stored)
+add_test(NAME stored_results COMMAND program report stored/h200)
+
 add_test(NAME verify.cuda COMMAND program verify variant=cuda --require-gpu)
 set_tests_properties(verify.cuda PROPERTIES SKIP_RETURN_CODE 3)
