@@ -39,6 +39,11 @@ foreach(problem gf2-mul gf256-mul gf2-rref gf256-rref tridiag-eig)
     add_test(NAME verify.${problem} COMMAND program verify ${problem})
 endforeach()
 
+# This suite names every peer, so it reads only where all were built.
+if(TARGET peer_m4ri AND TARGET peer_m4rie AND TARGET peer_cusolver)
+    add_test(NAME headline_suite COMMAND program sweep headline --dry-run)
+endif()
+
 # Results that a release has stored must go on opening.
 file(COPY ${PROJECT_SOURCE_DIR}/results/h200 DESTINATION stored)
 add_test(NAME stored_results COMMAND program report stored/h200)

@@ -78,7 +78,6 @@ static void test_suites(void **state)
     write_text("bad.suite", "gf2-mul n=8\ngf2-mul size=8\n");
     assert_contains(run_assay(2, "verify bad.suite").err, "bad.suite:2: there is no key 'size'");
     assert_contains(run_assay(0, "sweep quick --dry-run").out, "gf256-rref");
-    assert_contains(run_assay(0, "sweep headline --dry-run").out, "n=65536");
 }
 
 static void test_run(void **state)
