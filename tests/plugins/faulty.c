@@ -43,7 +43,7 @@ static void check(const assay_case *of, const assay_array *before, const assay_a
 
 static double *y_of(const assay_call *call)
 {
-    return call->arrays[1].data;
+    return assay_call_array(call, "y")->data;
 }
 
 static assay_result right(assay_call *call)

@@ -17,8 +17,7 @@ const char *field_describe(const assay_case *of, assay_layout *layout)
 {
     const ref_field field = field_of(of);
     layout->ceiling = field.bits == 1 ? "gf2" : "gf256";
-    /* Moving an entry in or out costs about as much as this many multiply-adds. */
-    const double moving = field.bits == 1 ? 128 : 16;
+    const double moving = field_entry_cost(field);
     layout->effort = layout->work;
     for (int i = 0; i < ASSAY_MAX_ARRAYS; i++) {
         layout->effort += moving * (double)layout->arrays[i].rows * (double)layout->arrays[i].cols;

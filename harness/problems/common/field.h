@@ -20,6 +20,12 @@
 
 ref_field field_of(const assay_case *of);
 
+/* Moving an entry in or out costs about as much as this many multiply-adds. */
+static inline double field_entry_cost(ref_field field)
+{
+    return field.bits == 1 ? 128 : 16;
+}
+
 /* Completes a layout that has its arrays and work. Returns NULL, or why the case has no field. */
 const char *field_describe(const assay_case *of, assay_layout *layout);
 

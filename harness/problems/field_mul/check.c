@@ -14,8 +14,7 @@ typedef struct {
 
 static bool suits_flint(ref_product truth)
 {
-    /* Converting an entry costs about as much as this many multiply-adds. */
-    const double conversion = truth.a.field.bits == 1 ? 128 : 16;
+    const double conversion = field_entry_cost(truth.a.field);
     const double m = (double)truth.a.rows + conversion;
     const double k = (double)truth.a.cols + conversion;
     const double n = (double)truth.b.cols + conversion;

@@ -26,15 +26,16 @@ static int64_t list_entry(const assay_array *list, int64_t index)
 static void compare_list(assay_verdict *verdict, const assay_array *expected,
                          const assay_array *found)
 {
-    for (int64_t i = found->rows * found->cols - 1; i >= 0; i--) {
-        if (list_entry(expected, i) != list_entry(found, i)) {
-            verdict->error++;
+    int64_t wrong = 0;
+    for (int64_t i = 0; i < found->rows * found->cols; i++) {
+        if (list_entry(expected, i) != list_entry(found, i) && wrong++ == 0) {
             snprintf(verdict->note, sizeof verdict->note,
                      "%s[%" PRId64 "][%" PRId64 "]: expected %" PRId64 ", found %" PRId64,
                      found->name, i / found->cols, i % found->cols, list_entry(expected, i),
                      list_entry(found, i));
         }
     }
+    verdict->error += (double)wrong;
 }
 
 static bool rows_are_independent(int64_t index, void *shared)
