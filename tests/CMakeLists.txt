@@ -1,14 +1,10 @@
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 
-add_library(test_support STATIC support/devices.c support/program.c)
+file(GLOB support CONFIGURE_DEPENDS support/*.c)
+add_library(test_support STATIC ${support})
 target_include_directories(test_support PUBLIC .)
 target_link_libraries(test_support PUBLIC harness PkgConfig::CMOCKA)
-
-foreach(name commands engine faults formats hard_cases library reference report tridiagonal_file tridiag)
-    add_executable(test_${name} test_${name}.c)
-    target_link_libraries(test_${name} PRIVATE test_support)
-endforeach()
 
 add_library(faulty MODULE plugins/faulty.c)
 add_library(faulty_version MODULE plugins/faulty_version.c)
@@ -24,20 +20,31 @@ foreach(plugin IN LISTS plugins)
                           LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/tests)
 endforeach()
 
-foreach(name commands engine formats reference report tridiagonal_file)
-    add_test(NAME ${name} COMMAND test_${name})
+# A test that cannot run here exits as the program does when the machine lacks something.
+function(assay_test name)
+    add_test(NAME ${name} COMMAND ${ARGN})
+    set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 3)
+endfunction()
+
+file(GLOB tests CONFIGURE_DEPENDS test_*.c test_*.sh each_device/test_*.c)
+foreach(file IN LISTS tests)
+    string(REGEX REPLACE ".*/test_(.*)\\.(c|sh)$" "\\1" name ${file})
+    if(file MATCHES "\\.sh$")
+        assay_test(${name} ${file} $<TARGET_FILE:program>)
+        continue()
+    endif()
+    add_executable(test_${name} ${file})
+    target_link_libraries(test_${name} PRIVATE test_support)
+    if(file MATCHES "/each_device/[^/]*$")
+        assay_test(${name}.cpu test_${name} cpu)
+        assay_test(${name}.cuda test_${name} cuda)
+    else()
+        assay_test(${name} test_${name})
+    endif()
 endforeach()
 
-# These run once for each device. Without a GPU they exit as the program does, which is a skip.
-foreach(name faults hard_cases library tridiag)
-    add_test(NAME ${name}.cpu COMMAND test_${name} cpu)
-    add_test(NAME ${name}.cuda COMMAND test_${name} cuda)
-    set_tests_properties(${name}.cuda PROPERTIES SKIP_RETURN_CODE 3)
-endforeach()
-
-foreach(problem gf2-mul gf256-mul gf2-rref gf256-rref tridiag-eig)
-    add_test(NAME verify.${problem} COMMAND program verify ${problem})
-endforeach()
+add_test(NAME verify COMMAND program verify)
+assay_test(verify.cuda program verify variant=cuda --require-gpu)
 
 # This suite names every peer, so it reads only where all were built.
 if(TARGET peer_m4ri AND TARGET peer_m4rie AND TARGET peer_cusolver)
@@ -47,6 +54,3 @@ endif()
 # Results that a release has stored must go on opening.
 file(COPY ${PROJECT_SOURCE_DIR}/results/h200 DESTINATION stored)
 add_test(NAME stored_results COMMAND program report stored/h200)
-
-add_test(NAME verify.cuda COMMAND program verify variant=cuda --require-gpu)
-set_tests_properties(verify.cuda PROPERTIES SKIP_RETURN_CODE 3)

@@ -126,7 +126,8 @@ static void put_times(FILE *file, const machine *here, const problem_case *of,
     const double most =
         machine_ceiling(here, of->layout.ceiling, row->variant->memory) * row->threads;
     if (most > 0) {
-        fprintf(file, "%.6g", rate / most);
+        const double work = of->layout.ceiling_work > 0 ? of->layout.ceiling_work : of->layout.work;
+        fprintf(file, "%.6g", s.median > 0 ? work / s.median / most : 0);
     }
 }
 

@@ -5,6 +5,19 @@
 #include <inttypes.h>
 #include <string.h>
 
+bool check_size(assay_context *context, const char *name, int64_t size, int64_t most)
+{
+    return (size >= 0 && size <= most) ||
+           context_fail(context, ASSAY_BAD_ARGUMENT,
+                        "%s is %" PRId64 ", but must be from 0 to %" PRId64, name, size, most);
+}
+
+bool check_type(assay_context *context, assay_real type)
+{
+    return type == ASSAY_F64 || type == ASSAY_F32 ||
+           context_fail(context, ASSAY_BAD_ARGUMENT, "the type is neither ASSAY_F64 nor ASSAY_F32");
+}
+
 static matrix as_row(const void *data, int64_t bytes)
 {
     return (matrix){.data = (uint8_t *)data, .rows = 1, .width = 8 * bytes, .stride = bytes};

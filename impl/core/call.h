@@ -25,6 +25,10 @@ typedef struct {
     } outputs[CALL_MAX_OUTPUTS];
 } call;
 
+/* These refuse a bad argument: a size outside 0 to `most`, and an unknown type. */
+bool check_size(assay_context *context, const char *name, int64_t size, int64_t most);
+bool check_type(assay_context *context, assay_real type);
+
 /* If this fails, the call is over and there is no call_end. */
 bool call_begin(call *frame, assay_context *context, const char *problem, const void *first_input);
 

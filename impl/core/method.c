@@ -45,7 +45,7 @@ static const char *obstacle(const assay_context *context, const method *candidat
 {
     switch (candidate->needs) {
     case NEEDS_AVX2:
-        return CPU_HAS("avx2") ? NULL : "needs a CPU with AVX2";
+        return CPU_HAS("avx2") && CPU_HAS("fma") ? NULL : "needs a CPU with AVX2 and FMA";
     case NEEDS_AVX512:
         return CPU_HAS("avx512dq") ? NULL : "needs a CPU with AVX-512";
     case NEEDS_GFNI:

@@ -16,24 +16,13 @@ const method tridiag_methods[] = {
     {0},
 };
 
-static bool check_size(assay_context *context, const char *name, int64_t size, int64_t most)
-{
-    return (size >= 0 && size <= most) ||
-           context_fail(context, ASSAY_BAD_ARGUMENT,
-                        "%s is %" PRId64 ", but must be from 0 to %" PRId64, name, size, most);
-}
-
 static bool check_job(assay_context *context, const tridiag_job *job)
 {
     const assay_tridiag *t = &job->t;
-    if (t->type != ASSAY_F64 && t->type != ASSAY_F32) {
-        return context_fail(context, ASSAY_BAD_ARGUMENT,
-                            "the type is neither ASSAY_F64 nor ASSAY_F32");
-    }
     if (!(job->tolerance >= 0)) {
         return context_fail(context, ASSAY_BAD_ARGUMENT, "the tolerance must be 0 or more");
     }
-    if (!check_size(context, "n", t->n, ASSAY_MAX_DIMENSION) ||
+    if (!check_type(context, t->type) || !check_size(context, "n", t->n, ASSAY_MAX_DIMENSION) ||
         !check_size(context, "the batch", t->batch, ASSAY_MAX_DIMENSION) ||
         !check_size(context, "the number of shifts", job->shift_count, ASSAY_MAX_DIMENSION) ||
         !check_size(context, "the capacity", job->capacity, ASSAY_MAX_DIMENSION)) {

@@ -98,6 +98,7 @@ typedef struct {
     double work;                          /* what `rate` counts */
     const char *ceiling;                  /* as `assay doctor` names it; may be NULL */
     double effort;                        /* what time grows with, if that is not `work`; else 0 */
+    double ceiling_work;                  /* in the ceiling's unit, if `work` is not; else 0 */
 } assay_layout;
 
 /* ---- Variants ---- */
