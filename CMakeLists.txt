@@ -1,5 +1,6 @@
 cmake_minimum_required(VERSION 3.22)
-project(assay VERSION 0.1.0 LANGUAGES C)
+project(assay VERSION 0.1.0 LANGUAGES C
+        DESCRIPTION "CUDA and CPU kernels, and a harness that checks and times them")
 
 option(ASSAY_CUDA "Build the GPU code if there is a CUDA compiler" ON)
 option(ASSAY_HARNESS "Build the assay program and the tests, not just the library" ${PROJECT_IS_TOP_LEVEL})
@@ -8,10 +9,14 @@ option(ASSAY_SANITIZE "Build host code with AddressSanitizer and UBSan" OFF)
 
 include(cmake/compilers.cmake)
 add_subdirectory(impl)
+include(cmake/libraries.cmake)
 
 if(ASSAY_HARNESS)
+    include(cmake/modules.cmake)
     enable_testing()
     add_subdirectory(reference)
     add_subdirectory(harness)
     add_subdirectory(tests)
 endif()
+
+include(cmake/package.cmake)

@@ -10,10 +10,17 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
 # A bundle's libraries lie in lib/, and unlike RUNPATH, RPATH also serves their own dependencies.
-set(CMAKE_BUILD_RPATH $ORIGIN/../lib $ORIGIN/..)
+set(CMAKE_INSTALL_RPATH $ORIGIN/../lib $ORIGIN/..)
 add_link_options(LINKER:--disable-new-dtags)
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON) # for a FLINT or an M4RI that is not the system's
+# Otherwise CMake pads the path with an empty entry, which stands for the current folder.
+set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
+
+# A project that includes this one and names no kind of build should still get fast kernels.
+add_compile_options($<$<CONFIG:>:-O3>)
 
 find_package(OpenMP REQUIRED COMPONENTS C)
 

@@ -14,7 +14,8 @@ add_library(harness STATIC ${sources})
 target_include_directories(harness PUBLIC . include PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_include_directories(harness SYSTEM PRIVATE ${RANDOM123_INCLUDE_DIR})
 target_link_libraries(harness PUBLIC
-    assay reference OpenMP::OpenMP_C PkgConfig::JANSSON ZLIB::ZLIB ${CSV_LIBRARY} ${CMAKE_DL_LIBS} m)
+    assay_impl reference OpenMP::OpenMP_C PkgConfig::JANSSON ZLIB::ZLIB ${CSV_LIBRARY}
+    ${CMAKE_DL_LIBS} m)
 if(ASSAY_HAS_CUDA)
     assay_cuda_sources(harness PORTABLE engine/gpu_cuda.cu machine/gpu_ceilings.cu)
 endif()
@@ -40,16 +41,19 @@ file(GLOB commands CONFIGURE_DEPENDS cli/*.c)
 add_executable(program ${commands})
 set_target_properties(program PROPERTIES OUTPUT_NAME assay)
 target_link_libraries(program PRIVATE harness)
+install(TARGETS program DESTINATION bin)
 
-# The program finds its scripts and suites in ../share/assay.
+# The program finds its files in ../share/assay, both where it is built and where it is installed.
 function(assay_share folder pattern)
     file(GLOB files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${pattern})
     foreach(file IN LISTS files)
         cmake_path(GET file FILENAME name)
         configure_file(${file} ${PROJECT_BINARY_DIR}/share/assay/${folder}/${name} COPYONLY)
     endforeach()
+    install(FILES ${files} DESTINATION share/assay/${folder})
 endfunction()
 assay_share(plot scripts/plot/*.gp)
 assay_share(suites datasets/suites/*.suite)
+assay_share(data datasets/examples/*)
 
 add_subdirectory(peers)

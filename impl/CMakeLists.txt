@@ -16,11 +16,15 @@ if(ASSAY_HAS_CUDA)
     list(FILTER sources EXCLUDE REGEX /device_none.c$)
 endif()
 
-add_library(assay STATIC ${sources})
-add_library(assay::assay ALIAS assay)
-target_include_directories(assay PUBLIC include PRIVATE .)
-target_compile_definitions(assay PRIVATE ASSAY_VERSION="${PROJECT_VERSION}")
-target_link_libraries(assay PRIVATE OpenMP::OpenMP_C m)
+# The harness links this as it is, and cmake/libraries.cmake makes users' libraries from it.
+add_library(assay_impl STATIC ${sources})
+target_include_directories(assay_impl PUBLIC include PRIVATE .)
+target_compile_definitions(assay_impl PRIVATE ASSAY_VERSION="${PROJECT_VERSION}")
+target_link_libraries(assay_impl PRIVATE OpenMP::OpenMP_C m)
+
+# The static library's symbols can be made local only in machine code.
+target_compile_options(assay_impl PRIVATE $<$<COMPILE_LANGUAGE:C>:-fno-lto>)
+set_target_properties(assay_impl PROPERTIES INTERPROCEDURAL_OPTIMIZATION OFF)
 
 # Nothing reads the floating-point flags, and keeping them exact would stop the pivots' loop from vectorising.
 set_source_files_properties(tridiag/cpu_find.c tridiag/cpu_pack.c PROPERTIES COMPILE_OPTIONS -fno-trapping-math)
@@ -28,5 +32,5 @@ set_source_files_properties(tridiag/cpu_find.c tridiag/cpu_pack.c PROPERTIES COM
 if(ASSAY_HAS_CUDA)
     file(GLOB portable CONFIGURE_DEPENDS */*.cu)
     list(FILTER portable EXCLUDE REGEX /cuda_wgmma.cu$)
-    assay_cuda_sources(assay PORTABLE ${portable} HOPPER field/cuda_wgmma.cu)
+    assay_cuda_sources(assay_impl PORTABLE ${portable} HOPPER field/cuda_wgmma.cu)
 endif()

@@ -7,4 +7,5 @@ set -euo pipefail
 source "$(dirname "$0")/common.sh"
 
 build_all "$@"
-ctest --test-dir "$build" --output-on-failure
+# Tests run side by side, so threads that wait must leave their cores to others.
+OMP_WAIT_POLICY=passive ctest --test-dir "$build" --output-on-failure --parallel 2

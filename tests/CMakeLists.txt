@@ -6,19 +6,9 @@ add_library(test_support STATIC ${support})
 target_include_directories(test_support PUBLIC .)
 target_link_libraries(test_support PUBLIC harness PkgConfig::CMOCKA)
 
-add_library(faulty MODULE plugins/faulty.c)
-add_library(faulty_version MODULE plugins/faulty_version.c)
-set(plugins faulty faulty_version)
-if(ASSAY_HAS_CUDA)
-    add_library(faulty_cuda MODULE)
-    assay_cuda_sources(faulty_cuda PORTABLE plugins/faulty_cuda.cu)
-    list(APPEND plugins faulty_cuda)
-endif()
-foreach(plugin IN LISTS plugins)
-    target_include_directories(${plugin} PRIVATE ${PROJECT_SOURCE_DIR}/harness/include)
-    set_target_properties(${plugin} PROPERTIES PREFIX ""
-                          LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/tests)
-endforeach()
+file(GLOB plugins CONFIGURE_DEPENDS plugins/*.c plugins/*.cu
+     ../examples/plugins/*.c ../examples/plugins/*.cu)
+assay_module_each(lib/tests ${plugins})
 
 # A test that cannot run here exits as the program does when the machine lacks something.
 function(assay_test name)
@@ -43,14 +33,34 @@ foreach(file IN LISTS tests)
     endif()
 endforeach()
 
+# These go through the static library, so on a GPU they show that its kernels are still registered.
+file(GLOB examples CONFIGURE_DEPENDS ../examples/library/*.c)
+foreach(file IN LISTS examples)
+    cmake_path(GET file STEM name)
+    add_executable(example_${name} ${file})
+    set_target_properties(example_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY examples)
+    target_link_libraries(example_${name} PRIVATE assay::static m)
+    add_test(NAME example_${name}.cpu COMMAND example_${name} cpu)
+    assay_test(example_${name}.cuda example_${name} cuda)
+endforeach()
+
 add_test(NAME verify COMMAND program verify)
 assay_test(verify.cuda program verify variant=cuda --require-gpu)
 
 # This suite names every peer, so it reads only where all were built.
-if(TARGET peer_m4ri AND TARGET peer_m4rie AND TARGET peer_cusolver)
+if(TARGET module_m4ri AND TARGET module_m4rie AND TARGET module_cusolver)
     add_test(NAME headline_suite COMMAND program sweep headline --dry-run)
 endif()
 
 # Results that a release has stored must go on opening.
 file(COPY ${PROJECT_SOURCE_DIR}/results/h200 DESTINATION stored)
 add_test(NAME stored_results COMMAND program report stored/h200)
+
+# Other projects could not link a library that is built with sanitizers.
+if(NOT ASSAY_SANITIZE)
+    if(ASSAY_HAS_CUDA)
+        set(nvcc ${CMAKE_CUDA_COMPILER})
+    endif()
+    assay_test(package.install ${CMAKE_CURRENT_SOURCE_DIR}/package/install.sh ${PROJECT_BINARY_DIR} ${nvcc})
+    assay_test(package.fetch ${CMAKE_CURRENT_SOURCE_DIR}/package/fetch.sh ${nvcc})
+endif()

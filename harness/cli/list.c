@@ -1,7 +1,26 @@
 #include "cli/commands.h"
 #include "engine/direct.h"
+#include "support/memory.h"
 
 #include <stdio.h>
+#include <stdlib.h>
+
+enum { OPTION_PLUGIN = 256 };
+
+typedef struct {
+    char **paths;
+    size_t count;
+} plugin_list;
+
+static error_t take_option(int key, char *argument, struct argp_state *state)
+{
+    plugin_list *plugins = state->input;
+    if (key != OPTION_PLUGIN) {
+        return ARGP_ERR_UNKNOWN;
+    }
+    plugins->paths[plugins->count++] = argument;
+    return 0;
+}
 
 static const char *or_empty(const char *text)
 {
@@ -12,7 +31,9 @@ static void list_variants(const catalog_entry *entry)
 {
     problem_case usual;
     failure why;
-    const bool settled = case_parse(&usual, entry->problem, "", &why);
+    char *words = format_text("family=%s", entry->problem->families->name);
+    const bool settled = case_parse(&usual, entry->problem, words, &why);
+    free(words);
     for (size_t i = 0; i < entry->variant_count; i++) {
         const assay_variant *variant = entry->variants[i];
         printf("    %-17s %-10s %s", variant->name, role_name(variant->role),
@@ -43,16 +64,17 @@ static void list_problem(const catalog_entry *entry)
 
 bool command_list(int argc, char **argv, failure *why)
 {
-    static const struct argp parser = {.args_doc = "[PROBLEM]",
+    static const struct argp_option options[] = {
+        {"plugin", OPTION_PLUGIN, "FILE", .doc = "load variants or problems from a module"}, {0}};
+    static const struct argp parser = {options, take_option, "[PROBLEM]",
                                        .doc = "Lists problems with their axes, families and "
                                               "variants, and why a variant cannot run here."};
+    plugin_list plugins = {allocate((size_t)argc, sizeof(char *)), 0};
     char **names = NULL;
-    const int count = parse_options(&parser, argc, argv, NULL, &names);
-    if (count > 1) {
-        return fail(why, EXIT_BAD_INPUT, "list takes at most one problem");
-    }
-    catalog known;
-    const bool fine = catalog_open(&known, NULL, 0, why) &&
+    const int count = parse_options(&parser, argc, argv, &plugins, &names);
+    catalog known = {0};
+    const bool fine = (count <= 1 || fail(why, EXIT_BAD_INPUT, "list takes at most one problem")) &&
+                      catalog_open(&known, plugins.paths, plugins.count, why) &&
                       (count == 0 || catalog_problem(&known, names[0], why));
     for (size_t i = 0; fine && i < known.count; i++) {
         if (count == 0 || strcmp(known.entries[i].problem->name, names[0]) == 0) {
@@ -61,5 +83,6 @@ bool command_list(int argc, char **argv, failure *why)
         }
     }
     catalog_close(&known);
+    free(plugins.paths);
     return fine;
 }
