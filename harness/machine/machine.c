@@ -2,7 +2,9 @@
 
 #include "engine/gpu.h"
 #include "machine/nvml.h"
+#include "support/clock.h"
 
+#include <math.h>
 #include <omp.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -26,6 +28,7 @@ void machine_describe(machine *here, bool measure_ceilings)
     read_cpu_name(here->cpu);
     if (measure_ceilings) {
         measure_cpu(here);
+        measure_cpu_rounds(here);
     }
     if (gpu_open()) {
         snprintf(here->no_gpu, sizeof here->no_gpu, "%s", gpu_open());
@@ -38,6 +41,18 @@ void machine_describe(machine *here, bool measure_ceilings)
         measure_gpu(here);
     }
 #endif
+}
+
+double least_seconds(void (*burst)(void))
+{
+    const int bursts = 20;
+    double least = INFINITY;
+    for (int i = 0; i < bursts; i++) {
+        const double start = clock_now();
+        burst();
+        least = fmin(least, clock_now() - start);
+    }
+    return least;
 }
 
 void machine_add_ceiling(machine *here, const char *name, assay_memory device, double rate,

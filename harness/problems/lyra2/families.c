@@ -1,0 +1,50 @@
+#include "problems/common/axes.h"
+#include "problems/common/random.h"
+#include "problems/lyra2/lyra2.h"
+
+typedef struct {
+    int64_t period; /* of the random strings; 0 if they never repeat */
+    bool counted;   /* a password ends with its index */
+} recipe;
+
+/* A prime, so that no two lanes, threads or parts of a batch see the same run of inputs. */
+enum { REPEAT_PERIOD = 251, NONCE_BYTES = 4 };
+
+const assay_family lyra2_families[] = {
+    {sizeof(assay_family), "random", "random bytes", .data = &(const recipe){0}},
+    {sizeof(assay_family), "nonces", "one random password, with a counter in its last 4 bytes",
+     .data = &(const recipe){1, true}},
+    {sizeof(assay_family), "repeating",
+     "251 random inputs over and over, so that every digest of any batch is compared",
+     .data = &(const recipe){REPEAT_PERIOD, false}},
+    {0},
+};
+
+int64_t lyra2_period(const assay_case *of)
+{
+    const int64_t batch = axis_integer(of, "batch");
+    const recipe *how = of->family ? of->family->data : NULL;
+    return how && !how->counted && how->period && how->period < batch ? how->period : batch;
+}
+
+static void fill(const assay_array *strings, recipe how, uint64_t key)
+{
+    const int64_t nonce_bytes = strings->cols < NONCE_BYTES ? strings->cols : NONCE_BYTES;
+#pragma omp parallel for if (strings->rows > 10000)
+    for (int64_t i = 0; i < strings->rows; i++) {
+        uint8_t *string = (uint8_t *)strings->data + i * strings->stride;
+        random_bytes(string, strings->cols, key, how.period ? i % how.period : i);
+        if (how.counted) {
+            memcpy(string + strings->cols - nonce_bytes, &i, (size_t)nonce_bytes);
+        }
+    }
+}
+
+const char *lyra2_generate(const assay_case *of, const assay_array *arrays, void **state)
+{
+    (void)state;
+    const recipe *how = of->family->data;
+    fill(&arrays[LYRA2_PASSWORDS], *how, random_word(of->seed, LYRA2_PASSWORDS));
+    fill(&arrays[LYRA2_SALTS], (recipe){how->period, false}, random_word(of->seed, LYRA2_SALTS));
+    return NULL;
+}

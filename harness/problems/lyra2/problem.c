@@ -1,0 +1,97 @@
+#include "problems/common/axes.h"
+#include "problems/lyra2/lyra2.h"
+#include "problems/problems.h"
+
+#define AXIS_FROM(least, name, summary, preset)                                                    \
+    {                                                                                              \
+        sizeof(assay_axis), name, summary, ASSAY_AXIS_INTEGER, preset, least, ASSAY_MAX_DIMENSION  \
+    }
+
+static const assay_axis axes[] = {
+    SIZE_AXIS("batch", "hashes", "65536"),
+    {sizeof(assay_axis), "version", "that of Lyra2REv3, Lyra2REv2 or Lyra2RE", ASSAY_AXIS_CHOICE,
+     .preset = "v3,v2,v1"},
+    AXIS_FROM(1, "time", "passes over the matrix", "1"),
+    AXIS_FROM(3, "rows", "of the matrix", "4"),
+    AXIS_FROM(1, "cols", "cells of 96 bytes in a row", "4"),
+    SIZE_AXIS("input_bytes", "of a password", "32"),
+    AXIS_FROM(1, "length", "bytes of a digest", "32"),
+    {sizeof(assay_axis), "salt", "the password again, each hash's own, or one for all",
+     ASSAY_AXIS_CHOICE, .preset = "password,own,shared"},
+    SIZE_AXIS("salt_bytes", "of a salt that is not the password", "input_bytes"),
+    {0},
+};
+
+ref_lyra2_shape lyra2_shape(const assay_case *of)
+{
+    return (ref_lyra2_shape){.version = 3 - (int)axis_integer(of, "version"),
+                             .time = (uint64_t)axis_integer(of, "time"),
+                             .rows = (uint64_t)axis_integer(of, "rows"),
+                             .cols = (uint64_t)axis_integer(of, "cols"),
+                             .password_bytes = (uint64_t)axis_integer(of, "input_bytes"),
+                             .salt_bytes = (uint64_t)axis_integer(of, "salt_bytes"),
+                             .digest_bytes = (uint64_t)axis_integer(of, "length")};
+}
+
+lyra2_inputs lyra2_inputs_of(const assay_case *of, const assay_array *arrays)
+{
+    const lyra2_salting salting = (lyra2_salting)axis_integer(of, "salt");
+    const assay_array *passwords = &arrays[LYRA2_PASSWORDS];
+    const assay_array *salts = salting == SALT_PASSWORD ? passwords : &arrays[LYRA2_SALTS];
+    return (lyra2_inputs){{passwords->data, passwords->cols, passwords->stride},
+                          {salts->data, salts->cols, salting == SALT_SHARED ? 0 : salts->stride}};
+}
+
+static assay_array strings(const char *name, assay_use use, int64_t count, uint64_t bytes)
+{
+    return (assay_array){name, use, 8, count, (int64_t)bytes, .stride = (int64_t)bytes};
+}
+
+static const char *describe(const assay_case *of, assay_layout *layout)
+{
+    const double cell_bytes = 96;
+    const ref_lyra2_shape shape = lyra2_shape(of);
+    const int64_t batch = axis_integer(of, "batch");
+    const lyra2_salting salting = (lyra2_salting)axis_integer(of, "salt");
+    if (salting == SALT_PASSWORD && shape.salt_bytes != shape.password_bytes) {
+        return "a salt of another length than the password needs salt=own or salt=shared";
+    }
+    if ((double)ref_lyra2_input_span(shape) > cell_bytes * (double)(shape.rows * shape.cols)) {
+        return "the matrix is too small for this password and salt; give it more rows or columns";
+    }
+    assay_array *arrays = layout->arrays;
+    arrays[LYRA2_PASSWORDS] = strings("passwords", ASSAY_INPUT, batch, shape.password_bytes);
+    if (salting != SALT_PASSWORD) {
+        arrays[LYRA2_SALTS] =
+            strings("salts", ASSAY_INPUT, salting == SALT_OWN ? batch : 1, shape.salt_bytes);
+    }
+    arrays[LYRA2_DIGESTS] = strings("digests", ASSAY_OUTPUT, batch, shape.digest_bytes);
+    layout->work = (double)batch;
+    layout->effort = layout->ceiling_work = layout->work * ref_lyra2_rounds(shape);
+    layout->ceiling = "blake2b";
+    return NULL;
+}
+
+#define VERSIONS " version=v3,v2,v1"
+
+const assay_problem lyra2_problem = {
+    .size = sizeof(assay_problem),
+    .name = "lyra2",
+    .summary = "Lyra2 hashes, as in the Lyra2RE proofs of work",
+    .rate_unit = "hashes/s",
+    .axes = axes,
+    .families = lyra2_families,
+    .variants = lyra2_variants,
+    .quick =
+        "batch=0,1,31,33,1000" VERSIONS "\n"
+        "batch=300 family=nonces,repeating salt=password,own,shared\n"
+        "batch=9 rows=3,5,6,8,9,16 cols=3,4 time=1,2,3 version=v3,v1\n"
+        "batch=9 input_bytes=0,7,8,39,40,100 length=1,96,97,300\n"
+        "batch=9 input_bytes=0,5,290 salt=own,shared salt_bytes=0,10,11,270 rows=8 cols=8" VERSIONS
+        "\n",
+    .full = "batch=4194305 version=v3,v2\n",
+    .describe = describe,
+    .generate = lyra2_generate,
+    .check = lyra2_check,
+    .release = lyra2_release,
+};

@@ -1,0 +1,117 @@
+/* What every method of Lyra2 is given, and the parts of the definition that do not depend on how
+ * the state is held: the padded input and the order of the rows. */
+#pragma once
+
+#include "core/context.h"
+
+#include <assay/lyra2.h>
+#include <string.h>
+
+enum {
+    STATE_WORDS = 16,
+    CELL_WORDS = 12,
+    CELL_BYTES = 8 * CELL_WORDS,
+    BLOCK_WORDS = 8, /* of the input, absorbed at a time */
+    FULL_ROUNDS = 12,
+    /* The end of the salt, the six parameters and the padding take no more than two blocks. */
+    ENDING_WORDS = 2 * BLOCK_WORDS,
+};
+
+/* The most that the matrices of the hashes in progress may take, unless one alone is larger. */
+#define MATRIX_BUDGET (INT64_C(4) << 30)
+
+/* A batch whose arrays are all where the method runs. */
+typedef struct {
+    assay_lyra2_parameters of;
+    assay_strings passwords, salts;
+    uint8_t *digests;
+    int64_t batch;
+    int64_t blocks, block_stride; /* to absorb, and the words from each to the next */
+    /* What follows the salt is the same for every hash: these words, from word `ending_start`. */
+    int64_t ending_start;
+    uint64_t ending[ENDING_WORDS];
+} lyra2_job;
+
+typedef struct {
+    void (*hash)(assay_context *context, const lyra2_job *job);
+} lyra2_kernels;
+
+SHARED_INLINE int64_t matrix_bytes(const lyra2_job *job)
+{
+    return job->of.rows * job->of.cols * CELL_BYTES;
+}
+
+SHARED_INLINE uint64_t initial_word(int index)
+{
+    const uint64_t blake2b_iv[] = {0x6a09e667f3bcc908, 0xbb67ae8584caa73b, 0x3c6ef372fe94f82b,
+                                   0xa54ff53a5f1d36f1, 0x510e527fade682d1, 0x9b05688c2b3e6c1f,
+                                   0x1f83d9abfb41bd6b, 0x5be0cd19137e2179};
+    return index < BLOCK_WORDS ? 0 : blake2b_iv[index - BLOCK_WORDS];
+}
+
+/* Eight bytes of a string from `offset`, with zeros for those that lie outside it. */
+SHARED_INLINE uint64_t string_word(assay_strings strings, int64_t index, int64_t offset)
+{
+    if (offset <= -8 || offset >= strings.length || strings.length == 0) {
+        return 0;
+    }
+    const uint8_t *string = (const uint8_t *)strings.data + index * strings.stride;
+    if (offset >= 0 && offset + 8 <= strings.length && is_aligned(string + offset, 8)) {
+        return *(const aliased_word *)(string + offset);
+    }
+    uint64_t word = 0;
+    ROLLED
+    for (int64_t i = larger(offset, 0); i < smaller(offset + 8, strings.length); i++) {
+        word |= (uint64_t)string[i] << 8 * (i - offset);
+    }
+    return word;
+}
+
+/* A word of a hash's padded input is the sum of these two. */
+SHARED_INLINE uint64_t own_input(const lyra2_job *job, int64_t hash, int64_t word)
+{
+    return string_word(job->passwords, hash, 8 * word) |
+           string_word(job->salts, hash, 8 * word - job->passwords.length);
+}
+
+SHARED_INLINE uint64_t common_input(const lyra2_job *job, int64_t word)
+{
+    const int64_t index = word - job->ending_start;
+    return index >= 0 && index < ENDING_WORDS ? job->ending[index] : 0;
+}
+
+/* Writes a word of a hash's digest, as far as the digest has room for it. */
+SHARED_INLINE void put_digest(const lyra2_job *job, int64_t hash, int64_t word, uint64_t value)
+{
+    const matrix digests = {job->digests, job->batch, 8 * job->of.length, job->of.length};
+    put_word(digests, hash, word, value, false);
+}
+
+/* The row that is revisited while row `row`, from 2 on, is filled. */
+SHARED_INLINE uint32_t partner_row(uint32_t row)
+{
+    uint32_t window = 2;
+    uint32_t gap = 1;
+    while (row / 2 >= window) {
+        window *= 2;
+        gap = window == 4 ? 1 : 0 - gap;
+    }
+    const uint32_t step = window == 2 ? 1 : window / 2 + gap;
+    return (row * step) & (window - 1);
+}
+
+/* The row after `row` in a pass, counted from 1. A pass ends when this is 0. */
+SHARED_INLINE uint32_t next_row(uint32_t row, int64_t pass, uint32_t rows)
+{
+    if (pass % 2 == 0) {
+        return row > 0 ? row - 1 : (uint32_t)(UINT64_MAX % rows);
+    }
+    const uint32_t sum = row + rows / 2 - 1;
+    return sum < rows ? sum : sum - rows;
+}
+
+/* The row that a word of the state stands for. */
+SHARED_INLINE uint32_t row_of(uint64_t word, uint32_t rows)
+{
+    return (uint32_t)((rows & (rows - 1)) == 0 ? word & (rows - 1) : word % rows);
+}

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "lyra2/job.h"
+
+#ifndef __CUDACC__
+#include "core/method.h"
+
+extern const method lyra2_methods[];
+#endif
+
+C_FUNCTION void lyra2_portable(assay_context *context, const lyra2_job *job);
