@@ -1,5 +1,6 @@
 #include "engine/catalog.h"
 
+#include "engine/vetting.h"
 #include "problems/problems.h"
 #include "support/memory.h"
 #include "support/names.h"
@@ -61,44 +62,10 @@ const assay_family *catalog_family(const assay_problem *problem, const char *nam
     return NULL;
 }
 
-/* Names go into file names and into commands that are printed to be run. */
-static bool check_name(const char *kind, const char *name, failure *why)
-{
-    static const char allowed[] =
-        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_+";
-    return (name && *name && !name[strspn(name, allowed)]) ||
-           fail(why, EXIT_BAD_INPUT, "the name of %s '%s' must be letters, digits, -, _ and +",
-                kind, name ? name : "");
-}
-
-/* The entries of every table begin alike. `least` is their size in the first version. */
-static bool check_table(const void *table, size_t least, failure *why)
-{
-    typedef struct {
-        size_t size;
-        const char *name;
-    } head;
-    for (const head *entry = table; entry && (entry->size || entry->name);
-         entry = (const void *)((const char *)entry + entry->size)) {
-        if (entry->size < least) {
-            return fail(why, EXIT_BAD_INPUT, "the size of '%s' must be set to its sizeof",
-                        entry->name ? entry->name : "");
-        }
-    }
-    return true;
-}
-
-#define CHECK_TABLE(table, type, last_field, why)                                                  \
-    check_table(table, offsetof(type, last_field) + sizeof(void *), why)
-
 static bool add_variant(catalog_entry *entry, const assay_variant *variant, failure *why)
 {
-    if (!check_name("variant", variant->name, why)) {
+    if (!vet_variant(variant, why)) {
         return false;
-    }
-    if (!variant->run || variant->role > ASSAY_ROLE_PEER || variant->memory > ASSAY_MEMORY_CUDA) {
-        return fail(why, EXIT_BAD_INPUT, "variant %s needs a run function, a role and a memory",
-                    variant->name);
     }
     if (catalog_variant(entry, variant->name, why)) {
         return fail(why, EXIT_BAD_INPUT, "%s already has a variant %s", entry->problem->name,
@@ -109,41 +76,9 @@ static bool add_variant(catalog_entry *entry, const assay_variant *variant, fail
     return true;
 }
 
-static bool check_problem(const assay_problem *problem, failure *why)
-{
-    if (!CHECK_TABLE(problem->axes, assay_axis, most, why) ||
-        !CHECK_TABLE(problem->families, assay_family, data, why) ||
-        !CHECK_TABLE(problem->variants, assay_variant, estimate, why)) {
-        return false;
-    }
-    size_t axes = 0;
-    FOR_EACH (assay_axis, axis, problem->axes) {
-        if (!check_name("axis", axis->name, why)) {
-            return false;
-        }
-        if (!axis->preset) {
-            return fail(why, EXIT_BAD_INPUT, "axis %s needs a preset", axis->name);
-        }
-        axes++;
-    }
-    FOR_EACH (assay_family, family, problem->families) {
-        if (!check_name("family", family->name, why)) {
-            return false;
-        }
-    }
-    const bool whole = problem->describe && problem->generate && problem->check &&
-                       problem->rate_unit && problem->families && problem->families->size &&
-                       axes > 0 && axes <= ASSAY_MAX_AXES;
-    return whole ||
-           fail(
-               why, EXIT_BAD_INPUT,
-               "problem %s needs describe, generate, check, a rate unit, a family and 1 to %d axes",
-               problem->name, ASSAY_MAX_AXES);
-}
-
 static bool add_problem(catalog *known, const assay_problem *problem, failure *why)
 {
-    if (!check_name("problem", problem->name, why) || !check_problem(problem, why)) {
+    if (!vet_problem(problem, why)) {
         return false;
     }
     if (catalog_problem(known, problem->name, why)) {
@@ -160,17 +95,9 @@ static bool add_problem(catalog *known, const assay_problem *problem, failure *w
     return true;
 }
 
-static bool add_module(catalog *known, const assay_module *module, failure *why)
+bool catalog_add(catalog *known, const assay_module *module, failure *why)
 {
-    if (!module) {
-        return fail(why, EXIT_BAD_INPUT, "it does not define the symbol assay_plugin");
-    }
-    if (module->version != ASSAY_PLUGIN_VERSION) {
-        return fail(why, EXIT_BAD_INPUT, "it has interface version %d, and this assay has %d",
-                    module->version, ASSAY_PLUGIN_VERSION);
-    }
-    if (!CHECK_TABLE(module->problems, assay_problem, error_unit, why) ||
-        !CHECK_TABLE(module->variants, assay_variant, estimate, why)) {
+    if (!vet_module(module, why)) {
         return false;
     }
     FOR_EACH (assay_problem, problem, module->problems) {
@@ -181,7 +108,10 @@ static bool add_module(catalog *known, const assay_module *module, failure *why)
     FOR_EACH (assay_variant, variant, module->variants) {
         const catalog_entry *entry =
             catalog_problem(known, variant->problem ? variant->problem : "", why);
-        if (!entry || !add_variant(&known->entries[entry - known->entries], variant, why)) {
+        if (!entry) {
+            return fail_at(why, "variant %.100s", variant->name ? variant->name : "");
+        }
+        if (!add_variant(&known->entries[entry - known->entries], variant, why)) {
             return false;
         }
     }
@@ -198,9 +128,13 @@ static bool load_module(catalog *known, const char *path, failure *why)
     void *library = dlopen(exact, RTLD_NOW);
     free(exact);
     if (!library) {
-        return fail(why, EXIT_BAD_INPUT, "%s", dlerror());
+        return fail(why, EXIT_BAD_INPUT, "cannot load %s", dlerror());
     }
-    return add_module(known, dlsym(library, "assay_plugin"), why) || fail_at(why, "%s", path);
+    const assay_module *module = dlsym(library, "assay_plugin");
+    if (!module) {
+        return fail(why, EXIT_BAD_INPUT, "%s: it does not define the symbol assay_plugin", path);
+    }
+    return catalog_add(known, module, why) || fail_at(why, "%s", path);
 }
 
 static int is_module(const struct dirent *file)

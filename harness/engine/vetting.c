@@ -1,0 +1,240 @@
+#include "engine/vetting.h"
+
+#include "engine/case.h"
+#include "engine/catalog.h"
+#include "support/memory.h"
+
+#include <stdlib.h>
+
+enum {
+    MAX_STRUCT_SIZE = 1024, /* far above any release's, and far below a stray pointer */
+    MAX_NAME = 64,          /* several go into the name of one figure */
+    MAX_CHOICE = sizeof((assay_value){0}).text - 1,
+};
+
+/* ---- Sizes ---- */
+
+typedef struct {
+    const char *name;
+    size_t first, now; /* the struct's size in the first release and in this one */
+} struct_kind;
+
+#define KIND(type, last_field_at_first)                                                            \
+    ((struct_kind){#type, offsetof(type, last_field_at_first) + sizeof(int64_t), sizeof(type)})
+
+/* A later release's struct will do, as long as it leaves the fields that are new at zero. */
+static bool vet_size(const void *entry, struct_kind kind, failure *why)
+{
+    const size_t size = *(const size_t *)entry;
+    if (size < kind.first || size > MAX_STRUCT_SIZE || size % sizeof size) {
+        return fail(why, EXIT_BAD_INPUT, "its size is %zu, and must be set to sizeof(%s)", size,
+                    kind.name);
+    }
+    for (size_t byte = kind.now; byte < size; byte++) {
+        if (((const char *)entry)[byte]) {
+            return fail(why, EXIT_BAD_INPUT,
+                        "it sets fields of %s that this release lacks, so it needs a newer assay",
+                        kind.name);
+        }
+    }
+    return true;
+}
+
+/* The entries of every table begin alike. A name is not printed until the size has been believed.
+ */
+static bool vet_table(const void *table, const char *title, struct_kind kind, failure *why)
+{
+    typedef struct {
+        size_t size;
+        const char *name;
+    } head;
+    const head *entry = table;
+    for (int index = 0; entry && (entry->size || entry->name); index++) {
+        if (!vet_size(entry, kind, why)) {
+            return fail_at(why, "%s[%d]%s", title, index,
+                           index ? " (does the table end with {0}?)" : "");
+        }
+        entry = (const void *)((const char *)entry + entry->size);
+    }
+    return true;
+}
+
+/* ---- Names ---- */
+
+#define ALPHANUMERIC "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
+
+/* Names go into file names, CSV and commands, where a leading sign is an option or a formula. */
+static bool vet_name(const char *kind, const char *name, failure *why)
+{
+    const size_t length = name ? strspn(name, ALPHANUMERIC "-_+") : 0;
+    return (length > 0 && length <= MAX_NAME && !name[length] && !strchr("-+", *name)) ||
+           fail(why, EXIT_BAD_INPUT,
+                "the %s name '%.100s' must be 1 to %d letters, digits, -, _ and +, with no sign "
+                "first",
+                kind, name ? name : "", MAX_NAME);
+}
+
+/* An axis is both a key of commands and a column of results. */
+static bool is_reserved(const char *name)
+{
+    static const char reserved[] =
+        " problem variant role device threads cache family input seed status check error bound"
+        " samples throttled median_s min_s ci_low_s ci_high_s total_s rate rate_unit"
+        " ceiling_fraction workspace_bytes run_id note sample seconds ";
+    char *word = format_text(" %s ", name);
+    const bool found = strstr(reserved, word);
+    free(word);
+    return found;
+}
+
+/* ---- Problems ---- */
+
+static bool vet_choices(const char *choices, failure *why)
+{
+    for (const char *choice = choices;; choice++) {
+        const size_t length = strspn(choice, ALPHANUMERIC "-_+.");
+        choice += length;
+        if (length == 0 || length > MAX_CHOICE || (*choice && *choice != ',')) {
+            return fail(why, EXIT_BAD_INPUT,
+                        "its choices must be 1 to %d letters, digits, -, _, + and . each, with "
+                        "only commas between",
+                        MAX_CHOICE);
+        }
+        if (!*choice) {
+            return true;
+        }
+    }
+}
+
+static bool vet_axis(const assay_axis *axis, failure *why)
+{
+    if (is_reserved(axis->name)) {
+        return fail(why, EXIT_BAD_INPUT, "the results have a column of that name already");
+    }
+    if (!axis->preset || axis->kind > ASSAY_AXIS_CHOICE) {
+        return fail(why, EXIT_BAD_INPUT, "it needs a preset, and a kind from assay_axis_kind");
+    }
+    return axis->kind != ASSAY_AXIS_CHOICE || vet_choices(axis->preset, why);
+}
+
+static bool vet_axes(const assay_axis *axes, failure *why)
+{
+    size_t count = 0;
+    FOR_EACH (assay_axis, axis, axes) {
+        if (!vet_name("axis", axis->name, why)) {
+            return false;
+        }
+        if (!vet_axis(axis, why)) {
+            return fail_at(why, "axis %s", axis->name);
+        }
+        FOR_EACH (assay_axis, other, axes) {
+            if (other < axis && strcmp(other->name, axis->name) == 0) {
+                return fail(why, EXIT_BAD_INPUT, "it has the axis %s twice", axis->name);
+            }
+        }
+        count++;
+    }
+    return (count > 0 && count <= ASSAY_MAX_AXES) ||
+           fail(why, EXIT_BAD_INPUT, "it needs 1 to %d axes", ASSAY_MAX_AXES);
+}
+
+static bool vet_arrays(const assay_array *arrays, failure *why)
+{
+    bool has_output = false;
+    for (int i = 0; i < ASSAY_MAX_ARRAYS; i++) {
+        const assay_array *array = &arrays[i];
+        const bool sound = array->name && array->use <= ASSAY_INPUT_OUTPUT && array->bits > 0 &&
+                           array->rows >= 0 && array->cols >= 0 &&
+                           8 * (double)array->stride >= (double)array->cols * array->bits;
+        if (array->use && !sound) {
+            return fail(why, EXIT_BAD_INPUT,
+                        "describe must give arrays[%d] a name, a use, bits, sizes from 0, and a "
+                        "stride of at least a row's bytes",
+                        i);
+        }
+        has_output |= array->use == ASSAY_OUTPUT || array->use == ASSAY_INPUT_OUTPUT;
+    }
+    return has_output || fail(why, EXIT_BAD_INPUT, "describe gives no output array");
+}
+
+/* A family's default case shows the mistakes in presets and layouts that every case would have. */
+static bool vet_default_case(const assay_problem *problem, const assay_family *family, failure *why)
+{
+    problem_case usual = {0};
+    char *words = format_text("family=%s", family->name);
+    const bool settled = case_parse(&usual, problem, words, why);
+    free(words);
+    return settled ? vet_arrays(usual.layout.arrays, why) : usual.undefined;
+}
+
+static bool vet_families(const assay_problem *problem, failure *why)
+{
+    FOR_EACH (assay_family, family, problem->families) {
+        if (!vet_name("family", family->name, why)) {
+            return false;
+        }
+        if (catalog_family(problem, family->name, why) != family) {
+            return fail(why, EXIT_BAD_INPUT, "it has the family %s twice", family->name);
+        }
+        if (!vet_default_case(problem, family, why)) {
+            return fail_at(why, "the default case of family %s", family->name);
+        }
+    }
+    return true;
+}
+
+static bool vet_required_fields(const assay_problem *problem, failure *why)
+{
+    const char *missing = !problem->describe                               ? "a describe function"
+                          : !problem->generate                             ? "a generate function"
+                          : !problem->check                                ? "a check function"
+                          : !problem->rate_unit                            ? "a rate_unit"
+                          : !problem->families || !problem->families->size ? "a family"
+                                                                           : NULL;
+    return !missing || fail(why, EXIT_BAD_INPUT, "it needs %s", missing);
+}
+
+bool vet_problem(const assay_problem *problem, failure *why)
+{
+    if (!vet_name("problem", problem->name, why)) {
+        return false;
+    }
+    return (vet_table(problem->axes, "axes", KIND(assay_axis, most), why) &&
+            vet_table(problem->families, "families", KIND(assay_family, data), why) &&
+            vet_table(problem->variants, "variants", KIND(assay_variant, estimate), why) &&
+            vet_required_fields(problem, why) && vet_axes(problem->axes, why) &&
+            vet_families(problem, why)) ||
+           fail_at(why, "problem %s", problem->name);
+}
+
+/* ---- Variants and modules ---- */
+
+bool vet_variant(const assay_variant *variant, failure *why)
+{
+    if (!vet_name("variant", variant->name, why)) {
+        return false;
+    }
+    const char *missing = !variant->run                         ? "a run function"
+                          : variant->role > ASSAY_ROLE_PEER     ? "a role from assay_role"
+                          : variant->memory > ASSAY_MEMORY_CUDA ? "a memory from assay_memory"
+                                                                : NULL;
+    return !missing || fail(why, EXIT_BAD_INPUT, "variant %s needs %s", variant->name, missing);
+}
+
+bool vet_module(const assay_module *module, failure *why)
+{
+    if (module->version != ASSAY_PLUGIN_VERSION) {
+        return fail(why, EXIT_BAD_INPUT, "it has interface version %d, and this assay has %d",
+                    module->version, ASSAY_PLUGIN_VERSION);
+    }
+    if (!vet_size(module, KIND(assay_module, problems), why)) {
+        return fail_at(why, "assay_plugin");
+    }
+    if (!vet_table(module->problems, "problems", KIND(assay_problem, error_unit), why) ||
+        !vet_table(module->variants, "variants", KIND(assay_variant, estimate), why)) {
+        return false;
+    }
+    return (module->problems && module->problems->size) ||
+           (module->variants && module->variants->size) ||
+           fail(why, EXIT_BAD_INPUT, "assay_plugin has neither variants nor problems");
+}
