@@ -1,7 +1,8 @@
 # A file whose name ends with a set of instructions is compiled for it, and is called only after a
 # look at the CPU.
-set(avx2_options -mavx2 -mfma)
-set(avx512_options -mavx512dq -mfma)
+set(fused -mfma -ffp-contract=fast) # in ISO C, GCC would not fuse a product with a sum
+set(avx2_options -mavx2 ${fused})
+set(avx512_options -mavx512dq ${fused})
 set(gfni_options -mgfni -mavx512vbmi)
 
 file(GLOB sources CONFIGURE_DEPENDS */*.c)
