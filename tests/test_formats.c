@@ -1,10 +1,12 @@
 /* Matrix files. The tests work in a scratch folder, on files that they write themselves. */
 #include "formats/matrix_file.h"
 #include "formats/text_file.h"
+#include "reference/tridiag.h"
 #include "support/memory.h"
 #include "support/testing.h"
 
 #include <fcntl.h>
+#include <math.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -52,9 +54,12 @@ static void assert_content(const char *path, const char *expected)
 }
 
 /* Spells out the documented layout, apart from the accessors under test. */
-static int entry_at(const dense_matrix *matrix, int64_t row, int64_t col)
+static double entry_at(const dense_matrix *matrix, int64_t row, int64_t col)
 {
     const uint8_t *bytes = matrix->data + row * matrix->stride;
+    if (matrix->bits > 8) {
+        return ref_real(bytes, matrix->bits, col);
+    }
     return matrix->bits == 8 ? bytes[col] : (bytes[col / 8] >> (col % 8)) & 1;
 }
 
@@ -75,7 +80,7 @@ static void assert_reads(const char *path, int bits, const char *expected)
     FILE *stream = fmemopen(found, sizeof found, "w");
     for (int64_t row = 0; row < matrix.rows; row++) {
         for (int64_t col = 0; col < matrix.cols; col++) {
-            fprintf(stream, "%s%d", col ? " " : row ? "/" : "", entry_at(&matrix, row, col));
+            fprintf(stream, "%s%g", col ? " " : row ? "/" : "", entry_at(&matrix, row, col));
         }
     }
     fclose(stream);
@@ -138,6 +143,8 @@ static void only_text_opens(void **state)
     assert_refused(".", 1, EXIT_BAD_INPUT, " Is a directory");
     save_bytes("wide", "\xFF\xFE\x31\0\n\0", 6);
     assert_refused("wide", 1, EXIT_BAD_INPUT, " the content is binary or UTF-16");
+    save_bytes("m.npz", "PK\3\4\0", 5);
+    assert_refused("m.npz", 1, EXIT_BAD_INPUT, " this is a zip archive");
     save_gzipped("cut.gz", "1 0\n0 1\n");
     assert_reads("cut.gz", 1, "1 0/0 1");
     struct stat whole;
@@ -171,6 +178,22 @@ static void text_reads_as_people_save_it(void **state)
         {1, "Checks over GF(2)\n\"c1, \"\"x\"\"\",c2\n\"1\",\" 0\"\n0,1\n", "1 0/0 1"},
         {1, "1.0e+00 -0.0 1.0D0 +1 10e-1 .1E1 1. 0e99999999999999999999", "1 0 1 1 1 1 1 0"},
         {1, "1\n0\n1\n", "1/0/1"},
+        {8, ",a,b\n0,1,0\n1,0,1\n", "1 0/0 1"},
+        {8, ",0,1,2\r\n0,9,8,7\r\n1,6,5,4\r\n", "9 8 7/6 5 4"},
+        {1, "\t0\t1\n0\t1\t1\n1\t0\t1\n", "1 1/0 1"},
+        {8, "\"V1\" \"V2\"\n\"1\" 0 7\n\"2\" 3 4\n", "0 7/3 4"},
+        {8, "\"\",\"a\"\n\"first\",5\n\"second\",6\n", "5/6"},
+        {1, "0,1,2\n1,0,1\n", "1 0 1"},
+        {1, "0,1\n1,0\n", "0 1/1 0"},
+        {1, ",0,1\n,1,0\n", "0 1/1 0"},
+        {8, "+0,1,2\n5,6,7\n", "0 1 2/5 6 7"},
+        {8, "a,b,c\n0,1,2\n5,6,7\n", "0 1 2/5 6 7"},
+        {8, "0 1 2\n5 6 7\n", "0 1 2/5 6 7"},
+        {64, "0,1\n2,3\n", "0 1/2 3"},
+        {64, "0,1\n2,3\n4,5\n", "2 3/4 5"},
+        {64, "1,250\t-0,5\n", "1.25 -0.5"},
+        {64, "1,250;2\n", "1.25 2"},
+        {32, "\"2,5\",-inf,NaN,1D-2\n", "2.5 -inf nan 0.01"},
         {8, "0x1d 0XFF 255 2.05e2 010 100", "29 255 255 205 10 100"},
     };
     assert_all_read("m.txt", examples, COUNT(examples));
@@ -208,8 +231,16 @@ static void text_faults_are_named(void **state)
         {8, "1,0\n#N/A,1\n", "2: '#N/A' is not a number"},
         {8, "1 0\na b\n", "2: 'a' is not a number"},
         {8, "Table 1\n1 0\n", "1: 'Table' is not a number (column 1); if this line is a title"},
-        {8, ",a,b\n0,1,0\n1,0,1\n", "2: the first column holds row labels"},
-        {8, "\"V1\" \"V2\"\n\"1\" 0 1\n", "2: the first column holds row labels"},
+        {8, ",a,b\n0,1,0\n7,0,1\n", "3: the first column seems to hold row labels, but 7 is not"},
+        {8, ",a,b\n0,1,x\n", "2: 'x' is not a number (column 3)"},
+        {8, "0,1,2\n5,6,7\n", "1: this row is ambiguous, as it counts from 0 like a header"},
+        {1, "0,1,2\n", "1: the file has only that header"},
+        {1, "0 1 2\n1 0 1\n", "1: 2 is not in GF(2)"},
+        {8, "2\t3\n1,000\t2\n", "2: 1,000 is ambiguous, as its comma may group thousands"},
+        {64, "2;1.234\n5;-6.000\n", "1: 1.234 is ambiguous, as its point may group thousands"},
+        {64, "\"1,500\",2\n", "1: 1,500 is ambiguous"},
+        {64, "1.5\t2,5\n", "1: 2,5 is ambiguous, as the numbers have both points and commas"},
+        {32, "1e39\n", "1: 1e39 is too large for a float"},
     };
     assert_all_refused("m.txt", examples, COUNT(examples));
 }
@@ -226,6 +257,9 @@ static void matrix_market_reads_every_kind(void **state)
         {8, MARKET "array integer general\n2 3\n1\n2\n3\n4\n5\n6\n", "1 3 5/2 4 6"},
         {8, MARKET "array real symmetric\n2 2\n1\n2\n3\n", "1 2/2 3"},
         {8, MARKET "array integer skew-symmetric\n3 3\n1\n2\n3\n", "0 1 2/1 0 3/2 3 0"},
+        {64, MARKET "array real skew-symmetric\n2 2\n2.5\n", "0 -2.5/2.5 0"},
+        {32, MARKET "coordinate double symmetric\n2 2 2\n2 1 -1D0\n2 2 inf\n", "0 -1/-1 inf"},
+        {64, MARKET "coordinate pattern skew-symmetric\n2 2 1\n1 2\n", "0 1/-1 0"},
         {8, MARKET "array integer skew-symmetric\n0 0\n", ""},
     };
     assert_all_read("any-name", examples, COUNT(examples));
@@ -271,6 +305,7 @@ static void alist_reads_with_and_without_padding(void **state)
         {1, "2 2\n1 1\n0 1\n1 0\n\n1\n2\n\n", "0 1/0 0"},
     };
     assert_all_read("H.alist", examples, COUNT(examples));
+    assert_all_read("H.txt", examples, 2);
     save_gzipped("H.ALIST.GZ", examples[0].content);
     assert_reads("H.ALIST.GZ", 1, examples[0].expected);
 }
@@ -316,10 +351,15 @@ static dense_matrix random_matrix(int64_t rows, int64_t cols, int bits, unsigned
     dense_matrix matrix;
     failure why;
     assert_true(dense_matrix_create(&matrix, rows, cols, bits, &why));
-    assert_int_equal(matrix.stride % 8, 0);
+    assert_true(bits > 8 || matrix.stride % 8 == 0);
     for (int64_t row = 0; row < rows; row++) {
         for (int64_t bit = 0; bit < cols * bits; bit++) {
             matrix.data[row * matrix.stride + bit / 8] |= (uint8_t)(nrand48(seed) % 2 << bit % 8);
+        }
+        for (int64_t col = 0; col < cols; col++) {
+            if (isnan(entry_at(&matrix, row, col))) {
+                dense_matrix_put(&matrix, row, col, NAN); /* text keeps no payload */
+            }
         }
     }
     return matrix;
@@ -342,20 +382,27 @@ static void assert_round_trip(const char *path, dense_matrix matrix)
 static void written_files_read_back(void **state)
 {
     (void)state;
-    static const char *const paths[] = {"trip.txt", "trip.CSV", "trip.mtx"};
+    static const char *const paths[] = {"trip.txt",    "trip.CSV",    "trip.mtx",   "trip.npy",
+                                        "trip.tsv.gz", "trip.npy.gz", "trip.mtx.GZ"};
+    static const int bits[] = {1, 8, 32, 64};
     unsigned short seed[3] = {1, 2, 3};
-    for (size_t round = 0; round < 60; round++) {
+    for (size_t round = 0; round < 84; round++) {
         const int64_t rows = 1 + nrand48(seed) % 20;
         const int64_t cols = 1 + nrand48(seed) % 130;
-        assert_round_trip(paths[round % 3], random_matrix(rows, cols, round % 2 ? 1 : 8, seed));
+        assert_round_trip(paths[round % COUNT(paths)],
+                          random_matrix(rows, cols, bits[round % COUNT(bits)], seed));
     }
     assert_round_trip("long.txt", random_matrix(700, 640, 1, seed));
     assert_round_trip("empty.mtx", random_matrix(0, 5, 1, seed));
+    assert_round_trip("empty.npy", random_matrix(5, 0, 64, seed));
+    write_text("counts.txt", "0 1 2\n3 4 5\n");
+    assert_round_trip("counts.csv", load("counts.txt", 8));
     assert_round_trip("empty.mtx", random_matrix(5, 0, 8, seed));
 }
 
 static uint8_t sample_entries[] = {0, 29, 0, 0, 0, 0, 0, 0, 255, 1, 0, 0, 0, 0, 0, 0};
-static const dense_matrix sample = {sample_entries, .rows = 2, .cols = 2, .stride = 8, .bits = 8};
+static const dense_matrix sample = {sample_entries, .batch = 1,  .rows = 2,
+                                    .cols = 2,      .stride = 8, .bits = 8};
 static const char sample_text[] = "0 29\n255 1\n";
 
 static void the_extension_picks_the_output(void **state)
@@ -365,9 +412,10 @@ static void the_extension_picks_the_output(void **state)
         {"out", sample_text},
         {"out.dat", sample_text},
         {"out.csv", "0,29\n255,1\n"},
+        {"out.tsv", "0\t29\n255\t1\n"},
         {"out.mtx", COORDINATE "2 2 3\n1 2 29\n2 1 255\n2 2 1\n"},
     };
-    static const char *const refused[] = {"out.npy", "out.txt.gz", "out.mtx.gz", "out.ALIST"};
+    static const char *const refused[] = {"out.npz", "out.alist.gz", "out.ALIST"};
     failure why;
     for (size_t i = 0; i < COUNT(outputs); i++) {
         assert_true(matrix_file_write(outputs[i][0], &sample, &why));
@@ -376,7 +424,7 @@ static void the_extension_picks_the_output(void **state)
     for (size_t i = 0; i < COUNT(refused); i++) {
         assert_false(matrix_file_can_write(refused[i], &why));
         assert_false(matrix_file_write(refused[i], &sample, &why));
-        assert_non_null(strstr(why.message, "use .txt, .csv or .mtx"));
+        assert_non_null(strstr(why.message, "use .txt, .csv, .mtx or .npy"));
         assert_int_not_equal(access(refused[i], F_OK), 0);
     }
     assert_true(matrix_file_can_write(NULL, &why));

@@ -131,6 +131,10 @@ static void columns_read_as_people_save_them(void **state)
         {"\t2\t-1\n\t3\t\n", "2 -1/3 0"},
         {"d,e\n5,\n", "5 0"},
         {"5 0\n", "5 0"},
+        {",0,1\n0,2.0,-1.0\n1,3.0,\n", "2 -1/3 0"},
+        {"0 1\n1\n", "0 1/1 0"},
+        {"2 -1\n-1 3\n", "2 -1/3 0"},
+        {"2 -1 0\n-1 3 5\n0 5 4\n", "2 -1/3 5/4 0"},
     };
     assert_all_read("t.csv", examples, COUNT(examples));
     assert_all_read("t.dat", examples, COUNT(examples));
@@ -148,9 +152,13 @@ static void column_faults_are_named(void **state)
         {"2,1\n3,\n4,0\n", "2: the cell in column 2 is empty"},
         {"2,\n3,1\n", "1: the cell in column 2 is empty"},
         {"d,e\n2,\n3,\n", "2: the cell in column 2 is empty"},
-        {"2\n3\n4\n", "1: expected two columns, the diagonal and the off-diagonal, found 1"},
-        {"1 2 1\n2 3 0\n", "1: expected two columns, the diagonal and the off-diagonal, found 3"},
-        {",d\n0,2\n1,0\n", "2: the first column holds row labels"},
+        {"2\n3\n4\n", " expected a square matrix, or its diagonal and off-diagonal as two columns"},
+        {"1 2 1\n2 3 0\n", " expected a square matrix, or its diagonal and off-diagonal as two"},
+        {"1 2 3\n2 1 0\n3 0 1\n", " the entry (1, 3) is 3, so the matrix is not tridiagonal"},
+        {"1 2 0\n2 1 4\n0 5 1\n", " the matrix is not symmetric: the entry (3, 2) is 5, but its"},
+        {"1 2 0\n2 1 0\n0 0\n", "3: this row has 2 entries"},
+        {"0 1\n1 0\n", " the table is ambiguous"},
+        {"0,1\n2,3\n4,0\n", "1: this row is ambiguous"},
         {"2.5\t1,000\n3\n", "1: 1,000 is ambiguous"},
     };
     assert_all_refused("t.txt", examples, COUNT(examples));

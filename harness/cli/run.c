@@ -1,167 +1,110 @@
+/* The command line of `assay run`: which operations there are, and the options of each. */
 #include "cli/run.h"
 
 #include "cli/commands.h"
-#include "engine/bench.h"
-#include "engine/direct.h"
 #include "formats/matrix_file.h"
-#include "formats/output_file.h"
-#include "reference/tridiag.h"
 #include "support/names.h"
 
-#include <omp.h>
-#include <stdio.h>
-
-/* About what it takes to start CUDA. */
-static const double GPU_START_SECONDS = 1;
-
-enum {
-    OPTION_VARIANT = 256,
-    OPTION_CHECK,
-    OPTION_FIELD,
-    OPTION_POLY,
-    OPTION_TRANSPOSE_B,
-    OPTION_TYPE,
-    OPTION_INDEX,
-    OPTION_RANGE,
-    OPTION_TOL,
-};
-
-#define BIT(option) (1U << ((option)-OPTION_VARIANT))
-#define ALWAYS (BIT(OPTION_VARIANT) | BIT(OPTION_CHECK))
-#define IN_FIELDS (BIT(OPTION_FIELD) | BIT(OPTION_POLY))
+/* argp takes a key outside ASCII for an option that has no short form. */
+enum { FIRST_KEY = 256 };
+#define KEY(option) (FIRST_KEY + (option))
 
 static const struct argp_option options[] = {
-    {"output", 'o', "FILE", .doc = "write the result here: text, .csv or .mtx"},
-    {"variant", OPTION_VARIANT, "NAME", .doc = "use this variant rather than the fastest"},
-    {"check", OPTION_CHECK, .doc = "check the result before giving it"},
+    {"output", 'o', "FILE", .doc = "write the result here: text, .csv, .mtx or .npy"},
+    {"variant", KEY(RUN_VARIANT), "NAME", .doc = "use this variant rather than the fastest"},
+    {"check", KEY(RUN_CHECK), .doc = "check the result before giving it"},
     {.doc = "Over finite fields:"},
-    {"field", OPTION_FIELD, "FIELD", .doc = "gf2 (the default) or gf256"},
-    {"poly", OPTION_POLY, "POLYNOMIAL", .doc = "of GF(256); the default is 0x11D"},
-    {"transpose-b", OPTION_TRANSPOSE_B, .doc = "multiply by the transpose of B"},
+    {"field", KEY(RUN_FIELD), "FIELD", .doc = "gf2 (the default) or gf256"},
+    {"poly", KEY(RUN_POLY), "POLYNOMIAL", .doc = "of GF(256); the default is 0x11D"},
+    {"transpose-b", KEY(RUN_TRANSPOSE_B), .doc = "multiply by the transpose of B"},
+    {.doc = "For eig and det:"},
+    {"type", KEY(RUN_TYPE), "TYPE", .doc = "f64 (the default) or f32"},
     {.doc = "For eig:"},
-    {"type", OPTION_TYPE, "TYPE", .doc = "f64 (the default) or f32"},
-    {"index", OPTION_INDEX, "I:J", .doc = "eigenvalues I to J, counting from 1"},
-    {"range", OPTION_RANGE, "LO:HI", .doc = "eigenvalues above LO and at most HI"},
-    {"tol", OPTION_TOL, "TOLERANCE", .doc = "absolute; a tiny one gives relative accuracy"},
+    {"index", KEY(RUN_INDEX), "I:J", .doc = "eigenvalues I to J, counting from 1"},
+    {"range", KEY(RUN_RANGE), "LO:HI", .doc = "eigenvalues above LO and at most HI"},
+    {"tol", KEY(RUN_TOL), "TOLERANCE", .doc = "absolute; a tiny one gives relative accuracy"},
+    {.doc = "For det:"},
+    {"log", KEY(RUN_LOG), .doc = "give the sign, and the logarithm of the absolute value"},
+    {"exact", KEY(RUN_EXACT), .doc = "give every digit, by exact arithmetic"},
+    {.doc = "For lyra2:"},
+    {"password-hex", KEY(RUN_PASSWORD_HEX), "HEX", .doc = "hash this rather than a file's lines"},
+    {"salt-hex", KEY(RUN_SALT_HEX), "HEX", .doc = "the default is the password"},
+    {"version", KEY(RUN_VERSION), "VERSION", .doc = "v3 (the default), v2 or v1"},
+    {"time", KEY(RUN_TIME), "N", .doc = "passes over the matrix; the default is 1"},
+    {"rows", KEY(RUN_ROWS), "N", .doc = "of the matrix; the default is 4"},
+    {"cols", KEY(RUN_COLS), "N", .doc = "of the matrix; the default is 4"},
+    {"length", KEY(RUN_LENGTH), "BYTES", .doc = "of a digest; the default is 32"},
     {0},
 };
 
 typedef struct {
     const char *name;
-    int files;
-    unsigned options;
-    bool (*run)(const run_request *asked, const catalog *known, failure *why);
+    run_operation *run;
+    int least_files, most_files;
+    run_option first, last; /* the options that it has, besides those that all have */
 } operation;
 
 static const operation operations[] = {
-    {"mul", 2, IN_FIELDS | BIT(OPTION_TRANSPOSE_B), run_mul},
-    {"rank", 1, IN_FIELDS, run_elimination},
-    {"rref", 1, IN_FIELDS, run_elimination},
-    {"solve", 2, IN_FIELDS, run_elimination},
-    {"inverse", 1, IN_FIELDS, run_elimination},
-    {"nullspace", 1, IN_FIELDS, run_elimination},
-    {"eig", 1, BIT(OPTION_TYPE) | BIT(OPTION_INDEX) | BIT(OPTION_RANGE) | BIT(OPTION_TOL), run_eig},
+    {"mul", run_mul, 2, 2, RUN_FIELD, RUN_TRANSPOSE_B},
+    {"rank", run_elimination, 1, 1, RUN_FIELD, RUN_POLY},
+    {"rref", run_elimination, 1, 1, RUN_FIELD, RUN_POLY},
+    {"solve", run_elimination, 2, 2, RUN_FIELD, RUN_POLY},
+    {"inverse", run_elimination, 1, 1, RUN_FIELD, RUN_POLY},
+    {"nullspace", run_elimination, 1, 1, RUN_FIELD, RUN_POLY},
+    {"eig", run_eig, 1, 1, RUN_INDEX, RUN_TYPE},
+    {"lyra2", run_lyra2, 0, 1, RUN_PASSWORD_HEX, RUN_LENGTH},
 };
-
-static const assay_variant *choose_variant(const catalog_entry *entry, const problem_case *of,
-                                           failure *why)
-{
-    const assay_variant *cpu = catalog_variant(entry, "cpu", why);
-    const assay_variant *cuda = catalog_variant(entry, "cuda", why);
-    const bool worth_it = case_estimate(of, cpu, omp_get_max_threads()) > GPU_START_SECONDS;
-    return worth_it && direct_probe(of, cuda, why) ? cuda : cpu;
-}
-
-bool run_case(const run_request *asked, const catalog_entry *entry, const problem_case *of,
-              const assay_array *arrays, failure *why)
-{
-    const assay_variant *variant = asked->variant ? catalog_variant(entry, asked->variant, why)
-                                                  : choose_variant(entry, of, why);
-    if (!variant || !direct_run(of, variant, arrays, why)) {
-        return false;
-    }
-    if (!asked->check) {
-        return true;
-    }
-    const assay_verdict verdict = direct_check(of, variant, arrays);
-    if (!verdict_passes(&verdict)) {
-        return fail(why, EXIT_CHECK_FAILED, "%s failed the check (%s): %s", variant->name,
-                    verdict.check, verdict.note);
-    }
-    fprintf(stderr, "%s passed the check (%s)\n", variant->name, verdict.check);
-    return true;
-}
-
-bool run_write_column(const run_request *asked, const void *values, int64_t count, int bits,
-                      failure *why)
-{
-    output_file file;
-    if (!output_file_open(&file, asked->output, why)) {
-        return false;
-    }
-    const char *extension = asked->output ? strrchr(asked->output, '.') : NULL;
-    if (extension && strcasecmp(extension, ".mtx") == 0) {
-        fprintf(file.stream, "%%%%MatrixMarket matrix array real general\n%lld 1\n",
-                (long long)count);
-    }
-    for (int64_t i = 0; i < count; i++) {
-        char text[REAL_TEXT_SIZE];
-        format_real(text, ref_real(values, bits, i), bits == 32);
-        fprintf(file.stream, "%s\n", text);
-    }
-    return output_file_close(&file, !ferror(file.stream), why);
-}
 
 static error_t take_option(int key, char *argument, struct argp_state *state)
 {
     run_request *asked = state->input;
-    const struct {
-        int key;
-        const char **text;
-    } texts[] = {{'o', &asked->output},         {OPTION_VARIANT, &asked->variant},
-                 {OPTION_FIELD, &asked->field}, {OPTION_POLY, &asked->polynomial},
-                 {OPTION_TYPE, &asked->type},   {OPTION_INDEX, &asked->index},
-                 {OPTION_RANGE, &asked->range}, {OPTION_TOL, &asked->tolerance}};
-    if (key != 'o' && (key < OPTION_VARIANT || key > OPTION_TOL)) {
+    const int option = key == 'o' ? RUN_OUTPUT : key - FIRST_KEY;
+    if (option < 0 || option >= RUN_OPTIONS) {
         return ARGP_ERR_UNKNOWN;
     }
-    for (size_t i = 0; i < sizeof texts / sizeof *texts; i++) {
-        if (texts[i].key == key) {
-            *texts[i].text = argument;
-        }
-    }
-    asked->check |= key == OPTION_CHECK;
-    asked->transpose_b |= key == OPTION_TRANSPOSE_B;
-    asked->given |= key == 'o' ? 0 : BIT(key);
+    asked->options[option] = argument ? argument : "";
     return 0;
 }
 
-static bool run_operation(const operation *chosen, const run_request *asked, int files,
-                          failure *why)
+static bool check_files(const operation *chosen, char **files, int count, failure *why)
 {
-    if (files != chosen->files) {
+    if (count < chosen->least_files || count > chosen->most_files) {
         return fail(why, EXIT_BAD_INPUT, "%s takes %s, not %d", chosen->name,
-                    chosen->files == 1 ? "one file" : "two files", files);
+                    chosen->most_files == 1 ? "one file" : "two files", count);
     }
-    for (const struct argp_option *option = options; option->doc; option++) {
-        if (option->key >= OPTION_VARIANT &&
-            asked->given & BIT(option->key) & ~(ALWAYS | chosen->options)) {
-            return fail(why, EXIT_BAD_INPUT, "--%s is not an option of %s", option->name,
+    return count < 2 || strcmp(files[0], "-") != 0 || strcmp(files[1], "-") != 0 ||
+           fail(why, EXIT_BAD_INPUT, "only one of the files can be standard input");
+}
+
+static bool check_options(const operation *chosen, const run_request *asked, failure *why)
+{
+    for (const struct argp_option *line = options; line->doc; line++) {
+        const int option = line->key - FIRST_KEY;
+        if (option > RUN_CHECK && asked->options[option] &&
+            (option < (int)chosen->first || option > (int)chosen->last)) {
+            return fail(why, EXIT_BAD_INPUT, "--%s is not an option of %s", line->name,
                         chosen->name);
         }
     }
-    catalog known;
-    const bool fine = catalog_open(&known, NULL, 0, why) &&
-                      matrix_file_can_write(asked->output, why) && chosen->run(asked, &known, why);
-    catalog_close(&known);
+    return matrix_file_can_write(asked->options[RUN_OUTPUT], why);
+}
+
+static bool perform(const operation *chosen, run_request *asked, int files, failure *why)
+{
+    if (!check_files(chosen, asked->files, files, why) || !check_options(chosen, asked, why)) {
+        return false;
+    }
+    const bool fine = catalog_open(&asked->known, NULL, 0, why) && chosen->run(asked, why);
+    catalog_close(&asked->known);
     return fine;
 }
 
 bool command_run(int argc, char **argv, failure *why)
 {
-    static const struct argp parser = {options, take_option,
-                                       "mul|solve A B\nrank|rref|inverse|nullspace A\neig T",
-                                       .doc = "Does one operation on matrices from files."};
+    static const struct argp parser = {
+        options, take_option,
+        "mul|solve A B\nrank|rref|inverse|nullspace|det A\neig T\nlyra2 [FILE]",
+        .doc = "Does one operation on your own files, of which - is standard input."};
     run_request asked = {0};
     char **operands = NULL;
     const int count = parse_options(&parser, argc, argv, &asked, &operands);
@@ -170,7 +113,7 @@ bool command_run(int argc, char **argv, failure *why)
         if (count > 0 && strcmp(operations[i].name, operands[0]) == 0) {
             asked.operation = operands[0];
             asked.files = operands + 1;
-            return run_operation(&operations[i], &asked, count - 1, why);
+            return perform(&operations[i], &asked, count - 1, why);
         }
         name_list_add(&valid, operations[i].name);
     }

@@ -2,28 +2,67 @@
 #pragma once
 
 #include "engine/case.h"
+#include "formats/dense_matrix.h"
+
+#include <inttypes.h>
+
+/* A matrix's size in a message. */
+#define SHAPE "%" PRId64 " x %" PRId64
+
+/* Those that every operation has come first, and each operation's own lie together. */
+typedef enum {
+    RUN_OUTPUT,
+    RUN_VARIANT,
+    RUN_CHECK,
+    RUN_FIELD,
+    RUN_POLY,
+    RUN_TRANSPOSE_B,
+    RUN_INDEX,
+    RUN_RANGE,
+    RUN_TOL,
+    RUN_TYPE,
+    RUN_LOG,
+    RUN_EXACT,
+    RUN_PASSWORD_HEX,
+    RUN_SALT_HEX,
+    RUN_VERSION,
+    RUN_TIME,
+    RUN_ROWS,
+    RUN_COLS,
+    RUN_LENGTH,
+    RUN_OPTIONS,
+} run_option;
 
 typedef struct {
     const char *operation;
-    char **files;
-    const char *output; /* NULL for standard output */
-    const char *variant, *field, *polynomial;
-    const char *type, *index, *range, *tolerance;
-    bool check, transpose_b;
-    unsigned given; /* a bit for each option */
+    char **files; /* ends with NULL */
+    const char
+        *options[RUN_OPTIONS]; /* each one's argument; "" if it takes none; NULL if not given */
+    catalog known;
 } run_request;
 
-/* The operations over GF(2) and GF(256). */
-bool run_mul(const run_request *asked, const catalog *known, failure *why);
-bool run_elimination(const run_request *asked, const catalog *known, failure *why);
+typedef bool run_operation(const run_request *asked, failure *why);
 
-bool run_eig(const run_request *asked, const catalog *known, failure *why);
+run_operation run_mul, run_elimination, run_eig, run_lyra2;
 
-/* Runs the variant that was asked for, or the fastest, and checks its answer if that was asked for.
- */
-bool run_case(const run_request *asked, const catalog_entry *entry, const problem_case *of,
-              const assay_array *arrays, failure *why);
+/* The bits of an entry, from --type. */
+bool run_real_bits(int *bits, const run_request *asked, failure *why);
 
-/* Gives floats (32 bits) or doubles (64) as the result, one a line. */
-bool run_write_column(const run_request *asked, const void *values, int64_t count, int bits,
-                      failure *why);
+/* A case's arrays as matrices. Those that the case does not have are all zeros. */
+typedef struct {
+    dense_matrix arrays[ASSAY_MAX_ARRAYS];
+} run_answer;
+
+/* Runs the variant that was asked for, or the fastest, on the case with these KEY=VALUE words,
+ * which are freed. `inputs` are the problem's first arrays. With --check, a wrong answer is a
+ * failure. `out` gets the outputs, each as one matrix, and is released whether or not this
+ * succeeds. */
+bool run_case(run_answer *out, const run_request *asked, const char *problem, char *words,
+              const dense_matrix *inputs, failure *why);
+
+void run_answer_free(run_answer *answer);
+
+/* An output as a batch like `input`. */
+dense_matrix run_as_batch(dense_matrix output, const dense_matrix *input);
+
+bool run_write(const run_request *asked, const dense_matrix *result, failure *why);

@@ -1,49 +1,47 @@
-/* Turns a file with a tridiagonal matrix into a case, and its eigenvalues into output. */
+/* Eigenvalues of a file's tridiagonal matrix, or of a batch of them. */
 #include "cli/run.h"
 
 #include "formats/tridiagonal_file.h"
 #include "problems/tridiag_eig/eig.h"
 #include "support/memory.h"
-#include "support/names.h"
 
 #include <assay/tridiag.h>
-#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 
 typedef struct {
     const run_request *asked;
     int bits;
-    assay_tridiag t;
-    int64_t first, count;
     double tolerance;
+    tridiagonal_matrix read;
+    dense_matrix inputs[2]; /* rounded to the type, with a row for each matrix */
+    int64_t first, count;
+    run_answer answer;
 } job;
 
-/* Rounds the entries to the type, in place. */
-static bool convert(job *j, tridiagonal_matrix *matrix, failure *why)
+static bool check_finite(const job *j, int which, const double *entries, failure *why)
 {
-    double *arrays[] = {matrix->diagonal, matrix->off_diagonal};
-    for (int64_t i = 0; i < 2 * matrix->n; i++) {
-        const double entry = arrays[i % 2][i / 2];
-        const float rounded = (float)entry;
-        if (!isfinite(j->bits == 64 ? entry : rounded)) {
-            return fail(why, EXIT_BAD_INPUT,
-                        "%s: entry (%" PRId64 ", %" PRId64 ") is %g, which is not finite%s",
-                        j->asked->files[0], i / 2 + 1 + i % 2, i / 2 + 1, entry,
-                        isfinite(entry) ? " in f32" : "");
-        }
-        if (j->bits == 32) {
-            memcpy((char *)arrays[i % 2] + i / 2 * (int64_t)sizeof rounded, &rounded,
-                   sizeof rounded);
+    const int64_t n = j->read.n;
+    for (int64_t i = 0; i < j->read.batch * n; i++) {
+        if (!isfinite(dense_matrix_get(&j->inputs[which], i / n, i % n))) {
+            fail(why, EXIT_BAD_INPUT,
+                 "entry (%" PRId64 ", %" PRId64 ") is %g, which is not finite%s",
+                 i % n + 1 + (which == EIG_OFF_DIAGONAL), i % n + 1, entries[i],
+                 isfinite(entries[i]) ? " in f32" : "");
+            return j->read.is_batch && fail_at(why, "matrix %" PRId64, i / n + 1);
         }
     }
-    j->t = (assay_tridiag){j->bits == 64 ? ASSAY_F64 : ASSAY_F32,
-                           matrix->diagonal,
-                           matrix->off_diagonal,
-                           matrix->n,
-                           1,
-                           matrix->n};
     return true;
+}
+
+static bool round_input(job *j, int which, double *entries, failure *why)
+{
+    const dense_matrix exact = tridiagonal_rows(&j->read, entries);
+    if (!dense_matrix_create(&j->inputs[which], exact.rows, exact.cols, j->bits, why)) {
+        return false;
+    }
+    dense_matrix_copy(&j->inputs[which], &exact);
+    return check_finite(j, which, entries, why) || fail_at(why, "%s", j->asked->files[0]);
 }
 
 /* Reads "A:B". */
@@ -59,79 +57,93 @@ static bool parse_pair(const char *text, double pair[2])
     return end != text && !*end && pair[0] <= pair[1];
 }
 
-static bool choose_indices(job *j, failure *why)
+static bool choose_by_range(job *j, const char *text, failure *why)
 {
-    const run_request *asked = j->asked;
-    double pair[2] = {1, (double)j->t.n};
-    if (asked->range) {
-        if (!parse_pair(asked->range, pair)) {
-            return fail(why, EXIT_BAD_INPUT, "--range %.100s is not LO:HI with LO at most HI",
-                        asked->range);
-        }
-        int64_t range[2] = {0};
-        assay_context *context = assay_context_create();
-        const bool fine = context && assay_tridiag_eig_between(context, NULL, 0, range, NULL, j->t,
-                                                               pair[0], pair[1], 0) == ASSAY_OK;
-        assay_context_destroy(context);
-        j->first = range[0];
-        j->count = range[1];
-        return fine || fail(why, EXIT_MACHINE_LACKS, "no memory to count the eigenvalues");
+    double ends[2] = {0};
+    if (!parse_pair(text, ends)) {
+        return fail(why, EXIT_BAD_INPUT, "--range %.100s is not LO:HI with LO at most HI", text);
     }
-    if (asked->index &&
-        (!parse_pair(asked->index, pair) || pair[0] < 1 || pair[1] > (double)j->t.n ||
-         pair[0] != floor(pair[0]) || pair[1] != floor(pair[1]))) {
+    if (j->read.batch != 1) {
+        return fail(why, EXIT_BAD_INPUT,
+                    "--range may give each matrix of a batch another count; use --index");
+    }
+    const assay_tridiag t = {j->bits == 64 ? ASSAY_F64 : ASSAY_F32,
+                             j->inputs[EIG_DIAGONAL].data,
+                             j->inputs[EIG_OFF_DIAGONAL].data,
+                             j->read.n,
+                             1,
+                             j->read.n};
+    int64_t range[2] = {0};
+    assay_context *context = assay_context_create();
+    const bool fine = context && assay_tridiag_eig_between(context, NULL, 0, range, NULL, t,
+                                                           ends[0], ends[1], 0) == ASSAY_OK;
+    assay_context_destroy(context);
+    j->first = range[0];
+    j->count = range[1];
+    return fine || fail(why, EXIT_MACHINE_LACKS, "no memory to count the eigenvalues");
+}
+
+/* NULL means all. */
+static bool choose_by_index(job *j, const char *text, failure *why)
+{
+    double pair[2] = {1, (double)j->read.n};
+    if (text && (!parse_pair(text, pair) || pair[0] < 1 || pair[1] > (double)j->read.n ||
+                 pair[0] != floor(pair[0]) || pair[1] != floor(pair[1]))) {
         return fail(why, EXIT_BAD_INPUT, "--index %.100s is not I:J with 1 <= I <= J <= %" PRId64,
-                    asked->index, j->t.n);
+                    text, j->read.n);
     }
     j->first = (int64_t)pair[0] - 1;
     j->count = (int64_t)pair[1] - j->first;
     return true;
 }
 
-static bool compute(const job *j, const catalog *known, failure *why)
+static bool compute(job *j, failure *why)
 {
-    const catalog_entry *entry = catalog_problem(known, "tridiag-eig", why);
-    char *words =
-        format_text("n=%" PRId64 " type=f%d first=%" PRId64 " count=%" PRId64 " tol=%.17g", j->t.n,
-                    j->bits, j->first, j->count, j->tolerance);
-    problem_case of;
-    bool fine = case_parse(&of, entry->problem, words, why);
-    free(words);
-    if (fine) {
-        assay_status status = ASSAY_OK;
-        assay_array *arrays = of.layout.arrays;
-        arrays[EIG_DIAGONAL].data = (void *)j->t.diagonal;
-        arrays[EIG_OFF_DIAGONAL].data = (void *)j->t.off_diagonal;
-        arrays[EIG_VALUES].data = allocate((size_t)j->count, sizeof(double));
-        arrays[EIG_STATUSES].data = &status;
-        fine = run_case(j->asked, entry, &of, arrays, why) &&
-               run_write_column(j->asked, arrays[EIG_VALUES].data, j->count, j->bits, why);
-        free(arrays[EIG_VALUES].data);
-    }
-    return fine;
-}
-
-bool run_eig(const run_request *asked, const catalog *known, failure *why)
-{
-    const char *type = asked->type ? asked->type : "f64";
-    job j = {.asked = asked, .bits = strcmp(type, "f32") == 0 ? 32 : 64};
-    if (j.bits == 64 && strcmp(type, "f64") != 0) {
-        return fail_unknown(why, "type", type, &(name_list){"f64, f32"});
-    }
-    if (asked->index && asked->range) {
-        return fail(why, EXIT_BAD_INPUT, "give --index or --range, not both");
-    }
-    if (asked->tolerance && (!parse_real(asked->tolerance, &j.tolerance) || j.tolerance < 0)) {
-        return fail(why, EXIT_BAD_INPUT, "--tol %.100s is not a number of 0 or more",
-                    asked->tolerance);
-    }
-    tridiagonal_matrix matrix;
-    if (!tridiagonal_file_read(&matrix, asked->files[0], why)) {
+    char *words = format_text("n=%" PRId64 " batch=%" PRId64 " type=f%d first=%" PRId64
+                              " count=%" PRId64 " tol=%.17g",
+                              j->read.n, j->read.batch, j->bits, j->first, j->count, j->tolerance);
+    if (!run_case(&j->answer, j->asked, "tridiag-eig", words, j->inputs, why)) {
         return false;
     }
-    const bool fine =
-        convert(&j, &matrix, why) && choose_indices(&j, why) && compute(&j, known, why);
-    free(matrix.diagonal);
-    free(matrix.off_diagonal);
+    const dense_matrix columns = {j->answer.arrays[EIG_VALUES].data,
+                                  .batch = j->read.batch,
+                                  .rows = j->count,
+                                  .cols = 1,
+                                  .stride = j->bits / 8,
+                                  .bits = j->bits,
+                                  .is_batch = j->read.is_batch,
+                                  .is_list = true};
+    return run_write(j->asked, &columns, why);
+}
+
+static bool read_options(job *j, failure *why)
+{
+    const char *const *options = j->asked->options;
+    if (options[RUN_INDEX] && options[RUN_RANGE]) {
+        return fail(why, EXIT_BAD_INPUT, "give --index or --range, not both");
+    }
+    if (options[RUN_TOL] && (!parse_real(options[RUN_TOL], &j->tolerance) || j->tolerance < 0)) {
+        return fail(why, EXIT_BAD_INPUT, "--tol %.100s is not a number of 0 or more",
+                    options[RUN_TOL]);
+    }
+    return run_real_bits(&j->bits, j->asked, why);
+}
+
+bool run_eig(const run_request *asked, failure *why)
+{
+    const char *range = asked->options[RUN_RANGE];
+    job j = {.asked = asked};
+    const bool fine = read_options(&j, why) &&
+                      tridiagonal_file_read(&j.read, asked->files[0], why) &&
+                      round_input(&j, EIG_DIAGONAL, j.read.diagonal, why) &&
+                      round_input(&j, EIG_OFF_DIAGONAL, j.read.off_diagonal, why) &&
+                      (range ? choose_by_range(&j, range, why)
+                             : choose_by_index(&j, asked->options[RUN_INDEX], why)) &&
+                      compute(&j, why);
+    run_answer_free(&j.answer);
+    free(j.inputs[EIG_DIAGONAL].data);
+    free(j.inputs[EIG_OFF_DIAGONAL].data);
+    free(j.read.diagonal);
+    free(j.read.off_diagonal);
     return fine;
 }

@@ -1,4 +1,4 @@
-/* Turns files of matrices over GF(2) or GF(256) into a case, and its answer into output. */
+/* Products and elimination, on files of matrices over GF(2) or GF(256). */
 #include "cli/run.h"
 
 #include "formats/matrix_file.h"
@@ -8,97 +8,46 @@
 #include "support/names.h"
 
 #include <assay/context.h>
-#include <inttypes.h>
 #include <stdlib.h>
-#include <sys/random.h>
-
-#define SHAPE "%" PRId64 " x %" PRId64
 
 typedef struct {
     const run_request *asked;
-    int bits;
     dense_matrix inputs[2];
-    problem_case of;
-    assay_array arrays[ASSAY_MAX_ARRAYS];
+    run_answer answer;
 } job;
 
-static bool read_inputs(job *j, int count, failure *why)
+static bool read_inputs(job *j, failure *why)
 {
-    const run_request *asked = j->asked;
-    const char *field = asked->field ? asked->field : "gf2";
-    int64_t polynomial = 0;
-    j->bits = strcmp(field, "gf256") == 0 ? 8 : 1;
-    if (j->bits == 1 && strcmp(field, "gf2") != 0) {
+    const char *field = j->asked->options[RUN_FIELD] ? j->asked->options[RUN_FIELD] : "gf2";
+    const char *polynomial = j->asked->options[RUN_POLY];
+    const int bits = strcasecmp(field, "gf256") == 0 ? 8 : 1;
+    if (bits == 1 && strcasecmp(field, "gf2") != 0) {
         return fail_unknown(why, "field", field, &(name_list){"gf2, gf256"});
     }
-    if (asked->polynomial && j->bits == 1) {
+    if (polynomial && bits == 1) {
         return fail(why, EXIT_BAD_INPUT, "--poly needs --field gf256");
     }
-    if (asked->polynomial && !parse_integer(asked->polynomial, &polynomial)) {
-        return fail(why, EXIT_BAD_INPUT, "--poly %.100s is not a number such as 0x11D",
-                    asked->polynomial);
+    if (polynomial && !parse_integer(polynomial, &(int64_t){0})) {
+        return fail(why, EXIT_BAD_INPUT, "--poly %.100s is not a number such as 0x11D", polynomial);
     }
-    for (int i = 0; i < count; i++) {
-        if (!matrix_file_read(&j->inputs[i], asked->files[i], j->bits, why)) {
+    for (int i = 0; j->asked->files[i]; i++) {
+        if (!matrix_file_read(&j->inputs[i], j->asked->files[i], bits, why)) {
             return false;
         }
     }
     return true;
 }
 
-static bool create_output(assay_array *array, failure *why)
+/* `axes` is freed. */
+static bool compute(job *j, const char *gf2_problem, const char *gf256_problem, char *axes,
+                    failure *why)
 {
-    /* Lists are as good as rows of bytes. */
-    const int bits = array->bits == 1 ? 1 : 8;
-    dense_matrix made;
-    const bool fine =
-        dense_matrix_create(&made, array->rows, array->cols * (array->bits / bits), bits, why);
-    array->data = made.data;
-    return fine || fail_at(why, "the result");
-}
-
-/* The files' matrices are the problem's first arrays. `axes` is freed. */
-static bool compute(job *j, const catalog *known, const char *suffix, char *axes, failure *why)
-{
-    /* The seed picks Freivalds' vectors, which should not be the same every time. */
-    uint32_t seed = 0;
-    bool fine = getentropy(&seed, sizeof seed) == 0 || fail_errno(why, "a random seed");
-    const char *polynomial = j->asked->polynomial;
-    char *name = format_text("gf%d-%s", 1 << j->bits, suffix);
-    char *words = format_text("%s seed=%" PRIu32 " %s%s", axes, seed, polynomial ? "poly=" : "",
-                              polynomial ? polynomial : "");
-    const catalog_entry *entry = catalog_problem(known, name, why);
-    fine = fine && case_parse(&j->of, entry->problem, words, why);
-    free(words);
-    free(name);
+    const char *polynomial = j->asked->options[RUN_POLY];
+    char *words =
+        format_text("%s %s%s", axes, polynomial ? "poly=" : "", polynomial ? polynomial : "");
     free(axes);
-    for (int i = 0; fine && i < ASSAY_MAX_ARRAYS; i++) {
-        j->arrays[i] = j->of.layout.arrays[i];
-        if (j->arrays[i].use == ASSAY_INPUT && i < 2) {
-            j->arrays[i].data = j->inputs[i].data;
-            j->arrays[i].stride = j->inputs[i].stride;
-        } else if (j->arrays[i].use) {
-            fine = create_output(&j->arrays[i], why);
-        }
-    }
-    return fine && run_case(j->asked, entry, &j->of, j->arrays, why);
-}
-
-static bool write_rows(const job *j, int which, int64_t rows, failure *why)
-{
-    const assay_array *array = &j->arrays[which];
-    const dense_matrix result = {array->data, rows, array->cols, array->stride, array->bits};
-    return matrix_file_write(j->asked->output, &result, why);
-}
-
-static bool finish(job *j, bool fine)
-{
-    for (int i = 0; i < ASSAY_MAX_ARRAYS; i++) {
-        free(j->arrays[i].use == ASSAY_OUTPUT ? j->arrays[i].data : NULL);
-    }
-    free(j->inputs[0].data);
-    free(j->inputs[1].data);
-    return fine;
+    return run_case(&j->answer, j->asked, j->inputs[0].bits == 1 ? gf2_problem : gf256_problem,
+                    words, j->inputs, why);
 }
 
 static bool refuse_shapes(const job *j, const char *demand, failure *why)
@@ -108,11 +57,15 @@ static bool refuse_shapes(const job *j, const char *demand, failure *why)
                 j->inputs[1].rows, j->inputs[1].cols, demand);
 }
 
-static bool multiply(job *j, const catalog *known, failure *why)
+static bool multiply(job *j, failure *why)
 {
     const dense_matrix *a = &j->inputs[0];
     const dense_matrix *b = &j->inputs[1];
-    const bool transposed = j->asked->transpose_b;
+    const bool transposed = j->asked->options[RUN_TRANSPOSE_B];
+    if (a->is_batch || b->is_batch) {
+        return fail(why, EXIT_BAD_INPUT, "%s has three dimensions, but mul takes no batch",
+                    j->asked->files[!a->is_batch]);
+    }
     if (transposed && a->cols != b->cols) {
         return refuse_shapes(j, "with --transpose-b they need the same number of columns", why);
     }
@@ -125,49 +78,102 @@ static bool multiply(job *j, const catalog *known, failure *why)
     }
     char *axes = format_text("m=%" PRId64 " k=%" PRId64 " n=%" PRId64 " op=%s", a->rows, a->cols,
                              transposed ? b->rows : b->cols, transposed ? "mul-bt" : "mul");
-    return compute(j, known, "mul", axes, why) && write_rows(j, MUL_C, a->rows, why);
+    return compute(j, "gf2-mul", "gf256-mul", axes, why) &&
+           run_write(j->asked, &j->answer.arrays[MUL_C], why);
 }
 
-bool run_mul(const run_request *asked, const catalog *known, failure *why)
+static bool check_statuses(const job *j, failure *why)
 {
-    job j = {.asked = asked};
-    return finish(&j, read_inputs(&j, 2, why) && multiply(&j, known, why));
+    const dense_matrix *list = &j->answer.arrays[RREF_STATUSES];
+    const assay_status *statuses = (const assay_status *)list->data;
+    for (int64_t i = 0; i < list->rows; i++) {
+        if (statuses[i] == ASSAY_OK) {
+            continue;
+        }
+        if (statuses[i] == ASSAY_SINGULAR) {
+            fail(why, EXIT_CHECK_FAILED, "%s is singular", j->asked->files[0]);
+        } else {
+            fail(why, EXIT_CHECK_FAILED, "the system has no solution");
+        }
+        return j->inputs[0].is_batch && fail_at(why, "matrix %" PRId64 " of the batch", i + 1);
+    }
+    return true;
+}
+
+/* The bases of a batch must have one shape, so rows of zeros make up the shorter ones. */
+static bool write_bases(const job *j, dense_matrix found, const int64_t *nullities, failure *why)
+{
+    dense_matrix bases = found;
+    bases.rows = 0;
+    for (int64_t i = 0; i < found.batch; i++) {
+        bases.rows = nullities[i] > bases.rows ? nullities[i] : bases.rows;
+    }
+    if (!dense_matrix_allocate(&bases, why)) {
+        return false;
+    }
+    for (int64_t i = 0; i < found.batch; i++) {
+        memcpy(bases.data + i * bases.rows * bases.stride,
+               found.data + i * found.rows * found.stride, (size_t)(nullities[i] * found.stride));
+    }
+    const bool written = run_write(j->asked, &bases, why);
+    free(bases.data);
+    return written;
 }
 
 static bool write_answer(const job *j, failure *why)
 {
-    const assay_status *status = j->arrays[RREF_STATUSES].data;
-    const int64_t *count = j->arrays[RREF_COUNTS].data;
-    if (status && *status != ASSAY_OK) {
-        return *status == ASSAY_SINGULAR
-                   ? fail(why, EXIT_CHECK_FAILED, "%s is singular", j->asked->files[0])
-                   : fail(why, EXIT_CHECK_FAILED, "the system has no solution");
+    dense_matrix counts = j->answer.arrays[RREF_COUNTS];
+    if (strcmp(j->asked->operation, "rank") == 0) {
+        counts.is_integer = counts.is_list = true;
+        return run_write(j->asked, &counts, why);
     }
-    if (j->arrays[RREF_RESULT].use) {
-        const bool basis = count && strcmp(j->asked->operation, "nullspace") == 0;
-        return write_rows(j, RREF_RESULT, basis ? *count : j->arrays[RREF_RESULT].rows, why);
-    }
-    return count && run_write_column(j->asked, &(double){(double)*count}, 1, 64, why);
+    dense_matrix result = run_as_batch(j->answer.arrays[RREF_RESULT], &j->inputs[0]);
+    result.is_list = j->inputs[1].is_list;
+    return strcmp(j->asked->operation, "nullspace") == 0
+               ? write_bases(j, result, (const int64_t *)counts.data, why)
+               : run_write(j->asked, &result, why);
 }
 
-static bool eliminate(job *j, const catalog *known, bool solving, failure *why)
+static bool eliminate(job *j, failure *why)
 {
     const dense_matrix *a = &j->inputs[0];
-    if (solving && a->rows != j->inputs[1].rows) {
+    const dense_matrix *b = &j->inputs[1];
+    char **files = j->asked->files;
+    if (files[1] && a->batch != b->batch) {
+        return fail(why, EXIT_BAD_INPUT,
+                    "%s and %s hold %" PRId64 " and %" PRId64
+                    " matrices, but a batch of systems needs as many on both sides",
+                    files[0], files[1], a->batch, b->batch);
+    }
+    if (files[1] && a->rows != b->rows) {
         return refuse_shapes(j, "a system needs the same number of rows on both sides", why);
     }
     if (strcmp(j->asked->operation, "inverse") == 0 && a->rows != a->cols) {
         return fail(why, EXIT_BAD_INPUT, "%s is " SHAPE ", but only a square matrix has an inverse",
-                    j->asked->files[0], a->rows, a->cols);
+                    files[0], a->rows, a->cols);
     }
-    char *axes = format_text("m=%" PRId64 " n=%" PRId64 " rhs=%" PRId64 " op=%s", a->rows, a->cols,
-                             j->inputs[1].cols, j->asked->operation);
-    return compute(j, known, "rref", axes, why) && write_answer(j, why);
+    char *axes = format_text("m=%" PRId64 " n=%" PRId64 " rhs=%" PRId64 " batch=%" PRId64 " op=%s",
+                             a->rows, a->cols, b->cols, a->batch, j->asked->operation);
+    return compute(j, "gf2-rref", "gf256-rref", axes, why) && check_statuses(j, why) &&
+           write_answer(j, why);
 }
 
-bool run_elimination(const run_request *asked, const catalog *known, failure *why)
+static bool run_job(const run_request *asked, bool (*work)(job *, failure *), failure *why)
 {
-    const bool solving = strcmp(asked->operation, "solve") == 0;
     job j = {.asked = asked};
-    return finish(&j, read_inputs(&j, solving ? 2 : 1, why) && eliminate(&j, known, solving, why));
+    const bool fine = read_inputs(&j, why) && work(&j, why);
+    run_answer_free(&j.answer);
+    free(j.inputs[0].data);
+    free(j.inputs[1].data);
+    return fine;
+}
+
+bool run_mul(const run_request *asked, failure *why)
+{
+    return run_job(asked, multiply, why);
+}
+
+bool run_elimination(const run_request *asked, failure *why)
+{
+    return run_job(asked, eliminate, why);
 }

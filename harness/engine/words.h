@@ -2,6 +2,7 @@
 #pragma once
 
 #include "support/failure.h"
+#include "support/numbers.h"
 
 #include <stddef.h>
 #include <stdint.h>
@@ -35,13 +36,3 @@ void settings_override(settings *to, const settings *from);
 
 const setting *settings_find(const settings *list, const char *key);
 void settings_free(settings *list);
-
-/* A whole number in decimal, or in hexadecimal after "0x", and nothing else. */
-bool parse_integer(const char *text, int64_t *value);
-bool parse_real(const char *text, double *value);
-
-enum { REAL_TEXT_SIZE = 32 };
-
-/* Writes a finite or infinite number in few digits that read back exactly, as a float if `single`.
- */
-void format_real(char *text, double value, bool single);

@@ -8,7 +8,6 @@
  * Indices count from 1, and zeros may pad a list. The column lists fill the matrix. The row lists
  * agree if they name only its ones, none twice, and as many in all.
  */
-#include "formats/dense_matrix.h"
 #include "formats/formats.h"
 #include "formats/scanner.h"
 #include "support/memory.h"
@@ -102,7 +101,7 @@ static bool find_list(alist *file)
 
 static bool enter_one(alist *file, int64_t row, int64_t col, failure *why)
 {
-    if (dense_matrix_get(file->matrix, row - 1, col - 1)) {
+    if (dense_matrix_get(file->matrix, row - 1, col - 1) != 0) {
         return fail(why, EXIT_BAD_INPUT, "column %" PRId64 " lists row %" PRId64 " twice", col,
                     row);
     }
@@ -112,7 +111,7 @@ static bool enter_one(alist *file, int64_t row, int64_t col, failure *why)
 
 static bool confirm_one(alist *file, int64_t row, int64_t col, failure *why)
 {
-    if (!dense_matrix_get(file->matrix, row - 1, col - 1)) {
+    if (dense_matrix_get(file->matrix, row - 1, col - 1) == 0) {
         return fail(why, EXIT_BAD_INPUT,
                     "row %" PRId64 " lists column %" PRId64 ", whose own list lacks that row", row,
                     col);
@@ -183,6 +182,16 @@ static bool read_parts(alist *file, int bits, failure *why)
     file->last_row = allocate((size_t)file->cols.count, sizeof *file->last_row);
     return read_lists(file, &file->cols, why) && read_lists(file, &file->rows, why) &&
            (!find_list(file) || fail(why, EXIT_BAD_INPUT, "extra text after the last row's list"));
+}
+
+/* Two pairs, and then as many weights as the first number says, which is more than a pair. */
+bool alist_is_next(const text_file *file)
+{
+    enum { PAIR = 2 };
+    const char *text = file->unread;
+    const peeked sizes = peek_line(&text);
+    return sizes.words == PAIR && sizes.first > PAIR && peek_line(&text).words == PAIR &&
+           peek_line(&text).words == sizes.first;
 }
 
 bool alist_read(dense_matrix *out, text_file *file, int bits, failure *why)

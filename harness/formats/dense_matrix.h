@@ -1,24 +1,84 @@
-/* Entry access, so that no format knows how a matrix is packed. Indices count from 0. */
+/* A matrix in memory, or a batch of them, with entries of any of the four types. Entries go in and
+ * out as doubles, so that no format knows how they are packed. Indices count from 0. */
 #pragma once
 
-#include "formats/matrix_file.h"
+#include "support/failure.h"
 
-static inline uint8_t dense_matrix_get(const dense_matrix *matrix, int64_t row, int64_t col)
+#include <assay/plugin.h>
+
+/* Row-major, with a batch's matrices one under another. Over GF(2) the lowest bit comes first. */
+typedef struct {
+    uint8_t *data;
+    int64_t batch, rows, cols; /* `rows` is of one matrix */
+    int64_t stride;            /* bytes */
+    int bits;                  /* of an entry: 1 for GF(2), 8 for GF(256), 32 or 64 for reals */
+    bool is_batch;             /* has three dimensions in a file, even if `batch` is 1 */
+    bool is_list;              /* its one column is no dimension in a file */
+    bool is_integer;           /* its 64-bit entries are int64_t; such a matrix is only written */
+} dense_matrix;
+
+static inline bool is_real(int bits)
 {
-    const uint8_t *bytes = matrix->data + row * matrix->stride;
-    return (uint8_t)(matrix->bits == 8 ? bytes[col] : (bytes[col >> 3] >> (col & 7)) & 1);
+    return bits > 8;
 }
 
-/* Sets an entry that is still zero. */
-static inline void dense_matrix_put(dense_matrix *matrix, int64_t row, int64_t col, uint8_t value)
+/* Gives zeros, to be released with free(), and a stride to a matrix that has its sizes and bits.
+ * A size that memory cannot hold is EXIT_MACHINE_LACKS, and leaves `data` NULL. */
+bool dense_matrix_allocate(dense_matrix *matrix, failure *why);
+
+/* The same for a single matrix. */
+bool dense_matrix_create(dense_matrix *out, int64_t rows, int64_t cols, int bits, failure *why);
+
+/* Adds zero rows to a single matrix until there are `rows`. A failure leaves it as it was. */
+bool dense_matrix_extend(dense_matrix *matrix, int64_t rows, failure *why);
+
+/* A view of an array that holds `batch` matrices, one under another. */
+dense_matrix dense_matrix_of(const assay_array *array, int64_t batch);
+
+/* Fills `to` from the top left of `from`, which has at least as many rows in all and columns.
+ * Doubles are rounded if `to` holds floats. */
+void dense_matrix_copy(const dense_matrix *to, const dense_matrix *from);
+
+static inline int64_t dense_matrix_height(const dense_matrix *matrix)
 {
-    uint8_t *bytes = matrix->data + row * matrix->stride;
-    if (matrix->bits == 8) {
-        bytes[col] = value;
-    } else {
-        bytes[col >> 3] |= (uint8_t)(value << (col & 7));
+    return matrix->batch * matrix->rows;
+}
+
+/* `row` runs through the whole batch. */
+static inline double dense_matrix_get(const dense_matrix *matrix, int64_t row, int64_t col)
+{
+    const void *entries = matrix->data + row * matrix->stride;
+    switch (matrix->bits) {
+    case 1:
+        return (((const uint8_t *)entries)[col >> 3] >> (col & 7)) & 1;
+    case 8:
+        return ((const uint8_t *)entries)[col];
+    case 32:
+        return ((const float *)entries)[col];
+    default:
+        return matrix->is_integer ? (double)((const int64_t *)entries)[col]
+                                  : ((const double *)entries)[col];
     }
 }
 
-/* Adds zero rows until there are `rows`. A failure leaves the matrix as it was. */
-bool dense_matrix_extend(dense_matrix *matrix, int64_t rows, failure *why);
+/* Over a finite field, `value` must be one of its elements. */
+static inline void dense_matrix_put(const dense_matrix *matrix, int64_t row, int64_t col,
+                                    double value)
+{
+    void *entries = matrix->data + row * matrix->stride;
+    switch (matrix->bits) {
+    case 1: {
+        uint8_t *byte = (uint8_t *)entries + (col >> 3);
+        *byte = (uint8_t)((*byte & ~(1 << (col & 7))) | (int)value << (col & 7));
+        break;
+    }
+    case 8:
+        ((uint8_t *)entries)[col] = (uint8_t)value;
+        break;
+    case 32:
+        ((float *)entries)[col] = (float)value;
+        break;
+    default:
+        ((double *)entries)[col] = value;
+    }
+}

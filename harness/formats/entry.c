@@ -1,6 +1,12 @@
-/* A decimal is evaluated exactly, as digits and a power of ten. Going through a double would round
- * 1e-400 to 0 and 0.99999999999999999 to 1, and would depend on the locale. */
+/* A field's element is evaluated exactly, as digits and a power of ten. Going through a double
+ * would round 1e-400 to 0 and 0.99999999999999999 to 1, and would depend on the locale. */
 #include "formats/entry.h"
+
+#include "formats/dense_matrix.h"
+#include "formats/real.h"
+#include "support/numbers.h"
+
+#include <math.h>
 
 /* Past every field element and every line's length, so values can stop growing here. */
 static const int64_t saturated = INT64_C(1) << 48;
@@ -38,11 +44,10 @@ static bool take_sign(const char **at, const char *end)
 static bool parse_hexadecimal(number *out, const char *at, const char *end)
 {
     for (; at < end; at++) {
-        const char letter = lower_case(*at);
-        if (!is_digit(*at) && (letter < 'a' || letter > 'f')) {
+        if (hex_digit(*at) < 0) {
             return false;
         }
-        out->digits = append_digit(out->digits, 16, is_digit(*at) ? *at - '0' : letter - 'a' + 10);
+        out->digits = append_digit(out->digits, 16, hex_digit(*at));
     }
     return true;
 }
@@ -107,7 +112,7 @@ static bool fail_outside_field(token word, int bits, bool is_byte, failure *why)
                 is_byte ? "; for bytes use --field gf256" : "");
 }
 
-bool entry_parse(uint8_t *out, token word, int bits, bool decimal_comma, failure *why)
+static bool parse_element(double *out, token word, int bits, bool decimal_comma, failure *why)
 {
     number parsed;
     if (!parse_number(&parsed, word, decimal_comma)) {
@@ -118,6 +123,50 @@ bool entry_parse(uint8_t *out, token word, int bits, bool decimal_comma, failure
     if (!is_natural || value >> bits != 0) {
         return fail_outside_field(word, bits, is_natural && value <= UINT8_MAX, why);
     }
-    *out = (uint8_t)value;
+    *out = (double)value;
     return true;
+}
+
+bool entry_parse(double *out, token word, int bits, bool decimal_comma, failure *why)
+{
+    /* The files with the most entries are nearly all of these. */
+    if (word.length == 1 && (*word.start == '0' || *word.start == '1')) {
+        *out = *word.start - '0';
+        return true;
+    }
+    return (is_real(bits) ? real_parse : parse_element)(out, word, bits, decimal_comma, why);
+}
+
+bool entry_check(double value, int bits, failure *why)
+{
+    const bool is_byte = value >= 0 && value <= UINT8_MAX && value == (uint8_t)value;
+    const bool overflows = bits == 32 && isinf((float)value) && !isinf(value);
+    if (is_real(bits) ? !overflows : is_byte && value < 1 << bits) {
+        return true;
+    }
+    char text[REAL_TEXT_SIZE];
+    format_real(text, value, false);
+    const token word = {text, strlen(text)};
+    return overflows ? real_fail_too_large(word, bits, why)
+                     : fail_outside_field(word, bits, is_byte, why);
+}
+
+/* Several times as fast as fprintf, which would take longer than the computation. */
+static void write_decimal(FILE *stream, int value)
+{
+    if (value >= 10) {
+        write_decimal(stream, value / 10);
+    }
+    putc_unlocked('0' + value % 10, stream);
+}
+
+void entry_write(FILE *stream, double value, int bits)
+{
+    if (is_real(bits)) {
+        char text[REAL_TEXT_SIZE];
+        format_real(text, isnan(value) ? NAN : value, bits == 32);
+        fputs_unlocked(text, stream);
+    } else {
+        write_decimal(stream, (int)value);
+    }
 }

@@ -7,13 +7,13 @@
 /* A word of the banner. Its names are in the order of the constants in the header. */
 typedef struct {
     const char *expected;
-    const char *names[5];
+    const char *names[6];
 } banner_word;
 
 static const banner_word objects = {"matrix", {"matrix"}};
 static const banner_word layouts = {"coordinate or array", {"coordinate", "array"}};
 static const banner_word fields = {"pattern, integer or real",
-                                   {"pattern", "integer", "real", "unsigned-integer"}};
+                                   {"pattern", "integer", "real", "unsigned-integer", "double"}};
 static const banner_word symmetries = {"general, symmetric or skew-symmetric",
                                        {"general", "symmetric", "skew-symmetric"}};
 

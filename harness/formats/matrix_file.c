@@ -15,34 +15,44 @@ typedef struct {
 
 /* The first match wins, and the last line matches every name. */
 static const format formats[] = {
-    {.extension = ".mtx", .read = matrix_market_read, .write = matrix_market_write},
-    {.extension = ".mtx.gz", .read = matrix_market_read},
-    {.extension = ".alist", .read = alist_read},
-    {.extension = ".alist.gz", .read = alist_read},
-    {.extension = ".csv", .read = plain_text_read, .write = plain_text_write_csv},
-    {.extension = ".gz", .read = plain_text_read},
-    {.extension = ".npy", .read = plain_text_read},
-    {.extension = "", .read = plain_text_read, .write = plain_text_write},
+    {".npy", npy_read, npy_write},
+    {".mtx", matrix_market_read, matrix_market_write},
+    {".alist", alist_read, NULL},
+    {".npz", plain_text_read, NULL},
+    {".csv", plain_text_read, plain_text_write_csv},
+    {".tsv", plain_text_read, plain_text_write_tsv},
+    {"", plain_text_read, plain_text_write},
 };
 
 static const format *format_of(const char *path)
 {
     const format *found = formats;
-    while (!has_extension(path ? path : "-", found->extension)) {
+    while (!has_format(path ? path : "-", found->extension)) {
         found++;
     }
     return found;
+}
+
+matrix_reader *matrix_reader_of(const text_file *file)
+{
+    if (file->is_npy) {
+        return npy_read;
+    }
+    if (market_has_banner(file)) {
+        return matrix_market_read;
+    }
+    return alist_is_next(file) ? alist_read : format_of(file->path)->read;
 }
 
 bool matrix_file_read(dense_matrix *out, const char *path, int bits, failure *why)
 {
     *out = (dense_matrix){0};
     text_file file;
-    if (!text_file_open(&file, path, why)) {
+    if (!text_file_open_or_npy(&file, path, why)) {
         return false;
     }
-    matrix_reader *read = market_has_banner(&file) ? matrix_market_read : format_of(path)->read;
-    const bool complete = read(out, &file, bits, why) || text_file_blame(&file, why);
+    const bool complete =
+        matrix_reader_of(&file)(out, &file, bits, why) || text_file_blame(&file, why);
     text_file_close(&file);
     if (!complete) {
         free(out->data);
@@ -55,8 +65,13 @@ bool matrix_file_can_write(const char *path, failure *why)
 {
     const format *chosen = format_of(path);
     return chosen->write ||
-           fail(why, EXIT_BAD_INPUT, "%s: cannot write %s files; use .txt, .csv or .mtx", path,
-                chosen->extension);
+           fail(why, EXIT_BAD_INPUT, "%s: cannot write %s files; use .txt, .csv, .mtx or .npy",
+                path, chosen->extension);
+}
+
+bool matrix_file_is_text(const char *path)
+{
+    return format_of(path)->read == plain_text_read;
 }
 
 bool matrix_file_write(const char *path, const dense_matrix *matrix, failure *why)

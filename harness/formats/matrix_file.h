@@ -1,22 +1,14 @@
-/* Matrices over GF(2) and GF(256), read from and written to the formats in docs/formats.md. */
+/* Matrices and batches of them, read from and written to the formats in docs/formats.md.
+ *
+ * To fill a case's array, read the file, make the case from its sizes, and dense_matrix_copy() into
+ * dense_matrix_of() the array. To save one, write dense_matrix_of() it; .npy keeps every shape.
+ */
 #pragma once
 
-#include "support/failure.h"
+#include "formats/dense_matrix.h"
 
-#include <stdint.h>
-
-/* Row-major. Over GF(2) the lowest bit comes first. Whatever follows a row's last entry is zero. */
-typedef struct {
-    uint8_t *data; /* released with free() */
-    int64_t rows, cols;
-    int64_t stride; /* bytes, a multiple of 8 */
-    int bits;       /* 1 or 8 an entry */
-} dense_matrix;
-
-/* A zero matrix. A size that memory cannot hold is EXIT_MACHINE_LACKS, and leaves `data` NULL. */
-bool dense_matrix_create(dense_matrix *out, int64_t rows, int64_t cols, int bits, failure *why);
-
-/* "-" is standard input. A fault in the file reads "FILE:LINE: cause", and leaves `data` NULL. */
+/* "-" is standard input. `out->data` is released with free(), and whatever follows a row's last
+ * entry is zero. A fault in the file reads "FILE:LINE: cause", and leaves `data` NULL. */
 bool matrix_file_read(dense_matrix *out, const char *path, int bits, failure *why);
 
 /* The extension picks the format; NULL or "-" is standard output, as text. A file is replaced whole
@@ -25,3 +17,6 @@ bool matrix_file_write(const char *path, const dense_matrix *matrix, failure *wh
 
 /* Checks the extension, so that a long computation does not end in a refusal. */
 bool matrix_file_can_write(const char *path, failure *why);
+
+/* Whether the name asks for plain text or CSV. */
+bool matrix_file_is_text(const char *path);

@@ -1,8 +1,4 @@
-/* Matrix Market files over GF(2) and GF(256).
- *
- * As -x = x in characteristic 2, a skew-symmetric matrix is a symmetric one with no diagonal.
- */
-#include "formats/dense_matrix.h"
+/* Matrix Market files as dense matrices. A batch is written as one tall matrix. */
 #include "formats/entry.h"
 #include "formats/formats.h"
 #include "formats/market_scanner.h"
@@ -15,19 +11,20 @@ typedef struct {
     dense_matrix seen; /* the matrix alone would not show that an explicit zero is repeated */
 } filling;
 
-static void put_mirrored(dense_matrix *matrix, int symmetry, int64_t row, int64_t col,
-                         uint8_t value)
+/* In GF(2) and GF(256), -x = x. */
+static void put_mirrored(dense_matrix *matrix, int symmetry, int64_t row, int64_t col, double value)
 {
-    dense_matrix_put(matrix, row, col, value);
     if (symmetry != MARKET_GENERAL) {
-        dense_matrix_put(matrix, col, row, value);
+        const bool negates = symmetry == MARKET_SKEW_SYMMETRIC && is_real(matrix->bits);
+        dense_matrix_put(matrix, col, row, negates ? 0 - value : value);
     }
+    dense_matrix_put(matrix, row, col, value);
 }
 
 static bool take_entry(void *context, const market *file, market_entry entry, failure *why)
 {
     filling *fill = context;
-    uint8_t value = 0;
+    double value = 0;
     if (!entry_parse(&value, entry.value, fill->matrix->bits, false, why)) {
         return false;
     }
@@ -35,7 +32,7 @@ static bool take_entry(void *context, const market *file, market_entry entry, fa
         return fail(why, EXIT_BAD_INPUT, "a skew-symmetric matrix has a zero diagonal");
     }
     if (file->layout == MARKET_COORDINATE) {
-        if (dense_matrix_get(&fill->seen, entry.row, entry.col)) {
+        if (dense_matrix_get(&fill->seen, entry.row, entry.col) != 0) {
             return market_fail_repeated(file, entry, why);
         }
         put_mirrored(&fill->seen, file->symmetry, entry.row, entry.col, 1);
@@ -56,29 +53,42 @@ bool matrix_market_read(dense_matrix *out, text_file *file, int bits, failure *w
     return complete;
 }
 
-static int64_t count_nonzeros(const dense_matrix *matrix)
+static void write_coordinates(FILE *stream, const dense_matrix *matrix)
 {
-    int64_t count = 0;
-    for (int64_t row = 0; row < matrix->rows; row++) {
+    const int64_t rows = dense_matrix_height(matrix);
+    int64_t nonzeros = 0;
+    for (int64_t row = 0; row < rows; row++) {
         for (int64_t col = 0; col < matrix->cols; col++) {
-            count += dense_matrix_get(matrix, row, col) != 0;
+            nonzeros += dense_matrix_get(matrix, row, col) != 0;
         }
     }
-    return count;
-}
-
-bool matrix_market_write(FILE *stream, const dense_matrix *matrix)
-{
     fputs("%%MatrixMarket matrix coordinate integer general\n", stream);
-    fprintf(stream, "%" PRId64 " %" PRId64 " %" PRId64 "\n", matrix->rows, matrix->cols,
-            count_nonzeros(matrix));
-    for (int64_t row = 0; row < matrix->rows && !ferror(stream); row++) {
+    fprintf(stream, "%" PRId64 " %" PRId64 " %" PRId64 "\n", rows, matrix->cols, nonzeros);
+    for (int64_t row = 0; row < rows && !ferror(stream); row++) {
         for (int64_t col = 0; col < matrix->cols; col++) {
-            const int value = dense_matrix_get(matrix, row, col);
+            const int value = (int)dense_matrix_get(matrix, row, col);
             if (value) {
                 fprintf(stream, "%" PRId64 " %" PRId64 " %d\n", row + 1, col + 1, value);
             }
         }
     }
+}
+
+static void write_array(FILE *stream, const dense_matrix *matrix)
+{
+    const int64_t rows = dense_matrix_height(matrix);
+    fprintf(stream, "%%%%MatrixMarket matrix array %s general\n%" PRId64 " %" PRId64 "\n",
+            matrix->is_integer ? "integer" : "real", rows, matrix->cols);
+    for (int64_t col = 0; col < matrix->cols && !ferror(stream); col++) {
+        for (int64_t row = 0; row < rows; row++) {
+            entry_write(stream, dense_matrix_get(matrix, row, col), matrix->bits);
+            putc_unlocked('\n', stream);
+        }
+    }
+}
+
+bool matrix_market_write(FILE *stream, const dense_matrix *matrix)
+{
+    (is_real(matrix->bits) ? write_array : write_coordinates)(stream, matrix);
     return !ferror(stream);
 }

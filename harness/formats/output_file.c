@@ -1,5 +1,6 @@
 #include "formats/output_file.h"
 
+#include "formats/extension.h"
 #include "support/memory.h"
 
 #include <libgen.h>
@@ -7,6 +8,7 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <zlib.h>
 
 static bool starts_with(const char *text, const char *prefix)
 {
@@ -41,8 +43,8 @@ static bool open_temporary(output_file *file, mode_t mode, failure *why)
     file->temporary = format_text("%s/.assay-XXXXXX", dirname(folder));
     free(folder);
     const int descriptor = mkstemp(file->temporary);
-    file->stream = descriptor < 0 ? NULL : fdopen(descriptor, "w");
-    if (file->stream) {
+    file->raw = descriptor < 0 ? NULL : fdopen(descriptor, "w");
+    if (file->raw) {
         fchmod(descriptor, mode); /* may fail: some file systems have no modes */
         return true;
     }
@@ -55,18 +57,18 @@ static bool open_temporary(output_file *file, mode_t mode, failure *why)
     return false;
 }
 
-bool output_file_open(output_file *file, const char *path, failure *why)
+static bool open_raw(output_file *file, const char *path, failure *why)
 {
     if (!path || strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0) {
-        *file = (output_file){.stream = stdout, .path = "standard output"};
+        *file = (output_file){.raw = stdout, .path = "standard output"};
         return true;
     }
     *file = (output_file){.path = path};
     struct stat old;
     const bool exists = stat(path, &old) == 0;
     if (names_descriptor(path) || (exists && !S_ISREG(old.st_mode))) {
-        file->stream = fopen(path, "a");
-        return file->stream || fail_errno(why, path);
+        file->raw = fopen(path, "a");
+        return file->raw || fail_errno(why, path);
     }
     if (exists && access(path, W_OK) != 0) {
         return fail_errno(why, path);
@@ -74,15 +76,44 @@ bool output_file_open(output_file *file, const char *path, failure *why)
     return open_temporary(file, exists ? old.st_mode & ACCESSPERMS : new_file_mode(), why);
 }
 
+static ssize_t write_compressed(void *compressor, const char *bytes, size_t count)
+{
+    return (ssize_t)gzfwrite(bytes, 1, count, compressor);
+}
+
+static int close_compressed(void *compressor)
+{
+    return gzclose(compressor) == Z_OK ? 0 : EOF;
+}
+
+static FILE *compressing(FILE *raw)
+{
+    const cookie_io_functions_t calls = {.write = write_compressed, .close = close_compressed};
+    gzFile compressor = gzdopen(dup(fileno(raw)), "wb");
+    return compressor ? fopencookie(compressor, "w", calls) : NULL;
+}
+
+bool output_file_open(output_file *file, const char *path, failure *why)
+{
+    if (!open_raw(file, path, why)) {
+        return false;
+    }
+    file->stream = is_gzip_name(file->path) ? compressing(file->raw) : file->raw;
+    return file->stream || output_file_close(file, false, why);
+}
+
 bool output_file_close(output_file *file, bool written, failure *why)
 {
+    if (file->stream && file->stream != file->raw) {
+        written = fclose(file->stream) == 0 && written;
+    }
     /* Some file systems report a full disk only on fsync or close. */
-    bool fine = written && fflush(file->stream) == 0 &&
-                (!file->temporary || fsync(fileno(file->stream)) == 0);
+    bool fine =
+        written && fflush(file->raw) == 0 && (!file->temporary || fsync(fileno(file->raw)) == 0);
     if (!fine) {
         fail_errno(why, file->path);
     }
-    if (file->stream != stdout && fclose(file->stream) != 0 && fine) {
+    if (file->raw != stdout && fclose(file->raw) != 0 && fine) {
         fine = fail_errno(why, file->path);
     }
     if (file->temporary) {

@@ -1,5 +1,6 @@
 /* Output that appears whole or not at all: it is written beside its place, then renamed into it.
- * Devices, pipes and open descriptors cannot be replaced, and are written directly. */
+ * A name that ends in .gz is gzipped. Devices, pipes and open descriptors cannot be replaced, and
+ * are written directly. */
 #pragma once
 
 #include "support/failure.h"
@@ -8,6 +9,7 @@
 
 typedef struct {
     FILE *stream;
+    FILE *raw;        /* where the bytes end up: `stream`, unless that compresses them */
     const char *path; /* for messages */
     char *temporary;  /* NULL when writing directly */
     char *target;     /* the path with its links followed */

@@ -1,10 +1,10 @@
-/* Plain text and CSV over GF(2) and GF(256). */
-#include "formats/dense_matrix.h"
+/* Plain text and CSV. A batch is written with a blank line between its matrices. */
 #include "formats/entry.h"
 #include "formats/formats.h"
 #include "formats/text_table.h"
 
-#include <string.h>
+#include <inttypes.h>
+#include <math.h>
 
 /* A row written as 0001 would otherwise be the single entry 1. */
 static bool is_bit_string(token cell)
@@ -12,10 +12,19 @@ static bool is_bit_string(token cell)
     return cell.length > 1 && strspn(cell.start, "01") >= cell.length;
 }
 
+/* Over GF(2), a row that counts to 2 cannot be data, and 0,1 is too common a row to doubt. */
+static bool is_header_of_bits(const text_table *text, int bits)
+{
+    return bits == 1 && text->may_be_numbered && text->cols > 2;
+}
+
 /* The matrix has spare rows until the end. */
 static bool take_cell(void *context, const text_table *text, int64_t col, token cell, failure *why)
 {
     dense_matrix *matrix = context;
+    if (text->rows == 0 && is_header_of_bits(text, matrix->bits)) {
+        return true;
+    }
     if (matrix->cols == 1 && matrix->bits == 1 && is_bit_string(cell)) {
         return fail(why, EXIT_BAD_INPUT,
                     "%.*s is not one bit; put spaces between bits, or for bytes use --field gf256",
@@ -24,43 +33,89 @@ static bool take_cell(void *context, const text_table *text, int64_t col, token 
     if (text->rows == matrix->rows && !dense_matrix_extend(matrix, 2 * matrix->rows, why)) {
         return false;
     }
-    uint8_t value = 0;
-    if (!entry_parse(&value, cell, matrix->bits, text_table_has_decimal_comma(text), why)) {
+    double value = 0;
+    if (!entry_parse(&value, cell, matrix->bits, true, why)) {
         return false;
     }
     dense_matrix_put(matrix, text->rows, col, value);
     return true;
 }
 
+static void drop_header(dense_matrix *matrix, const text_table *text)
+{
+    fprintf(stderr, "assay: %s:%" PRId64 ": taking this line for a header of column numbers\n",
+            text->file->path, text->first_line);
+    matrix->rows--;
+    memmove(matrix->data, matrix->data + matrix->stride, (size_t)(matrix->rows * matrix->stride));
+}
+
+/* Decides whether a first row of 0,1,2,... is data. A real matrix is square with it or without. */
+static bool settle_numbered_row(dense_matrix *matrix, const text_table *text, failure *why)
+{
+    const bool is_square = is_real(matrix->bits) && !text->short_last_row;
+    if (is_header_of_bits(text, matrix->bits) || (is_square && matrix->rows == matrix->cols + 1)) {
+        drop_header(matrix, text);
+        return matrix->rows > 0 || fail(why, EXIT_BAD_INPUT, "the file has only that header");
+    }
+    if (is_square || matrix->bits == 1 || matrix->rows == 1) {
+        return true;
+    }
+    text->file->line_number = text->first_line;
+    return fail(why, EXIT_BAD_INPUT,
+                "this row is ambiguous, as it counts from 0 like a header of column numbers; start "
+                "it with # if it is a header, or with + if it is data");
+}
+
+static bool read_table(dense_matrix *out, text_table *text, int bits, failure *why)
+{
+    if (!dense_matrix_create(out, 1, text->cols, bits, why) ||
+        !text_table_read(text, take_cell, out, why)) {
+        return false;
+    }
+    out->rows = text->rows;
+    text->file->line_number = text->last_line;
+    return !text->may_be_numbered || settle_numbered_row(out, text, why);
+}
+
 bool plain_text_read(dense_matrix *out, text_file *file, int bits, failure *why)
 {
     text_table text;
-    if (!text_table_begin(&text, file, false, why) ||
-        !dense_matrix_create(out, 1, text.cols, bits, why) ||
-        !text_table_read(&text, take_cell, out, why)) {
-        return false;
-    }
-    out->rows = text.rows;
-    return true;
+    return text_table_begin(&text, file, false, why) && read_table(out, &text, bits, why);
 }
 
-/* Several times as fast as fprintf, which would take longer than the computation. */
-static void write_decimal(FILE *stream, int value)
+bool plain_text_read_band(dense_matrix *out, bool *is_short, text_file *file, failure *why)
 {
-    if (value >= 10) {
-        write_decimal(stream, value / 10);
+    text_table text;
+    const bool complete =
+        text_table_begin(&text, file, true, why) && read_table(out, &text, 64, why);
+    *is_short = text.is_short;
+    return complete;
+}
+
+static bool starts_like_a_header(const dense_matrix *matrix)
+{
+    bool counts = matrix->bits != 1 && matrix->cols > 1 && dense_matrix_height(matrix) > 1;
+    for (int64_t col = 0; counts && col < matrix->cols; col++) {
+        const double value = dense_matrix_get(matrix, 0, col);
+        counts = value == (double)col && !signbit(value);
     }
-    putc_unlocked('0' + value % 10, stream);
+    return counts;
 }
 
 static bool write_rows(FILE *stream, const dense_matrix *matrix, char separator)
 {
-    for (int64_t row = 0; row < matrix->rows && !ferror(stream); row++) {
+    if (separator != ' ' && starts_like_a_header(matrix)) {
+        putc('+', stream);
+    }
+    for (int64_t row = 0; row < dense_matrix_height(matrix) && !ferror(stream); row++) {
+        if (row > 0 && row % matrix->rows == 0) {
+            putc_unlocked('\n', stream);
+        }
         for (int64_t col = 0; col < matrix->cols; col++) {
             if (col > 0) {
                 putc_unlocked(separator, stream);
             }
-            write_decimal(stream, dense_matrix_get(matrix, row, col));
+            entry_write(stream, dense_matrix_get(matrix, row, col), matrix->bits);
         }
         putc_unlocked('\n', stream);
     }
@@ -75,4 +130,9 @@ bool plain_text_write(FILE *stream, const dense_matrix *matrix)
 bool plain_text_write_csv(FILE *stream, const dense_matrix *matrix)
 {
     return write_rows(stream, matrix, ',');
+}
+
+bool plain_text_write_tsv(FILE *stream, const dense_matrix *matrix)
+{
+    return write_rows(stream, matrix, '\t');
 }

@@ -12,6 +12,9 @@
  * Asking for both keeps 1-2 and 2024-01 from passing for numbers. */
 enum { BARE_EXPONENT_DIGITS = 3 };
 
+/* Nearly every number fits in this, and so needs no allocation. */
+enum { USUAL_LENGTH = 64 };
+
 /* `text` has room for one more character. */
 static void respell_exponent(char *text)
 {
@@ -26,10 +29,18 @@ static void respell_exponent(char *text)
     }
 }
 
-bool real_parse(double *out, token word, bool decimal_comma, failure *why)
+bool real_fail_too_large(token word, int bits, failure *why)
 {
-    char *text = allocate(word.length + 2, 1);
+    return fail(why, EXIT_BAD_INPUT, "%.*s is too large for a %s", TOKEN_SHOWN(word),
+                bits == 32 ? "float" : "double");
+}
+
+bool real_parse(double *out, token word, int bits, bool decimal_comma, failure *why)
+{
+    char usual[USUAL_LENGTH];
+    char *text = word.length + 2 <= sizeof usual ? usual : allocate(word.length + 2, 1);
     memcpy(text, word.start, word.length);
+    text[word.length] = '\0';
     char *comma = decimal_comma ? strchr(text, ',') : NULL;
     if (comma) {
         *comma = '.';
@@ -37,13 +48,14 @@ bool real_parse(double *out, token word, bool decimal_comma, failure *why)
     respell_exponent(text);
     char *end = NULL;
     errno = 0;
-    *out = strtod(text, &end);
+    *out = bits == 32 ? strtof(text, &end) : strtod(text, &end);
     const bool overflows = errno == ERANGE && isinf(*out);
     const bool is_number = end > text && !*end;
-    free(text);
+    if (text != usual) {
+        free(text);
+    }
     if (!is_number) {
         return fail(why, EXIT_BAD_INPUT, "'%.*s' is not a number", TOKEN_SHOWN(word));
     }
-    return !overflows ||
-           fail(why, EXIT_BAD_INPUT, "%.*s is too large for a double", TOKEN_SHOWN(word));
+    return !overflows || real_fail_too_large(word, bits, why);
 }

@@ -3,6 +3,8 @@
 
 #include "formats/scanner.h"
 
-/* Rounds to the nearest double, and refuses a number that overflows. With `decimal_comma`, a comma
- * may stand for the point. */
-bool real_parse(double *out, token word, bool decimal_comma, failure *why);
+/* Rounds to the nearest float (32 bits) or double (64), and refuses a number that overflows. With
+ * `decimal_comma`, a comma may stand for the point. */
+bool real_parse(double *out, token word, int bits, bool decimal_comma, failure *why);
+
+bool real_fail_too_large(token word, int bits, failure *why);

@@ -1,5 +1,8 @@
 #include "formats/scanner.h"
 
+#include "support/memory.h"
+
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -83,6 +86,32 @@ bool scan_count(int64_t *out, scanner *in, const char *what, failure *why)
         }
     }
     return true;
+}
+
+int64_t scan_count_words(scanner in)
+{
+    int64_t count = 0;
+    while (scan_word(&in).length) {
+        count++;
+    }
+    return count;
+}
+
+peeked peek_line(const char **text)
+{
+    while (**text) {
+        const size_t length = strcspn(*text, "\r\n");
+        char *line = memcpy(allocate(length + 1, 1), *text, length);
+        *text += length + strspn(*text + length, "\r\n");
+        cut_comment(line);
+        const peeked found = {scan_count_words((scanner){.rest = line}), strtoll(line, NULL, 10)};
+        const bool is_row = is_digit(*skip_blanks(line)) && !strpbrk(line, ",;");
+        free(line);
+        if (found.words > 0) {
+            return is_row ? found : (peeked){0};
+        }
+    }
+    return (peeked){0};
 }
 
 bool scan_line_end(scanner *in, failure *why)

@@ -37,6 +37,13 @@ static inline const char *skip_blanks(const char *text)
     return text;
 }
 
+/* The value of a hexadecimal digit; negative for anything else. */
+static inline int hex_digit(char c)
+{
+    const int letter = c | ('a' - 'A');
+    return is_digit(c) ? c - '0' : letter >= 'a' && letter <= 'f' ? letter - 'a' + 10 : -1;
+}
+
 /* Compares in any letter case. */
 bool token_is(token word, const char *name);
 
@@ -57,6 +64,18 @@ token scan_word(scanner *in);
 
 /* The next word of the current line as a size or an index. `what` names it in a message. */
 bool scan_count(int64_t *out, scanner *in, const char *what, failure *why);
+
+/* How many words the current line still holds. */
+int64_t scan_count_words(scanner in);
+
+typedef struct {
+    int64_t words;
+    int64_t first; /* the whole number that the line begins with */
+} peeked;
+
+/* The next line that has words; all zeros if there is none, or it is CSV or does not begin with a
+ * digit. `*text` moves past the line, which is left as it is for whichever reader is chosen. */
+peeked peek_line(const char **text);
 
 /* Fails if the current line holds another word. */
 bool scan_line_end(scanner *in, failure *why);

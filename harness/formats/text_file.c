@@ -12,6 +12,12 @@
 enum { CHUNK_BYTES = 1 << 18 };
 
 static const char byte_order_mark[] = "\xEF\xBB\xBF";
+static const char zip_magic[] = "PK\3\4";
+
+static bool begins_with(const char *bytes, int64_t count, const char *mark)
+{
+    return count >= (int64_t)strlen(mark) && memcmp(bytes, mark, strlen(mark)) == 0;
+}
 
 static bool check_stream(gzFile stream, const char *path, failure *why)
 {
@@ -42,7 +48,7 @@ static bool resize_text(text_file *file, size_t capacity, failure *why)
     return true;
 }
 
-static bool read_text(text_file *file, gzFile stream, failure *why)
+static bool read_text(text_file *file, gzFile stream, bool or_npy, failure *why)
 {
     size_t capacity = 0;
     for (size_t length = 0;;) {
@@ -55,17 +61,22 @@ static bool read_text(text_file *file, gzFile stream, failure *why)
         const int count = gzread(stream, file->text + length, CHUNK_BYTES);
         if (count <= 0) {
             file->text[length] = '\0';
+            file->length = length;
             return check_stream(stream, file->path, why);
         }
-        if (memchr(file->text + length, '\0', (size_t)count)) {
-            return fail(why, EXIT_BAD_INPUT,
-                        "%s: the content is binary or UTF-16; save it as UTF-8 text", file->path);
+        file->is_npy |= or_npy && length == 0 && begins_with(file->text, count, NPY_MAGIC);
+        if (!file->is_npy && memchr(file->text + length, '\0', (size_t)count)) {
+            return fail(
+                why, EXIT_BAD_INPUT, "%s: %s", file->path,
+                begins_with(file->text, count, zip_magic)
+                    ? "this is a zip archive, such as .npz or .xlsx; save the one table alone"
+                    : "the content is binary or UTF-16; save it as UTF-8 text");
         }
         length += (size_t)count;
     }
 }
 
-bool text_file_open(text_file *file, const char *path, failure *why)
+static bool open_file(text_file *file, const char *path, bool or_npy, failure *why)
 {
     const bool is_stdin = strcmp(path, "-") == 0;
     *file = (text_file){.path = is_stdin ? "standard input" : path};
@@ -73,16 +84,25 @@ bool text_file_open(text_file *file, const char *path, failure *why)
     if (!stream) {
         return fail_errno(why, file->path);
     }
-    const bool complete = read_text(file, stream, why);
+    const bool complete = read_text(file, stream, or_npy, why);
     gzclose(stream);
     if (!complete) {
         text_file_close(file);
         return false;
     }
-    const size_t mark_length = sizeof byte_order_mark - 1;
-    const bool marked = strncmp(file->text, byte_order_mark, mark_length) == 0;
-    file->unread = file->text + (marked ? mark_length : 0);
+    const bool marked = begins_with(file->text, (int64_t)file->length, byte_order_mark);
+    file->unread = file->text + (marked ? strlen(byte_order_mark) : 0);
     return true;
+}
+
+bool text_file_open(text_file *file, const char *path, failure *why)
+{
+    return open_file(file, path, false, why);
+}
+
+bool text_file_open_or_npy(text_file *file, const char *path, failure *why)
+{
+    return open_file(file, path, true, why);
 }
 
 char *text_file_next(text_file *file)
@@ -101,6 +121,9 @@ char *text_file_next(text_file *file)
 
 bool text_file_blame(const text_file *file, failure *why)
 {
+    if (file->line_number == NO_LINE) {
+        return fail_at(why, "%s", file->path);
+    }
     return fail_at(why, "%s:%" PRId64, file->path, file->line_number ? file->line_number : 1);
 }
 

@@ -3,18 +3,30 @@
 
 #include "support/failure.h"
 
+#include <stddef.h>
 #include <stdint.h>
+
+/* How NumPy's files begin. */
+#define NPY_MAGIC "\x93NUMPY"
+
+/* The line number of a fault that lies on no one line. */
+enum { NO_LINE = -1 };
 
 typedef struct {
     char *text;          /* the whole content */
     char *unread;        /* the part of it that no line has come from yet */
     const char *path;    /* for messages: the caller's string, or "standard input" */
     int64_t line_number; /* of the line returned last, from 1 */
+    size_t length;       /* of `text` */
+    bool is_npy;         /* and so has no lines */
 } text_file;
 
 /* Reads the whole file, so that nothing can fail afterwards. "-" is standard input. A byte order
  * mark is dropped. After a failure there is nothing to close. */
 bool text_file_open(text_file *file, const char *path, failure *why);
+
+/* The same, but a .npy file opens too. */
+bool text_file_open_or_npy(text_file *file, const char *path, failure *why);
 
 /* The next line without its ending, or NULL at the end. It is writable, and lasts until closing. */
 char *text_file_next(text_file *file);

@@ -1,9 +1,9 @@
 #include "formats/text_table.h"
 
-#include "formats/cells.h"
+#include "formats/headings.h"
 
-#include <ctype.h>
 #include <inttypes.h>
+#include <string.h>
 
 static const char *next_line(text_table *text)
 {
@@ -27,38 +27,6 @@ static bool may_be_short(const text_table *text)
     return allowed;
 }
 
-/* True of "1", "-1x", "[0" and "NaN"; false of "H", "c1" and "GF(2)". */
-static bool resembles_value(token cell)
-{
-    static const char *const values[] = {"nan",  "inf",  "infinity", "na",   "n/a",
-                                         "#n/a", "null", "none",     "true", "false"};
-    if (cell.length > 0 && (*cell.start == '+' || *cell.start == '-')) {
-        cell = (token){cell.start + 1, cell.length - 1};
-    }
-    for (size_t i = 0; i < sizeof values / sizeof *values; i++) {
-        if (token_is(cell, values[i])) {
-            return true;
-        }
-    }
-    for (size_t i = 0; i < cell.length && !isalpha((unsigned char)cell.start[i]); i++) {
-        if (is_digit(cell.start[i])) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static bool is_heading(const char *line)
-{
-    cells all = cells_begin(line, cells_separator(line));
-    for (token cell; cells_next(&cell, &all);) {
-        if (resembles_value(cell)) {
-            return false;
-        }
-    }
-    return true;
-}
-
 static bool fail_empty_cell(int64_t col, failure *why)
 {
     return fail(why, EXIT_BAD_INPUT, "the cell in column %" PRId64 " is empty", col + 1);
@@ -71,24 +39,9 @@ static bool fail_in_first_row(text_table *text, int64_t col, failure *why)
     return fail_empty_cell(col, why);
 }
 
-/* pandas heads its row numbers with an empty cell, and R quotes them. Both would pass for values.
- */
-static bool has_row_labels(cells names, cells row)
-{
-    if (names.margin == row.margin + 1 && cells_count(names) == cells_count(row) - 1) {
-        return true;
-    }
-    token cell;
-    return cells_next(&cell, &row) && row.quoted && cells_next(&cell, &row) && !row.quoted;
-}
-
 static bool check_heading(const text_table *text, cells row, failure *why)
 {
     const cells names = cells_begin(text->heading, cells_separator(text->heading));
-    if (has_row_labels(names, row)) {
-        return fail(why, EXIT_BAD_INPUT,
-                    "the first column holds row labels; save the file without them");
-    }
     /* An empty column that has a name is missing data, not a margin. */
     const bool names_more = names.separator != ' ' && cells_count(names) > cells_count(row);
     if (names_more && names.margin < row.margin) {
@@ -98,13 +51,35 @@ static bool check_heading(const text_table *text, cells row, failure *why)
            fail_empty_cell(row.margin + cells_count(row), why);
 }
 
+/* pandas separates by commas, semicolons or tabs, and writes no second header. */
+static bool may_be_numbered(const text_table *text, cells row)
+{
+    const char *above = text->heading;
+    const bool has_names = above && cells_count(cells_begin(above, text->separator)) == text->cols;
+    return text->separator != ' ' && !has_names && counts_from_zero(row);
+}
+
+/* Column numbers after an empty corner are a heading if the next line fills the cell under it. */
+static const char *skip_numbered_heading(text_table *text, const char *line)
+{
+    const cells numbers = cells_begin(line, cells_separator(line));
+    const char *below = text->file->unread;
+    const bool has_corner = numbers.margin == 1 && !strchr("\r\n,;\t#%", *below);
+    if (!has_corner || !counts_from_zero(numbers)) {
+        return line;
+    }
+    text->heading = line;
+    return next_line(text);
+}
+
 bool text_table_begin(text_table *out, text_file *file, bool short_last_row, failure *why)
 {
-    *out = (text_table){.file = file, .short_last_row = short_last_row};
+    *out = (text_table){.file = file};
     const char *line = next_line(out);
     for (; line && is_heading(line); line = next_line(out)) {
         out->heading = line;
     }
+    line = line ? skip_numbered_heading(out, line) : NULL;
     if (!line) {
         return fail(why, EXIT_BAD_INPUT, "%s",
                     file->line_number ? "the file has no rows of numbers" : "the file is empty");
@@ -114,9 +89,18 @@ bool text_table_begin(text_table *out, text_file *file, bool short_last_row, fai
     out->first_ends_empty = out->ends_empty;
     out->separator = cells_separator(line);
     const cells row = cells_begin(line, out->separator);
+    out->has_labels = has_row_label(out->heading, row);
     out->margin = row.margin;
-    out->cols = cells_count(row);
-    return !out->heading || check_heading(out, row, why);
+    out->cols = cells_count(row) - out->has_labels;
+    out->short_last_row = short_last_row && out->cols <= 2;
+    out->may_be_numbered = !out->has_labels && out->cols > 1 && may_be_numbered(out, row);
+    return !out->heading || out->has_labels || check_heading(out, row, why);
+}
+
+/* The place in the line, from 0, of a column of values. */
+static int64_t place_of(const text_table *text, int64_t col)
+{
+    return text->margin + text->has_labels + col;
 }
 
 static bool blame_cell(const text_table *text, int64_t col, token cell, failure *why)
@@ -124,7 +108,7 @@ static bool blame_cell(const text_table *text, int64_t col, token cell, failure 
     const failure cause = *why;
     const bool maybe_title = text->rows == 0 && col == 0 && !resembles_value(cell);
     return fail(why, cause.status, "%s (column %" PRId64 ")%s", cause.message,
-                text->margin + col + 1,
+                place_of(text, col) + 1,
                 maybe_title ? "; if this line is a title, start it with #" : "");
 }
 
@@ -132,18 +116,30 @@ static bool check_width(text_table *text, int64_t count, failure *why)
 {
     const int64_t cols = text->cols;
     if (count == cols - 1 && may_be_short(text)) {
+        text->is_short = true;
         return true;
     }
     if (count < cols && text->ends_empty) {
-        return fail_empty_cell(text->margin + count, why);
+        return fail_empty_cell(place_of(text, count), why);
     }
     if (count > cols && text->first_ends_empty && !text->ends_empty) {
-        return fail_in_first_row(text, text->margin + cols, why);
+        return fail_in_first_row(text, place_of(text, cols), why);
     }
     return count == cols ||
            fail(why, EXIT_BAD_INPUT,
                 "this row has %" PRId64 " %s, but the row on line %" PRId64 " has %" PRId64, count,
                 count == 1 ? "entry" : "entries", text->first_line, cols);
+}
+
+static bool skip_label(const text_table *text, cells *row, failure *why)
+{
+    token label = {"", 0};
+    cells_next(&label, row);
+    return is_row_label(label, text->rows) ||
+           fail(why, EXIT_BAD_INPUT,
+                "the first column seems to hold row labels, but %.*s is not this row's number; "
+                "name the column if it is data, or else save the file without it",
+                TOKEN_SHOWN(label));
 }
 
 static bool read_row(text_table *text, const char *line, cell_sink *take, void *context,
@@ -157,12 +153,16 @@ static bool read_row(text_table *text, const char *line, cell_sink *take, void *
         return row.margin > text->margin ? fail_empty_cell(text->margin, why)
                                          : fail_in_first_row(text, row.margin, why);
     }
+    if (text->has_labels && !skip_label(text, &row, why)) {
+        return false;
+    }
     int64_t count = 0;
     for (token cell; count < text->cols && cells_next(&cell, &row); count++) {
         if (cell.length == 0) {
-            return fail_empty_cell(text->margin + count, why);
+            return fail_empty_cell(place_of(text, count), why);
         }
-        if (!take(context, text, count, cell, why)) {
+        if (!take(context, text, count, cell, why) ||
+            !decimal_marks_add(&text->marks, cell, text->file->line_number, why)) {
             return blame_cell(text, count, cell, why);
         }
     }
@@ -178,5 +178,5 @@ bool text_table_read(text_table *text, cell_sink *take, void *context, failure *
             return false;
         }
     }
-    return true;
+    return decimal_marks_check(&text->marks, text->separator, text->file, why);
 }

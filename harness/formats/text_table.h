@@ -1,28 +1,32 @@
 /* The syntax of plain text and CSV: one row a line, under any number of headings.
  *
  * The first row fixes the separator, the margin and the width, and every other row must match it.
- * A line passes for a heading only if nothing in it could be a value, so that a row with a mistake
- * in it is reported rather than dropped. What a cell means is left to a sink.
+ * Row labels are passed over. What any other cell means is left to a sink.
  */
 #pragma once
 
-#include "formats/scanner.h"
+#include "formats/decimal_marks.h"
 
 typedef struct {
     text_file *file;
-    bool short_last_row; /* whether the last row may lack its last cell */
+    bool short_last_row; /* whether the last row may lack the second of two cells */
+    bool is_short;       /* whether it did */
     int64_t rows;        /* read in full so far */
     int64_t cols;
     int64_t first_line, last_line; /* of the rows read so far */
     const char *first_row;
-    const char *heading; /* the one just above the first row, or NULL */
+    const char *heading;  /* the one just above the first row, or NULL */
+    bool has_labels;      /* before each row's cells */
+    bool may_be_numbered; /* whether the first row could be a header of column numbers */
     int64_t margin;
     char separator;
     bool ends_empty; /* whether the current line had empty cells at its end */
     bool first_ends_empty;
+    decimal_marks marks;
 } text_table;
 
-/* Takes each cell, which is never empty, from row `text->rows` and column `col`, both from 0. */
+/* Takes each cell, which is never empty, from row `text->rows` and column `col`, both from 0. It
+ * must refuse all but numbers, in which a comma may stand for the point. */
 typedef bool cell_sink(void *context, const text_table *text, int64_t col, token cell,
                        failure *why);
 
@@ -31,9 +35,3 @@ bool text_table_begin(text_table *out, text_file *file, bool short_last_row, fai
 
 /* Reads every row, and adds the column to a sink's message. */
 bool text_table_read(text_table *text, cell_sink *take, void *context, failure *why);
-
-/* Whether a comma in a cell stands for the point. */
-static inline bool text_table_has_decimal_comma(const text_table *text)
-{
-    return text->separator == ';' || text->separator == '\t';
-}

@@ -1,30 +1,39 @@
 #include "formats/tridiagonal_file.h"
 
 #include "formats/extension.h"
-#include "formats/market_scanner.h"
+#include "formats/formats.h"
+#include "formats/matrix_file.h"
 #include "formats/tridiagonal_formats.h"
 
 #include <stdlib.h>
 
 /* Files of plain columns are often named .dat too, so that name alone decides nothing. */
-static tridiagonal_reader *reader_of(const text_file *file, const char *path)
+static bool read_any(tridiagonal_matrix *out, text_file *file, failure *why)
 {
-    if (has_extension(path, ".mtx") || has_extension(path, ".mtx.gz") || market_has_banner(file)) {
-        return tridiagonal_market_read;
+    matrix_reader *read = matrix_reader_of(file);
+    if (read == matrix_market_read) {
+        return tridiagonal_market_read(out, file, why);
     }
-    const bool named = has_extension(path, ".dat") || has_extension(path, ".dat.gz");
-    return tridiagonal_is_stcollection(file, named) ? tridiagonal_stcollection_read
-                                                    : tridiagonal_columns_read;
+    if (read != npy_read && tridiagonal_is_stcollection(file, has_format(file->path, ".dat"))) {
+        return tridiagonal_stcollection_read(out, file, why);
+    }
+    dense_matrix table = {0};
+    bool is_short = false;
+    const bool complete = (read == npy_read ? npy_read(&table, file, 64, why)
+                                            : plain_text_read_band(&table, &is_short, file, why)) &&
+                          tridiagonal_from_dense(out, &table, is_short, file, why);
+    free(table.data);
+    return complete;
 }
 
 bool tridiagonal_file_read(tridiagonal_matrix *out, const char *path, failure *why)
 {
-    *out = (tridiagonal_matrix){0};
+    *out = (tridiagonal_matrix){.batch = 1};
     text_file file;
-    if (!text_file_open(&file, path, why)) {
+    if (!text_file_open_or_npy(&file, path, why)) {
         return false;
     }
-    const bool complete = reader_of(&file, path)(out, &file, why) || text_file_blame(&file, why);
+    const bool complete = read_any(out, &file, why) || text_file_blame(&file, why);
     text_file_close(&file);
     if (!complete) {
         free(out->diagonal);
@@ -32,4 +41,25 @@ bool tridiagonal_file_read(tridiagonal_matrix *out, const char *path, failure *w
         *out = (tridiagonal_matrix){0};
     }
     return complete;
+}
+
+dense_matrix tridiagonal_rows(const tridiagonal_matrix *matrix, double *entries)
+{
+    return (dense_matrix){.data = (uint8_t *)entries,
+                          .batch = 1,
+                          .rows = matrix->batch,
+                          .cols = matrix->n,
+                          .stride = matrix->n * (int64_t)sizeof *entries,
+                          .bits = 64};
+}
+
+bool tridiagonal_file_write(const char *path, const assay_array *diagonal,
+                            const assay_array *off_diagonal, failure *why)
+{
+    dense_matrix table;
+    const bool written = tridiagonal_to_dense(&table, dense_matrix_of(diagonal, 1),
+                                              dense_matrix_of(off_diagonal, 1), why) &&
+                         matrix_file_write(path, &table, why);
+    free(table.data);
+    return written;
 }

@@ -1,16 +1,23 @@
-/* Real symmetric tridiagonal matrices, read from the formats in docs/formats.md. */
+/* Real symmetric tridiagonal matrices, in the formats of docs/formats.md. */
 #pragma once
 
-#include "support/failure.h"
-
-#include <stdint.h>
+#include "formats/dense_matrix.h"
 
 typedef struct {
-    double *diagonal,
-        *off_diagonal; /* n entries each, the last off-diagonal 0; released with free() */
-    int64_t n;
+    /* n entries for each matrix, its last off-diagonal 0; both are released with free() */
+    double *diagonal, *off_diagonal;
+    int64_t n, batch;
+    bool is_batch; /* as in dense_matrix */
 } tridiagonal_matrix;
 
 /* "-" is standard input. NaN and infinity are read as such. A fault in the file reads
  * "FILE:LINE: cause", and leaves both arrays NULL. */
 bool tridiagonal_file_read(tridiagonal_matrix *out, const char *path, failure *why);
+
+/* A view of `matrix->diagonal` or `matrix->off_diagonal`, with a row for each matrix, from which
+ * dense_matrix_copy() fills a case's array. */
+dense_matrix tridiagonal_rows(const tridiagonal_matrix *matrix, double *entries);
+
+/* Saves arrays that have a row for each matrix, as two columns. Name the file .npy. */
+bool tridiagonal_file_write(const char *path, const assay_array *diagonal,
+                            const assay_array *off_diagonal, failure *why);

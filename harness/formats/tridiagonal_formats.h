@@ -11,7 +11,16 @@
 
 typedef bool tridiagonal_reader(tridiagonal_matrix *out, text_file *file, failure *why);
 
-tridiagonal_reader tridiagonal_columns_read, tridiagonal_market_read, tridiagonal_stcollection_read;
+tridiagonal_reader tridiagonal_market_read, tridiagonal_stcollection_read;
+
+/* Takes the band from a table that has just been read from the file. One that `is_short` of
+ * its last entry holds two columns for certain. */
+bool tridiagonal_from_dense(tridiagonal_matrix *out, const dense_matrix *table, bool is_short,
+                            text_file *file, failure *why);
+
+/* The reverse, from a row of each input for each matrix. `out->data` is released with free(). */
+bool tridiagonal_to_dense(dense_matrix *out, dense_matrix diagonal, dense_matrix off_diagonal,
+                          failure *why);
 
 /* Whether the unread text opens with a lone number and then a line of three. If the file is `named`
  * as one of these, the lone number is enough. */

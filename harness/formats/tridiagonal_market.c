@@ -53,7 +53,7 @@ static band_entry *place_of(band_step *band, const market *file, market_entry en
 static bool take_entry(void *context, const market *file, market_entry entry, failure *why)
 {
     double value = 0;
-    if (!real_parse(&value, entry.value, false, why)) {
+    if (!real_parse(&value, entry.value, 64, false, why)) {
         return false;
     }
     if (imaxabs(entry.row - entry.col) > 1) {

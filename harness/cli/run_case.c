@@ -1,0 +1,118 @@
+/* What the operations share: from matrices to a case, through a variant, to an answer. */
+#include "cli/run.h"
+
+#include "engine/bench.h"
+#include "engine/direct.h"
+#include "formats/matrix_file.h"
+#include "support/memory.h"
+#include "support/names.h"
+
+#include <omp.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/random.h>
+
+/* About what it takes to start CUDA. */
+static const double GPU_START_SECONDS = 1;
+
+bool run_real_bits(int *bits, const run_request *asked, failure *why)
+{
+    const char *type = asked->options[RUN_TYPE] ? asked->options[RUN_TYPE] : "f64";
+    *bits = strcasecmp(type, "f32") == 0 ? 32 : 64;
+    return *bits == 32 || strcasecmp(type, "f64") == 0 ||
+           fail_unknown(why, "type", type, &(name_list){"f64, f32"});
+}
+
+/* The seed picks a check's probes and samples, which should not be the same every time. */
+static bool settle(problem_case *of, const catalog_entry *entry, const char *words, failure *why)
+{
+    uint32_t seed = 0;
+    if (getentropy(&seed, sizeof seed) != 0) {
+        return fail_errno(why, "a random seed");
+    }
+    char *all = format_text("%s seed=%" PRIu32, words, seed);
+    const bool fine = case_parse(of, entry->problem, all, why);
+    free(all);
+    return fine;
+}
+
+static bool bind_arrays(run_answer *out, assay_array *arrays, const dense_matrix *inputs,
+                        failure *why)
+{
+    for (int i = 0; i < ASSAY_MAX_ARRAYS; i++) {
+        if (arrays[i].use == ASSAY_UNUSED) {
+            continue;
+        }
+        const dense_matrix *matrix = arrays[i].use == ASSAY_INPUT ? &inputs[i] : &out->arrays[i];
+        if (arrays[i].use != ASSAY_INPUT &&
+            !dense_matrix_create(&out->arrays[i], arrays[i].rows, arrays[i].cols, arrays[i].bits,
+                                 why)) {
+            return fail_at(why, "the result");
+        }
+        arrays[i].data = matrix->data;
+        arrays[i].stride = matrix->stride;
+    }
+    return true;
+}
+
+static const assay_variant *choose_variant(const char *name, const catalog_entry *entry,
+                                           const problem_case *of, failure *why)
+{
+    if (name) {
+        return catalog_variant(entry, name, why);
+    }
+    const assay_variant *cpu = catalog_variant(entry, "cpu", why);
+    const assay_variant *cuda = catalog_variant(entry, "cuda", why);
+    const bool worth_it = case_estimate(of, cpu, omp_get_max_threads()) > GPU_START_SECONDS;
+    return worth_it && direct_probe(of, cuda, why) ? cuda : cpu;
+}
+
+static bool check(const problem_case *of, const assay_variant *variant, const assay_array *arrays,
+                  failure *why)
+{
+    const assay_verdict verdict = direct_check(of, variant, arrays);
+    if (!verdict_passes(&verdict)) {
+        return fail(why, EXIT_CHECK_FAILED, "%s failed the check (%s): %s", variant->name,
+                    verdict.check, verdict.note);
+    }
+    fprintf(stderr, "%s passed the check (%s)\n", variant->name, verdict.check);
+    return true;
+}
+
+bool run_case(run_answer *out, const run_request *asked, const char *problem, char *words,
+              const dense_matrix *inputs, failure *why)
+{
+    *out = (run_answer){0};
+    const catalog_entry *entry = catalog_problem(&asked->known, problem, why);
+    problem_case of = {0};
+    const bool settled = settle(&of, entry, words, why);
+    free(words);
+    if (!settled) {
+        return false;
+    }
+    const assay_variant *variant = choose_variant(asked->options[RUN_VARIANT], entry, &of, why);
+    assay_layout bound = of.layout;
+    return variant && bind_arrays(out, bound.arrays, inputs, why) &&
+           direct_run(&of, variant, bound.arrays, why) &&
+           (!asked->options[RUN_CHECK] || check(&of, variant, bound.arrays, why));
+}
+
+void run_answer_free(run_answer *answer)
+{
+    for (int i = 0; i < ASSAY_MAX_ARRAYS; i++) {
+        free(answer->arrays[i].data);
+    }
+}
+
+dense_matrix run_as_batch(dense_matrix output, const dense_matrix *input)
+{
+    output.rows = input->batch ? output.rows / input->batch : 0;
+    output.batch = input->batch;
+    output.is_batch = input->is_batch;
+    return output;
+}
+
+bool run_write(const run_request *asked, const dense_matrix *result, failure *why)
+{
+    return matrix_file_write(asked->options[RUN_OUTPUT], result, why);
+}

@@ -1,0 +1,73 @@
+#include "formats/headings.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <stdio.h>
+
+bool resembles_value(token cell)
+{
+    static const char *const values[] = {"nan",  "inf",  "infinity", "na",   "n/a",
+                                         "#n/a", "null", "none",     "true", "false"};
+    if (cell.length > 0 && (*cell.start == '+' || *cell.start == '-')) {
+        cell = (token){cell.start + 1, cell.length - 1};
+    }
+    for (size_t i = 0; i < sizeof values / sizeof *values; i++) {
+        if (token_is(cell, values[i])) {
+            return true;
+        }
+    }
+    for (size_t i = 0; i < cell.length && !isalpha((unsigned char)cell.start[i]); i++) {
+        if (is_digit(cell.start[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool is_heading(const char *line)
+{
+    cells all = cells_begin(line, cells_separator(line));
+    for (token cell; cells_next(&cell, &all);) {
+        if (resembles_value(cell)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool spells(token cell, int64_t number)
+{
+    char digits[sizeof "-9223372036854775808"];
+    sprintf(digits, "%" PRId64, number);
+    return token_is(cell, digits);
+}
+
+bool counts_from_zero(cells line)
+{
+    int64_t next = 0;
+    for (token cell; cells_next(&cell, &line);) {
+        if (!spells(cell, next++)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool has_row_label(const char *heading, cells row)
+{
+    const cells names =
+        cells_begin(heading ? heading : "", cells_separator(heading ? heading : ""));
+    const bool one_name_short = heading && cells_count(names) == cells_count(row) - 1;
+    if (one_name_short && names.margin == row.margin + 1) {
+        return true;
+    }
+    token first;
+    token second;
+    return cells_next(&first, &row) && row.quoted && cells_next(&second, &row) && !row.quoted &&
+           (spells(first, 1) || (one_name_short && !resembles_value(first)));
+}
+
+bool is_row_label(token cell, int64_t row)
+{
+    return spells(cell, row) || spells(cell, row + 1) || !resembles_value(cell);
+}
