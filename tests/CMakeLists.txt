@@ -42,6 +42,7 @@ foreach(file IN LISTS examples)
     target_link_libraries(example_${name} PRIVATE assay::static m)
     add_test(NAME example_${name}.cpu COMMAND example_${name} cpu)
     assay_test(example_${name}.cuda example_${name} cuda)
+    set_tests_properties(example_${name}.cuda PROPERTIES SKIP_REGULAR_EXPRESSION "no method 'cuda'")
 endforeach()
 
 add_test(NAME verify COMMAND program verify)
