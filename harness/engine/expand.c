@@ -24,11 +24,11 @@ static bool check_key(const assay_problem *problem, const char *key, failure *wh
     name_list valid = {0};
     bool known = false;
     FOR_EACH (assay_axis, axis, option ? NULL : problem->axes) {
-        known |= strcmp(axis->name, key) == 0;
+        known |= strcasecmp(axis->name, key) == 0;
         name_list_add(&valid, axis->name);
     }
     for (const char *const *name = option ? options : keys; *name; name++) {
-        known |= strcmp(*name, key) == 0;
+        known |= strcasecmp(*name, key) == 0;
         name_list_add(&valid, *name);
     }
     return known || fail_unknown(why, option ? "option" : "key", key, &valid);
@@ -82,7 +82,7 @@ static bool add_rows_of(planned_case *pattern, const assay_variant *variant, con
         if (!read_integer(&count, threads, i / count_of(caches), 1, MAX_THREADS, why)) {
             return false;
         }
-        if (strcmp(cache, "cold") != 0 && strcmp(cache, "warm") != 0) {
+        if (strcasecmp(cache, "cold") != 0 && strcasecmp(cache, "warm") != 0) {
             return fail_unknown(why, "cache", cache, &(name_list){"cold, warm"});
         }
         if (pattern->row_count == MAX_ROWS) {
@@ -90,7 +90,7 @@ static bool add_rows_of(planned_case *pattern, const assay_variant *variant, con
         }
         pattern->rows = grow(pattern->rows, pattern->row_count, sizeof *pattern->rows);
         pattern->rows[pattern->row_count++] =
-            (planned_row){variant, (int)count, strcmp(cache, "warm") == 0, false};
+            (planned_row){variant, (int)count, strcasecmp(cache, "warm") == 0, false};
     }
     return true;
 }

@@ -1,7 +1,8 @@
 /* Where cases come from: a command's own words, a suite's lines, or a problem's lists of edges. */
 #include "engine/plan.h"
 
-#include "formats/text_file.h"
+#include "engine/suite_line.h"
+#include "formats/headings.h"
 #include "support/memory.h"
 #include "support/names.h"
 #include "support/paths.h"
@@ -33,8 +34,8 @@ static bool add_problem(plan *to, const catalog_entry *entry, const settings *wo
 {
     const assay_problem *problem = entry->problem;
     const setting *level = settings_find(words, "--level");
-    const bool full = level && strcmp(level->values[0], "full") == 0;
-    if (level && (level->count > 1 || (!full && strcmp(level->values[0], "quick") != 0))) {
+    const bool full = level && strcasecmp(level->values[0], "full") == 0;
+    if (level && (level->count > 1 || (!full && strcasecmp(level->values[0], "quick") != 0))) {
         return fail_unknown(why, "level", level->values[level->count - 1],
                             &(name_list){"quick, full"});
     }
@@ -49,15 +50,22 @@ static bool add_problem(plan *to, const catalog_entry *entry, const settings *wo
            (!full || add_edges(to, entry, problem->full, words, why));
 }
 
+/* A lone word may be a problem with a mistake in its name, so it is no title. */
+static bool is_title(const char *first_word, const char *rest)
+{
+    return rest && *rest && !strchr(first_word, '=') && !strchr(rest, '=') && !strstr(rest, "--") &&
+           is_heading(rest);
+}
+
 static bool add_suite_line(plan *to, const catalog *known, char *line, const settings *words,
                            failure *why)
 {
-    line[strcspn(line, "#")] = '\0';
-    line += strspn(line, " \t");
-    if (!*line) {
+    line = suite_line_tidy(line);
+    const char *name = strsep(&line, " ,");
+    const catalog_entry *entry = catalog_problem(known, name, why);
+    if (!*name || (!entry && to->count == 0 && is_title(name, line))) {
         return true;
     }
-    const catalog_entry *entry = catalog_problem(known, strsep(&line, " \t"), why);
     settings merged = {0};
     bool fine = entry && (!line || settings_add_line(&merged, line, why));
     settings_override(&merged, words);

@@ -1,10 +1,12 @@
 #include "engine/words.h"
 
+#include "formats/real.h"
 #include "support/memory.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 static void append(setting *to, char *value)
 {
@@ -49,6 +51,26 @@ static bool append_range(setting *to, char *range, failure *why)
     }
 }
 
+/* A number with a point or an exponent is respelled, so that 1.0D+03 serves as 1000. */
+static bool append_value(setting *to, const char *value, failure *why)
+{
+    enum { GROUP_DIGITS = 3 };
+    const size_t length = strlen(value);
+    if (to->count > 0 && *value == '0' && length == GROUP_DIGITS &&
+        strspn(value, "0123456789") == length) {
+        return fail(why, EXIT_BAD_INPUT, "a comma separates values, so it cannot group thousands");
+    }
+    double number = 0;
+    char respelled[REAL_TEXT_SIZE];
+    if (strpbrk(value, ".eEdD") && !strpbrk(value, "xX") &&
+        real_parse(&number, (token){value, length}, 64, false, why)) {
+        format_real(respelled, number, false);
+        value = respelled;
+    }
+    append(to, format_text("%s", value));
+    return true;
+}
+
 static setting *emptied(settings *list, const char *key)
 {
     setting *item = (setting *)settings_find(list, key);
@@ -73,7 +95,7 @@ bool settings_put(settings *list, const char *key, const char *values, failure *
         } else if (strchr(value, ':')) {
             fine = append_range(item, value, why);
         } else {
-            append(item, format_text("%s", value));
+            fine = append_value(item, value, why);
         }
     }
     free(copy);
@@ -122,7 +144,7 @@ void settings_override(settings *to, const settings *from)
 const setting *settings_find(const settings *list, const char *key)
 {
     for (size_t i = 0; i < list->count; i++) {
-        if (strcmp(list->items[i].key, key) == 0) {
+        if (strcasecmp(list->items[i].key, key) == 0) {
             return &list->items[i];
         }
     }
