@@ -4,6 +4,7 @@
 
 #include <assay/context.h>
 #include <errno.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,6 +19,8 @@ static const struct {
     {"verify", command_verify, "check variants on the cases most likely to break them"},
     {"sweep", command_sweep, "check and time variants, and write CSV"},
     {"report", command_report, "make figures and tables from results"},
+    {"compare", command_compare, "say which rows have become faster or slower"},
+    {"merge", command_merge, "join shards, or other folders of results"},
     {"run", command_run, "do one operation on your own matrices"},
 };
 enum { COMMAND_COUNT = sizeof commands / sizeof *commands };
@@ -72,6 +75,7 @@ int main(int argc, char **argv)
 {
     const size_t words = (size_t)argc + 1;
     command_line = memcpy(allocate(words, sizeof *argv), argv, words * sizeof *argv);
+    signal(SIGXFSZ, SIG_IGN); /* so that a limit on file size is reported as a full disk is */
     failure why = {0};
     const bool fine = dispatch(argc, argv, &why) && ((fflush(stdout) == 0 && !ferror(stdout)) ||
                                                      fail_errno(&why, "standard output"));

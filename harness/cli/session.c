@@ -32,6 +32,15 @@ static error_t take_option(int key, char *argument, struct argp_state *state)
     case OPTION_DRY_RUN:
         asked->dry_run = true;
         return 0;
+    case OPTION_RESUME:
+        asked->resume = true;
+        return 0;
+    case OPTION_ANY_HOST:
+        asked->any_host = true;
+        return 0;
+    case OPTION_SHARD:
+        p->fine = p->fine && shard_parse(&asked->part, argument, p->why);
+        return 0;
     case OPTION_OUT:
         asked->out = argument;
         return 0;
@@ -89,12 +98,12 @@ static void print_plan(const plan *work)
 
 bool session_main(struct argp parser, bool timed, int argc, char **argv, failure *why)
 {
-    session asked = {.timed = timed};
+    session asked = {.timed = timed, .part.count = 1};
     catalog known = {0};
     plan work = {.timed = timed};
     bool fine = read_arguments(&asked, parser, argc, argv, why) &&
                 catalog_open(&known, asked.plugins, asked.plugin_count, why) &&
-                plan_add(&work, &known, asked.target, &asked.words, why);
+                shard_plan(&asked.part, &work, &known, asked.target, &asked.words, why);
     if (fine && asked.dry_run) {
         print_plan(&work);
     } else if (fine) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/commands.h"
-#include "engine/plan.h"
+#include "engine/shard.h"
 
 enum {
     OPTION_PLUGIN = 256,
@@ -14,6 +14,9 @@ enum {
     OPTION_BUDGET,
     OPTION_SAMPLES,
     OPTION_DRY_RUN,
+    OPTION_RESUME,
+    OPTION_ANY_HOST,
+    OPTION_SHARD,
 };
 
 #define SESSION_OPTIONS                                                                            \
@@ -29,7 +32,8 @@ enum {
     "lists and ranges, such as n=63,64,65 or n=100:1000:100 or n=1024:65536:x2."
 
 typedef struct {
-    bool timed, require_gpu, dry_run;
+    bool timed, require_gpu, dry_run, resume, any_host;
+    shard part;
     const char *out, *junit;
     const char *target; /* a problem or a suite; may be NULL */
     char **plugins;

@@ -6,10 +6,10 @@
 #include "engine/worker.h"
 #include "results/folder.h"
 #include "results/junit.h"
+#include "results/manifest.h"
 #include "support/clock.h"
 #include "support/memory.h"
 
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -23,25 +23,10 @@ typedef struct {
     double cost_done, cost_in_all;
 } tally;
 
-/* A guess at a case's seconds, good enough to weigh cases against each other. */
-static double cost_of(const plan *work, const planned_case *planned)
-{
-    enum { CALLS = 4 };
-    const double bytes_a_second = 2e8;
-    double cost = 0.01 + fmin(case_bytes(&planned->of), memory_total()) / bytes_a_second;
-    for (const planned_row *row = planned->rows; row < planned->rows + planned->row_count; row++) {
-        if (!row->too_slow) {
-            cost += CALLS * case_estimate(&planned->of, row->variant, row->threads) +
-                    (work->timed ? planned->limits.budget / 2 : 0);
-        }
-    }
-    return cost;
-}
-
 static void show_progress(tally *t, const plan *work, size_t index)
 {
     const double now = clock_now();
-    t->cost_done += cost_of(work, &work->cases[index]);
+    t->cost_done += case_cost(work, &work->cases[index]);
     if (now - t->reported >= PROGRESS_SECONDS && index + 1 < work->count) {
         fprintf(stderr, "%zu of %zu cases, about %.0f s left\n", index + 1, work->count,
                 (now - t->started) * (t->cost_in_all - t->cost_done) / t->cost_done);
@@ -133,43 +118,67 @@ static bool conclude(const tally *t, const machine *here, failure *why)
     return failed ? fail(why, EXIT_CHECK_FAILED, "%zu of the rows failed", failed) : !why->status;
 }
 
+/* Runs the cases that the folder, if there is one, does not have yet. */
+static bool run_cases(tally *t, const session *asked, worker *w, const results_folder *folder,
+                      junit_report *junit, failure *why)
+{
+    const plan *work = w->plan;
+    for (size_t i = 0; i < work->count; i++) {
+        t->cost_in_all += folder_has(folder, i) ? 0 : case_cost(work, &work->cases[i]);
+    }
+    for (size_t i = 0; i < work->count; i++) {
+        const planned_case *planned = &work->cases[i];
+        if (folder_has(folder, i)) {
+            continue;
+        }
+        if (!worker_run(w, i, why) ||
+            (asked->out && !folder_add(folder, planned, w->shared->rows, why))) {
+            return false;
+        }
+        announce(t, asked, planned, w->shared->rows);
+        show_progress(t, work, i);
+        if (asked->junit) {
+            junit_add(junit, planned, w->shared->rows);
+        }
+    }
+    return !asked->out || folder_finish(folder, why);
+}
+
+static bool run_with(const session *asked, const catalog *known, worker *w, results_folder *folder,
+                     junit_report *junit, failure *why)
+{
+    const machine *here = &w->shared->machine;
+    if (asked->require_gpu && *here->no_gpu) {
+        return fail(why, EXIT_MACHINE_LACKS, "%s", here->no_gpu);
+    }
+    if (asked->out) {
+        json_t *run = manifest_new_run(command_line, w->plan, &asked->part, known, here);
+        if (!folder_begin(folder, run, here, asked->any_host, why)) {
+            return false;
+        }
+    }
+    if (folder->earlier.case_count > 0) {
+        fprintf(stderr, "%s has %zu of the %zu cases already\n", asked->out,
+                folder->earlier.case_count, w->plan->count);
+    }
+    tally t = {.started = clock_now(), .reported = clock_now()};
+    memcpy(t.counts, folder->earlier.counts, sizeof t.counts);
+    return run_cases(&t, asked, w, folder, junit, why) &&
+           (!asked->junit || junit_write(junit, t.counts, why)) && conclude(&t, here, why);
+}
+
 bool session_run(const session *asked, const catalog *known, const plan *work, failure *why)
 {
-    if (asked->out && !folder_check(asked->out, work, why)) {
-        return false;
-    }
-    worker w;
-    results_folder folder;
+    results_folder folder = {0};
     junit_report junit;
-    if (!junit_begin(&junit, asked->junit, why)) {
-        return false;
+    bool fine = (!asked->out || folder_open(&folder, asked->out, work, asked->resume, why)) &&
+                junit_begin(&junit, asked->junit, why);
+    if (fine) {
+        worker w;
+        fine = worker_open(&w, work, why) && run_with(asked, known, &w, &folder, &junit, why);
+        worker_close(&w);
+        junit_end(&junit);
     }
-    bool fine = worker_open(&w, work, why);
-    const machine *here = fine ? &w.shared->machine : NULL;
-    if (fine && asked->require_gpu && *here->no_gpu) {
-        fine = fail(why, EXIT_MACHINE_LACKS, "%s", here->no_gpu);
-    }
-    fine = fine && (!asked->out ||
-                    folder_create(&folder, asked->out, work, command_line, known, here, why));
-
-    tally t = {.started = clock_now(), .reported = clock_now()};
-    for (size_t i = 0; i < work->count; i++) {
-        t.cost_in_all += cost_of(work, &work->cases[i]);
-    }
-    for (size_t i = 0; fine && i < work->count; i++) {
-        const planned_case *planned = &work->cases[i];
-        fine = worker_run(&w, i, why) &&
-               (!asked->out || folder_add(&folder, planned, w.shared->rows, why));
-        if (fine) {
-            announce(&t, asked, planned, w.shared->rows);
-            show_progress(&t, work, i);
-        }
-        if (fine && asked->junit) {
-            junit_add(&junit, planned, w.shared->rows);
-        }
-    }
-    fine = fine && (!asked->junit || junit_write(&junit, t.counts, why)) && conclude(&t, here, why);
-    junit_end(&junit);
-    worker_close(&w);
+    folder_close(&folder);
     return fine;
 }

@@ -20,6 +20,9 @@ bool command_sweep(int argc, char **argv, failure *why)
     static const struct argp_option options[] = {
         {"budget", OPTION_BUDGET, "SECONDS", .doc = "sampling time for a row (default 0.5)"},
         {"samples", OPTION_SAMPLES, "N", .doc = "take exactly this many samples of a row"},
+        {"resume", OPTION_RESUME, .doc = "complete the sweep that is in DIR, or start it"},
+        {"any-host", OPTION_ANY_HOST, .doc = "resume on another host with the same hardware"},
+        {"shard", OPTION_SHARD, "I/N", .doc = "run part I of N, counting from 0"},
         {"dry-run", OPTION_DRY_RUN, .doc = "list the rows, and run nothing"},
         SESSION_OPTIONS,
         {0},

@@ -11,6 +11,11 @@ static int ascending(const void *a, const void *b)
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
+void sort_ascending(double *values, size_t count)
+{
+    qsort(values, count, sizeof *values, ascending);
+}
+
 /* The number of samples below the median is binomial. This is the most that can be dropped from
  * each end while the chance of the median lying beyond that end stays within 2.5%. */
 static size_t samples_to_drop(size_t count)
@@ -32,7 +37,7 @@ static size_t samples_to_drop(size_t count)
 summary_statistics summarise(const double *samples, size_t count)
 {
     double *sorted = memcpy(allocate(count, sizeof *sorted), samples, count * sizeof *sorted);
-    qsort(sorted, count, sizeof *sorted, ascending);
+    sort_ascending(sorted, count);
     const size_t dropped = samples_to_drop(count);
     const summary_statistics found = {(sorted[(count - 1) / 2] + sorted[count / 2]) / 2, sorted[0],
                                       sorted[dropped], sorted[count - 1 - dropped]};

@@ -11,3 +11,5 @@ typedef struct {
 
 /* `count` is at least 1. */
 summary_statistics summarise(const double *samples, size_t count);
+
+void sort_ascending(double *values, size_t count);

@@ -15,7 +15,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { POLL_MILLISECONDS = 50, DESCRIBE_MACHINE = -1 };
+enum { POLL_MILLISECONDS = 50, FATE_SECONDS = 3, DESCRIBE_MACHINE = -1 };
 
 /* Without --timeout, a call may take this long, plus a multiple of its estimate. */
 static const double BASE_TIMEOUT = 60;
@@ -46,9 +46,13 @@ static bool start(worker *w, failure *why)
         return fail(why, EXIT_MACHINE_LACKS, "cannot start a worker: %s", strerror(errno));
     }
     fflush(NULL);
+    const pid_t parent = getpid();
     const pid_t process = fork();
     if (process == 0) {
         prctl(PR_SET_PDEATHSIG, SIGKILL);
+        if (getppid() != parent) {
+            _exit(EXIT_FINE);
+        }
         close(sockets[0]);
         serve(w, sockets[1]);
     }
@@ -174,6 +178,16 @@ static void skip_hopeless(const planned_case *planned, const machine *here, outc
     }
 }
 
+/* A scheduler ends a job's processes one by one. If the worker's turn came first, this process must
+ * not live to record a crash, which a resumed sweep would keep. */
+static void await_same_fate(int status)
+{
+    const int cause = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+    if (cause == SIGTERM || cause == SIGKILL || cause == SIGINT || cause == SIGHUP) {
+        sleep(FATE_SECONDS);
+    }
+}
+
 /* Blames the row that was running. If it was the harness, no row of the case can be trusted to run.
  */
 static void record_death(worker *w, const planned_case *planned, ending end, size_t were_pending)
@@ -181,6 +195,9 @@ static void record_death(worker *w, const planned_case *planned, ending end, siz
     outcome *rows = w->shared->rows;
     const int running = w->shared->beat.row;
     const int status = reap(w);
+    if (end == DIED) {
+        await_same_fate(status);
+    }
     char *death = describe_death(status);
     if (end == HUNG) {
         outcome_end(&rows[running], ROW_TIMEOUT, "no answer within %.3g s",

@@ -1,21 +1,37 @@
 /* Writing a results folder: the manifest first, then each case's rows as soon as they are known. */
 #pragma once
 
-#include "engine/outcome.h"
-#include "machine/machine.h"
+#include "results/columns.h"
+#include "results/lock.h"
+#include "results/resume.h"
 
 typedef struct {
     const char *path;
-    const machine *machine;
-    bool timed;
-    char run_id[40];
+    const plan *work;
+    folder_lock lock;
+    json_t *runs;
+    row_origin origin;
+    progress earlier; /* what a resumed sweep found */
 } results_folder;
 
-/* Refuses a folder that holds results, or any file that the plan would write. */
-bool folder_check(const char *path, const plan *work, failure *why);
+/* Takes the folder for this process. One that holds a file of the plan's is refused, unless it has
+ * a manifest and `resume` is set. Call folder_close whether or not this succeeds. */
+bool folder_open(results_folder *folder, const char *path, const plan *work, bool resume,
+                 failure *why);
+void folder_close(results_folder *folder);
 
-bool folder_create(results_folder *folder, const char *path, const plan *work, char *const *command,
-                   const catalog *known, const machine *here, failure *why);
+/* Takes over `run`, finds what earlier runs left, and adds it to the manifest if there is work. */
+bool folder_begin(results_folder *folder, json_t *run, const machine *here, bool any_host,
+                  failure *why);
+
+/* Whether an earlier run did this case of the plan. */
+static inline bool folder_has(const results_folder *folder, size_t index)
+{
+    return folder->earlier.has_case && folder->earlier.has_case[index];
+}
 
 bool folder_add(const results_folder *folder, const planned_case *planned, const outcome *rows,
                 failure *why);
+
+/* Records that every case is there. */
+bool folder_finish(const results_folder *folder, failure *why);

@@ -1,13 +1,17 @@
 #include "results/manifest.h"
 
 #include "build_facts.h"
-#include "formats/output_file.h"
 #include "reference/algebra.h"
 #include "reference/tridiag.h"
 #include "support/memory.h"
 
 #include <assay/context.h>
+#include <dlfcn.h>
+#include <inttypes.h>
+#include <sys/random.h>
 #include <time.h>
+#include <unistd.h>
+#include <zlib.h>
 
 static json_t *text_or_null(const char *text)
 {
@@ -71,6 +75,31 @@ static json_t *describe_error_units(const catalog *known)
     return units;
 }
 
+static uLong add_file(uLong checksum, const char *path)
+{
+    FILE *file = fopen(path, "r");
+    Bytef block[BUFSIZ];
+    for (size_t length; file && (length = fread(block, 1, sizeof block, file)) > 0;) {
+        checksum = crc32_z(checksum, block, length);
+    }
+    if (file) {
+        fclose(file);
+    }
+    return checksum;
+}
+
+/* The commit does not tell two builds with changes apart, nor two builds of a plug-in. */
+static json_t *describe_checksums(const catalog *known)
+{
+    uLong modules = 0;
+    for (size_t i = 0; i < known->module_count; i++) {
+        Dl_info found;
+        modules = dladdr(known->modules[i], &found) ? add_file(modules, found.dli_fname) : modules;
+    }
+    return json_pack("{s:o, s:o}", "checksum", json_sprintf("%08lx", add_file(0, "/proc/self/exe")),
+                     "modules_checksum", json_sprintf("%08lx", modules));
+}
+
 json_t *manifest_describe(const catalog *known, const machine *here)
 {
     json_t *build =
@@ -78,6 +107,7 @@ json_t *manifest_describe(const catalog *known, const machine *here)
                   text_or_null(BUILD_COMMIT), "dirty", BUILD_DIRTY, "c_compiler", BUILD_C_COMPILER,
                   "c_flags", BUILD_C_FLAGS, "cuda_compiler", text_or_null(BUILD_CUDA_COMPILER),
                   "cuda_flags", text_or_null(BUILD_CUDA_FLAGS));
+    json_object_update_new(build, describe_checksums(known));
     json_t *cpu = json_pack("{s:o?, s:i, s:I}", "name", text_or_null(here->cpu), "threads",
                             here->threads, "memory_bytes", (json_int_t)memory_total());
     return json_pack("{s:o, s:o, s:o?, s:o, s:o?, s:o}", "build", build, "libraries",
@@ -86,30 +116,47 @@ json_t *manifest_describe(const catalog *known, const machine *here)
                      describe_ceilings(here));
 }
 
-bool manifest_write(const char *path, const char *run_id, char *const *command,
-                    const catalog *known, const machine *here, failure *why)
+static json_t *describe_start(void)
 {
+    char compact[32];
     char started[32];
     struct tm utc;
-    strftime(started, sizeof started, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&(time_t){time(NULL)}, &utc));
+    gmtime_r(&(time_t){time(NULL)}, &utc);
+    strftime(compact, sizeof compact, "%Y%m%dT%H%M%SZ", &utc);
+    strftime(started, sizeof started, "%Y-%m-%dT%H:%M:%SZ", &utc);
+    uint32_t salt = 0;
+    if (getentropy(&salt, sizeof salt) != 0) {
+        salt = (uint32_t)getpid();
+    }
+    return json_pack("{s:o, s:s}", "run_id", json_sprintf("%s-%08" PRIx32, compact, salt),
+                     "started", started);
+}
+
+static json_t *describe_plan(const plan *work, const shard *part)
+{
+    json_t *rows = json_object();
+    for (const planned_case *planned = work->cases; planned < work->cases + work->count;
+         planned++) {
+        const char *name = planned->of.problem->name;
+        const json_int_t so_far = json_integer_value(json_object_get(rows, name));
+        json_object_set_new(rows, name, json_integer(so_far + (json_int_t)planned->row_count));
+    }
+    return json_pack("{s:o, s:i, s:i, s:o}", "checksum", json_sprintf("%08lx", part->checksum),
+                     "shard", part->index, "shards", part->count, "rows", rows);
+}
+
+json_t *manifest_new_run(char *const *command, const plan *work, const shard *part,
+                         const catalog *known, const machine *here)
+{
     json_t *words = json_array();
     for (; *command; command++) {
         /* A word that is not UTF-8 stands as null. */
         json_array_append_new(words, json_pack("o?", json_string(*command)));
     }
-    json_t *run =
-        json_pack("{s:s, s:s, s:o}", "run_id", run_id, "started", started, "command", words);
+    json_t *run = describe_start();
+    json_object_update_new(run, json_pack("{s:o, s:o, s:b}", "command", words, "plan",
+                                          describe_plan(work, part), "finished", false));
     json_object_update_new(run, manifest_describe(known, here));
     json_object_set_new(run, "error_units", describe_error_units(known));
-    json_t *manifest = json_pack("{s:i, s:[o]}", "format", RESULTS_FORMAT, "runs", run);
-
-    output_file file;
-    bool fine = output_file_open(&file, path, why);
-    if (fine) {
-        const bool written =
-            json_dumpf(manifest, file.stream, JSON_INDENT(2) | JSON_REAL_PRECISION(6)) == 0;
-        fine = output_file_close(&file, written && fputc('\n', file.stream) != EOF, why);
-    }
-    json_decref(manifest);
-    return fine;
+    return run;
 }

@@ -3,6 +3,7 @@
 #include "support/memory.h"
 
 #include <csv.h>
+#include <errno.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,11 +13,38 @@ static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF";
 
 typedef struct {
     table *csv;
+    table_reading how;
     table_record record; /* the one being read */
     size_t line;
+    bool header_checked;
+    size_t rows_checked;
 } reader;
 
-static void free_record(table_record *record)
+void record_add(table_record *record, const char *text)
+{
+    record->cells = grow(record->cells, record->count, sizeof *record->cells);
+    record->cells[record->count++] = format_text("%s", text);
+}
+
+size_t record_find(const table_record *record, const char *text)
+{
+    size_t position = 0;
+    while (position < record->count && strcmp(record->cells[position], text) != 0) {
+        position++;
+    }
+    return position;
+}
+
+bool record_include(table_record *record, const char *text)
+{
+    const bool is_new = record_find(record, text) == record->count;
+    if (is_new) {
+        record_add(record, text);
+    }
+    return is_new;
+}
+
+void record_free(table_record *record)
 {
     for (size_t i = 0; i < record->count; i++) {
         free(record->cells[i]);
@@ -38,9 +66,7 @@ static bool is_blank(const table_record *record)
 static void end_cell(void *text, size_t length, void *context)
 {
     (void)length;
-    table_record *record = &((reader *)context)->record;
-    record->cells = grow(record->cells, record->count, sizeof *record->cells);
-    record->cells[record->count++] = format_text("%s", (const char *)text);
+    record_add(&((reader *)context)->record, text);
 }
 
 static void end_record(int terminator, void *context)
@@ -48,7 +74,7 @@ static void end_record(int terminator, void *context)
     reader *in = context;
     table *csv = in->csv;
     if (is_blank(&in->record)) {
-        free_record(&in->record);
+        record_free(&in->record);
     } else if (!csv->header.count) {
         csv->header = in->record;
     } else {
@@ -58,88 +84,116 @@ static void end_record(int terminator, void *context)
     in->record = (table_record){.line = in->line + (terminator == '\n')};
 }
 
-/* libcsv is fed a line at a time because it does not count them. */
-static bool parse(table *csv, FILE *file, failure *why)
-{
-    struct csv_parser parser;
-    csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI | CSV_APPEND_NULL | CSV_REPALL_NL);
-    reader in = {.csv = csv, .record.line = 1};
-    char *text = NULL;
-    size_t capacity = 0;
-    ssize_t length;
-    const char *damage = NULL;
-    while (!damage && (length = getline(&text, &capacity, file)) > 0) {
-        const size_t mark = strlen(BYTE_ORDER_MARK);
-        const size_t start = ++in.line == 1 && !strncmp(text, BYTE_ORDER_MARK, mark) ? mark : 0;
-        const size_t rest = (size_t)length - start;
-        if (strlen(text) != (size_t)length) {
-            damage = "a zero byte; the file must be UTF-8 text";
-        } else if (csv_parse(&parser, text + start, rest, end_cell, end_record, &in) != rest) {
-            damage = "a quotation mark is out of place";
-        }
-    }
-    if (!damage && csv_fini(&parser, end_cell, end_record, &in)) {
-        damage = "a quotation mark is never closed";
-    }
-    free(text);
-    free_record(&in.record);
-    csv_free(&parser);
-    if (ferror(file)) {
-        return fail_errno(why, csv->path);
-    }
-    return !damage || fail(why, EXIT_BAD_INPUT, "%s:%zu: %s", csv->path, in.record.line, damage);
-}
-
-static bool check_shape(const table *csv, failure *why)
+static bool check_header(const table *csv, failure *why)
 {
     const table_record *header = &csv->header;
-    if (!header->count) {
-        return fail(why, EXIT_BAD_INPUT, "%s:1: there is no header line", csv->path);
-    }
     for (size_t i = 0; i < header->count; i++) {
         if (*header->cells[i] && table_column(csv, header->cells[i]) != i) {
             return fail(why, EXIT_BAD_INPUT, "%s:%zu: two columns are named '%s'", csv->path,
                         header->line, header->cells[i]);
         }
     }
-    for (size_t i = 0; i < csv->row_count; i++) {
-        if (csv->rows[i].count != header->count) {
+    return true;
+}
+
+/* Checks the records that have ended since the last call, and shows them to any visitor. */
+static bool take_records(reader *in, failure *why)
+{
+    table *csv = in->csv;
+    if (!in->header_checked && !check_header(csv, why)) {
+        return false;
+    }
+    in->header_checked = csv->header.count > 0;
+    for (; in->rows_checked < csv->row_count; in->rows_checked++) {
+        const table_record *row = &csv->rows[in->rows_checked];
+        if (row->count != csv->header.count) {
             return fail(why, EXIT_BAD_INPUT, "%s:%zu: %zu fields, but the header has %zu",
-                        csv->path, csv->rows[i].line, csv->rows[i].count, header->count);
+                        csv->path, row->line, row->count, csv->header.count);
         }
+        if (in->how.visit && !in->how.visit(csv, in->rows_checked, in->how.context, why)) {
+            return false;
+        }
+    }
+    for (; in->how.visit && csv->row_count > 0; in->rows_checked--) {
+        record_free(&csv->rows[--csv->row_count]);
     }
     return true;
 }
 
-bool table_read(table *out, const char *path, failure *why)
+static bool fail_here(const reader *in, const char *damage, failure *why)
+{
+    return fail(why, EXIT_BAD_INPUT, "%s:%zu: %s", in->csv->path, in->record.line, damage);
+}
+
+/* libcsv is fed a line at a time because it does not count them. */
+static bool parse_line(reader *in, struct csv_parser *parser, const char *text, size_t length,
+                       failure *why)
+{
+    if (in->how.cut_short && text[length - 1] != '\n') {
+        return !memchr(text, '\r', length - 1) || fail_here(in, "a line feed is missing", why);
+    }
+    if (strlen(text) != length) {
+        return fail_here(in, "a zero byte; the file must be UTF-8 text", why);
+    }
+    const size_t mark = strlen(BYTE_ORDER_MARK);
+    const size_t start = ++in->line == 1 && !strncmp(text, BYTE_ORDER_MARK, mark) ? mark : 0;
+    const size_t rest = length - start;
+    return csv_parse(parser, text + start, rest, end_cell, end_record, in) == rest
+               ? take_records(in, why)
+               : fail_here(in, "a quotation mark is out of place", why);
+}
+
+static bool parse(reader *in, FILE *file, failure *why)
+{
+    struct csv_parser parser;
+    csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI | CSV_APPEND_NULL | CSV_REPALL_NL);
+    char *text = NULL;
+    size_t capacity = 0;
+    bool fine = true;
+    for (ssize_t length; fine && (length = getline(&text, &capacity, file)) > 0;) {
+        fine = parse_line(in, &parser, text, (size_t)length, why);
+    }
+    fine = fine && (!ferror(file) || fail_errno(why, in->csv->path)) &&
+           (csv_fini(&parser, end_cell, end_record, in) == 0
+                ? take_records(in, why)
+                : fail_here(in, "a quotation mark is never closed", why));
+    free(text);
+    record_free(&in->record);
+    csv_free(&parser);
+    return fine;
+}
+
+bool table_scan(table *out, const char *path, table_reading how, failure *why)
 {
     *out = (table){.path = format_text("%s", path)};
     FILE *file = fopen(path, "r");
     if (!file) {
-        return fail_errno(why, path);
+        return (how.cut_short && errno == ENOENT) || fail_errno(why, path);
     }
-    const bool parsed = parse(out, file, why);
+    const bool parsed = parse(&(reader){out, how, .record.line = 1}, file, why);
     fclose(file);
-    return parsed && check_shape(out, why);
+    return parsed && (out->header.count > 0 || how.cut_short ||
+                      fail(why, EXIT_BAD_INPUT, "%s:1: there is no header line", path));
+}
+
+bool table_read(table *out, const char *path, failure *why)
+{
+    return table_scan(out, path, (table_reading){0}, why);
 }
 
 void table_free(table *csv)
 {
     for (size_t i = 0; i < csv->row_count; i++) {
-        free_record(&csv->rows[i]);
+        record_free(&csv->rows[i]);
     }
-    free_record(&csv->header);
+    record_free(&csv->header);
     free(csv->rows);
     free(csv->path);
 }
 
 size_t table_column(const table *csv, const char *name)
 {
-    size_t column = 0;
-    while (column < csv->header.count && strcmp(csv->header.cells[column], name) != 0) {
-        column++;
-    }
-    return column;
+    return record_find(&csv->header, name);
 }
 
 bool table_require(const table *csv, const char *name, failure *why)
@@ -167,4 +221,23 @@ bool table_number(double *out, const table *csv, size_t row, const char *name, f
     return (!*end && isfinite(*out)) ||
            fail(why, EXIT_BAD_INPUT, "%s:%zu: %s is '%s', which is not a number", csv->path,
                 csv->rows[row].line, name, text);
+}
+
+void table_put_cell(FILE *file, const char *text)
+{
+    const char *quote = strpbrk(text, ",\"") ? "\"" : "";
+    fputs(quote, file);
+    for (; *text; text++) {
+        fputs(*text == '"' ? quote : "", file);
+        fputc(*text == '\r' || *text == '\n' ? ' ' : *text, file);
+    }
+    fputs(quote, file);
+}
+
+void record_put(FILE *file, const table_record *record, const char *end)
+{
+    for (size_t i = 0; i < record->count; i++) {
+        table_put_cell(file, record->cells[i]);
+        fputs(i + 1 < record->count ? "," : end, file);
+    }
 }

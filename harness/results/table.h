@@ -3,7 +3,7 @@
 
 #include "support/failure.h"
 
-#include <stddef.h>
+#include <stdio.h>
 
 typedef struct {
     char **cells;
@@ -22,6 +22,17 @@ typedef struct {
  * Damage is refused as "PATH:LINE: ...". Call `table_free` whether or not this succeeds. */
 bool table_read(table *out, const char *path, failure *why);
 
+typedef struct {
+    /* The writer may have been stopped. A last line with no line feed is left out, and a missing or
+     * empty file gives a table with no columns. */
+    bool cut_short;
+    /* If given, it is shown each row in turn, and the table keeps none. */
+    bool (*visit)(const table *csv, size_t row, void *context, failure *why);
+    void *context;
+} table_reading;
+
+bool table_scan(table *out, const char *path, table_reading how, failure *why);
+
 void table_free(table *csv);
 
 /* The position of a column, or the number of columns if there is none of that name. */
@@ -35,3 +46,20 @@ const char *table_text(const table *csv, size_t row, const char *name);
 
 /* A cell as a finite number, or NAN if it is empty. Anything else is refused. */
 bool table_number(double *out, const table *csv, size_t row, const char *name, failure *why);
+
+/* Appends a copy of the text. */
+void record_add(table_record *record, const char *text);
+
+/* The position of the first cell with this text, or the number of cells if there is none. */
+size_t record_find(const table_record *record, const char *text);
+
+/* Appends a copy unless the text is there already, and says whether it did. */
+bool record_include(table_record *record, const char *text);
+
+void record_free(table_record *record);
+
+/* Line breaks become spaces, so that a record is whole exactly if its line is. */
+void table_put_cell(FILE *file, const char *text);
+
+/* Writes the cells, and then `end`. */
+void record_put(FILE *file, const table_record *record, const char *end);

@@ -1,0 +1,147 @@
+#include "results/compare.h"
+#include "cli/commands.h"
+#include "engine/statistics.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { OPTION_THRESHOLD = 256 };
+
+static const char *const CHANGE_NAMES[CHANGE_KINDS] = {
+    [CHANGE_SAME] = "same",
+    [CHANGE_UNCLEAR] = "unclear",
+    [CHANGE_FASTER] = "faster",
+    [CHANGE_SLOWER] = "slower",
+    [CHANGE_UNTIMED] = "not timed",
+    [CHANGE_ONLY_OLD] = "only in old",
+    [CHANGE_ONLY_NEW] = "only in new",
+    [CHANGE_NOW_SKIPPED] = "now skipped",
+    [CHANGE_FIXED] = "fixed",
+    [CHANGE_STILL_FAILS] = "still fails",
+    [CHANGE_NEW_FAILURE] = "new failure",
+};
+
+static error_t take_option(int key, char *argument, struct argp_state *state)
+{
+    if (key != OPTION_THRESHOLD) {
+        return ARGP_ERR_UNKNOWN;
+    }
+    *(const char **)state->input = argument;
+    return 0;
+}
+
+static bool parse_percent(double *percent, const char *text, failure *why)
+{
+    char *end = NULL;
+    *percent = strtod(text, &end);
+    if (end == text || (*end && strcmp(end, "%") != 0) || !isfinite(*percent) || *percent < 0) {
+        return fail(why, EXIT_BAD_INPUT, "--threshold needs a percentage, such as 5%%");
+    }
+    return *end || *percent == 0 || *percent >= 1 ||
+           fail(why, EXIT_BAD_INPUT, "--threshold %s is ambiguous; write %g%% or %g%%", text,
+                100 * *percent, *percent);
+}
+
+static bool print_difference(const char *fact, const char *before, const char *after, void *context)
+{
+    bool *any = context;
+    printf("%s  %s: %s -> %s\n", *any ? "" : "The manifests differ:\n", fact, before, after);
+    *any = true;
+    return true;
+}
+
+static double milliseconds(const stored_row *row)
+{
+    return 1e3 * summarise(row->seconds, row->sample_count).median;
+}
+
+static void print_change(const change *pair)
+{
+    printf("%-11s ", CHANGE_NAMES[pair->kind]);
+    if (pair->kind <= CHANGE_SLOWER) {
+        printf("%7.3f %7.3f %7.4g %10.4f %10.4f  ", pair->ratio, pair->low, pair->high,
+               milliseconds(pair->old), milliseconds(pair->new));
+    }
+    const stored_row *row = pair->new ? pair->new : pair->old;
+    printf("%s", row->words);
+    if (stored_failed(row)) {
+        printf(" (%s)", status_name(row->status));
+    }
+    putchar('\n');
+}
+
+/* What matters most comes last, where a terminal leaves it in view. */
+static void print_changes(comparison all, size_t *counts)
+{
+    printf("%-11s %7s %7s %7s %10s %10s  row\n", "verdict", "new/old", "low", "high", "old ms",
+           "new ms");
+    for (change_kind kind = 0; kind < CHANGE_KINDS; kind++) {
+        for (const change *pair = all.changes; pair < all.changes + all.count; pair++) {
+            counts[kind] += pair->kind == kind;
+            if (pair->kind == kind && kind != CHANGE_UNTIMED) {
+                print_change(pair);
+            }
+        }
+    }
+}
+
+static bool conclude(comparison all, const size_t *counts, double percent, failure *why)
+{
+    printf("\nAt a threshold of %g%%:", percent);
+    for (change_kind kind = 0; kind < CHANGE_KINDS; kind++) {
+        if (counts[kind] > 0 || kind <= CHANGE_SLOWER) {
+            printf("%s %zu %s", kind > 0 ? "," : "", counts[kind], CHANGE_NAMES[kind]);
+        }
+    }
+    putchar('\n');
+    if (counts[CHANGE_SLOWER] > 0 || counts[CHANGE_NEW_FAILURE] > 0) {
+        return fail(why, EXIT_CHECK_FAILED, "%zu of the rows slowed down, and %zu newly failed",
+                    counts[CHANGE_SLOWER], counts[CHANGE_NEW_FAILURE]);
+    }
+    return counts[CHANGE_ONLY_OLD] + counts[CHANGE_ONLY_NEW] < all.count ||
+           fail(why, EXIT_BAD_INPUT, "the two folders have no row in common");
+}
+
+static bool print_comparison(const stored_folder sides[2], double percent, failure *why)
+{
+    for (int i = 0; i < 2; i++) {
+        if (sides[i].unfinished) {
+            printf("%s is unfinished.\n", sides[i].path);
+        }
+    }
+    bool differ = false;
+    runs_differences(sides[0].runs, sides[1].runs, print_difference, &differ);
+    puts(differ ? "" : "The build and the machine are the same.\n");
+
+    const comparison all = compare_folders(&sides[0], &sides[1], percent / 100);
+    size_t counts[CHANGE_KINDS] = {0};
+    print_changes(all, counts);
+    const bool fine = conclude(all, counts, percent, why);
+    free(all.changes);
+    return fine;
+}
+
+bool command_compare(int argc, char **argv, failure *why)
+{
+    static const struct argp_option options[] = {
+        {"threshold", OPTION_THRESHOLD, "PERCENT", .doc = "the change that matters (default 5%)"},
+        {0},
+    };
+    static const struct argp parser = {
+        options, take_option, "OLD NEW",
+        .doc = "Says of each row of two folders of results whether it is faster, slower, the same "
+               "or unclear. A slower row or a new failure gives exit status 1."};
+    const char *threshold = "5%";
+    char **paths = NULL;
+    if (parse_options(&parser, argc, argv, &threshold, &paths) != 2) {
+        return fail(why, EXIT_BAD_INPUT, "compare needs two folders of results, OLD and NEW");
+    }
+    double percent = 0;
+    stored_folder sides[2] = {0};
+    const bool fine =
+        parse_percent(&percent, threshold, why) && stored_read(&sides[0], paths[0], why) &&
+        stored_read(&sides[1], paths[1], why) && print_comparison(sides, percent, why);
+    stored_free(&sides[0]);
+    stored_free(&sides[1]);
+    return fine;
+}

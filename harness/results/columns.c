@@ -1,0 +1,131 @@
+#include "results/columns.h"
+
+#include "engine/statistics.h"
+#include "support/memory.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+static const char *const OWN_COLUMNS[TABLE_KINDS] = {
+    [TABLE_ROWS] = "status,check,error,bound,samples,throttled,median_s,min_s,ci_low_s,ci_high_s,"
+                   "total_s,rate,rate_unit,ceiling_fraction,workspace_bytes,run_id,note",
+    [TABLE_SAMPLES] = "sample,seconds,throttled,run_id"};
+
+char *columns_path(const char *folder, const char *problem, table_kind kind)
+{
+    return format_text("%s/%s%s.csv", folder, problem, kind == TABLE_SAMPLES ? ".samples" : "");
+}
+
+static void add_names(table_record *header, const char *names)
+{
+    char *copy = format_text("%s", names);
+    for (char *rest = copy; rest;) {
+        record_add(header, strsep(&rest, ","));
+    }
+    free(copy);
+}
+
+table_record columns_header(const problem_case *of, table_kind kind)
+{
+    table_record header = {0};
+    add_names(&header, "problem,variant,role,device,threads,cache");
+    for (size_t i = 0; i < of->value_count; i++) {
+        record_add(&header, of->values[i].axis);
+    }
+    add_names(&header, "family,input,seed");
+    add_names(&header, OWN_COLUMNS[kind]);
+    return header;
+}
+
+table_record columns_key(const problem_case *of, const planned_row *row)
+{
+    const assay_variant *variant = row->variant;
+    char threads[16];
+    char seed[24];
+    snprintf(threads, sizeof threads, "%d", row->threads);
+    snprintf(seed, sizeof seed, "%" PRIu64, of->seed);
+    table_record key = {0};
+    record_add(&key, of->problem->name);
+    record_add(&key, variant->name);
+    record_add(&key, role_name(variant->role));
+    record_add(&key, device_name(variant->memory));
+    record_add(&key, variant->memory == ASSAY_MEMORY_HOST ? threads : "");
+    record_add(&key, row->warm ? "warm" : "cold");
+    for (size_t i = 0; i < of->value_count; i++) {
+        record_add(&key, of->values[i].text);
+    }
+    record_add(&key, of->family->name);
+    record_add(&key, ""); /* input */
+    record_add(&key, seed);
+    return key;
+}
+
+/* From samples to ceiling_fraction. */
+static void put_times(FILE *file, const machine *here, const problem_case *of,
+                      const planned_row *row, const outcome *result)
+{
+    size_t throttled = 0;
+    for (size_t i = 0; i < result->sample_count; i++) {
+        throttled += result->throttled[i];
+    }
+    const summary_statistics s = summarise(result->seconds, result->sample_count);
+    const double rate = s.median > 0 ? of->layout.work / s.median : 0;
+    fprintf(file, "%zu,%zu,%.6g,%.6g,%.6g,%.6g,%.6g,%.6g,", result->sample_count, throttled,
+            s.median, s.least, s.low, s.high, s.median + result->transfer_seconds, rate);
+    table_put_cell(file, of->problem->rate_unit);
+    fputc(',', file);
+    const double most =
+        machine_ceiling(here, of->layout.ceiling, row->variant->memory) * row->threads;
+    if (most > 0) {
+        const double work = of->layout.ceiling_work > 0 ? of->layout.ceiling_work : of->layout.work;
+        fprintf(file, "%.6g", s.median > 0 ? work / s.median / most : 0);
+    }
+}
+
+static void put_row(FILE *file, const row_origin *origin, const problem_case *of,
+                    const planned_row *row, const outcome *result)
+{
+    table_record key = columns_key(of, row);
+    record_put(file, &key, ",");
+    record_free(&key);
+    fprintf(file, "%s,", status_name(result->status));
+    table_put_cell(file, result->verdict.check);
+    if (*result->verdict.check) {
+        fprintf(file, ",%.17g,%.17g,", result->verdict.error, result->verdict.bound);
+    } else {
+        fputs(",,,", file);
+    }
+    if (result->status == ROW_PASS && origin->timed) {
+        put_times(file, origin->machine, of, row, result);
+    } else {
+        fputs(",,,,,,,,,", file);
+    }
+    fputc(',', file);
+    if (result->status == ROW_PASS && result->workspace_bytes > 0) {
+        fprintf(file, "%zu", result->workspace_bytes);
+    }
+    fprintf(file, ",%s,", origin->run_id);
+    table_put_cell(file, result->verdict.note);
+    fputs("\r\n", file);
+}
+
+static void put_samples(FILE *file, const row_origin *origin, const problem_case *of,
+                        const planned_row *row, const outcome *result)
+{
+    table_record key = columns_key(of, row);
+    for (size_t i = 0; result->status == ROW_PASS && i < result->sample_count; i++) {
+        record_put(file, &key, ",");
+        fprintf(file, "%zu,%.6g,%d,%s\r\n", i, result->seconds[i], result->throttled[i],
+                origin->run_id);
+    }
+    record_free(&key);
+}
+
+void columns_put(FILE *file, table_kind kind, const row_origin *origin, const planned_case *planned,
+                 const outcome *rows)
+{
+    for (size_t i = 0; i < planned->row_count; i++) {
+        (kind == TABLE_SAMPLES ? put_samples : put_row)(file, origin, &planned->of,
+                                                        &planned->rows[i], &rows[i]);
+    }
+}

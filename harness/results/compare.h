@@ -1,0 +1,33 @@
+/* What became of each row between two folders of results. */
+#pragma once
+
+#include "results/stored.h"
+
+typedef enum {
+    CHANGE_SAME,
+    CHANGE_UNCLEAR,
+    CHANGE_FASTER,
+    CHANGE_SLOWER, /* the last of those with a ratio */
+    CHANGE_UNTIMED,
+    CHANGE_ONLY_OLD,
+    CHANGE_ONLY_NEW,
+    CHANGE_NOW_SKIPPED,
+    CHANGE_FIXED,
+    CHANGE_STILL_FAILS,
+    CHANGE_NEW_FAILURE,
+    CHANGE_KINDS
+} change_kind;
+
+typedef struct {
+    const stored_row *old, *new; /* one may be NULL */
+    change_kind kind;
+    double ratio, low, high; /* the new time over the old, and its confidence interval */
+} change;
+
+typedef struct {
+    change *changes; /* by their words, with numbers in order; the caller frees them */
+    size_t count;
+} comparison;
+
+/* `threshold` is the share by which a time must grow to be slower, such as 0.05. */
+comparison compare_folders(const stored_folder *old, const stored_folder *new, double threshold);

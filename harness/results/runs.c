@@ -1,0 +1,173 @@
+#include "results/runs.h"
+
+#include "formats/output_file.h"
+#include "support/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { RESULTS_FORMAT = 1, REAL_DIGITS = 6 };
+
+char *runs_path(const char *folder)
+{
+    return format_text("%s/manifest.json", folder);
+}
+
+static bool check_manifest(const json_t *manifest, const char *path, failure *why)
+{
+    const json_int_t format = json_integer_value(json_object_get(manifest, "format"));
+    if (format > RESULTS_FORMAT) {
+        return fail(why, EXIT_BAD_INPUT,
+                    "%s: format %lld needs a newer assay; this one reads format %d", path, format,
+                    RESULTS_FORMAT);
+    }
+    return (format > 0 && json_is_array(json_object_get(manifest, "runs"))) ||
+           fail(why, EXIT_BAD_INPUT, "%s: a manifest needs a 'format' number and a 'runs' list",
+                path);
+}
+
+static json_t *load_runs(FILE *file, const char *path, failure *why)
+{
+    json_error_t error;
+    json_t *manifest = json_loadf(file, 0, &error);
+    const bool fine = manifest
+                          ? check_manifest(manifest, path, why)
+                          : fail(why, EXIT_BAD_INPUT, "%s:%d: %s", path, error.line, error.text);
+    json_t *runs = fine ? json_incref(json_object_get(manifest, "runs")) : NULL;
+    json_decref(manifest);
+    return runs;
+}
+
+json_t *runs_read(const char *folder, failure *why)
+{
+    char *path = runs_path(folder);
+    FILE *file = fopen(path, "r");
+    json_t *runs = NULL;
+    if (file) {
+        runs = load_runs(file, path, why);
+        fclose(file);
+    } else {
+        fail_errno(why, path);
+    }
+    free(path);
+    return runs;
+}
+
+bool runs_write(const char *folder, json_t *runs, failure *why)
+{
+    char *path = runs_path(folder);
+    json_t *manifest = json_pack("{s:i, s:O}", "format", RESULTS_FORMAT, "runs", runs);
+    output_file file;
+    bool fine = output_file_open(&file, path, why);
+    if (fine) {
+        const size_t style = JSON_INDENT(2) | JSON_REAL_PRECISION(REAL_DIGITS);
+        const bool written = json_dumpf(manifest, file.stream, style) == 0;
+        fine = output_file_close(&file, written && fputc('\n', file.stream) != EOF, why);
+    }
+    json_decref(manifest);
+    free(path);
+    return fine;
+}
+
+const char *run_id_of(const json_t *run)
+{
+    const char *id = json_string_value(json_object_get(run, "run_id"));
+    return id ? id : "";
+}
+
+json_t *runs_find(const json_t *runs, const char *run_id)
+{
+    for (size_t i = 0; i < json_array_size(runs); i++) {
+        if (strcmp(run_id_of(json_array_get(runs, i)), run_id) == 0) {
+            return json_array_get(runs, i);
+        }
+    }
+    return NULL;
+}
+
+bool runs_complete(const json_t *runs, const json_t *run)
+{
+    /* The first release recorded neither plan nor end. */
+    bool complete = !json_is_false(json_object_get(run, "finished"));
+    for (size_t i = 0; !complete && i < json_array_size(runs); i++) {
+        const json_t *other = json_array_get(runs, i);
+        complete = json_is_true(json_object_get(other, "finished")) &&
+                   json_equal(json_object_get(other, "plan"), json_object_get(run, "plan"));
+    }
+    return complete;
+}
+
+static char *text_of(const json_t *value)
+{
+    return json_is_string(value)
+               ? format_text("%s", json_string_value(value))
+               : json_dumps(value, JSON_ENCODE_ANY | JSON_REAL_PRECISION(REAL_DIGITS));
+}
+
+/* `facts` holds the values of each fact as the keys of an object, so that each is there once. */
+static void add_facts(json_t *facts, const char *name, json_t *value)
+{
+    const char *key = NULL;
+    json_t *inner = NULL;
+    json_object_foreach(value, key, inner)
+    {
+        char *longer = format_text("%s.%s", name, key);
+        add_facts(facts, longer, inner);
+        free(longer);
+    }
+    if (value && !json_is_object(value) && !json_is_null(value)) {
+        char *text = text_of(value);
+        json_t *fact = json_pack("{s:{s:n}}", name, text);
+        json_object_update_recursive(facts, fact);
+        json_decref(fact);
+        free(text);
+    }
+}
+
+static json_t *gather_facts(const json_t *runs)
+{
+    static const char *const sections[] = {"build", "libraries", "cpu", "gpu", "host", NULL};
+    json_t *facts = json_object();
+    for (size_t i = 0; i < json_array_size(runs); i++) {
+        for (const char *const *name = sections; *name; name++) {
+            add_facts(facts, *name, json_object_get(json_array_get(runs, i), *name));
+        }
+    }
+    return facts;
+}
+
+static char *join_values(json_t *values)
+{
+    char *joined = NULL;
+    for (void *at = json_object_iter(values); at; at = json_object_iter_next(values, at)) {
+        char *longer = format_text("%s%s%s", joined ? joined : "", joined ? " and " : "",
+                                   json_object_iter_key(at));
+        free(joined);
+        joined = longer;
+    }
+    return joined ? joined : format_text("none");
+}
+
+bool runs_differences(const json_t *before, const json_t *after, difference_visitor *visit,
+                      void *context)
+{
+    json_t *old = gather_facts(before);
+    json_t *new = gather_facts(after);
+    json_t *all = json_copy(old);
+    json_object_update(all, new);
+    bool going = true;
+    for (void *at = json_object_iter(all); going && at; at = json_object_iter_next(all, at)) {
+        const char *fact = json_object_iter_key(at);
+        if (!json_equal(json_object_get(old, fact), json_object_get(new, fact))) {
+            char *was = join_values(json_object_get(old, fact));
+            char *is = join_values(json_object_get(new, fact));
+            going = visit(fact, was, is, context);
+            free(is);
+            free(was);
+        }
+    }
+    json_decref(all);
+    json_decref(new);
+    json_decref(old);
+    return going;
+}

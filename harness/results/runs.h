@@ -1,0 +1,33 @@
+/* manifest.json as a list of runs. A sweep that was resumed has a run for each start, and a merged
+ * folder has those of all its parts. */
+#pragma once
+
+#include "support/failure.h"
+
+#include <jansson.h>
+
+/* For the caller to free. */
+char *runs_path(const char *folder);
+
+/* The list in a folder's manifest, for the caller to release; NULL after a failure. */
+json_t *runs_read(const char *folder, failure *why);
+
+/* Replaces the manifest in one step. */
+bool runs_write(const char *folder, json_t *runs, failure *why);
+
+/* NULL if there is no such run. */
+json_t *runs_find(const json_t *runs, const char *run_id);
+
+const char *run_id_of(const json_t *run);
+
+/* Whether this run, or another with its plan, reached the plan's end. */
+bool runs_complete(const json_t *runs, const json_t *run);
+
+/* Shown each fact, such as "build.commit", that differs; false stops the walk. */
+typedef bool difference_visitor(const char *fact, const char *before, const char *after,
+                                void *context);
+
+/* Goes through the facts of the build, libraries and machine. Where a list's runs differ
+ * among themselves, their values are joined. Returns false if it was stopped. */
+bool runs_differences(const json_t *before, const json_t *after, difference_visitor *visit,
+                      void *context);

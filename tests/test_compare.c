@@ -1,0 +1,193 @@
+/* assay compare, on made-up samples whose truth is known. */
+#include "support/folders.h"
+
+#include "engine/ratio.h"
+#include "support/memory.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { SAMPLES = 60, ROWS = 200, PLANTED = 17 };
+
+/* Standard deviations, as shares of the time. */
+typedef struct {
+    double call;  /* of each sample alone */
+    double drift; /* that some ten samples in a row share */
+    double run;   /* that all of a row's samples share */
+} noise;
+
+static const noise QUIET = {0.01, 0.005, 0.003};
+static unsigned short seed[3] = {1};
+
+static double normal(void)
+{
+    return sqrt(-2 * log(1 - erand48(seed))) * cos(2 * M_PI * erand48(seed));
+}
+
+/* One sample in 30 is interrupted. */
+static void draw(double *samples, double seconds, noise of)
+{
+    const double memory = 0.8;
+    const double offset = of.run * normal();
+    double drift = normal();
+    for (int i = 0; i < SAMPLES; i++) {
+        drift = memory * drift + sqrt(1 - memory * memory) * normal();
+        samples[i] = seconds * exp(offset + of.drift * drift + of.call * normal()) *
+                     (nrand48(seed) % 30 ? 1 : 3);
+    }
+}
+
+/* Rows `first` to `last` take `factor` times as long as the others. */
+static void write_folder(const char *name, noise of, double factor, int first, int last)
+{
+    run_shell("mkdir made");
+    write_text("made/manifest.json",
+               "{\"format\": 1, \"runs\": [{\"run_id\": \"r\", \"gpu\": {\"driver\": \"1\"}}]}");
+    FILE *rows = fopen("made/p.csv", "w");
+    FILE *times = fopen("made/p.samples.csv", "w");
+    fputs("variant,device,threads,cache,n,family,input,seed,run_id,status,samples\n", rows);
+    fputs("variant,device,threads,cache,n,family,input,seed,run_id,sample,seconds\n", times);
+    for (int n = 0; n < ROWS; n++) {
+        double samples[SAMPLES];
+        draw(samples, n >= first && n <= last ? factor : 1, of);
+        fprintf(rows, "v,cuda,,cold,%d,f,,1,r,pass,%d\n", n, SAMPLES);
+        for (int i = 0; i < SAMPLES; i++) {
+            fprintf(times, "v,cuda,,cold,%d,f,,1,r,%d,%g\n", n, i, samples[i]);
+        }
+    }
+    fclose(times);
+    fclose(rows);
+    char *command = format_text("rm -rf %s && mv made %s", name, name);
+    run_shell(command);
+    free(command);
+}
+
+static void test_student_limits(void **state)
+{
+    (void)state;
+    assert_float_equal(student_limit(0.05, 1), 12.706, 1e-3);
+    assert_float_equal(student_limit(0.05, 2), 4.303, 1e-3);
+    assert_float_equal(student_limit(0.01, 5), 4.032, 1e-3);
+    assert_float_equal(student_limit(0.001, 10), 4.587, 1e-3);
+    assert_float_equal(student_limit(0.05, 100), 1.984, 1e-3);
+}
+
+/* Blocks are not quite independent, so with drift the interval is a little narrow. */
+static void test_intervals_cover(void **state)
+{
+    (void)state;
+    enum { TRIALS = 2000 };
+    for (int drifting = 0; drifting < 2; drifting++) {
+        const noise of = {0.02, .drift = 0.02 * drifting};
+        int covered = 0;
+        for (int i = 0; i < TRIALS; i++) {
+            double old[SAMPLES];
+            double new[SAMPLES];
+            draw(old, 1, of);
+            draw(new, 2, of);
+            const ratio_estimate found = ratio_of(old, SAMPLES, new, SAMPLES);
+            covered += fabs(found.log_ratio - log(2)) <= ratio_margin(found, 0, 0.05);
+        }
+        assert_in_range(covered, (drifting ? 0.88 : 0.93) * TRIALS, 0.98 * TRIALS);
+    }
+}
+
+static void test_noise_is_no_change(void **state)
+{
+    (void)state;
+    const noise kinds[] = {QUIET, {0.2, 0, 0}, {0.01, 0.05, 0}, {0.002, 0.002, 0.02}};
+    for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++) {
+        write_folder("old", kinds[i], 1, 0, 0);
+        write_folder("new", kinds[i], 1, 0, 0);
+        assert_contains(run_assay(0, "compare old new").out,
+                        i ? "0 faster, 0 slower" : "200 same, 0 unclear, 0 faster, 0 slower");
+    }
+}
+
+static void test_planted_changes_are_found(void **state)
+{
+    (void)state;
+    write_folder("old", QUIET, 1, 0, 0);
+    write_folder("new", QUIET, 1.1, PLANTED, PLANTED);
+    const char *out = run_assay(1, "compare old new").out;
+    assert_contains(out, "199 same, 0 unclear, 0 faster, 1 slower");
+    assert_contains(strstr(out, "\nslower"), "p n=17 family=f seed=1 variant=v\n");
+    assert_contains(run_assay(0, "compare new old").out, "1 faster, 0 slower");
+    assert_contains(run_assay(0, "compare old new --threshold 20%").out, "200 same");
+    write_folder("new", QUIET, 1.1, 0, ROWS / 2 - 1);
+    assert_contains(run_assay(1, "compare old new").out, "0 faster, 100 slower");
+    write_folder("new", QUIET, 1.1, 0, ROWS);
+    assert_contains(run_assay(1, "compare old new --threshold 5").out, "0 faster, 200 slower");
+}
+
+static void change_copy(const char *change)
+{
+    run_shell("rm -rf new && cp -r old new");
+    run_shell(change);
+}
+
+static void test_rows_without_a_ratio(void **state)
+{
+    (void)state;
+    write_folder("old", QUIET, 1, 0, 0);
+    change_copy("sed -i '/cold,3,/s/pass/crash/' new/p.csv");
+    assert_contains(run_assay(1, "compare old new").out, "new failure p n=3 ");
+    assert_contains(run_assay(0, "compare new old").out, "1 fixed");
+    assert_contains(run_assay(0, "compare new new").out, "1 still fails");
+
+    change_copy("sed -i '/cold,3,/s/pass/skip/; /cold,4,/s/,f,,/,f,a.mtx,/' new/*.csv &&"
+                "sed -i 's/\"1\"/\"2\"/' new/manifest.json");
+    const char *out = run_assay(0, "compare old new").out;
+    assert_contains(out, "gpu.driver: 1 -> 2\n");
+    assert_contains(out, "only in old p n=4 family=f seed=1");
+    assert_contains(out, "only in new p n=4 family=f input=a.mtx seed=1");
+    assert_contains(out, "now skipped p n=3 ");
+}
+
+static void test_saved_again(void **state)
+{
+    (void)state;
+    change_copy("sed -i 's/$/\\r/; 1s/^/\\xEF\\xBB\\xBF/; s/cuda/\"&\"/; 5G' new/*.csv &&"
+                "truncate -s -2 new/*.csv");
+    assert_contains(run_assay(0, "compare old new").out, "200 same");
+}
+
+static void test_refusals(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *change, *words, *cause;
+    } refusals[] = {
+        {"true", "--threshold 0.05", "write 5% or 0.05%"},
+        {"true", "--threshold few", "percentage"},
+        {"true", "third", "two folders"},
+        {"sed -i s/^v,/w,/ new/*.csv", "", "no row in common"},
+        {"echo '{' >new/manifest.json", "", "new/manifest.json:2"},
+        {"sed -i 's/t\": 1/t\": 2/' new/manifest.json", "", "needs a newer assay"},
+        {"sed -i 1s/status/state/ new/p.csv", "", "new/p.csv:1: there is no column"},
+        {"sed -i '$d' new/p.samples.csv", "", "new/p.samples.csv: there are 59"},
+        {"sed -i '9s/[^,]*$/soon/' new/p.samples.csv", "", "new/p.samples.csv:9: seconds"},
+        {"sed -i '9s/[^,]*$/-1/' new/p.samples.csv", "", "new/p.samples.csv:9: seconds"},
+    };
+    for (size_t i = 0; i < sizeof refusals / sizeof *refusals; i++) {
+        change_copy(refusals[i].change);
+        char *command = format_text("compare old new %s", refusals[i].words);
+        assert_contains(run_assay(2, command).err, refusals[i].cause);
+        free(command);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(test_student_limits),
+        cmocka_unit_test(test_intervals_cover),
+        cmocka_unit_test(test_noise_is_no_change),
+        cmocka_unit_test(test_planted_changes_are_found),
+        cmocka_unit_test(test_rows_without_a_ratio),
+        cmocka_unit_test(test_saved_again),
+        cmocka_unit_test(test_refusals),
+    };
+    return cmocka_run_group_tests(tests, enter_scratch, leave_scratch) != 0;
+}
