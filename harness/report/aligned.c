@@ -2,6 +2,7 @@
 
 #include "support/memory.h"
 
+#include <stdbool.h>
 #include <stdlib.h>
 
 /* More would push the table off the screen. The Markdown file has them all. */
@@ -46,16 +47,16 @@ static void print_lines(FILE *out, const size_t *widths, size_t columns, const w
     }
 }
 
-void aligned_print(FILE *out, const summary *sheet)
+void aligned_print(FILE *out, const sheet *page)
 {
-    fprintf(out, "%s\n", sheet->title);
-    for (size_t i = 0; i < sheet->captions.count; i++) {
-        fprintf(out, "%s\n", sheet->captions.items[i]);
+    fprintf(out, "%s\n", page->title);
+    for (size_t i = 0; i < page->captions.count; i++) {
+        fprintf(out, "%s\n", page->captions.items[i]);
     }
     fputc('\n', out);
 
-    const words *parts[] = {&sheet->headings, &sheet->threads, &sheet->cells, NULL};
-    const size_t columns = sheet->headings.count;
+    const words *parts[] = {&page->headings, &page->threads, &page->cells, NULL};
+    const size_t columns = page->headings.count;
     size_t *widths = allocate(columns, sizeof *widths);
     for (size_t i = 0; parts[i]; i++) {
         widen(widths, columns, parts[i]);
@@ -65,11 +66,11 @@ void aligned_print(FILE *out, const summary *sheet)
     }
     free(widths);
 
-    for (size_t i = 0; i < sheet->reasons.count && i < MOST_REASONS; i++) {
-        fprintf(out, "%s%s\n", i ? "" : "\n", sheet->reasons.items[i]);
+    for (size_t i = 0; i < page->notes.count && i < MOST_REASONS; i++) {
+        fprintf(out, "%s%s\n", i ? "" : "\n", page->notes.items[i]);
     }
-    if (sheet->reasons.count > MOST_REASONS) {
-        fprintf(out, "and %zu more in the Markdown table\n", sheet->reasons.count - MOST_REASONS);
+    if (page->notes.count > MOST_REASONS) {
+        fprintf(out, "and %zu more in the Markdown table\n", page->notes.count - MOST_REASONS);
     }
     fputc('\n', out);
 }

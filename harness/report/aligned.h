@@ -1,8 +1,8 @@
-/* A summary as aligned columns, for a terminal. */
+/* A sheet as aligned columns, for a terminal. */
 #pragma once
 
-#include "report/summary.h"
+#include "report/sheet.h"
 
 #include <stdio.h>
 
-void aligned_print(FILE *out, const summary *sheet);
+void aligned_print(FILE *out, const sheet *page);

@@ -9,8 +9,8 @@
 static const char *const REQUIRED[] = {"variant", "device",   "threads", "cache",     "family",
                                        "status",  "median_s", "rate",    "rate_unit", NULL};
 static const char *const OTHER_KEYS[] = {"family", "input", "seed", "cache", NULL};
-static const char *const OTHER_NUMBERS[] = {"threads", "ci_low_s", "ci_high_s", "ceiling_fraction",
-                                            NULL};
+static const char *const OTHER_NUMBERS[] = {"threads", "ci_low_s",         "ci_high_s",
+                                            "total_s", "ceiling_fraction", NULL};
 static const char *const STATUSES[] = {"pass", "fail", "crash", "timeout", "skip", NULL};
 
 /* A family may bring an axis of its own, so two folders need not have the same axes. */
@@ -77,7 +77,7 @@ static bool parse_row(dataset_row *row, const words *keys, failure *why)
     for (const char *const *name = OTHER_NUMBERS; ok && *name; name++) {
         ok = table_number(&unused, row->csv, row->index, *name, why);
     }
-    if (strcmp(dataset_text(row, "status"), "pass") != 0) {
+    if (!dataset_is(row, "status", "pass")) {
         row->median_s = row->rate = NAN;
     }
     return ok;
@@ -95,7 +95,7 @@ static bool add_table(dataset *data, const source *folder, const table *csv, fai
 bool dataset_gather(dataset *out, const char *problem, const source *folders, size_t count,
                     failure *why)
 {
-    *out = (dataset){.problem = problem};
+    *out = (dataset){.problem = problem, .is_exact = true};
     for (const source *folder = folders; folder < folders + count; folder++) {
         for (size_t i = 0; i < folder->problems.count; i++) {
             if (!strcmp(folder->problems.items[i], problem) &&
@@ -112,6 +112,7 @@ bool dataset_gather(dataset *out, const char *problem, const source *folders, si
         if (!parse_row(&out->rows[i], &out->keys, why)) {
             return false;
         }
+        out->is_exact &= !(out->rows[i].bound > 0);
     }
     return true;
 }
@@ -130,8 +131,21 @@ const char *dataset_text(const dataset_row *row, const char *column)
     return table_text(row->csv, row->index, column);
 }
 
-bool dataset_equals_size(const dataset *data, const dataset_row *row, size_t key)
+bool dataset_is(const dataset_row *row, const char *column, const char *text)
 {
-    return key > 0 && key < data->axis_count && *row->keys[0] &&
-           !strcmp(row->keys[key], row->keys[0]);
+    return !strcmp(dataset_text(row, column), text);
+}
+
+char *dataset_error_unit(const dataset *data)
+{
+    words units = {0};
+    for (size_t i = 0; i < data->row_count; i++) {
+        const char *unit = source_error_unit(data->rows[i].folder, data->problem);
+        if (unit && *unit) {
+            words_include(&units, unit);
+        }
+    }
+    char *text = words_join(&units, " or ");
+    words_free(&units);
+    return one_line(text);
 }

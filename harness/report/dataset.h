@@ -22,6 +22,7 @@ typedef struct {
     size_t axis_count; /* the first axis is the size */
     dataset_row *rows; /* in the order of the folders and their files */
     size_t row_count;
+    bool is_exact; /* no row has a bound above 0 */
 } dataset;
 
 /* The result points into `problem` and `folders`. Call `dataset_free` even after a failure. */
@@ -33,5 +34,7 @@ void dataset_free(dataset *data);
 /* Any column of a row, by name. */
 const char *dataset_text(const dataset_row *row, const char *column);
 
-/* Whether a key is another axis with the same value as the size, as m is in a square case. */
-bool dataset_equals_size(const dataset *data, const dataset_row *row, size_t key);
+bool dataset_is(const dataset_row *row, const char *column, const char *text);
+
+/* The unit of the errors. If the folders disagree, it names them all. The caller frees it. */
+char *dataset_error_unit(const dataset *data);

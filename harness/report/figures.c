@@ -1,6 +1,6 @@
 #include "report/figures.h"
 
-#include "report/gnuplot.h"
+#include "report/rivals.h"
 #include "support/memory.h"
 
 #include <ctype.h>
@@ -10,72 +10,152 @@
 /* An input's path can be longer than a file's name may be. */
 enum { LONGEST_SETTINGS_IN_NAME = 160 };
 
-/* A script gets a results CSV whose one axis is the size, and five more columns of labels.
- * The title is last because gnuplot misreads an empty field at the end of a line. */
-static const char *const BEFORE_SIZE[] = {"variant", "device", "threads", "cache", NULL};
-static const char *const AFTER_SIZE[] = {"family",    "status", "median_s",  "ci_low_s",
-                                         "ci_high_s", "rate",   "rate_unit", "ceiling_fraction",
-                                         "error",     "bound",  NULL};
+/* Two values of an axis other than the size are a comparison, and more are a curve. */
+enum { FEWEST_OTHER_VALUES = 3 };
+
+/* A script gets a results CSV whose first axis runs along x, with more columns of labels. */
+static const char *const BEFORE_AXES[] = {"variant", "role", "device", "threads", "cache", NULL};
+static const char *const AFTER_AXES[] = {"family",           "status",  "median_s", "ci_low_s",
+                                         "ci_high_s",        "total_s", "rate",     "rate_unit",
+                                         "ceiling_fraction", "error",   "bound",    NULL};
+
+/* Logarithmic axes have no place for a rate of 0. */
+static bool has_rate(const grid *layout, const dataset_row *row)
+{
+    (void)layout;
+    return row->median_s > 0 && row->rate > 0;
+}
+
+static bool has_share(const grid *layout, const dataset_row *row)
+{
+    return has_rate(layout, row) && strtod(dataset_text(row, "ceiling_fraction"), NULL) > 0;
+}
+
+static bool has_rival(const grid *layout, const dataset_row *row)
+{
+    return rival_of(layout, row, RIVAL_ROLES[0]) || rival_of(layout, row, RIVAL_ROLES[1]);
+}
+
+static bool has_transfers(const grid *layout, const dataset_row *row)
+{
+    return has_rate(layout, row) && !dataset_is(row, "device", "cpu") &&
+           *dataset_text(row, "total_s");
+}
+
+static bool has_error(const grid *layout, const dataset_row *row)
+{
+    return !layout->slicing->data->is_exact && *dataset_text(row, "error");
+}
 
 typedef struct {
     const char *name; /* of the script, and in the figure's file name */
-    bool (*is_point)(const dataset_row *row);
-    const slices *slicing;
-    const grid *layout;
-    const char *error_unit;
+    bool (*is_point)(const grid *layout, const dataset_row *row);
+    size_t fewest_sizes;
+    bool compares;    /* past the first slice, drawn only for several variants */
+    bool by_any_axis; /* also drawn against axes other than the size */
+    bool has_panels;  /* against the size, one for each family */
 } figure_kind;
 
-/* Logarithmic axes have no place for a size or a rate of 0. */
-static bool has_rate(const dataset_row *row)
+static const figure_kind KINDS[] = {
+    {"rate", has_rate, .fewest_sizes = 1, .by_any_axis = true},
+    {"time", has_rate, .fewest_sizes = 2, .compares = true},
+    {"share", has_share, .fewest_sizes = 2},
+    {"speedup", has_rival, .fewest_sizes = 2},
+    {"transfers", has_transfers, .fewest_sizes = 2, .compares = true},
+    {"error", has_error, .fewest_sizes = 2, .by_any_axis = true, .has_panels = true},
+};
+
+/* The figures of one kind against one axis: one for each slice. */
+typedef struct {
+    const figure_kind *kind;
+    const grid *layout;
+    slices slicing;
+} album;
+
+static bool holds(const album *set, size_t slice, const dataset_row *row)
 {
-    return row->size > 0 && row->rate > 0;
+    return slice_holds(&set->slicing, slice, row) && grid_shows(set->layout, row);
 }
 
-static bool has_error(const dataset_row *row)
+/* Logarithmic axes have no place for a size of 0 either, nor for a word or a polynomial. */
+static double x_of(const album *set, const dataset_row *row)
 {
-    return row->size > 0 && *dataset_text(row, "error");
+    char *end = NULL;
+    const double x = strtod(row->keys[set->slicing.along], &end);
+    return *end || strpbrk(row->keys[set->slicing.along], "xXnN") ? 0 : x;
 }
 
-static bool shows(const figure_kind *kind, size_t slice, const dataset_row *row)
+static size_t count_sizes(const album *set, size_t slice)
 {
-    return kind->is_point(row) && slice_holds(kind->slicing, slice, row) &&
-           grid_shows(kind->layout, row);
+    const dataset *data = set->slicing.data;
+    words sizes = {0};
+    for (const dataset_row *row = data->rows; row < data->rows + data->row_count; row++) {
+        if (holds(set, slice, row) && x_of(set, row) > 0 && set->kind->is_point(set->layout, row)) {
+            words_include(&sizes, row->keys[set->slicing.along]);
+        }
+    }
+    words_free(&sizes);
+    return sizes.count;
+}
+
+/* A caption that counts the rows without a point, or nothing. */
+static char *describe_omitted(const album *set, size_t slice)
+{
+    const dataset *data = set->slicing.data;
+    size_t failed = 0;
+    size_t skipped = 0;
+    for (const dataset_row *row = data->rows; row < data->rows + data->row_count; row++) {
+        if (holds(set, slice, row) && !dataset_is(row, "status", "pass") &&
+            !set->kind->is_point(set->layout, row)) {
+            ++*(dataset_is(row, "status", "skip") ? &skipped : &failed);
+        }
+    }
+    return failed + skipped == 0
+               ? allocate(1, 1)
+               : format_text("rows not drawn, which the table lists: %zu failed, %zu skipped",
+                             failed, skipped);
 }
 
 /* Writes a row's values, or the columns' names if `row` is NULL. */
-static void write_columns(FILE *out, const char *size_name, const dataset_row *row)
+static void write_columns(FILE *out, const album *set, const dataset_row *row)
 {
-    const char *const size[] = {size_name, NULL};
-    const char *const *const groups[] = {BEFORE_SIZE, size, AFTER_SIZE, NULL};
-    for (size_t i = 0; groups[i]; i++) {
-        for (const char *const *name = groups[i]; *name; name++) {
-            gnuplot_field(out, row ? dataset_text(row, *name) : *name, ',');
-        }
+    const dataset *data = set->slicing.data;
+    for (const char *const *name = BEFORE_AXES; *name; name++) {
+        gnuplot_field(out, row ? dataset_text(row, *name) : *name, ',');
+    }
+    for (size_t i = 0; i < data->axis_count; i++) {
+        const size_t axis = (set->slicing.along + i) % data->axis_count;
+        gnuplot_field(out, row ? row->keys[axis] : data->keys.items[axis], ',');
+    }
+    for (const char *const *name = AFTER_AXES; *name; name++) {
+        gnuplot_field(out, row ? dataset_text(row, *name) : *name, ',');
     }
 }
 
-/* Returns the number of points. */
-static size_t write_slice(FILE *out, const figure_kind *kind, size_t slice, const char *title)
+static void write_slice(FILE *out, const album *set, size_t slice, const char *title)
 {
-    const dataset *data = kind->slicing->data;
-    char *shared = slice_settings(kind->slicing, slice, SETTINGS_SHARED);
-    size_t points = 0;
-    write_columns(out, data->keys.items[0], NULL);
-    fputs("error_unit,folder,hardware,settings,title\n", out);
-    for (size_t i = 0; i < data->row_count; i++) {
-        const dataset_row *row = &data->rows[i];
-        if (shows(kind, slice, row)) {
-            write_columns(out, data->keys.items[0], row);
-            gnuplot_field(out, kind->error_unit, ',');
-            gnuplot_field(out, row->folder->label, ',');
-            gnuplot_field(out, row->folder->hardware, ',');
-            gnuplot_field(out, shared, ',');
+    const dataset *data = set->slicing.data;
+    char *shared = slice_settings(&set->slicing, slice, SETTINGS_SHARED);
+    char *omitted = describe_omitted(set, slice);
+    char *unit = dataset_error_unit(data);
+    char *problem = one_line(format_text("%s", data->problem));
+    write_columns(out, set, NULL);
+    fputs("problem,error_unit,folder,hardware,settings,omitted,title\n", out);
+    for (const dataset_row *row = data->rows; row < data->rows + data->row_count; row++) {
+        if (holds(set, slice, row) && x_of(set, row) > 0) {
+            write_columns(out, set, row);
+            const char *const labels[] = {
+                problem, unit, row->folder->label, row->folder->hardware, shared, omitted};
+            for (size_t i = 0; i < sizeof labels / sizeof *labels; i++) {
+                gnuplot_field(out, labels[i], ',');
+            }
             gnuplot_field(out, title, '\n');
-            points++;
         }
     }
+    free(problem);
+    free(unit);
+    free(omitted);
     free(shared);
-    return points;
 }
 
 /* "op=mul, pad=8" becomes "-op-mul-pad-8", with a number after it if that is taken. */
@@ -101,100 +181,78 @@ static const char *claim_suffix(words *taken, const char *settings)
     return taken->items[position];
 }
 
-static bool draw_slices(size_t *drawn, const figure_kind *kind, const char *folder, failure *why)
+static void add_figure(figure_list *list, const album *set, size_t slice, words *suffixes)
 {
-    const char *problem = kind->slicing->data->problem;
-    words suffixes = {0};
-    bool ok = true;
-    for (size_t slice = 0; ok && slice < kind->slicing->count; slice++) {
-        FILE *data = tmpfile();
-        if (!data) {
-            ok = fail_errno(why, "temporary file");
-            break;
-        }
-        char *own = slice_settings(kind->slicing, slice, SETTINGS_DISTINCT);
-        char *title = one_line(format_text("%s%s%s", problem, *own ? ": " : "", own));
-        if (write_slice(data, kind, slice, title) > 0) {
-            char *path = format_text("%s/%s-%s%s", folder, problem, kind->name,
-                                     claim_suffix(&suffixes, own));
-            ok = gnuplot_run(kind->name, data, path, why);
-            *drawn += ok;
-            free(path);
-        }
-        free(title);
-        free(own);
-        fclose(data);
-    }
-    words_free(&suffixes);
-    return ok;
+    const dataset *data = set->slicing.data;
+    const size_t along = set->slicing.along;
+    char *own = slice_settings(&set->slicing, slice, SETTINGS_DISTINCT);
+    char *title = one_line(format_text("%s%s%s", data->problem, *own ? ": " : "", own));
+    char *settings =
+        format_text("%s%s%s%s", along ? "by " : "", along ? data->keys.items[along] : "",
+                    along && *own ? " " : "", own);
+    char *name =
+        format_text("%s-%s%s", data->problem, set->kind->name, claim_suffix(suffixes, settings));
+    FILE *out = figure_list_add(list, (figure){set->kind->name, data->problem, name,
+                                               .one_size = count_sizes(set, slice) == 1});
+    write_slice(out, set, slice, title);
+    fclose(out);
+    free(settings);
+    free(title);
+    free(own);
 }
 
-static bool has_two_sizes(const figure_kind *kind, size_t slice)
+static bool is_alone(const album *set, size_t slice)
 {
-    const dataset *data = kind->slicing->data;
-    const dataset_row *first = NULL;
-    for (size_t i = 0; i < data->row_count; i++) {
-        const dataset_row *row = &data->rows[i];
-        if ((!first || row->size != first->size) && shows(kind, slice, row)) {
-            if (first) {
-                return true;
-            }
-            first = row;
-        }
-    }
-    return false;
-}
-
-/* Overlaid folders should agree. If they do not, the axis names every unit. */
-static char *error_unit(const dataset *data)
-{
-    words units = {0};
-    for (size_t i = 0; i < data->row_count; i++) {
-        const char *unit = source_error_unit(data->rows[i].folder, data->problem);
-        if (unit && *unit) {
-            words_include(&units, unit);
-        }
-    }
-    char *text = words_join(&units, " or ");
-    words_free(&units);
-    return one_line(text);
-}
-
-static bool draw_errors(size_t *drawn, const grid *layout, const char *folder, failure *why)
-{
-    const dataset *data = layout->slicing->data;
-    slices slicing = slices_find_across_families(data);
-    char *unit = error_unit(data);
-    const figure_kind errors = {"error", has_error, &slicing, layout, unit};
-
-    /* Slices that are not drawn go first, so that they lengthen no figure's name. */
-    size_t kept = 0;
-    for (size_t slice = 0; slice < slicing.count; slice++) {
-        if (has_two_sizes(&errors, slice)) {
-            slicing.models[kept++] = slicing.models[slice];
-        }
-    }
-    slicing.count = kept;
-
-    const bool ok = draw_slices(drawn, &errors, folder, why);
-    free(unit);
-    slices_free(&slicing);
-    return ok;
-}
-
-static bool is_exact(const dataset *data)
-{
-    for (size_t i = 0; i < data->row_count; i++) {
-        if (data->rows[i].bound > 0) {
+    const dataset *data = set->slicing.data;
+    const char *variant = data->rows[set->slicing.models[slice]].variant;
+    for (const dataset_row *row = data->rows; row < data->rows + data->row_count; row++) {
+        if (holds(set, slice, row) && strcmp(row->variant, variant) != 0) {
             return false;
         }
     }
     return true;
 }
 
-bool figures_draw(size_t *drawn, const grid *layout, const char *folder, failure *why)
+static bool is_worth_drawing(const album *set, size_t slice)
 {
-    const figure_kind rates = {"rate", has_rate, layout->slicing, layout, ""};
-    return draw_slices(drawn, &rates, folder, why) &&
-           (is_exact(layout->slicing->data) || draw_errors(drawn, layout, folder, why));
+    const size_t fewest = set->slicing.along ? FEWEST_OTHER_VALUES : set->kind->fewest_sizes;
+    return count_sizes(set, slice) >= fewest &&
+           !(set->kind->compares && slice > 0 && is_alone(set, slice));
+}
+
+static void add_album(figure_list *list, const grid *layout, const figure_kind *kind, size_t along)
+{
+    const bool mixes_families = kind->has_panels && along == 0;
+    album set = {kind, layout, slices_find(layout->slicing->data, along, mixes_families)};
+
+    /* All kinds name a slice of the table alike. Other slices that are not drawn go first, so that
+     * they lengthen no name. */
+    if (along || mixes_families) {
+        size_t kept = 0;
+        for (size_t slice = 0; slice < set.slicing.count; slice++) {
+            if (is_worth_drawing(&set, slice)) {
+                set.slicing.models[kept++] = set.slicing.models[slice];
+            }
+        }
+        set.slicing.count = kept;
+    }
+    words suffixes = {0};
+    for (size_t slice = 0; slice < set.slicing.count; slice++) {
+        if (is_worth_drawing(&set, slice)) {
+            add_figure(list, &set, slice, &suffixes);
+        }
+    }
+    words_free(&suffixes);
+    slices_free(&set.slicing);
+}
+
+void figures_add(figure_list *list, const grid *layout)
+{
+    for (size_t along = 0; along < layout->slicing->data->axis_count; along++) {
+        for (const figure_kind *kind = KINDS; kind < KINDS + sizeof KINDS / sizeof *KINDS; kind++) {
+            if (along == 0 || kind->by_any_axis) {
+                add_album(list, layout, kind, along);
+            }
+        }
+    }
 }

@@ -1,8 +1,8 @@
-/* Figures of rate and of error, one for each slice of a problem that has something to draw. */
+/* Which figures a problem gets, and the rows that go into each. */
 #pragma once
 
+#include "report/gnuplot.h"
 #include "report/grid.h"
 
-/* Draws <folder>/<problem>-{rate,error}[-key-value...].{pdf,svg,png}, and adds their number to
- * `drawn`. Errors are drawn only for a problem in which some row has a bound above 0. */
-bool figures_draw(size_t *drawn, const grid *layout, const char *folder, failure *why);
+/* Adds those named <problem>-<kind>[-by-<axis>][-<settings>]. */
+void figures_add(figure_list *list, const grid *layout);

@@ -3,11 +3,34 @@
 #include "support/memory.h"
 #include "support/paths.h"
 
+#include <err.h>
 #include <spawn.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+FILE *figure_list_add(figure_list *list, figure picture)
+{
+    list->items = grow(list->items, list->count, sizeof *list->items);
+    figure *added = &list->items[list->count++];
+    *added = picture;
+    FILE *data = open_memstream(&added->data, &added->data_size);
+    if (!data) {
+        err(EXIT_MACHINE_LACKS, "%s", added->name);
+    }
+    return data;
+}
+
+void figure_list_free(figure_list *list)
+{
+    for (size_t i = 0; i < list->count; i++) {
+        free(list->items[i].name);
+        free(list->items[i].data);
+    }
+    free(list->items);
+}
 
 /* gnuplot expands backslash escapes in data, and does not understand CSV's doubled quotes. */
 void gnuplot_field(FILE *data, const char *text, char end)
@@ -42,20 +65,40 @@ static bool run(char *const *command, FILE *input, failure *why)
     return status == 0 || fail(why, EXIT_MACHINE_LACKS, "gnuplot failed; its message is above");
 }
 
-bool gnuplot_run(const char *kind, FILE *data, const char *output, failure *why)
+/* The scripts read their data twice, which a pipe would not allow. */
+static bool draw(const figure *picture, const char *folder, failure *why)
 {
-    if (fflush(data) != 0 || ferror(data)) {
+    FILE *data = tmpfile();
+    if (!data) {
         return fail_errno(why, "temporary file");
     }
-    char *folder = installed_path("share/assay/plot");
-    char *script = format_text("%s/%s.gp", folder, kind);
+    char *scripts = installed_path("share/assay/plot");
+    char *script = format_text("%s/%s.gp", scripts, picture->script);
+    char *output = format_text("%s/%s", folder, picture->name);
     /* With "./" in front, a name cannot pass for one of gnuplot's options. */
     char *target = format_text("%s%s", *output == '/' ? "" : "./", output);
     char *const command[] = {"gnuplot", "--default-settings", "-c", script, "/dev/stdin", target,
                              NULL};
-    const bool ok = run(command, data, why) || fail_at(why, "%s", output);
+    const bool ok = fputs(picture->data, data) != EOF && fflush(data) == 0
+                        ? run(command, data, why) || fail_at(why, "%s", output)
+                        : fail_errno(why, "temporary file");
     free(target);
+    free(output);
     free(script);
-    free(folder);
+    free(scripts);
+    fclose(data);
     return ok;
+}
+
+bool gnuplot_draw(const figure_list *list, const char *folder, failure *why)
+{
+    atomic_bool failed = false;
+#pragma omp parallel for schedule(dynamic)
+    for (size_t i = 0; i < list->count; i++) {
+        failure own;
+        if (!failed && !draw(&list->items[i], folder, &own) && !atomic_exchange(&failed, true)) {
+            *why = own;
+        }
+    }
+    return !failed;
 }

@@ -69,6 +69,7 @@ grid grid_arrange(const slices *slicing)
     const dataset *data = slicing->data;
     grid layout = {.slicing = slicing,
                    .lines = allocate(data->row_count, sizeof *layout.lines),
+                   .line_of_row = allocate(data->row_count, sizeof *layout.line_of_row),
                    .columns = allocate(data->row_count, sizeof *layout.columns)};
     for (size_t i = 0; i < data->row_count; i++) {
         const dataset_row *row = &data->rows[i];
@@ -82,7 +83,7 @@ grid grid_arrange(const slices *slicing)
     qsort_r(layout.lines, layout.line_count, sizeof *layout.lines, compare_lines, data->rows);
     layout.cells = allocate(layout.line_count * layout.column_count, sizeof *layout.cells);
     for (size_t i = 0; i < data->row_count; i++) {
-        const size_t line = find_line(&layout, &data->rows[i]);
+        const size_t line = layout.line_of_row[i] = find_line(&layout, &data->rows[i]);
         layout.cells[line * layout.column_count + find_column(&layout, &data->rows[i])] = i + 1;
     }
     return layout;
@@ -92,7 +93,13 @@ void grid_free(grid *layout)
 {
     free(layout->lines);
     free(layout->columns);
+    free(layout->line_of_row);
     free(layout->cells);
+}
+
+size_t grid_line_of(const grid *layout, const dataset_row *row)
+{
+    return layout->line_of_row[row - layout->slicing->data->rows];
 }
 
 const dataset_row *grid_cell(const grid *layout, size_t line, size_t column)
@@ -103,5 +110,5 @@ const dataset_row *grid_cell(const grid *layout, size_t line, size_t column)
 
 bool grid_shows(const grid *layout, const dataset_row *row)
 {
-    return grid_cell(layout, find_line(layout, row), find_column(layout, row)) == row;
+    return grid_cell(layout, grid_line_of(layout, row), find_column(layout, row)) == row;
 }

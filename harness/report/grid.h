@@ -15,12 +15,15 @@ typedef struct {
     size_t line_count;
     size_t *columns; /* the first dataset row of each */
     size_t column_count;
+    size_t *line_of_row;
     size_t *cells; /* a dataset row's position plus one, or 0 */
 } grid;
 
 grid grid_arrange(const slices *slicing);
 
 void grid_free(grid *layout);
+
+size_t grid_line_of(const grid *layout, const dataset_row *row);
 
 /* The row in a cell, or NULL. Where a folder repeats a row, it is the last. */
 const dataset_row *grid_cell(const grid *layout, size_t line, size_t column);

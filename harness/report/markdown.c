@@ -1,19 +1,16 @@
 #include "report/markdown.h"
 
-#include <stdio.h>
-#include <string.h>
+#include "report/markup.h"
 
-/* Writes `text` so that none of it is taken for markup, between two pieces that are. */
+static const escape ESCAPES[] = {
+    {"\\", "\\\\"}, {"`", "\\`"}, {"*", "\\*"}, {"_", "\\_"}, {"[", "\\["},
+    {"]", "\\]"},   {"<", "\\<"}, {">", "\\>"}, {"|", "\\|"}, {"&", "\\&"},
+    {"~", "\\~"},   {"#", "\\#"}, {"$", "\\$"}, {0},
+};
+
 static void put(FILE *out, const char *before, const char *text, const char *after)
 {
-    fputs(before, out);
-    for (; *text; text++) {
-        if (strchr("\\`*_[]<>|&~#$", *text)) {
-            fputc('\\', out);
-        }
-        fputc(*text, out);
-    }
-    fputs(after, out);
+    markup_put(out, ESCAPES, before, text, after);
 }
 
 static void put_list(FILE *out, const words *items)
@@ -23,38 +20,29 @@ static void put_list(FILE *out, const words *items)
     }
 }
 
-static void put_table(FILE *out, const summary *sheet)
+static void put_table(FILE *out, const sheet *page)
 {
-    const size_t columns = sheet->headings.count;
+    const size_t columns = page->headings.count;
     for (size_t i = 0; i < columns; i++) {
-        put(out, i ? "| " : "\n| ", sheet->headings.items[i], " ");
-        if (*sheet->threads.items[i]) {
-            put(out, "(", sheet->threads.items[i], ") ");
+        put(out, i ? "| " : "\n| ", page->headings.items[i], " ");
+        if (*page->threads.items[i]) {
+            put(out, "(", page->threads.items[i], ") ");
         }
     }
     fputs("|\n", out);
     for (size_t i = 0; i < columns; i++) {
-        fputs("|--:", out);
+        fputs(sheet_side(page, i) == 'l' ? "|---" : "|--:", out);
     }
     fputs("|\n", out);
-    for (size_t i = 0; i < sheet->cells.count; i += columns) {
-        for (size_t column = 0; column < columns; column++) {
-            put(out, "| ", sheet->cells.items[i + column], " ");
-        }
-        fputs("|\n", out);
+    for (size_t i = 0; i < page->cells.count; i++) {
+        put(out, "| ", page->cells.items[i], (i + 1) % columns ? " " : " |\n");
     }
 }
 
-bool markdown_write(const char *path, const summary *sheet, failure *why)
+void markdown_print(FILE *out, const sheet *page)
 {
-    FILE *out = fopen(path, "w");
-    if (!out) {
-        return fail_errno(why, path);
-    }
-    put(out, "# ", sheet->title, "\n");
-    put_list(out, &sheet->captions);
-    put_table(out, sheet);
-    put_list(out, &sheet->reasons);
-    const bool written = !ferror(out);
-    return (fclose(out) == 0 && written) || fail_errno(why, path);
+    put(out, "# ", page->title, "\n");
+    put_list(out, &page->captions);
+    put_table(out, page);
+    put_list(out, &page->notes);
 }

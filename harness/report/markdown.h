@@ -1,6 +1,7 @@
-/* A summary as a Markdown page. */
 #pragma once
 
-#include "report/summary.h"
+#include "report/sheet.h"
 
-bool markdown_write(const char *path, const summary *sheet, failure *why);
+#include <stdio.h>
+
+void markdown_print(FILE *out, const sheet *page);

@@ -1,87 +1,54 @@
 #include "report/report.h"
 
-#include "report/aligned.h"
-#include "report/figures.h"
-#include "report/markdown.h"
+#include "problems/problems.h"
+#include "report/output.h"
 #include "support/memory.h"
-#include "support/paths.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct {
-    dataset data;
-    slices slicing;
-    grid layout;
-} section;
-
-static bool prepare(section *out, const char *problem, const source *sources, size_t count,
-                    failure *why)
+/* The built-in ones come first, in their usual order. */
+static words list_problems(const source *sources, size_t count)
 {
-    if (!dataset_gather(&out->data, problem, sources, count, why)) {
-        return false;
+    words problems = {0};
+    for (const assay_problem *const *known = builtin_problems; *known; known++) {
+        for (const source *folder = sources; folder < sources + count; folder++) {
+            if (words_find(&folder->problems, (*known)->name) < folder->problems.count) {
+                words_include(&problems, (*known)->name);
+            }
+        }
     }
-    out->slicing = slices_find(&out->data);
-    out->layout = grid_arrange(&out->slicing);
-    return true;
-}
-
-static bool write_tables(const section *part, const char *folder, failure *why)
-{
-    if (part->data.row_count == 0) {
-        printf("%s: no rows\n\n", part->data.problem);
-        return true;
+    for (const source *folder = sources; folder < sources + count; folder++) {
+        for (size_t i = 0; i < folder->problems.count; i++) {
+            words_include(&problems, folder->problems.items[i]);
+        }
     }
-    summary sheet = summary_make(&part->layout);
-    aligned_print(stdout, &sheet);
-    char *path = format_text("%s/%s.md", folder, part->data.problem);
-    const bool ok = markdown_write(path, &sheet, why);
-    free(path);
-    summary_free(&sheet);
-    return ok;
-}
-
-/* All tables come first, because they do not need gnuplot. */
-static bool write_all(const section *parts, size_t count, const char *folder, failure *why)
-{
-    bool ok = make_folder(folder, why);
-    for (size_t i = 0; ok && i < count; i++) {
-        ok = write_tables(&parts[i], folder, why);
-    }
-    if (!ok) {
-        return false;
-    }
-    if (fflush(stdout) != 0) {
-        return fail_errno(why, "standard output");
-    }
-    size_t drawn = 0;
-    for (size_t i = 0; ok && i < count; i++) {
-        ok = figures_draw(&drawn, &parts[i].layout, folder, why);
-    }
-    fprintf(stderr, "assay: the %s are in %s\n", drawn ? "figures and tables" : "tables", folder);
-    return ok;
+    return problems;
 }
 
 static bool report_on(const source *sources, size_t count, const char *folder, failure *why)
 {
-    words problems = {0};
-    for (size_t i = 0; i < count; i++) {
-        for (size_t p = 0; p < sources[i].problems.count; p++) {
-            words_include(&problems, sources[i].problems.items[p]);
-        }
-    }
-    section *parts = allocate(problems.count, sizeof *parts);
+    words problems = list_problems(sources, count);
+    dataset *data = allocate(problems.count, sizeof *data);
+    slices *slicings = allocate(problems.count, sizeof *slicings);
+    grid *layouts = allocate(problems.count, sizeof *layouts);
     bool ok = true;
     for (size_t i = 0; ok && i < problems.count; i++) {
-        ok = prepare(&parts[i], problems.items[i], sources, count, why);
+        ok = dataset_gather(&data[i], problems.items[i], sources, count, why);
+        if (ok) {
+            slicings[i] = slices_find(&data[i], 0, false);
+            layouts[i] = grid_arrange(&slicings[i]);
+        }
     }
-    ok = ok && write_all(parts, problems.count, folder, why);
+    ok = ok && output_write(&(corpus){sources, count, layouts, problems.count}, folder, why);
     for (size_t i = 0; i < problems.count; i++) {
-        grid_free(&parts[i].layout);
-        slices_free(&parts[i].slicing);
-        dataset_free(&parts[i].data);
+        grid_free(&layouts[i]);
+        slices_free(&slicings[i]);
+        dataset_free(&data[i]);
     }
-    free(parts);
+    free(layouts);
+    free(slicings);
+    free(data);
     words_free(&problems);
     return ok;
 }

@@ -1,7 +1,8 @@
 /* A slice is a set of rows that differ only in size, variant, threads and folder: one figure.
  *
- * In a slice each other key is fixed or follows the size. A row can lie in two: n=256, m=256 is a
- * point of both the square curve and the curve for m=256.
+ * The size is the first axis, or another that the figure is drawn against. In a slice each other
+ * key is fixed or, if it is a later axis, may follow the size. A row can lie in two: n=256, m=256
+ * is a point of both the square curve and the curve for m=256.
  */
 #pragma once
 
@@ -11,13 +12,11 @@ typedef struct {
     const dataset *data;
     size_t *models; /* a row a slice, in file order; its axes that equal the size follow the size */
     size_t count;
-    bool mixes_families;
+    size_t along;        /* the axis that is the size */
+    bool mixes_families; /* for figures with a panel for each */
 } slices;
 
-slices slices_find(const dataset *data);
-
-/* Slices whose rows may differ in family too, for figures with a panel for each. */
-slices slices_find_across_families(const dataset *data);
+slices slices_find(const dataset *data, size_t along, bool mixes_families);
 
 void slices_free(slices *all);
 

@@ -1,106 +1,231 @@
 #include "report/summary.h"
 
-#include "report/reasons.h"
+#include "problems/problems.h"
+#include "report/headline.h"
+#include "report/rivals.h"
 #include "support/memory.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* Three significant digits, or whole seconds beyond that. */
-static char *format_time(double seconds)
-{
-    static const char *const units[] = {"s", "ms", "µs", "ns"};
-    double value = seconds;
-    size_t unit = 0;
-    for (; value < 0.9995 && unit + 1 < sizeof units / sizeof *units; unit++) {
-        value *= 1000;
-    }
-    const int decimals = (value < 99.95) + (value < 9.995);
-    return format_text("%.*f %s", decimals, value, units[unit]);
-}
+static const char *const VARIANTS[] = {"cuda", "cpu", NULL};
 
-static char *format_cell(const dataset_row *row)
+/* The headlines of a variant, or of both if it is NULL, by problem and then folder. The list ends
+ * with one that has no row. */
+static headline *find_headlines(const corpus *all, const char *only)
 {
-    if (row && !isnan(row->median_s)) {
-        return format_time(row->median_s);
-    }
-    return format_text("%s", row ? dataset_text(row, "status") : "-");
-}
-
-static void add_heading(summary *sheet, const char *name, const char *threads)
-{
-    const char *noun = strcmp(threads, "1") == 0 ? "thread" : "threads";
-    words_take(&sheet->headings, one_line(format_text("%s", name)));
-    words_take(&sheet->threads, *threads ? format_text("%s %s", threads, noun) : allocate(1, 1));
-}
-
-/* Appends the headings and cells. The size always has a column; other keys only if they vary. */
-static void add_table(summary *sheet, const grid *layout)
-{
-    const dataset *data = layout->slicing->data;
-    const bool overlaid = *data->rows[0].folder->label;
-    bool *shown = allocate(data->keys.count, sizeof *shown);
-    for (size_t key = 0; key < data->keys.count; key++) {
-        shown[key] = key == 0 || slices_differ_in(layout->slicing, key);
-        if (shown[key]) {
-            add_heading(sheet, data->keys.items[key], "");
-        }
-    }
-    if (overlaid) {
-        add_heading(sheet, "folder", "");
-    }
-    for (size_t column = 0; column < layout->column_count; column++) {
-        const dataset_row *row = &data->rows[layout->columns[column]];
-        add_heading(sheet, row->variant, row->threads);
-    }
-    for (size_t line = 0; line < layout->line_count; line++) {
-        const dataset_row *row = &data->rows[layout->lines[line].example];
-        for (size_t key = 0; key < data->keys.count; key++) {
-            if (shown[key]) {
-                words_take(&sheet->cells, format_text("%s", row->keys[key]));
+    headline *tops = allocate(2 * all->problem_count * all->folder_count + 1, sizeof *tops);
+    size_t count = 0;
+    for (size_t p = 0; p < all->problem_count; p++) {
+        for (size_t f = 0; f < all->folder_count; f++) {
+            for (const char *const *variant = VARIANTS; *variant; variant++) {
+                if (!only || !strcmp(*variant, only)) {
+                    tops[count] = headline_find(&all->layouts[p], &all->folders[f], *variant);
+                    count += tops[count].row != NULL;
+                }
             }
         }
-        if (overlaid) {
-            words_take(&sheet->cells, format_text("%s", row->folder->label));
-        }
-        for (size_t column = 0; column < layout->column_count; column++) {
-            words_take(&sheet->cells, format_cell(grid_cell(layout, line, column)));
-        }
     }
-    free(shown);
+    return tops;
 }
 
-static bool any_timed(const dataset *data)
+static const char *problem_of(const headline *top)
 {
-    for (size_t i = 0; i < data->row_count; i++) {
-        if (!isnan(data->rows[i].median_s)) {
-            return true;
+    return top->layout->slicing->data->problem;
+}
+
+/* "Not measured: det, lyra2", of the built-in problems, or nothing. */
+static char *describe_missing(const headline *tops)
+{
+    words missing = {0};
+    for (const assay_problem *const *known = builtin_problems; *known; known++) {
+        const headline *top = tops;
+        while (top->row && strcmp(problem_of(top), (*known)->name) != 0) {
+            top++;
+        }
+        if (!top->row) {
+            words_include(&missing, (*known)->name);
         }
     }
-    return false;
+    char *names = words_join(&missing, ", ");
+    char *text = format_text("%s%s", *names ? "Not measured: " : "", names);
+    free(names);
+    words_free(&missing);
+    return text;
 }
 
-summary summary_make(const grid *layout)
+/* The variant, with its threads if they are not `usual`, as "m4ri, 1 thread". */
+static char *describe_variant(const dataset_row *row, const char *usual)
 {
-    const dataset *data = layout->slicing->data;
-    const char *subject = any_timed(data) ? "median time" : "verdicts";
-    summary sheet = {.title = one_line(format_text("%s: %s", data->problem, subject)),
-                     .reasons = reasons_list(data)};
-    words_take(&sheet.captions, slice_settings(layout->slicing, 0, SETTINGS_SHARED));
-    for (size_t i = 0; i < data->row_count; i++) {
-        words_include(&sheet.captions, data->rows[i].folder->hardware);
+    char *threads = format_threads(strcmp(row->threads, usual) != 0 ? row->threads : "");
+    char *text = format_text("%s%s%s", row->variant, *threads ? ", " : "", threads);
+    free(threads);
+    return text;
+}
+
+static char *describe_size(const headline *top, const char *before, const dataset_row *row)
+{
+    return format_text("%s%s=%s", before, top->layout->slicing->data->keys.items[0], row->keys[0]);
+}
+
+/* ---- The tables ---- */
+
+/* "17× cuda-baseline", and the size if the two did not both run at the headline's. */
+static char *format_comparison(const headline *top, const char *role)
+{
+    const dataset_row *row = headline_compared(top, role);
+    if (!row) {
+        return format_text("-");
     }
-    add_table(&sheet, layout);
-    return sheet;
+    const dataset_row *rival = rival_of(top->layout, row, role);
+    char *ratio = format_ratio(rival->median_s / row->median_s);
+    char *name = describe_variant(rival, row->threads);
+    char *size = describe_size(top, ", at ", row);
+    char *text = format_text("%s× %s%s", ratio, name, row == top->row ? "" : size);
+    free(size);
+    free(name);
+    free(ratio);
+    return text;
 }
 
-void summary_free(summary *sheet)
+static char *format_share(const dataset_row *row)
 {
-    free(sheet->title);
-    words_free(&sheet->captions);
-    words_free(&sheet->headings);
-    words_free(&sheet->threads);
-    words_free(&sheet->cells);
-    words_free(&sheet->reasons);
+    const double fraction = strtod(dataset_text(row, "ceiling_fraction"), NULL);
+    if (!(fraction > 0)) {
+        return format_text("-");
+    }
+    return format_text(fraction < 0.0995 ? "%.2g%%" : "%.0f%%", 100 * fraction);
+}
+
+static void add_line(sheet *page, const headline *top)
+{
+    const dataset_row *row = top->row;
+    const bool throttled = strtod(dataset_text(row, "throttled"), NULL) > 0;
+    char *time = format_time(row->median_s);
+    char *settings = headline_case(top);
+    char *threads = format_threads(row->threads);
+    words_take(&page->cells, one_line(format_text("%s", problem_of(top))));
+    if (*row->folder->label) {
+        words_take(&page->cells, format_text("%s", row->folder->label));
+    }
+    words_take(&page->cells, format_text("%s%s%s", settings, *threads ? ", " : "", threads));
+    words_take(&page->cells, format_text("%s%s", time, throttled ? "*" : ""));
+    for (const char *const *role = RIVAL_ROLES; *role; role++) {
+        words_take(&page->cells, format_comparison(top, *role));
+    }
+    words_take(&page->cells, format_share(row));
+    words_include(&page->captions, row->folder->hardware);
+    if (throttled) {
+        words_include(&page->notes, "* Some samples met a power or thermal limit.");
+    }
+    free(threads);
+    free(settings);
+    free(time);
+}
+
+sheet summary_sheet(const corpus *all, const char *variant)
+{
+    static const char *const headings[] = {
+        "problem",   "folder", "case", "time", "over the baseline", "over the best peer",
+        "of ceiling"};
+    const bool overlaid = all->folder_count > 1;
+    sheet page = {.name = format_text("summary-%s", variant),
+                  .title = format_text("%s: all problems", variant),
+                  .text_columns = 2 + overlaid};
+    for (size_t i = 0; i < sizeof headings / sizeof *headings; i++) {
+        if (overlaid || strcmp(headings[i], "folder") != 0) {
+            sheet_add_heading(&page, headings[i], "");
+        }
+    }
+    headline *tops = find_headlines(all, variant);
+    for (const headline *top = tops; top->row; top++) {
+        add_line(&page, top);
+    }
+    char *missing = describe_missing(tops);
+    if (*missing) {
+        words_include(&page.notes, missing);
+    }
+    free(missing);
+    free(tops);
+    return page;
+}
+
+/* ---- The figure ---- */
+
+/* "cuda over m4ri, 1 thread", with every rival that is the best at some size. */
+static char *describe_comparison(const headline *top, const char *role)
+{
+    const dataset *data = top->layout->slicing->data;
+    words rivals = {0};
+    for (const dataset_row *row = data->rows; row < data->rows + data->row_count; row++) {
+        const dataset_row *rival =
+            headline_holds(top, row) ? rival_of(top->layout, row, role) : NULL;
+        if (rival) {
+            char *name = describe_variant(rival, row->threads);
+            words_include(&rivals, name);
+            free(name);
+        }
+    }
+    const char *label = top->row->folder->label;
+    char *own = describe_variant(top->row, "");
+    char *names = words_join(&rivals, " or ");
+    const bool has_threads = *top->row->threads;
+    char *text = format_text("%s%s%s%s over %s", label, *label ? ": " : "", own,
+                             has_threads ? "," : "", names);
+    free(names);
+    free(own);
+    words_free(&rivals);
+    return text;
+}
+
+static void write_comparison(FILE *out, const headline *top, const char *role, const char *missing)
+{
+    const dataset *data = top->layout->slicing->data;
+    const dataset_row *quoted = headline_compared(top, role);
+    char *comparison = describe_comparison(top, role);
+    for (const dataset_row *row = data->rows; row < data->rows + data->row_count; row++) {
+        const dataset_row *rival =
+            headline_holds(top, row) ? rival_of(top->layout, row, role) : NULL;
+        if (rival) {
+            char *ratio = format_ratio(rival->median_s / row->median_s);
+            char *size = describe_size(top, "× at ", row);
+            char *quote = format_text("%s%s", ratio, size);
+            const char *const fields[] = {
+                data->problem,         row->variant, comparison, row == quoted ? quote : "",
+                row->folder->hardware, missing};
+            for (size_t i = 0; i < sizeof fields / sizeof *fields; i++) {
+                gnuplot_field(out, fields[i], ',');
+            }
+            fprintf(out, "%e\n", rival->median_s / row->median_s);
+            free(quote);
+            free(size);
+            free(ratio);
+        }
+    }
+    free(comparison);
+}
+
+void summary_add_figure(figure_list *list, const corpus *all, const char *subject)
+{
+    headline *tops = find_headlines(all, NULL);
+    char *missing = describe_missing(tops);
+    FILE *out = NULL;
+    for (const headline *top = tops; top->row; top++) {
+        for (const char *const *role = RIVAL_ROLES; *role; role++) {
+            if (!headline_compared(top, *role)) {
+                continue;
+            }
+            if (!out) {
+                out = figure_list_add(list,
+                                      (figure){"summary", subject, .name = format_text("summary")});
+                fputs("problem,variant,comparison,headline,hardware,omitted,speedup\n", out);
+            }
+            write_comparison(out, top, *role, missing);
+        }
+    }
+    if (out) {
+        fclose(out);
+    }
+    free(missing);
+    free(tops);
 }

@@ -1,18 +1,20 @@
-/* The table of a problem's median times as plain strings, ready for any markup. */
+/* All problems at a glance: the library's own choice on each device, beside its rivals. */
 #pragma once
 
+#include "report/gnuplot.h"
 #include "report/grid.h"
+#include "report/sheet.h"
 
+/* Everything that a report has read. */
 typedef struct {
-    char *title;
-    words captions; /* the settings that all cases share, and each folder's hardware */
-    words headings;
-    words threads; /* under each heading: "16 threads", or empty */
-    words cells;   /* line after line, one a heading */
-    words reasons;
-} summary;
+    const source *folders;
+    size_t folder_count;
+    const grid *layouts; /* one a problem */
+    size_t problem_count;
+} corpus;
 
-/* The grid must not be empty. */
-summary summary_make(const grid *layout);
+/* The table "summary-cuda" or "summary-cpu", for the variant of that name. It may have no cells. */
+sheet summary_sheet(const corpus *all, const char *variant);
 
-void summary_free(summary *sheet);
+/* Adds the figure "summary", unless no row has a rival. It goes with the table named `subject`. */
+void summary_add_figure(figure_list *list, const corpus *all, const char *subject);

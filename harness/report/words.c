@@ -12,15 +12,22 @@ void words_take(words *list, char *text)
     list->items[list->count++] = text;
 }
 
+size_t words_find(const words *list, const char *text)
+{
+    size_t at = 0;
+    while (at < list->count && strcmp(list->items[at], text) != 0) {
+        at++;
+    }
+    return at;
+}
+
 size_t words_include(words *list, const char *text)
 {
-    for (size_t i = 0; i < list->count; i++) {
-        if (!strcmp(list->items[i], text)) {
-            return i;
-        }
+    const size_t at = words_find(list, text);
+    if (at == list->count) {
+        words_take(list, format_text("%s", text));
     }
-    words_take(list, format_text("%s", text));
-    return list->count - 1;
+    return at;
 }
 
 char *words_join(const words *list, const char *separator)

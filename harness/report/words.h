@@ -11,6 +11,9 @@ typedef struct {
 /* Appends allocated text, which the list then owns. */
 void words_take(words *list, char *text);
 
+/* The position of `text`, or the number of items if it is not there. */
+size_t words_find(const words *list, const char *text);
+
 /* Appends a copy of `text` unless the list holds it already. Returns its position. */
 size_t words_include(words *list, const char *text);
 

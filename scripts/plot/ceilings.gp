@@ -1,24 +1,44 @@
-# Finds a ceiling for each folder, device and thread count among the chosen rows.
-# Needs y(row) and ceiling_share(row), which is 0 where there is none.
+# Writes a block of $ceilings for each folder, device and thread count: y at the time that a row
+# would take at its ceiling. Needs x_margin, which turns a lone point into a dash.
+# Moves bottom and top so that the highest point of each ceiling lies between them.
+# Defines ceilings, Ceiling[ceilings], ceiling_label(i) and ceiling_dashes(i).
 
-device = column_of("device")
+is_bounded(row) = has_ceilings && Chosen[row] && number(row, fraction) > 0
 array Ceiling[rows]
 ceilings = 0
 do for [row = 1:rows] {
-    # The row nearest its ceiling gives it with the least rounding.
-    if (Chosen[row] && ceiling_share(row) > 0) {
-        found = int(sum [i = 1:ceilings] (alike(row, Ceiling[i], device) ? i : 0))
-        if (!found) {
-            ceilings = ceilings + 1
-            Ceiling[ceilings] = row
-        } else {
-            best = Ceiling[found]
-            Ceiling[found] = ceiling_share(row) > ceiling_share(best) ? row : best
-        }
+    if (is_bounded(row) && (sum [i = 1:ceilings] alike(row, Ceiling[i], device)) == 0) {
+        ceilings = ceilings + 1
+        Ceiling[ceilings] = row
     }
 }
 
-ceiling_label(row) = label_of(text(row, device) eq "cpu" ? "CPU ceiling" : "GPU ceiling", row)
-ceiling_height(i) = y(Ceiling[i]) / ceiling_share(Ceiling[i])
+meets(row, i) = is_bounded(row) && alike(row, Ceiling[i], device)
+set print $ceilings
+do for [i = 1:ceilings] {
+    highest = 0
+    is_lone = (sum [row = 1:rows] (meets(row, i) && x(row) != x(Ceiling[i]))) == 0
+    do for [row = Ceiling[i]:rows] {
+        if (meets(row, i)) {
+            limit = y(row, 1, number(row, median) * number(row, fraction))
+            highest = larger(highest, limit)
+            print x(row) / (is_lone ? x_margin : 1), limit
+            print x(row) * (is_lone ? x_margin : 1), limit
+        }
+    }
+    print ""
+    print ""
+    bottom = smaller(bottom, highest)
+    top = larger(top, highest)
+}
+
+# plot runs a loop once even if it is empty, so it needs a first ceiling, which it does not draw.
+if (ceilings == 0) {
+    Ceiling[1] = model
+    print size_min, NaN
+}
+unset print
+
+ceiling_label(i) = label_of(on_cpu(Ceiling[i]) ? "CPU ceiling" : "GPU ceiling", Ceiling[i])
 ceiling_dashes(i) = dashes(Ceiling[i], sum [j = 1:i - 1] \
     (same(Ceiling[i], Ceiling[j], folder) && same(Ceiling[i], Ceiling[j], device)))

@@ -1,12 +1,14 @@
 # Groups the chosen rows into curves, one for each folder, variant and thread count.
-# Needs drawable(row), and the column threads, which is 0 to put all thread counts on one curve.
+# Needs the column threads, which is 0 to put all thread counts on one curve.
 
 variant = column_of("variant")
 folder = column_of("folder")
 
-label_of(name, row) = (text(row, folder) eq "" ? "" : text(row, folder) . ": ") . name . \
-    (text(row, threads) eq "" ? "" \
-        : ", " . text(row, threads) . (number(row, threads) == 1 ? " thread" : " threads"))
+with_threads(name, row) = name . (text(row, threads) eq "" ? "" \
+    : for_paper ? " (" . text(row, threads) . ")" \
+    : ", " . text(row, threads) . (number(row, threads) == 1 ? " thread" : " threads"))
+label_of(name, row) = (text(row, folder) eq "" ? "" : text(row, folder) . ": ") . \
+    with_threads(name, row)
 curve_label(row) = label_of(text(row, variant), row)
 
 # Each array holds one row that stands for a folder or a curve.
@@ -21,7 +23,6 @@ folder_of(row) = int(sum [f = 1:folders] (same(row, Folder[f], folder) ? f : 0))
 
 do for [row = 1:rows] {
     CurveOfRow[row] = 0
-    Chosen[row] = Chosen[row] && drawable(row)
     if (!Chosen[row]) {
         continue
     }
@@ -36,15 +37,15 @@ do for [row = 1:rows] {
     }
     CurveOfRow[row] = found
 }
-if (curves == 0) {
-    print input . ": there is nothing to draw"
-    exit status 2
+
+array Colour[curves]
+array Marker[curves]
+do for [i = 1:curves] {
+    Colour[i] = colour_of(text(Curve[i], variant))
+    Marker[i] = marker_of(text(Curve[i], variant))
 }
+looks_like(i, j) = same(Curve[i], Curve[j], folder) && Colour[i] == Colour[j] && \
+    Marker[i] == Marker[j]
 
-curve_colour(i) = colour_of(text(Curve[i], variant))
-curve_marker(i) = marker_of(text(Curve[i], variant))
-
-# The first series of a look gets its folder's dashes; each twin after it gets further ones.
+# The first line of a look gets its folder's dashes; each twin after it gets further ones.
 dashes(row, twins) = dash_of(folder_of(row) - 1 + folders * int(twins))
-curve_dashes(i) = dashes(Curve[i], sum [j = 1:i - 1] (same(Curve[i], Curve[j], folder) && \
-    curve_colour(i) == curve_colour(j) && curve_marker(i) == curve_marker(j)))

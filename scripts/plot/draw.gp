@@ -1,81 +1,74 @@
-# Draws the curves and ceilings on logarithmic axes into output.pdf, output.svg and output.png.
-# Needs y(row), y_low(row), y_high(row) and y_label.
+# Draws a figure of times into output.pdf, output.svg and output.png. It follows timed.gp, and needs
+# y(row, layer, seconds) and y_label.
 
-# One block a curve: size, value, low, high.
-set datafile separator whitespace
-set print $points
-do for [i = 1:curves] {
-    do for [row = Curve[i]:rows] {
-        if (CurveOfRow[row] == i) {
-            print number(row, size), y(row), y_low(row), y_high(row)
-        }
-    }
-    print ""
-    print ""
-}
-unset print
-
+load scripts . "series.gp"
 stats $points using 1 name "size" nooutput
-stats $points using 3 name "low" nooutput
-stats $points using 4 name "high" nooutput
-top = high_max
+stats $points using (smaller($3, $4)) name "low" nooutput
+stats $points using (larger($3, $4)) name "high" nooutput
 bottom = low_min
-do for [i = 1:ceilings] {
-    top = larger(top, ceiling_height(i))
-    bottom = smaller(bottom, ceiling_height(i))
+top = high_max
+
+load scripts . "page.gp"
+LEFT = for_paper ? 0.58 : 0.75
+RIGHT = for_paper ? 0.1 : 0.25
+AXES_HEIGHT = for_paper ? 1.6 : 3.3
+axis_length = width - LEFT - RIGHT
+load scripts . "sizes.gp"
+
+load scripts . "ceilings.gp"
+load scripts . "scale.gp"
+
+entry = 0
+do for [s = 1:series] {
+    entry = larger(entry, entry_width(Label[s]))
 }
-y_min = 10.0**floor(log10(bottom / 1.2))
+do for [i = 1:ceilings] {
+    entry = larger(entry, entry_width(ceiling_label(i)))
+}
+width = larger(width, entry + 0.1)
+key_rows = rows_for(series + ceilings)
+key_top = LINE * key_rows + 0.1
+below = key_top + 3.3 * LINE
+height = above + AXES_HEIGHT + below
+
+set margins screen LEFT / width, screen 1 - RIGHT / width, \
+    screen below / height, screen 1 - above / height
+load scripts . "captions.gp"
+set label x_label at graph 0.5, screen (key_top + 0.9 * LINE) / height center \
+    font AXIS_FONT noenhanced
+set label y_label at screen 0.8 * LINE / width, graph 0.5 center rotate by 90 \
+    font AXIS_FONT noenhanced
+set key at screen 0.5, screen key_top / height center top vertical maxrows key_rows \
+    Left reverse samplen SAMPLE_LETTERS noenhanced
 
 # With one size there are no lines to show dashes, so the points stand side by side on stems.
 one_size = size_min == size_max
-place(i, x) = one_size ? x * exp((i - 0.5) / curves - 0.5) : x
-MOST_TICKS = 12
-load scripts . "sizes.gp"
-set logscale y
-set yrange [y_min:10.0**ceil(log10(top * 1.2))]
-set ytics 10 format "10^{%T}" nomirror
-set mytics 10
-
-load scripts . "page.gp"
-do for [i = 1:ceilings] {
-    entry = larger(entry, entry_width(ceiling_label(Ceiling[i])))
-}
-AXES_HEIGHT = 3.3
-width = larger(width, entry + 0.4)
-key_rows = rows_for(curves + ceilings)
-below = 0.65 + LINE * key_rows
-height = above + AXES_HEIGHT + below
-
-set margins screen 0.75 / width, screen 1 - 0.25 / width, \
-    screen below / height, screen 1 - above / height
-load scripts . "captions.gp"
-set xlabel "size " . text(0, size) offset 0, 0.3 font ",9" noenhanced
-set ylabel y_label font ",9" noenhanced
+place(s, at) = one_size ? at * exp((s - 0.5) / series - 0.5) : at
 if (!one_size) {
     set grid xtics
 }
-set key at screen 0.5, screen (below - 0.55) / height center top vertical maxrows key_rows \
-    Left reverse samplen 4 noenhanced
 
-# plot runs a loop once even if it is empty, so it needs a first ceiling, which it does not draw.
-if (ceilings == 0) {
-    Ceiling[1] = Curve[1]
-}
+# Elsewhere a lone point shows its dashes on a short line.
+needs_stub(s) = !one_size && Points[s] == 1 && series_dashes(s) != dash_of(0)
+colour(s) = Colour[CurveOf[s]]
+marker(s) = Marker[CurveOf[s]]
 
 do for [extension in "pdf svg png"] {
     load scripts . "terminal.gp"
     # The intervals are vectors because yerrorbars blanks a disc around each point.
-    plot for [i = 1:larger(ceilings, 1)] (ceilings ? ceiling_height(i) : NaN) with lines \
-            linecolor rgb ceiling_colour(text(Ceiling[i], device)) dashtype ceiling_dashes(i) \
-            linewidth 2 title (ceilings ? ceiling_label(Ceiling[i]) : ""), \
-        for [i = 1:curves] $points index i - 1 using (place(i, $1)):(one_size ? $2 : NaN) \
-            with impulses linecolor rgb curve_colour(i) dashtype curve_dashes(i) notitle, \
-        for [i = 1:curves] $points index i - 1 using (place(i, $1)):3:(0):($4 - $3) \
-            with vectors heads size screen 0.004, 90 fixed linecolor rgb curve_colour(i) \
+    plot for [i = 1:larger(ceilings, 1)] $ceilings index i - 1 using 1:2 smooth unique with lines \
+            linecolor rgb ceiling_colour(on_cpu(Ceiling[i])) linewidth 2 \
+            dashtype ceiling_dashes(i) title (ceilings ? ceiling_label(i) : ""), \
+        for [s = 1:series] $points index s - 1 using (place(s, $1)):(one_size ? $2 : NaN) \
+            with impulses linecolor rgb colour(s) dashtype series_dashes(s) notitle, \
+        for [s = 1:series] $points index s - 1 \
+            using ($1 / x_margin):(needs_stub(s) ? $2 : NaN):($1 * (x_margin - 1 / x_margin)):(0) \
+            with vectors nohead linecolor rgb colour(s) dashtype series_dashes(s) notitle, \
+        for [s = 1:series] $points index s - 1 using (place(s, $1)):3:(0):($4 - $3) \
+            with vectors heads size screen 0.025 / width, 90 fixed linecolor rgb colour(s) \
             linewidth 0.7 notitle, \
-        for [i = 1:curves] $points index i - 1 using (place(i, $1)):2 smooth unique \
-            with linespoints linecolor rgb curve_colour(i) dashtype curve_dashes(i) \
-            pointtype curve_marker(i) pointsize marker_scale * marker_size(curve_marker(i)) \
-            title curve_label(Curve[i])
+        for [s = 1:series] $points index s - 1 using (place(s, $1)):2 smooth unique \
+            with linespoints linecolor rgb colour(s) dashtype series_dashes(s) \
+            pointtype marker(s) pointsize marker_size(marker(s)) title Label[s]
     unset output
 }

@@ -1,9 +1,10 @@
-# Sets up the y axis for errors, and defines level(value), a value's height on it.
+# Sets up the y axis for errors, and defines level(value), a value's height on it, and the
+# ticks, Mark[marks] and MarkLabel[marks].
 # The axis counts decades. Beyond a gap, 0 has a level below them, and NaN and infinity one above.
 
 # So that one wild error does not flatten the rest, the axis ends some decades from the bounds.
 REACH = 3
-MOST_STEPS = 7
+MOST_STEPS = for_paper ? 4 : 7
 
 least = NOT_FINITE
 most = 0
@@ -34,11 +35,15 @@ level(value) = value == 0 ? lowest - gap : value == NOT_FINITE ? highest + gap \
     : larger(lowest, smaller(highest, log10(value)))
 
 set yrange [lowest - 1.4 * gap:highest + (any_not_finite ? 1.4 : 0.3) * gap]
-set ytics ("0" level(0)) nomirror
+array Mark[MOST_STEPS + 3] = [level(0)]
+array MarkLabel[MOST_STEPS + 3] = ["0"]
+marks = 1
 do for [decade = lowest:highest:stride] {
     beyond = decade == lowest && log10(least) < lowest ? "≤" \
         : decade == highest && most > 0 && log10(most) > highest ? "≥" : ""
-    set ytics add (sprintf("%s10^{%d}", beyond, decade) decade)
+    marks = marks + 1
+    Mark[marks] = decade
+    MarkLabel[marks] = sprintf("%s10^{%d}", beyond, decade)
 }
 
 # A dotted rule marks each break in the axis. The rules are the first arrows.
@@ -46,6 +51,8 @@ BREAKS = 2
 set style arrow 1 nohead back linecolor rgb RULE_COLOUR linewidth 0.9 dashtype dash_of(2)
 set arrow from graph 0, first lowest - gap / 2 to graph 1, first lowest - gap / 2 arrowstyle 1
 if (any_not_finite) {
-    set ytics add ("NaN, ∞" level(NOT_FINITE))
+    marks = marks + 1
+    Mark[marks] = level(NOT_FINITE)
+    MarkLabel[marks] = "NaN, ∞"
     set arrow from graph 0, first highest + gap / 2 to graph 1, first highest + gap / 2 arrowstyle 1
 }

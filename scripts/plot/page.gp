@@ -1,23 +1,31 @@
 # What the pages of all figures share. A page grows to hold the captions above the axes and the
-# legend below them. Defines above, and the least width of the page and of an entry in the legend.
+# legend below them. Needs title, settings and Folder[folders]. Defines above and the least width.
 
 # Lengths are in inches. A letter's width is a generous mean for the small font.
-LINE = 0.16
-LETTER = 0.066
-KEY_SAMPLE = 0.65
+FONT_SIZE = for_paper ? 7 : 8
+AXIS_FONT = sprintf(",%d", FONT_SIZE + 1)
+LINE = 0.02 * FONT_SIZE
+LETTER = 0.00825 * FONT_SIZE
+SAMPLE_LETTERS = for_paper ? 3 : 4
+KEY_SAMPLE = for_paper ? 0.45 : 0.65
 entry_width(name) = KEY_SAMPLE + LETTER * strlen(name)
-rows_for(entries) = ceil(real(entries) / floor((width - 0.2) / entry))
-caption(i) = i == 0 ? settings : text(Folder[i], column_of("hardware"))
-captions = column_of("hardware") ? folders : 0
-above = 0.4 + LINE * (captions + 1)
+rows_for(entries) = ceil(real(entries) / floor((width - 0.05) / entry))
 
-entry = 0
-do for [i = 1:curves] {
-    entry = larger(entry, entry_width(curve_label(Curve[i])))
+array Caption[folders + 2]
+captions = 0
+do for [i = 1:(for_paper ? 0 : folders + 2)] {
+    caption = i == 1 ? settings : i <= folders + 1 ? text(Folder[i - 1], column_of("hardware")) \
+        : text(Folder[1], column_of("omitted"))
+    if (caption ne "") {
+        captions = captions + 1
+        Caption[captions] = caption
+    }
 }
-width = larger(larger(6.5, entry + 0.4), 1.3 * LETTER * strlen(title))
-do for [i = 0:captions] {
-    width = larger(width, LETTER * strlen(caption(i)) + 0.2)
+above = for_paper ? 0.1 : 0.4 + LINE * captions
+
+width = for_paper ? paper_width : larger(6.5, 1.3 * LETTER * strlen(title))
+do for [i = 1:captions] {
+    width = larger(width, LETTER * strlen(Caption[i]) + 0.2)
 }
 
 set border 3 linewidth 0.8

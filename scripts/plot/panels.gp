@@ -1,13 +1,12 @@
 # Draws the errors and bounds into output.pdf, output.svg and output.png. All panels have the same
 # axes, and one legend lies below them.
 
-MOST_ACROSS = 4
-LEFT = 0.25
-GUTTER = 0.6
-LEAST_PANEL_WIDTH = 1.9
-PANEL_HEIGHT = panels <= MOST_ACROSS ? 2.8 : 1.6
-PANEL_HEAD = 0.25
-PANEL_FOOT = 0.32
+MOST_ACROSS = for_paper ? 5 : 4
+LEFT = 0.8
+GUTTER = 0.15
+PANEL_HEIGHT = (panels <= MOST_ACROSS ? 2.8 : 1.6) * (for_paper ? 0.6 : 1)
+PANEL_HEAD = 0.2
+PANEL_FOOT = 0.27
 BOUND_WIDTH = 1.6
 
 load scripts . "page.gp"
@@ -16,25 +15,27 @@ across = ceil(real(panels) / down)
 family_name(p) = text(Panel[p], family)
 failures = (sum [c = 1:curves * places] Failed[c]) > 0
 do for [p = 1:panels] {
-    least_width = larger(LEAST_PANEL_WIDTH, 1.1 * LETTER * strlen(family_name(p)))
-    width = larger(width, LEFT + across * (GUTTER + least_width) + 0.25)
+    width = larger(width, LEFT + across * (GUTTER + LETTER * strlen(family_name(p))))
+}
+entry = 0
+do for [i = 1:curves] {
+    entry = larger(entry, entry_width(curve_label(Curve[i])))
 }
 names_width = 0
 do for [line = 1:lines] {
     names_width = larger(names_width, entry_width(line_label(line)))
 }
-width = larger(width, names_width + 0.4)
+width = larger(width, larger(entry, names_width) + 0.1)
 names_x = 0.5 + (KEY_SAMPLE - names_width / 2) / width
-step_x = (width - LEFT - 0.25) / across
+step_x = (width - LEFT) / across
 step_y = PANEL_HEAD + PANEL_HEIGHT + PANEL_FOOT
 key_rows = rows_for(curves + failures)
-below = 0.5 + LINE * (key_rows + lines)
+below = 0.42 + LINE * (key_rows + lines)
 height = above + down * step_y + below
 
 size_min = Size[1]
 size_max = Size[sizes]
-MOST_TICKS = floor((step_x - GUTTER) / (LETTER * (strlen(sprintf("%.10g", size_max)) + 1)))
-MOST_TICKS = smaller(12, larger(2, MOST_TICKS))
+axis_length = step_x - GUTTER
 load scripts . "sizes.gp"
 load scripts . "levels.gp"
 set grid xtics
@@ -74,41 +75,44 @@ do for [extension in "pdf svg png"] {
     load scripts . "terminal.gp"
     set multiplot
     load scripts . "captions.gp"
-    set label "size " . text(0, size) at screen 0.5, screen (below - 0.08) / height center \
-        font ",9" noenhanced
+    set label x_label at screen (1 + (LEFT - GUTTER) / width) / 2, screen (below - 0.06) / height \
+        center font AXIS_FONT noenhanced
     set label y_label at screen 0.17 / width, screen (below + down * step_y / 2) / height center \
-        rotate by 90 font ",9" noenhanced
+        rotate by 90 font AXIS_FONT noenhanced
 
     # The bounds' names are too long for the key's columns, so each has a row beneath it.
     do for [line = 1:lines] {
         row_y = (LINE * (lines - line) + 0.17) / height
-        set arrow BREAKS + line from screen names_x - 0.45 / width, screen row_y \
+        set arrow BREAKS + line from screen names_x - (KEY_SAMPLE - 0.15) / width, screen row_y \
             to screen names_x - 0.08 / width, screen row_y nohead \
             linecolor rgb bound_colour(line) linewidth BOUND_WIDTH dashtype dash_of(line - 1)
         set label line_label(line) at screen names_x, screen row_y left noenhanced
     }
 
     do for [p = 1:panels] {
-        left = LEFT + GUTTER + (p - 1) % across * step_x
+        left = LEFT + (p - 1) % across * step_x
         top = height - above - PANEL_HEAD - (p - 1) / across * step_y
         set margins screen left / width, screen (left + step_x - GUTTER) / width, \
             screen (top - PANEL_HEIGHT) / height, screen top / height
-        set label family_name(p) at graph 0.5, screen (top + 0.1) / height center \
-            font ",9" noenhanced
+        set label family_name(p) at graph 0.5, screen (top + 0.1) / height center noenhanced
+        set ytics () nomirror
+        do for [m = 1:marks] {
+            set ytics add (((p - 1) % across ? "" : MarkLabel[m]) Mark[m])
+        }
 
         # The first panel brings the legend, as it does the captions.
         if (p == 1) {
-            set key on at screen 0.5, screen (below - 0.3) / height center top vertical \
-                maxrows key_rows Left reverse samplen 4 noenhanced
+            set key on at screen 0.5, screen (below - 0.22) / height center top vertical \
+                maxrows key_rows Left reverse samplen SAMPLE_LETTERS noenhanced
         }
         first = (p - 1) * blocks
         plot for [b = 1:larger(lines, 1)] $points index first + b - 1 \
                 using 1:(lines ? $2 : NaN) with lines linecolor rgb bound_colour(b) \
                 linewidth BOUND_WIDTH dashtype dash_of(b - 1) notitle, \
             for [i = 1:curves] $points index first + lines + i - 1 using 1:2 with linespoints \
-                linecolor rgb curve_colour(i) linewidth 0.8 dashtype curve_dashes(i) \
-                pointtype curve_marker(i) \
-                pointsize 0.8 * marker_scale * marker_size(curve_marker(i)) \
+                linecolor rgb Colour[i] linewidth 0.8 \
+                dashtype dashes(Curve[i], sum [j = 1:i - 1] looks_like(i, j)) \
+                pointtype Marker[i] pointsize 0.8 * marker_size(Marker[i]) \
                 title curve_label(Curve[i]), \
             $points index first + blocks - 1 using 1:2 with points linecolor rgb FAILURE_COLOUR \
                 pointtype 6 pointsize 1.7 * marker_scale title (failures ? "failed" : "")

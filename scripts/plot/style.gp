@@ -9,20 +9,24 @@ STYLES = "\
     cuda-wgmma     0x882255   4 \
     cuda-mma       0xE69F00   8 \
     cuda-sturm     0xE69F00   4 \
+    cuda-lu        0xE69F00   4 \
     cuda-baseline  0xCC79A7  11 \
     cpu            0x0072B2  13 \
     cpu-gfni       0x332288   6 \
     cpu-avx512     0x332288  14 \
     cpu-avx2       0x56B4E9  10 \
     cpu-portable   0x44AA99  12 \
-    cpu-baseline   0x999933  14 \
+    cpu-baseline   0x999933  15 \
     flint          0x000000   9 \
     m4ri           0x117733   5 \
     m4rie          0x117733  15 \
     lapack         0x000000   5 \
     lapack-sterf   0x999933   8 \
+    reference      0x000000   5 \
+    cublas         0x117733   9 \
     cusolver       0x117733   9"
 listed_count = words(STYLES) / 3
+MARKER_COUNT = 15
 
 # Any other name picks one of these colours and the marker +, x or *, by its letters alone.
 OTHER_COLOURS = "0xAA4499 0x009E73 0x661100 0x6699CC 0x999933 0xCC6677 0x555555"
@@ -33,8 +37,8 @@ listed(name) = int(sum [s = 1:listed_count] (word(STYLES, 3 * s - 2) eq name ? s
 colour_of(name) = int(listed(name) ? word(STYLES, 3 * listed(name) - 1) \
     : word(OTHER_COLOURS, hash(name) % words(OTHER_COLOURS) + 1))
 marker_of(name) = listed(name) ? int(word(STYLES, 3 * listed(name))) : hash(name) % 3 + 1
-marker_size(marker) = marker > 3 && marker % 2 ? 0.75 : 1.05
-ceiling_colour(device) = device eq "cpu" ? 0xB4B4B4 : 0x606060
+marker_size(marker) = marker_scale * (marker > 3 && marker % 2 ? 0.75 : 1.05)
+ceiling_colour(of_cpu) = of_cpu ? 0xB4B4B4 : 0x606060
 
 # Bounds alternate in shade, because in SVG a line of the same colour keeps the last one's dashes.
 bound_colour(line) = line % 2 ? 0x707070 : 0x909090

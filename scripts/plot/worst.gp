@@ -14,7 +14,7 @@ do for [row = 1:rows] {
         panels = panels + 1
         Panel[panels] = row
     }
-    at = number(row, size)
+    at = x(row)
     if ((sum [s = 1:sizes] (Seen[s] == at)) == 0) {
         sizes = sizes + 1
         Seen[sizes] = at
@@ -52,7 +52,7 @@ do for [row = 1:rows] {
     if (!Chosen[row]) {
         continue
     }
-    c = cell(CurveOfRow[row], place(panel_of(row), rank(number(row, size))))
+    c = cell(CurveOfRow[row], place(panel_of(row), rank(x(row))))
     Worst[c] = larger(Worst[c], is_finite(row, error) ? abs(number(row, error)) : NOT_FINITE)
     Failed[c] = Failed[c] || text(row, status) ne "pass"
     if (is_finite(row, bound) && number(row, bound) > 0) {

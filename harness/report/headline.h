@@ -1,0 +1,24 @@
+/* The one curve that stands for a problem on a device, and the one size that stands for the curve.
+ */
+#pragma once
+
+#include "report/grid.h"
+
+typedef struct {
+    const grid *layout;
+    size_t slice;
+    const dataset_row *row; /* at the headline size; NULL if the variant has no time at all */
+} headline;
+
+/* Finds the longest curve of a variant in a folder. Of curves of one length, the one with fewest
+ * threads is taken, then the first. */
+headline headline_find(const grid *layout, const source *folder, const char *variant);
+
+/* Whether a row is a point of the curve. */
+bool headline_holds(const headline *top, const dataset_row *row);
+
+/* The point nearest to the headline size that has a rival of this role, or NULL. */
+const dataset_row *headline_compared(const headline *top, const char *role);
+
+/* The size and every setting that is not the default, as "n=8, type=f32". The caller frees it. */
+char *headline_case(const headline *top);

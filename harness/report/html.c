@@ -1,0 +1,110 @@
+#include "report/html.h"
+
+#include "report/markup.h"
+
+#include <ctype.h>
+#include <string.h>
+
+static const escape ESCAPES[] = {
+    {"&", "&amp;"}, {"<", "&lt;"}, {">", "&gt;"}, {"\"", "&quot;"}, {0}};
+
+static const char HEAD[] =
+    "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
+    "<meta name=\"viewport\" content=\"width=device-width\">\n<title>assay report</title>\n"
+    "<style>\n"
+    "body { margin: 2em; font: 15px/1.4 sans-serif; color: #222; background: white }\n"
+    "nav a { margin-right: 1em }\n"
+    "div { overflow-x: auto }\n"
+    "table { border-collapse: collapse; font-variant-numeric: tabular-nums }\n"
+    "th, td { padding: 0.15em 0.7em; white-space: nowrap; border-bottom: 1px solid #ddd }\n"
+    "th { vertical-align: top } th small { display: block; font-weight: normal }\n"
+    ".l { text-align: left } .r { text-align: right }\n"
+    "figure { display: inline-block; margin: 1em 1em 0 0; vertical-align: top }\n"
+    "img { width: 36em; max-width: 100% }\n"
+    "</style>\n<h1>assay report</h1>\n";
+
+static void put(FILE *out, const char *before, const char *text, const char *after)
+{
+    markup_put(out, ESCAPES, before, text, after);
+}
+
+/* A file's name as a relative address. */
+static void put_address(FILE *out, const char *before, const char *name, const char *after)
+{
+    fputs(before, out);
+    for (const char *c = name; *c; c++) {
+        fprintf(out, isalnum((unsigned char)*c) || strchr("-._", *c) ? "%c" : "%%%02X",
+                (unsigned char)*c);
+    }
+    fputs(after, out);
+}
+
+static void put_paragraphs(FILE *out, const words *items)
+{
+    for (size_t i = 0; i < items->count; i++) {
+        put(out, i ? "<br>" : "<p>", items->items[i], i + 1 < items->count ? "\n" : "</p>\n");
+    }
+}
+
+static void put_table(FILE *out, const sheet *page)
+{
+    const size_t columns = page->headings.count;
+    fputs("<div><table>\n<tr>", out);
+    for (size_t i = 0; i < columns; i++) {
+        fprintf(out, "<th class=\"%c\">", sheet_side(page, i));
+        put(out, "", page->headings.items[i], "");
+        put(out, "<small>", page->threads.items[i], "</small>");
+    }
+    for (size_t i = 0; i < page->cells.count; i++) {
+        fprintf(out, "%s<td class=\"%c\">", i % columns ? "" : "\n<tr>",
+                sheet_side(page, i % columns));
+        put(out, "", page->cells.items[i], "");
+    }
+    fputs("\n</table></div>\n", out);
+}
+
+static void put_figure(FILE *out, const figure *picture)
+{
+    put_address(out, "<figure><img loading=\"lazy\" src=\"", picture->name, ".svg\"");
+    put(out, " alt=\"", picture->name, "\">\n<figcaption>");
+    put_address(out, "<a href=\"", picture->name, ".pdf\">PDF</a> ");
+    put_address(out, "<a href=\"", picture->name, ".png\">PNG</a></figcaption></figure>\n");
+}
+
+/* Figures of one size say no more than the table, so they are folded away. */
+static void put_figures(FILE *out, const sheet *page, const figure_list *figures, bool one_size)
+{
+    size_t shown = 0;
+    for (size_t i = 0; i < figures->count; i++) {
+        const figure *picture = &figures->items[i];
+        if (picture->one_size == one_size && !strcmp(picture->subject, page->name)) {
+            if (shown++ == 0 && one_size) {
+                fputs("<details><summary>Figures of one size</summary>\n", out);
+            }
+            put_figure(out, picture);
+        }
+    }
+    fputs(shown && one_size ? "</details>\n" : "", out);
+}
+
+void html_print(FILE *out, const sheet *pages, size_t count, const figure_list *figures)
+{
+    fprintf(out, "%s<nav>\n", HEAD);
+    for (const sheet *page = pages; page < pages + count; page++) {
+        put_address(out, "<a href=\"#", page->name, "\">");
+        put(out, "", page->name, "</a>\n");
+    }
+    fputs("</nav>\n", out);
+    for (const sheet *page = pages; page < pages + count; page++) {
+        put(out, "<h2 id=\"", page->name, "\">");
+        put(out, "", page->title, "</h2>\n");
+        put_paragraphs(out, &page->captions);
+        put_table(out, page);
+        put_paragraphs(out, &page->notes);
+        put_address(out, "<p><a href=\"", page->name, ".md\">Markdown</a> ");
+        put_address(out, "<a href=\"", page->name, ".tex\">LaTeX</a></p>\n");
+        put_figures(out, page, figures, false);
+        put_figures(out, page, figures, true);
+    }
+    fputs("</html>\n", out);
+}

@@ -1,0 +1,9 @@
+/* One page with every table and figure. It lies beside the figures' files, and needs nothing else.
+ */
+#pragma once
+
+#include "report/gnuplot.h"
+#include "report/sheet.h"
+
+/* Each sheet is a section, which also shows the figures that name it. */
+void html_print(FILE *out, const sheet *pages, size_t count, const figure_list *figures);

@@ -1,0 +1,47 @@
+#include "report/values.h"
+
+#include "report/facts.h"
+#include "report/latex.h"
+
+#include <string.h>
+
+/* A document looks rows and facts up by these, so they are not spelt for print. */
+static bool is_plain(const char *word)
+{
+    return !word[strspn(word,
+                        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789+-._")];
+}
+
+static void print_row(FILE *out, const char *problem, const dataset_row *row)
+{
+    latex_put(out, "\\assayrow{", problem, "}");
+    latex_put(out, "{", row->variant, "}{ ");
+    for (size_t i = 0; i < row->csv->header.count; i++) {
+        const char *column = row->csv->header.cells[i];
+        const char *value = dataset_text(row, column);
+        if (*value && is_plain(column) && is_plain(value)) {
+            fprintf(out, "%s=%s ", column, value);
+        }
+    }
+    fputs("}\n", out);
+}
+
+void values_print(FILE *out, const source *folder, const grid *layouts, size_t count)
+{
+    facts known = facts_of(folder);
+    for (size_t i = 0; i < known.names.count; i++) {
+        if (is_plain(known.names.items[i])) {
+            fprintf(out, "\\assayfact{%s}", known.names.items[i]);
+            latex_put(out, "{", known.values.items[i], "}\n");
+        }
+    }
+    facts_free(&known);
+    for (const grid *layout = layouts; layout < layouts + count; layout++) {
+        const dataset *data = layout->slicing->data;
+        for (const dataset_row *row = data->rows; row < data->rows + data->row_count; row++) {
+            if (row->folder == folder && grid_shows(layout, row)) {
+                print_row(out, data->problem, row);
+            }
+        }
+    }
+}

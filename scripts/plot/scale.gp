@@ -1,0 +1,28 @@
+# Sets up the y axis to hold the values from bottom to top, as y_scale says: "decades", "percent"
+# or "ratio". The last two get a rule at their natural limit.
+
+set ytics nomirror
+set style arrow 1 nohead back linecolor rgb RULE_COLOUR linewidth 1.4
+if (y_scale eq "decades") {
+    y_min = 10.0**floor(log10(bottom / 1.2))
+    y_max = 10.0**ceil(log10(top * 1.2))
+    set logscale y
+    set yrange [y_min:y_max]
+    is_crowded = log10(y_max / y_min) * LINE > 0.8 * AXES_HEIGHT
+    set ytics 10**(1 + is_crowded) format "10^{%T}"
+    set mytics is_crowded ? 1 : 10
+}
+if (y_scale eq "percent") {
+    set yrange [0:1.05 * larger(top, 100)]
+    set arrow from graph 0, first 100 to graph 1, first 100 arrowstyle 1
+}
+if (y_scale eq "ratio") {
+    set logscale y
+    set yrange [smaller(bottom, 1) / 1.3:1.3 * larger(top, 2)]
+    set ytics ()
+    steps = larger(top, 1) > 300 * smaller(bottom, 1) ? "1" : "1 2 5"
+    do for [decade = -6:9] for [step in steps] {
+        set ytics add (sprintf("%g", step * 10.0**decade) step * 10.0**decade)
+    }
+    set arrow from graph 0, first 1 to graph 1, first 1 arrowstyle 1
+}
