@@ -1,8 +1,9 @@
 /* Trusted eigenvalues of a symmetric tridiagonal matrix, and certificates for claimed ones. */
 #pragma once
 
+#include "real.h"
+
 #include <stdbool.h>
-#include <stdint.h>
 
 /* A matrix scaled by a power of two to a largest entry near 1. Unscaled, LAPACK's stebz returns
  * wrong values with INFO = 0 once the squares of entries overflow or underflow. */
@@ -13,21 +14,6 @@ typedef struct {
     double norm;   /* ‖T‖₁, scaled */
     bool finite;   /* if not, nothing may be asked of it */
 } ref_tridiag;
-
-/* Entry `index` of an array of floats (32 bits) or doubles (64). */
-static inline double ref_real(const void *array, int bits, int64_t index)
-{
-    return bits == 64 ? ((const double *)array)[index] : ((const float *)array)[index];
-}
-
-static inline void ref_set_real(void *array, int bits, int64_t index, double value)
-{
-    if (bits == 64) {
-        ((double *)array)[index] = value;
-    } else {
-        ((float *)array)[index] = (float)value;
-    }
-}
 
 ref_tridiag ref_tridiag_scaled(const void *d, const void *e, int bits, int64_t n);
 void ref_tridiag_free(ref_tridiag t);

@@ -121,9 +121,17 @@ void bench_restore(bench *b, assay_memory memory, int input, bool warm, assay_ar
     image_arrays(arrays, &b->map, b->work[memory]);
 }
 
+row_status verdict_status(const assay_verdict *verdict)
+{
+    if (!isfinite(verdict->error) || !(verdict->error <= verdict->bound)) {
+        return ROW_FAIL;
+    }
+    return verdict->inconclusive ? ROW_SKIP : ROW_PASS;
+}
+
 bool verdict_passes(const assay_verdict *verdict)
 {
-    return isfinite(verdict->error) && verdict->error <= verdict->bound;
+    return verdict_status(verdict) == ROW_PASS;
 }
 
 assay_verdict verdict_for(assay_verdict verdict, assay_role role)

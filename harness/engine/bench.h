@@ -8,6 +8,7 @@
 
 #include "engine/case.h"
 #include "engine/image.h"
+#include "engine/outcome.h"
 
 enum { INPUTS = 2, MEMORIES = 2, MAX_ACCEPTED = 4 };
 
@@ -50,6 +51,7 @@ assay_verdict bench_judge(bench *b, assay_memory memory, int input);
 /* The verdict with the bound that holds for this role, and with no note if it passes. */
 assay_verdict verdict_for(assay_verdict verdict, assay_role role);
 
+row_status verdict_status(const assay_verdict *verdict);
 bool verdict_passes(const assay_verdict *verdict);
 
 /* A verdict that fails until a check says otherwise. */

@@ -113,7 +113,7 @@ static timed_call attempt(trial *t, runner *r)
             verdict.error > r->outcome->verdict.error) {
             r->outcome->verdict = verdict;
         }
-        r->outcome->status = verdict_passes(&verdict) ? ROW_PENDING : ROW_FAIL;
+        r->outcome->status = verdict_passes(&verdict) ? ROW_PENDING : verdict_status(&verdict);
     }
     return timed;
 }

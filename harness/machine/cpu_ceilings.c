@@ -1,4 +1,5 @@
 /* What one thread can do with its data in registers or L1. */
+#include "engine/host.h"
 #include "machine/machine.h"
 #include "support/clock.h"
 
@@ -74,8 +75,29 @@ static void add_field_ceilings(machine *here, void (*burst)(void), int bytes, co
     machine_add_ceiling(here, "gf256", ASSAY_MEMORY_HOST, rate, "madd/s", method);
 }
 
+static void add_memory_ceiling(machine *here)
+{
+    enum { HALF = 8 << 20, COPIES = 4 };
+    char *block = host_allocate((size_t)2 * HALF);
+    if (!block) {
+        return;
+    }
+    memset(block, 1, (size_t)2 * HALF);
+    double least = INFINITY;
+    for (int i = 0; i < COPIES; i++) {
+        host_flush_cache(block, (size_t)2 * HALF);
+        const double start = clock_now();
+        memcpy(block, block + HALF, HALF);
+        least = fmin(least, clock_now() - start);
+    }
+    host_free(block, (size_t)2 * HALF);
+    machine_add_ceiling(here, "memory", ASSAY_MEMORY_HOST, 2 * HALF / least, "B/s",
+                        "a copy, counting bytes read and written");
+}
+
 void measure_cpu(machine *here)
 {
+    add_memory_ceiling(here);
 #ifdef __x86_64__
     if (__builtin_cpu_supports("gfni") && __builtin_cpu_supports("avx512bw")) {
         add_field_ceilings(here, affine_64, 64, "GF2P8AFFINEQB on 64 bytes");

@@ -1,11 +1,6 @@
 #include "problems/problems.h"
 
 const assay_problem *const builtin_problems[] = {
-    &gf2_mul_problem,
-    &gf256_mul_problem,
-    &gf2_rref_problem,
-    &gf256_rref_problem,
-    &tridiag_eig_problem,
-    &lyra2_problem,
-    NULL,
+    &gf2_mul_problem,     &gf256_mul_problem, &gf2_rref_problem, &gf256_rref_problem,
+    &tridiag_eig_problem, &det_problem,       &lyra2_problem,    NULL,
 };

@@ -6,6 +6,7 @@
 extern const assay_problem gf2_mul_problem, gf256_mul_problem;
 extern const assay_problem gf2_rref_problem, gf256_rref_problem;
 extern const assay_problem tridiag_eig_problem;
+extern const assay_problem det_problem;
 extern const assay_problem lyra2_problem;
 
 /* Ends with NULL. */

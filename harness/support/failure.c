@@ -17,7 +17,7 @@ bool fail(failure *why, exit_status status, const char *format, ...)
 
 bool fail_errno(failure *why, const char *path)
 {
-    const bool lacking = errno == ENOSPC || errno == EDQUOT || errno == ENOMEM;
+    const bool lacking = errno == EFBIG || errno == ENOSPC || errno == EDQUOT || errno == ENOMEM;
     return fail(why, lacking ? EXIT_MACHINE_LACKS : EXIT_BAD_INPUT, "%s: %s", path,
                 strerror(errno));
 }

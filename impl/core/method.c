@@ -1,6 +1,7 @@
 #include "core/method.h"
 
 #include "core/device.h"
+#include "det/methods.h"
 #include "field/methods.h"
 #include "lyra2/methods.h"
 #include "tridiag/methods.h"
@@ -14,7 +15,8 @@ static const struct {
 } problems[] = {
     {"gf2-mul", gf2_mul_methods},     {"gf2-rref", gf2_rref_methods},
     {"gf256-mul", gf256_mul_methods}, {"gf256-rref", gf256_rref_methods},
-    {"tridiag-eig", tridiag_methods}, {"lyra2", lyra2_methods},
+    {"tridiag-eig", tridiag_methods}, {"det", det_methods},
+    {"lyra2", lyra2_methods},
 };
 enum { PROBLEM_COUNT = sizeof problems / sizeof *problems };
 

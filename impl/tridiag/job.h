@@ -7,6 +7,7 @@
 #pragma once
 
 #include "core/context.h"
+#include "core/real.h"
 
 #include <assay/tridiag.h>
 #include <float.h>
@@ -54,20 +55,6 @@ typedef struct {
     void (*count)(assay_context *context, const tridiag_job *job);
     void (*find)(assay_context *context, const tridiag_job *job);
 } tridiag_kernels;
-
-SHARED_INLINE double real_at(const void *array, assay_real type, int64_t index)
-{
-    return type == ASSAY_F64 ? ((const double *)array)[index] : ((const float *)array)[index];
-}
-
-SHARED_INLINE void set_real(void *array, assay_real type, int64_t index, double value)
-{
-    if (type == ASSAY_F64) {
-        ((double *)array)[index] = value;
-    } else {
-        ((float *)array)[index] = (float)value;
-    }
-}
 
 SHARED_INLINE double epsilon_of(assay_real type)
 {

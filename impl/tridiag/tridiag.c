@@ -48,7 +48,7 @@ static void bring_arrays(call *frame, tridiag_job *job)
 {
     assay_context *context = frame->context;
     assay_tridiag *t = &job->t;
-    const int64_t size = t->type == ASSAY_F64 ? sizeof(double) : sizeof(float);
+    const int64_t size = real_bytes(t->type);
     const int64_t number = sizeof(int64_t);
     const int64_t entries = t->n ? (t->batch - 1) * t->stride + t->n : 0;
     t->diagonal = call_input(frame, t->diagonal, entries * size);

@@ -176,6 +176,9 @@ typedef struct {
     char note[ASSAY_NOTE_SIZE]; /* the first wrong element, expected and found */
     /* If not 0, the bound for variants other than the library's tuned ones and baselines. */
     double other_bound;
+    /* The bound is too wide to show that an answer within it is right: a skip. The note says why.
+     */
+    bool inconclusive;
 } assay_verdict;
 
 typedef struct {

@@ -9,6 +9,15 @@
         sizeof(assay_axis), name, summary, ASSAY_AXIS_INTEGER, preset, 0, ASSAY_MAX_DIMENSION      \
     }
 
+/* A family whose data is the file's own `recipe`: a struct around one function. */
+#define RECIPE_FAMILY(name, summary, function)                                                     \
+    {                                                                                              \
+        sizeof(assay_family), name, summary, .data = &(const recipe)                               \
+        {                                                                                          \
+            function                                                                               \
+        }                                                                                          \
+    }
+
 #define REFERENCE_VARIANT(name, rate, function)                                                    \
     {                                                                                              \
         sizeof(assay_variant), name, .role = ASSAY_ROLE_REFERENCE, .nominal_rate = (rate),         \

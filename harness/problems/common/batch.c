@@ -16,3 +16,22 @@ int64_t batch_visit(int64_t count, bool (*visit)(int64_t index, void *shared), v
     }
     return first;
 }
+
+typedef struct {
+    int64_t count, parts;
+    part_visitor *visit;
+    void *shared;
+} partition;
+
+static bool visit_part(int64_t part, void *shared)
+{
+    const partition *p = shared;
+    return p->visit(p->count * part / p->parts, p->count * (part + 1) / p->parts, p->shared);
+}
+
+void batch_visit_parts(int64_t count, part_visitor *visit, void *shared)
+{
+    enum { MAX_PARTS = 1024 };
+    partition p = {count, count < MAX_PARTS ? count : MAX_PARTS, visit, shared};
+    batch_visit(p.parts, visit_part, &p);
+}

@@ -10,6 +10,12 @@ uint64_t random_word(uint64_t key, int64_t index);
 /* From 0 to bound - 1. */
 int64_t random_below(uint64_t key, int64_t index, int64_t bound);
 
+/* A word as a number from -1 to 1. */
+static inline double random_signed(uint64_t word)
+{
+    return (double)(word >> 11) * 0x1p-52 - 1;
+}
+
 /* The start of line `line` of a stream's many lines of bytes. */
 void random_bytes(void *bytes, int64_t count, uint64_t key, int64_t line);
 

@@ -90,33 +90,20 @@ typedef struct {
     entries (*row)(draw x);
 } recipe;
 
-#define FAMILY(name, summary, function)                                                            \
-    {                                                                                              \
-        sizeof(assay_family), name, summary, .data = &(const recipe)                               \
-        {                                                                                          \
-            function                                                                               \
-        }                                                                                          \
-    }
-
 const assay_family eig_families[] = {
-    FAMILY("random", "uniform entries", uniform),
-    FAMILY("toeplitz", "the second difference", toeplitz),
-    FAMILY("clement", "evenly spaced eigenvalues, and a zero diagonal", clement),
-    FAMILY("wilkinson", "eigenvalues in close pairs", wilkinson),
-    FAMILY("glued-wilkinson", "blocks of 21 rows, weakly joined", glued_wilkinson),
-    FAMILY("graded", "entries that fall by 400 binades, or 100 in floats", graded),
-    FAMILY("clustered", "four tight clusters", clustered),
-    FAMILY("split", "small integers, with many zeros off the diagonal", split),
-    FAMILY("near-overflow", "uniform, up to a quarter of the largest number", near_overflow),
-    FAMILY("near-underflow", "uniform, partly subnormal", near_underflow),
-    FAMILY("not-finite", "a NaN or an infinity in two matrices of three", not_finite),
+    RECIPE_FAMILY("random", "uniform entries", uniform),
+    RECIPE_FAMILY("toeplitz", "the second difference", toeplitz),
+    RECIPE_FAMILY("clement", "evenly spaced eigenvalues, and a zero diagonal", clement),
+    RECIPE_FAMILY("wilkinson", "eigenvalues in close pairs", wilkinson),
+    RECIPE_FAMILY("glued-wilkinson", "blocks of 21 rows, weakly joined", glued_wilkinson),
+    RECIPE_FAMILY("graded", "entries that fall by 400 binades, or 100 in floats", graded),
+    RECIPE_FAMILY("clustered", "four tight clusters", clustered),
+    RECIPE_FAMILY("split", "small integers, with many zeros off the diagonal", split),
+    RECIPE_FAMILY("near-overflow", "uniform, up to a quarter of the largest number", near_overflow),
+    RECIPE_FAMILY("near-underflow", "uniform, partly subnormal", near_underflow),
+    RECIPE_FAMILY("not-finite", "a NaN or an infinity in two matrices of three", not_finite),
     {0},
 };
-
-static double random_signed(uint64_t key, int64_t index)
-{
-    return (double)(random_word(key, index) >> 11) * 0x1p-52 - 1;
-}
 
 const char *eig_generate(const assay_case *of, const assay_array *arrays, void **state)
 {
@@ -126,11 +113,11 @@ const char *eig_generate(const assay_case *of, const assay_array *arrays, void *
     const int64_t n = arrays[EIG_DIAGONAL].cols;
     for (int64_t matrix = 0; matrix < arrays[EIG_DIAGONAL].rows; matrix++) {
         const uint64_t key = random_word(of->seed, matrix);
-        const double scale = 1.5 + random_signed(key, 2 * n) / 2;
+        const double scale = 1.5 + random_signed(random_word(key, 2 * n)) / 2;
         for (int64_t i = 0; i < n; i++) {
             const entries row =
-                family->row((draw){i, n, matrix, bits == 32, random_signed(key, 2 * i),
-                                   random_signed(key, 2 * i + 1), scale});
+                family->row((draw){i, n, matrix, bits == 32, random_signed(random_word(key, 2 * i)),
+                                   random_signed(random_word(key, 2 * i + 1)), scale});
             ref_set_real(eig_row(&arrays[EIG_DIAGONAL], matrix), bits, i, row.d);
             ref_set_real(eig_row(&arrays[EIG_OFF_DIAGONAL], matrix), bits, i, row.e);
         }

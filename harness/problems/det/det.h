@@ -1,0 +1,45 @@
+/* det. */
+#pragma once
+
+#include <assay/plugin.h>
+
+/* The arrays of a case. The matrices lie one under another, and the outputs have a row for each. */
+enum {
+    DET_MATRICES,
+    DET_VALUES, /* the determinant, or the logarithm of its magnitude */
+    DET_SIGNS,  /* only beside logarithms */
+};
+
+/* What one core does by dgetrf, in the layout's effort a second. */
+#define GETRF_RATE 1e9
+
+extern const assay_family det_families[];
+extern const assay_variant det_variants[];
+
+static inline void *det_matrix(const assay_array *matrices, int64_t index)
+{
+    return (char *)matrices->data + index * matrices->cols * matrices->stride;
+}
+
+/* In entries. */
+static inline int64_t det_row_stride(const assay_array *matrices)
+{
+    return matrices->stride / (matrices->bits / 8);
+}
+
+/* Why a library that factors the input as it stands is not compared on this case, or NULL. */
+static inline const char *det_beyond_plain_getrf(const assay_case *of)
+{
+    static const char *const families[] = {"badly-scaled", "scaled-rows", "subnormal",
+                                           "near-overflow", "not-finite"};
+    for (size_t i = 0; of->family && i < sizeof families / sizeof *families; i++) {
+        if (strcmp(of->family->name, families[i]) == 0) {
+            return "getrf neither scales its input nor looks for NaN";
+        }
+    }
+    return NULL;
+}
+
+const char *det_generate(const assay_case *of, const assay_array *arrays, void **state);
+void det_check(const assay_case *of, const assay_array *before, const assay_array *after,
+               void **state, assay_verdict *verdict);

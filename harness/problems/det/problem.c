@@ -1,0 +1,86 @@
+#include "problems/common/axes.h"
+#include "problems/det/det.h"
+#include "problems/problems.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static const assay_axis axes[] = {
+    {sizeof(assay_axis), "n", "rows", ASSAY_AXIS_INTEGER, "8", 0, 500000},
+    SIZE_AXIS("batch", "matrices", "1"),
+    {sizeof(assay_axis), "type", "double or float", ASSAY_AXIS_CHOICE, .preset = "f64,f32"},
+    {sizeof(assay_axis), "output", "the determinant, or its sign and logarithm", ASSAY_AXIS_CHOICE,
+     .preset = "value,log"},
+    SIZE_AXIS("pad", "unused entries after each row", "0"),
+    {sizeof(assay_axis), "mib", "if not 0, batch counts lots of this many MiB", ASSAY_AXIS_INTEGER,
+     "0", 0, 1 << 20},
+    {sizeof(assay_axis), "cond", "the condition number of the family 'conditioned'",
+     ASSAY_AXIS_REAL, .preset = "1000"},
+    {0},
+};
+
+static const char *describe(const assay_case *of, assay_layout *layout)
+{
+    const int64_t n = axis_integer(of, "n");
+    const int size = axis_integer(of, "type") == ASSAY_F64 ? sizeof(double) : sizeof(float);
+    const bool as_log = strcmp(assay_case_value(of, "output").text, "log") == 0;
+    const int64_t lot = n ? (axis_integer(of, "mib") << 20) / (n * n * size) : 0;
+    const double matrices = (double)axis_integer(of, "batch") * (double)(lot ? lot : 1);
+    if (matrices * (double)(n + 1) > 0x1p52) {
+        return "the batch is larger than any memory";
+    }
+    if (assay_case_value(of, "cond").real < 1) {
+        return "a condition number is at least 1";
+    }
+    const int64_t batch = (int64_t)matrices;
+    assay_array *arrays = layout->arrays;
+    arrays[DET_MATRICES] = (assay_array){
+        "A", ASSAY_INPUT, 8 * size, batch * n, n, .stride = (n + axis_integer(of, "pad")) * size};
+    arrays[DET_VALUES] =
+        (assay_array){as_log ? "log" : "det", ASSAY_OUTPUT, 8 * size, batch, 1, .stride = size};
+    if (as_log) {
+        arrays[DET_SIGNS] = (assay_array){"sign", ASSAY_OUTPUT, 8 * size, batch, 1, .stride = size};
+    }
+    layout->work = matrices;
+    /* Small matrices cost more than their multiply-adds. */
+    layout->effort = matrices * pow((double)n + 6, 3) / 3;
+    layout->ceiling = "memory";
+    layout->ceiling_work = matrices * (double)((n * n + 1 + as_log) * size);
+    return NULL;
+}
+
+#define FAMILIES                                                                                   \
+    " family=random,uniform,orthogonal,conditioned,permutation,integers,hilbert,vandermonde,"      \
+    "singular,badly-scaled,scaled-rows,subnormal,near-overflow,not-finite"
+#define BOTH " type=f64,f32"
+#define OUTPUTS " output=value,log"
+
+/* Each size up to 65 has a shape of its own on some device. The later edges are those of the GPU's
+ * registers (96, 128) and of panels (multiples of 16 and 32). */
+const assay_problem det_problem = {
+    .size = sizeof(assay_problem),
+    .name = "det",
+    .summary = "determinants of a batch of real matrices",
+    .rate_unit = "matrices/s",
+    .error_unit = "n·u·κ₁",
+    .axes = axes,
+    .families = det_families,
+    .variants = det_variants,
+    .quick = "n=0:65:1 batch=37" BOTH "\n"
+             "n=1,2,3,4,7,13,30 batch=70" BOTH OUTPUTS FAMILIES "\n"
+             "n=70,131 batch=3 output=log" BOTH FAMILIES "\n"
+             "n=2,4,5,12,20,40,70,130 batch=0,1,9 pad=0,1,4" BOTH "\n"
+             "n=2,3,8 batch=1023,1024,1025,20001" BOTH "\n"
+             "n=96,97,127,128,129,160,161,257 batch=2" BOTH "\n",
+    .full = "n=1:66:1 batch=300 family=uniform,singular,scaled-rows,not-finite" BOTH "\n"
+            "n=66:130:1 batch=5" BOTH "\n"
+            "n=5,6,8,16,24,32,48,64,100,128,200 batch=150" BOTH OUTPUTS FAMILIES "\n"
+            "n=8,32,100 batch=200 family=conditioned cond=1:1e14:x10\n"
+            "n=2,7,20,100 mib=64 pad=0,3" BOTH "\n"
+            "n=511,512,1025 batch=1,5 output=log family=random,scaled-rows" BOTH "\n"
+            "n=8 batch=33554433 type=f32 family=permutation\n",
+    .describe = describe,
+    .generate = det_generate,
+    .check = det_check,
+    .release = free,
+};

@@ -1,0 +1,71 @@
+#include "problems/common/axes.h"
+#include "problems/common/library.h"
+#include "problems/det/det.h"
+#include "reference/det.h"
+
+#include <assay/det.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static assay_result run_library(assay_call *call)
+{
+    const assay_array *x = call->arrays;
+    const int64_t n = x[DET_MATRICES].cols;
+    const int64_t row_stride = det_row_stride(&x[DET_MATRICES]);
+    const assay_matrices a = {x[DET_MATRICES].bits == 64 ? ASSAY_F64 : ASSAY_F32,
+                              x[DET_MATRICES].data,
+                              n,
+                              row_stride,
+                              x[DET_VALUES].rows,
+                              n * row_stride};
+    return library_result(
+        call, x[DET_SIGNS].use
+                  ? assay_det_log(call->state, x[DET_SIGNS].data, x[DET_VALUES].data, NULL, a)
+                  : assay_det(call->state, x[DET_VALUES].data, NULL, a));
+}
+
+static assay_result open_lapack(assay_call *call)
+{
+    const char *objection = det_beyond_plain_getrf(call->of);
+    if (objection) {
+        snprintf(call->note, sizeof call->note, "%s", objection);
+        return ASSAY_DECLINED;
+    }
+    call->state = ref_det_scratch(call->arrays[DET_MATRICES].cols);
+    return ASSAY_DONE;
+}
+
+static assay_result run_lapack(assay_call *call)
+{
+    const assay_array *x = call->arrays;
+    const assay_array *a = &x[DET_MATRICES];
+    for (int64_t i = 0; i < x[DET_VALUES].rows; i++) {
+        const ref_det det =
+            ref_det_plain(call->state, det_matrix(a, i), a->bits, a->cols, det_row_stride(a));
+        if (x[DET_SIGNS].use) {
+            ref_set_real(x[DET_SIGNS].data, a->bits, i, (det.value > 0) - (det.value < 0));
+            ref_set_real(x[DET_VALUES].data, a->bits, i,
+                         log(fabs(det.value)) + det.exponent * M_LN2);
+        } else {
+            ref_set_real(x[DET_VALUES].data, a->bits, i, ldexp(det.value, det.exponent));
+        }
+    }
+    return ASSAY_DONE;
+}
+
+static void close_lapack(assay_call *call)
+{
+    free(call->state);
+}
+
+const assay_variant det_variants[] = {
+    LIBRARY_VARIANT("cpu", TUNED, HOST, 4e9, run_library),
+    LIBRARY_VARIANT("cpu-avx512", TUNED, HOST, 4e9, run_library),
+    LIBRARY_VARIANT("cpu-avx2", TUNED, HOST, 3e9, run_library),
+    LIBRARY_VARIANT("cpu-portable", TUNED, HOST, 2e9, run_library),
+    LIBRARY_VARIANT("cpu-baseline", BASELINE, HOST, 2e9, run_library),
+    {sizeof(assay_variant), "lapack", .role = ASSAY_ROLE_REFERENCE, .nominal_rate = GETRF_RATE,
+     .open = open_lapack, .run = run_lapack, .close = close_lapack},
+    {0},
+};

@@ -1,0 +1,77 @@
+/* The CPU's method, for the file that includes this to compile with its own type and vectors. */
+#pragma once
+
+#include "det/cpu_lanes.h"
+#include "det/cpu_rows.h"
+#include "det/methods.h"
+
+/* From this size, threads that have no matrix of their own are worth waking for each panel. */
+enum { SHARED_MIN_SIZE = 256 };
+
+static void run_in_lanes(elimination *e, const det_job *job, int64_t first, int64_t end)
+{
+    for (; first < end; first += LANES) {
+        const int count = (int)smaller(LANES, end - first);
+        const lane_products det = det_in_lanes(&job->a, first, count);
+        for (int lane = 0; lane < count; lane++) {
+            e->det = (wide_real){det.mantissa[lane], (int)det.exponent[lane]};
+            if (det.doubt[lane]) {
+                attempt_in_rows(e, job, first + lane, true);
+            }
+            det_store(job, TYPE, first + lane, e->det);
+        }
+    }
+}
+
+static void run_in_rows(elimination *e, const det_job *job, int64_t first, int64_t end)
+{
+    for (int64_t index = first; index < end; index++) {
+        attempt_in_rows(e, job, index, false);
+        if (e->doubt) {
+            attempt_in_rows(e, job, index, true);
+        }
+        det_store(job, TYPE, index, e->det);
+    }
+}
+
+static int64_t scratch_bytes(int64_t n)
+{
+    enum { CACHE_LINE = 64 };
+    return round_up((n + 1) * pitch_for(n) * (int64_t)sizeof(real) +
+                        (n + TILE_ROWS) * (int64_t)(sizeof(real *) + sizeof(int)),
+                    CACHE_LINE);
+}
+
+static void run_part(const det_job *job, void *scratch, int64_t first, int64_t end, int threads)
+{
+    const int64_t n = job->a.n;
+    elimination e = {n, pitch_for(n), scratch, .threads = threads};
+    e.rows = (real **)(e.entries + (n + 1) * e.pitch);
+    e.row_exponents = (int *)(e.rows + n + TILE_ROWS);
+    (n > LANES_MAX_SIZE || job->baseline ? run_in_rows : run_in_lanes)(&e, job, first, end);
+}
+
+void KERNEL(assay_context *context, const det_job *job)
+{
+    const int64_t n = job->a.n;
+    const int64_t batch = job->a.batch;
+    const double cycles = (double)batch * (double)((n + 2) * (n + 2)) * (2 + (double)n / 2 / LANES);
+    const int team = context_threads(context);
+    const bool shared = n >= SHARED_MIN_SIZE && 2 * batch <= team && !job->baseline;
+    const int parts = shared ? 1 : (int)smaller(cpu_threads_for(context, cycles), batch);
+    const int64_t bytes = scratch_bytes(n);
+    char *scratch = workspace_take(context, ON_HOST, parts * bytes);
+    if (failed(context)) {
+        return;
+    }
+    if (parts == 1) {
+        run_part(job, scratch, 0, batch, shared ? team : 1);
+        return;
+    }
+    const int64_t length = divide_up(batch, parts);
+#pragma omp parallel for num_threads(team) schedule(static, 1)
+    for (int part = 0; part < parts; part++) {
+        run_part(job, scratch + part * bytes, part * length, smaller((part + 1) * length, batch),
+                 1);
+    }
+}

@@ -1,0 +1,184 @@
+/* LAPACK reads rows as columns, so it factors the transpose, whose determinant is the same. */
+#include "det.h"
+#include "matrix.h"
+
+#include <float.h>
+#include <lapacke.h>
+#include <limits.h>
+#include <math.h>
+#include <string.h>
+
+/* Up to this size, inverting the factors takes less time than calling dgecon does. */
+enum { INVERT_MAX_SIZE = 24, WORK_A_ROW = 8 };
+
+typedef struct {
+    int64_t n;
+    double *a, *work;
+    lapack_int *pivots, *integer_work;
+} factors;
+
+void *ref_det_scratch(int64_t n)
+{
+    return ref_allocate(n * (n + WORK_A_ROW + 2), sizeof(double));
+}
+
+static factors factors_in(double *scratch, int64_t n)
+{
+    lapack_int *integers = (lapack_int *)(scratch + n * (n + WORK_A_ROW));
+    return (factors){n, scratch, scratch + n * n, integers, integers + n};
+}
+
+static ref_det times(ref_det product, double factor)
+{
+    int exponents[2] = {0};
+    product.value = frexp(product.value * frexp(factor, &exponents[0]), &exponents[1]);
+    product.exponent += isfinite(product.value) ? exponents[0] + exponents[1] : 0;
+    return product;
+}
+
+static ref_det factor(const factors *f, int bits)
+{
+    const lapack_int n = (lapack_int)f->n;
+    if (n > 0 && bits == 64) {
+        LAPACKE_dgetrf_work(LAPACK_COL_MAJOR, n, n, f->a, n, f->pivots);
+    } else if (n > 0) {
+        LAPACKE_sgetrf_work(LAPACK_COL_MAJOR, n, n, (float *)f->a, n, f->pivots);
+    }
+    ref_det det = {.value = 1};
+    for (int64_t i = 0; i < n; i++) {
+        det = times(det, (f->pivots[i] == i + 1 ? 1 : -1) * ref_real(f->a, bits, i * n + i));
+    }
+    return det;
+}
+
+ref_det ref_det_plain(void *scratch, const void *matrix, int bits, int64_t n, int64_t stride)
+{
+    const factors f = factors_in(scratch, n);
+    const int64_t size = bits / 8;
+    for (int64_t i = 0; i < n; i++) {
+        memcpy((char *)f.a + i * n * size, (const char *)matrix + i * stride * size,
+               (size_t)(n * size));
+    }
+    return factor(&f, bits);
+}
+
+/* Scales each row, and then each column, to a largest entry from 1 to 2. Exponents are added before
+ * they are applied, so nothing underflows on the way. Returns the exponent taken out. */
+static int equilibrate(const factors *f, const void *matrix, int bits, int64_t stride)
+{
+    const int64_t n = f->n;
+    const int none = INT_MIN / 2;
+    lapack_int *rows = f->pivots;
+    lapack_int *cols = f->integer_work;
+    for (int64_t j = 0; j < n; j++) {
+        cols[j] = none;
+    }
+    for (int64_t i = 0; i < n; i++) {
+        double largest = 0;
+        for (int64_t j = 0; j < n; j++) {
+            f->a[i * n + j] = ref_real(matrix, bits, i * stride + j);
+            largest = fabs(f->a[i * n + j]) > largest ? fabs(f->a[i * n + j]) : largest;
+        }
+        rows[i] = largest > 0 ? ilogb(largest) : 0;
+        for (int64_t j = 0; j < n; j++) {
+            const int exponent = f->a[i * n + j] != 0 ? ilogb(f->a[i * n + j]) - rows[i] : none;
+            cols[j] = exponent > cols[j] ? exponent : cols[j];
+        }
+    }
+    int taken = 0;
+    for (int64_t j = 0; j < n; j++) {
+        cols[j] = cols[j] == none ? 0 : cols[j];
+        taken += rows[j] + cols[j];
+    }
+    for (int64_t i = 0; i < n; i++) {
+        for (int64_t j = 0; j < n; j++) {
+            f->a[i * n + j] = ldexp(f->a[i * n + j], -rows[i] - cols[j]);
+        }
+    }
+    return taken;
+}
+
+/* The greatest sum along a row of the inverse of L·U, which is ‖A⁻¹‖₁. */
+static double inverse_norm(const factors *f)
+{
+    const int64_t n = f->n;
+    double *x = f->work;
+    double *sums = memset(f->work + n, 0, (size_t)n * sizeof *sums);
+    for (int64_t col = 0; col < n; col++) {
+        memset(x, 0, (size_t)n * sizeof *x);
+        x[col] = 1;
+        for (int64_t k = col; k < n; k++) {
+            for (int64_t i = k + 1; i < n; i++) {
+                x[i] -= f->a[k * n + i] * x[k];
+            }
+        }
+        for (int64_t k = n - 1; k >= 0; k--) {
+            x[k] /= f->a[k * n + k];
+            sums[k] += fabs(x[k]);
+            for (int64_t i = 0; i < k; i++) {
+                x[i] -= f->a[k * n + i] * x[k];
+            }
+        }
+    }
+    double norm = 0;
+    for (int64_t k = 0; k < n; k++) {
+        norm = isnan(sums[k]) ? INFINITY : fmax(norm, sums[k]);
+    }
+    return norm;
+}
+
+static double condition(const factors *f, double norm)
+{
+    if (f->n <= INVERT_MAX_SIZE) {
+        return norm * inverse_norm(f);
+    }
+    double reciprocal = 0;
+    LAPACKE_dgecon_work(LAPACK_COL_MAJOR, 'I', (lapack_int)f->n, f->a, (lapack_int)f->n, norm,
+                        &reciprocal, f->work, f->integer_work);
+    return 1 / reciprocal;
+}
+
+/* A change of norm δ moves each singular value by δ at most, and so the determinant by at most
+ * Π(σ + δ) − Πσ. The bound is that for δ = 4·n·u·σ₁. */
+static ref_det bound_absolutely(const factors *f, ref_det det, double n_u)
+{
+    const lapack_int n = (lapack_int)f->n;
+    double *sigma = f->work;
+    LAPACKE_dgesvd_work(LAPACK_COL_MAJOR, 'N', 'N', n, n, f->a, n, sigma, NULL, 1, NULL, 1,
+                        f->work + n, (WORK_A_ROW - 1) * n);
+    const double delta = REF_DET_BOUND * n_u * sigma[0];
+    if (delta == 0) {
+        return (ref_det){0};
+    }
+    ref_det most = {.value = 1};
+    double share = 1;
+    for (int64_t i = 0; i < n; i++) {
+        most = times(most, sigma[i] + delta);
+        share *= sigma[i] / (sigma[i] + delta);
+    }
+    /* Some LAPACKs give NaN after a subnormal pivot, where 0 is as good as the truth. */
+    const double value = isfinite(det.value) ? ldexp(det.value, det.exponent - most.exponent) : 0;
+    return (ref_det){value, most.exponent, (float)(most.value * (1 - share) / REF_DET_BOUND)};
+}
+
+ref_det ref_det_bounded(void *scratch, const void *matrix, int bits, int64_t n, int64_t stride)
+{
+    if (!ref_all_finite(matrix, bits, n, stride)) {
+        return (ref_det){.value = NAN};
+    }
+    const factors f = factors_in(scratch, n);
+    const double n_u = (double)n * (bits == 64 ? DBL_EPSILON : FLT_EPSILON) / 2;
+    const int taken = equilibrate(&f, matrix, bits, stride);
+    const double norm = LAPACKE_dlange_work(LAPACK_COL_MAJOR, 'I', (lapack_int)n, (lapack_int)n,
+                                            f.a, (lapack_int)n, f.work);
+    ref_det det = factor(&f, 64);
+    const double relative = det.value != 0 ? n_u * condition(&f, norm) : INFINITY;
+    if (REF_DET_BOUND * relative <= REF_DET_WIDEST) {
+        det.unit = (float)(relative * fabs(det.value));
+    } else {
+        equilibrate(&f, matrix, bits, stride);
+        det = bound_absolutely(&f, det, n_u);
+    }
+    det.exponent += taken;
+    return det;
+}
