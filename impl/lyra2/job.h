@@ -5,7 +5,6 @@
 #include "core/context.h"
 
 #include <assay/lyra2.h>
-#include <string.h>
 
 enum {
     STATE_WORDS = 16,
@@ -100,18 +99,33 @@ SHARED_INLINE uint32_t partner_row(uint32_t row)
     return (row * step) & (window - 1);
 }
 
-/* The row after `row` in a pass, counted from 1. A pass ends when this is 0. */
-SHARED_INLINE uint32_t next_row(uint32_t row, int64_t pass, uint32_t rows)
+/* A visit of the wandering, which reads row `previous` and updates `row`. */
+typedef struct {
+    uint32_t previous, row;
+    int64_t pass; /* from 1 */
+} walk;
+
+SHARED_INLINE walk first_visit(uint32_t rows)
 {
-    if (pass % 2 == 0) {
-        return row > 0 ? row - 1 : (uint32_t)(UINT64_MAX % rows);
-    }
-    const uint32_t sum = row + rows / 2 - 1;
-    return sum < rows ? sum : sum - rows;
+    const walk first = {rows - 1, 0, 1};
+    return first;
 }
 
-/* The row that a word of the state stands for. */
-SHARED_INLINE uint32_t row_of(uint64_t word, uint32_t rows)
+/* Odd passes stride up and even ones count down, with a wrap at 64 bits, until they reach row 0. */
+SHARED_INLINE walk next_visit(walk w, uint32_t rows)
 {
-    return (uint32_t)((rows & (rows - 1)) == 0 ? word & (rows - 1) : word % rows);
+    w.previous = w.row;
+    if (w.pass % 2 == 1) {
+        w.row += rows / 2 - 1;
+        w.row -= w.row < rows ? 0 : rows;
+    } else {
+        w.row = w.row > 0 ? w.row - 1 : (uint32_t)(UINT64_MAX % rows);
+    }
+    w.pass += w.row == 0;
+    return w;
+}
+
+SHARED_INLINE bool is_power_of_two(uint32_t count)
+{
+    return (count & (count - 1)) == 0;
 }

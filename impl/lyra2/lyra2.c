@@ -4,10 +4,13 @@
 #include "lyra2/methods.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 #define KERNELS(hash) (&(const lyra2_kernels){hash})
 
 const method lyra2_methods[] = {
+    {"cpu-avx512", NEEDS_AVX512, IF_X86(KERNELS(lyra2_avx512))},
+    {"cpu-avx2", NEEDS_AVX2, IF_X86(KERNELS(lyra2_avx2))},
     {"cpu-portable", NEEDS_NOTHING, KERNELS(lyra2_portable)},
     {0},
 };

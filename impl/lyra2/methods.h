@@ -8,4 +8,6 @@
 extern const method lyra2_methods[];
 #endif
 
+C_FUNCTION void lyra2_avx512(assay_context *context, const lyra2_job *job);
+C_FUNCTION void lyra2_avx2(assay_context *context, const lyra2_job *job);
 C_FUNCTION void lyra2_portable(assay_context *context, const lyra2_job *job);

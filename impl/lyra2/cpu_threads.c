@@ -1,0 +1,41 @@
+#include "lyra2/cpu_threads.h"
+
+#include "core/cpu.h"
+
+enum {
+    /* Keeps threads' matrices out of reach of each other's prefetchers. */
+    PAGE = 4096,
+    CYCLES_A_ROUND = 16, /* roughly, for each hash */
+};
+
+static double rough_rounds(const lyra2_job *job)
+{
+    const assay_lyra2_parameters of = job->of;
+    const int64_t permutations = job->blocks + divide_up(of.length, CELL_BYTES);
+    return (double)(of.rows * of.cols) * (double)(of.time + 1) + (double)permutations * FULL_ROUNDS;
+}
+
+void lyra2_on_threads(assay_context *context, const lyra2_job *job, int lanes, group_hasher *hash)
+{
+    const int64_t bytes = matrix_stride(job);
+    const int64_t at_once = smaller(job->batch, larger(MATRIX_BUDGET / bytes, 1));
+    const double cycles = (double)job->batch * rough_rounds(job) * CYCLES_A_ROUND;
+    const int threads = (int)smaller(cpu_threads_for(context, cycles), at_once);
+    /* Lanes stay empty before threads stay idle. */
+    const int width = (int)smaller(lanes, at_once == job->batch ? divide_up(at_once, threads)
+                                                                : at_once / threads);
+    const int64_t room = round_up(bytes * (suits_weaving(job) ? lanes : width), PAGE) + PAGE;
+    uint8_t *memory = workspace_take(context, ON_HOST, threads * room);
+    if (!memory) {
+        return;
+    }
+    const int64_t groups = divide_up(job->batch, width);
+#pragma omp parallel for schedule(static, 1) num_threads(context_threads(context)) if (threads > 1)
+    for (int thread = 0; thread < threads; thread++) {
+        const int64_t end = groups * (thread + 1) / threads * width;
+        for (int64_t first = groups * thread / threads * width; first < end; first += width) {
+            const group g = {job, first, (int)smaller(width, job->batch - first)};
+            (g.count > 1 ? hash : lyra2_hash_alone)(g, memory + thread * room);
+        }
+    }
+}
