@@ -1,7 +1,7 @@
 /* Matrix files. The tests work in a scratch folder, on files that they write themselves. */
 #include "formats/matrix_file.h"
 #include "formats/text_file.h"
-#include "reference/tridiag.h"
+#include "reference/real.h"
 #include "support/memory.h"
 #include "support/testing.h"
 
@@ -240,6 +240,7 @@ static void text_faults_are_named(void **state)
         {64, "2;1.234\n5;-6.000\n", "1: 1.234 is ambiguous, as its point may group thousands"},
         {64, "\"1,500\",2\n", "1: 1,500 is ambiguous"},
         {64, "1.5\t2,5\n", "1: 2,5 is ambiguous, as the numbers have both points and commas"},
+        {64, "1 \u22122\n", "1: '\u22122' is not a number (column 2); it holds a typeset minus"},
         {32, "1e39\n", "1: 1e39 is too large for a float"},
     };
     assert_all_refused("m.txt", examples, COUNT(examples));

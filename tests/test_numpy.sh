@@ -63,7 +63,9 @@ all_agree() {
 all_agree bits rref
 all_agree bytes rref --field gf256
 all_agree band eig
-#DET
+all_agree integers det --type f32
+all_agree skew det --log
+"$assay" run det batch.npy -o dets.npy
 "$assay" run inverse batch.npy --field gf256 -o inverses.npy
 "$assay" run rank batch.npy --field gf256 -o ranks.npy
 "$assay" run solve bits.plain column.npy -o solution.npy
@@ -75,13 +77,16 @@ done
 import numpy as np, scipy.io, scipy.sparse
 from numpy.testing import assert_allclose, assert_array_equal
 
-for name in "bits", "bytes", "band":
+for name in "bits", "bytes", "band", "integers", "skew":
     ours = np.load(f"{name}.npy")
     market = scipy.sparse.coo_matrix(scipy.io.mmread(f"{name}.mtx")).toarray()
     texts = [np.loadtxt(f"{name}.{e}", delimiter=",") for e in ("csv", "csv.gz")]
     for other in market, np.loadtxt(f"{name}.txt"), *texts:
-        assert_array_equal(other.ravel(), ours.ravel())
+        assert_array_equal(other.ravel().astype(ours.dtype), ours.ravel())
 assert_allclose(np.load("band.npy"), np.linalg.eigvalsh(np.loadtxt("band.plain")), 1e-12)
+assert_allclose(np.load("integers.npy"), np.linalg.det(np.loadtxt("integers.plain")), 1e-4)
+assert_allclose(np.load("skew.npy"), [np.linalg.slogdet(np.loadtxt("skew.plain"))], 1e-12)
+assert_allclose(np.load("dets.npy"), np.linalg.det(np.load("batch.npy")), 1e-10)
 assert_array_equal(np.load("inverses.npy"), [np.loadtxt(f"inverse{i}.txt") for i in range(3)])
 assert_array_equal(np.load("ranks.npy"), [4, 4, 4])
 assert_array_equal(np.loadtxt("bits.plain") @ np.load("solution.npy") % 2, np.load("column.npy"))

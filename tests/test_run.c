@@ -1,6 +1,7 @@
 /* `assay run`, as a user meets it. */
 #include "support/testing.h"
 
+#include "formats/matrix_file.h"
 #include "support/memory.h"
 
 #include <stdlib.h>
@@ -48,6 +49,97 @@ static void test_run_eig(void **state)
     assert_contains(run_assay(2, "run eig t.txt --field gf2").err, "not an option of eig");
 }
 
+/* `text` holds the matrices one under another. */
+static void save_batch(const char *path, int64_t batch, const char *text)
+{
+    write_text("tall.txt", text);
+    dense_matrix matrix;
+    failure why;
+    assert_true(matrix_file_read(&matrix, "tall.txt", 64, &why));
+    matrix.rows = batch ? matrix.rows / batch : matrix.rows;
+    matrix.batch = batch;
+    matrix.is_batch = true;
+    assert_true(matrix_file_write(path, &matrix, &why));
+    free(matrix.data);
+}
+
+static void test_batches(void **state)
+{
+    (void)state;
+    save_batch("full.npy", 2, "1 1\n0 1\n0 1\n1 0\n");
+    save_batch("mixed.npy", 3, "1 0\n0 1\n1 1\n1 1\n0 0\n0 0\n");
+    save_batch("y.npy", 2, "1\n1\n1\n0\n");
+    save_batch("t.npy", 2, "3 0\n1 0\n2 0\n6 0\n5 0\n4 0\n");
+    save_batch("none.npy", 0, "1 0\n0 1\n");
+    assert_string_equal(run_assay(0, "run rank mixed.npy --check").out, "2\n1\n0\n");
+    assert_string_equal(run_assay(0, "run rref - --check <full.npy").out, "1 0\n0 1\n\n1 0\n0 1\n");
+    assert_string_equal(run_assay(0, "run solve full.npy y.npy --check").out, "0\n1\n\n0\n1\n");
+    assert_string_equal(run_assay(0, "run nullspace mixed.npy --check").out,
+                        "0 0\n0 0\n\n1 1\n0 0\n\n1 0\n0 1\n");
+    run_assay(0, "run inverse full.npy --field gf256 --check -o inverses.npy.gz");
+    assert_string_equal(run_assay(0, "run inverse inverses.npy.gz").out, "1 1\n0 1\n\n0 1\n1 0\n");
+    assert_string_equal(run_assay(0, "run eig t.npy --index 2:3 --type f32 --check").out,
+                        "2\n3\n\n5\n6\n");
+    assert_string_equal(run_assay(0, "run nullspace none.npy").out, "");
+    assert_string_equal(run_assay(0, "run eig none.npy").out, "");
+    assert_contains(run_assay(1, "run inverse mixed.npy").err, "matrix 2 of the batch");
+    assert_contains(run_assay(2, "run solve mixed.npy y.npy").err, "hold 3 and 2 matrices");
+    assert_contains(run_assay(2, "run mul full.npy full.npy").err, "mul takes no batch");
+    assert_contains(run_assay(2, "run eig t.npy --range 0:1").err, "use --index");
+}
+
+static void test_det(void **state)
+{
+    (void)state;
+    write_text("d.csv", "x,y\n0,2\n-0.25,7\n");
+    write_text("wide.txt", "1e30 0\n0 -1e30\n");
+    write_text("tiny.txt", "1e-200 0\n0 1e-200\n");
+    write_text("long.txt", "4294967297 0\n0 4294967297\n");
+    save_batch("d.npy", 3, "0 1\n1 0\n1 2\n2 4\nnan 0\n0 1\n");
+    assert_string_equal(run_assay(0, "run det d.csv --check").out, "0.5\n");
+    assert_string_equal(run_assay(0, "run det d.csv --exact").out, "0.5\n");
+    assert_string_equal(run_assay(0, "run det long.txt --exact").out, "18446744082299486209\n");
+    assert_string_equal(run_assay(0, "run det long.txt --exact --type f32").out,
+                        "18446744073709551616\n");
+    assert_string_equal(run_assay(0, "run det d.npy --exact").out, "-1\n0\nnan\n");
+    assert_string_equal(run_assay(0, "run det d.npy --log --type f32 --check").out,
+                        "-1 0\n0 -inf\nnan nan\n");
+    printed found = run_assay(0, "run det d.npy");
+    assert_string_equal(found.out, "-1\n0\nnan\n");
+    assert_string_equal(found.err, "");
+    found = run_assay(0, "run det wide.txt --type f32");
+    assert_string_equal(found.out, "-inf\n");
+    assert_contains(found.err, "--log gives it");
+    assert_contains(run_assay(0, "run det tiny.txt").err, "--log gives it");
+    assert_contains(run_assay(0, "run det tiny.txt --log").out, "1 -921.0340371976");
+    write_text("close.txt", "1 1\n1 1.0000000000000002\n");
+    assert_contains(run_assay(1, "run det close.txt --check").err, "cannot be checked");
+}
+
+/* The digests are from datasets/lyra2/vectors.tsv. */
+static void test_lyra2(void **state)
+{
+    (void)state;
+#define ZEROS "0000000000000000000000000000000000000000000000000000000000000000\n"
+#define OF_ZEROS "fa0e2103da3cddea0d467085bbd1907e1039e34a81b1eae9c2951b899dfb378c\n"
+#define COUNTING "000102030405060708090a0b0c0d0e0f101112131415161718191a1b1c1d1e1f\n"
+#define OF_COUNTING "cfa8a5994fc3d6316df06f125eba351c7c1af93196c216238cc5c536e74cf2d1\n"
+#define OF_NOTHING "a0ac5fbb2876d2d768bcac671798826b8a9972180671e2900dcdb3e5d43c1535\n"
+    write_text("inputs.hex", ZEROS "0x\n" COUNTING);
+    assert_string_equal(run_assay(0, "run lyra2 - --check <inputs.hex").out,
+                        OF_ZEROS OF_NOTHING OF_COUNTING);
+    assert_string_equal(run_assay(0, "run lyra2 --password-hex '' --salt-hex ''").out, OF_NOTHING);
+    assert_string_equal(run_assay(0,
+                                  "run lyra2 --password-hex e8852d90e9cecf7ed5 --salt-hex 000FA0B7 "
+                                  "--version v2 --time 2 --rows 3 --cols 5 --check")
+                            .out,
+                        "1cff015056eaa72349725619bc26c21d2a09ab6df755c4e0f68234756f8da272\n");
+    write_text("twice.hex", "df0e7337420c13f8\ndf0e7337420c13f8\n");
+    run_assay(0, "run lyra2 twice.hex --salt-hex f5d40f6c79d1b9 --version 1 --length 1 -o d.mtx");
+    write_text("one.txt", "1\n");
+    assert_string_equal(run_assay(0, "run mul d.mtx one.txt --field gf256").out, "32\n32\n");
+}
+
 static void test_errors(void **state)
 {
     (void)state;
@@ -61,6 +153,19 @@ static void test_errors(void **state)
         {2, "run mul two.txt ragged.txt", "ragged.txt:2:"},
         {2, "run rank two.txt --field gf256 --poly 0x101", "reducible"},
         {2, "run rank two.txt --poly 0x11B", "--field gf256"},
+        {2, "run mul - - <two.txt", "only one of the files"},
+        {2, "run rank two.txt -o rank.npz", "cannot write .npz"},
+        {2, "run rank two.txt --transpose-b", "not an option of rank"},
+        {2, "run det two.txt", "only a square matrix has a determinant"},
+        {2, "run det two.txt --type f16", "choose from f64, f32"},
+        {2, "run det two.txt --exact --log", "--exact goes with none"},
+        {2, "run det two.txt --exact -o d.npy", "use .txt or .csv"},
+        {2, "run lyra2", "either a file of inputs or --password-hex"},
+        {2, "run lyra2 two.txt --password-hex 00", "either a file"},
+        {2, "run lyra2 --password-hex 00 --salt-hex salt", "--salt-hex: 'salt' is not hex"},
+        {2, "run lyra2 --password-hex 00 --version v4", "choose from v3, v2, v1"},
+        {2, "run lyra2 --password-hex 00 --rows 2", "rows=2 is not a whole number from 3"},
+        {2, "run lyra2 --password-hex 00 --rows 4,8", "--rows takes one value"},
         {3, "run rank huge.mtx", "memory"},
         {3, "run rank two.txt >/dev/full", "No space"},
     };
@@ -73,44 +178,11 @@ static void test_errors(void **state)
     }
 }
 
-static void test_published_codes(void **state)
-{
-    (void)state;
-    const char *folder = getenv("ASSAY_EXTERNAL_DATA");
-    if (!folder) {
-        skip();
-    }
-    char *path = format_text("%s/codes/expected.tsv", folder);
-    char *list = read_text(path);
-    char *rest = NULL;
-    int files = 0;
-    strtok_r(list, "\n", &rest);
-    for (char *line = NULL; (line = strtok_r(NULL, "\n", &rest)); files++) {
-        char *command =
-            format_text("run rank --check \"$ASSAY_EXTERNAL_DATA/codes/%s\"", strsep(&line, "\t"));
-        strsep(&line, "\t");
-        strsep(&line, "\t");
-        assert_int_equal(strtol(run_assay(0, command).out, NULL, 10), strtol(line, NULL, 10));
-        free(command);
-    }
-    assert_true(files > 0);
-    free(list);
-    free(path);
-
-    const char *product =
-        run_assay(0, "run mul \"$ASSAY_EXTERNAL_DATA\"/codes/Q[XZ]900.mtx --transpose-b --check")
-            .out;
-    assert_int_equal(strlen(product), 2 * 360 * 360);
-    assert_int_equal(strspn(product, "0 \n"), strlen(product));
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(test_run),
-        cmocka_unit_test(test_run_eig),
-        cmocka_unit_test(test_errors),
-        cmocka_unit_test(test_published_codes),
+        cmocka_unit_test(test_run), cmocka_unit_test(test_run_eig), cmocka_unit_test(test_batches),
+        cmocka_unit_test(test_det), cmocka_unit_test(test_lyra2),   cmocka_unit_test(test_errors),
     };
     return cmocka_run_group_tests(tests, enter_scratch, leave_scratch) != 0;
 }

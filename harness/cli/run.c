@@ -52,6 +52,7 @@ static const operation operations[] = {
     {"inverse", run_elimination, 1, 1, RUN_FIELD, RUN_POLY},
     {"nullspace", run_elimination, 1, 1, RUN_FIELD, RUN_POLY},
     {"eig", run_eig, 1, 1, RUN_INDEX, RUN_TYPE},
+    {"det", run_det, 1, 1, RUN_TYPE, RUN_EXACT},
     {"lyra2", run_lyra2, 0, 1, RUN_PASSWORD_HEX, RUN_LENGTH},
 };
 

@@ -43,12 +43,16 @@ typedef struct {
 
 typedef bool run_operation(const run_request *asked, failure *why);
 
-run_operation run_mul, run_elimination, run_eig, run_lyra2;
+run_operation run_mul, run_elimination, run_eig, run_det, run_lyra2;
 
 /* The bits of an entry, from --type. */
 bool run_real_bits(int *bits, const run_request *asked, failure *why);
 
-/* A case's arrays as matrices. Those that the case does not have are all zeros. */
+/* Refuses the first file's matrix unless it is square, as it must be to have `what`. */
+bool run_needs_square(const run_request *asked, const dense_matrix *a, const char *what,
+                      failure *why);
+
+/* A case's outputs, in their places among its arrays. The rest are all zeros. */
 typedef struct {
     dense_matrix arrays[ASSAY_MAX_ARRAYS];
 } run_answer;
@@ -61,8 +65,5 @@ bool run_case(run_answer *out, const run_request *asked, const char *problem, ch
               const dense_matrix *inputs, failure *why);
 
 void run_answer_free(run_answer *answer);
-
-/* An output as a batch like `input`. */
-dense_matrix run_as_batch(dense_matrix output, const dense_matrix *input);
 
 bool run_write(const run_request *asked, const dense_matrix *result, failure *why);

@@ -23,6 +23,14 @@ bool run_real_bits(int *bits, const run_request *asked, failure *why)
            fail_unknown(why, "type", type, &(name_list){"f64, f32"});
 }
 
+bool run_needs_square(const run_request *asked, const dense_matrix *a, const char *what,
+                      failure *why)
+{
+    return a->rows == a->cols ||
+           fail(why, EXIT_BAD_INPUT, "%s is " SHAPE ", but only a square matrix has %s",
+                asked->files[0], a->rows, a->cols, what);
+}
+
 /* The seed picks a check's probes and samples, which should not be the same every time. */
 static bool settle(problem_case *of, const catalog_entry *entry, const char *words, failure *why)
 {
@@ -40,17 +48,18 @@ static bool bind_arrays(run_answer *out, assay_array *arrays, const dense_matrix
                         failure *why)
 {
     for (int i = 0; i < ASSAY_MAX_ARRAYS; i++) {
-        if (arrays[i].use == ASSAY_UNUSED) {
-            continue;
+        assay_array *array = &arrays[i];
+        dense_matrix *output = &out->arrays[i];
+        if (array->use == ASSAY_INPUT) {
+            array->data = inputs[i].data;
+            array->stride = inputs[i].stride;
+        } else if (array->use == ASSAY_OUTPUT) {
+            if (!dense_matrix_create(output, array->rows, array->cols, array->bits, why)) {
+                return fail_at(why, "the result");
+            }
+            array->data = output->data;
+            output->stride = array->stride; /* no wider, as there is no padding */
         }
-        const dense_matrix *matrix = arrays[i].use == ASSAY_INPUT ? &inputs[i] : &out->arrays[i];
-        if (arrays[i].use != ASSAY_INPUT &&
-            !dense_matrix_create(&out->arrays[i], arrays[i].rows, arrays[i].cols, arrays[i].bits,
-                                 why)) {
-            return fail_at(why, "the result");
-        }
-        arrays[i].data = matrix->data;
-        arrays[i].stride = matrix->stride;
     }
     return true;
 }
@@ -71,6 +80,9 @@ static bool check(const problem_case *of, const assay_variant *variant, const as
                   failure *why)
 {
     const assay_verdict verdict = direct_check(of, variant, arrays);
+    if (verdict.inconclusive) {
+        return fail(why, EXIT_CHECK_FAILED, "the answer cannot be checked: %s", verdict.note);
+    }
     if (!verdict_passes(&verdict)) {
         return fail(why, EXIT_CHECK_FAILED, "%s failed the check (%s): %s", variant->name,
                     verdict.check, verdict.note);
@@ -102,14 +114,6 @@ void run_answer_free(run_answer *answer)
     for (int i = 0; i < ASSAY_MAX_ARRAYS; i++) {
         free(answer->arrays[i].data);
     }
-}
-
-dense_matrix run_as_batch(dense_matrix output, const dense_matrix *input)
-{
-    output.rows = input->batch ? output.rows / input->batch : 0;
-    output.batch = input->batch;
-    output.is_batch = input->is_batch;
-    return output;
 }
 
 bool run_write(const run_request *asked, const dense_matrix *result, failure *why)

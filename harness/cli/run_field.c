@@ -112,8 +112,9 @@ static bool write_bases(const job *j, dense_matrix found, const int64_t *nulliti
         return false;
     }
     for (int64_t i = 0; i < found.batch; i++) {
-        memcpy(bases.data + i * bases.rows * bases.stride,
-               found.data + i * found.rows * found.stride, (size_t)(nullities[i] * found.stride));
+        const dense_matrix to = dense_matrix_part(&bases, i * bases.rows, nullities[i]);
+        const dense_matrix from = dense_matrix_part(&found, i * found.rows, nullities[i]);
+        dense_matrix_copy(&to, &from);
     }
     const bool written = run_write(j->asked, &bases, why);
     free(bases.data);
@@ -127,7 +128,10 @@ static bool write_answer(const job *j, failure *why)
         counts.is_integer = counts.is_list = true;
         return run_write(j->asked, &counts, why);
     }
-    dense_matrix result = run_as_batch(j->answer.arrays[RREF_RESULT], &j->inputs[0]);
+    dense_matrix result = j->answer.arrays[RREF_RESULT];
+    result.batch = j->inputs[0].batch;
+    result.rows = result.batch ? result.rows / result.batch : 0;
+    result.is_batch = j->inputs[0].is_batch;
     result.is_list = j->inputs[1].is_list;
     return strcmp(j->asked->operation, "nullspace") == 0
                ? write_bases(j, result, (const int64_t *)counts.data, why)
@@ -148,9 +152,9 @@ static bool eliminate(job *j, failure *why)
     if (files[1] && a->rows != b->rows) {
         return refuse_shapes(j, "a system needs the same number of rows on both sides", why);
     }
-    if (strcmp(j->asked->operation, "inverse") == 0 && a->rows != a->cols) {
-        return fail(why, EXIT_BAD_INPUT, "%s is " SHAPE ", but only a square matrix has an inverse",
-                    files[0], a->rows, a->cols);
+    if (strcmp(j->asked->operation, "inverse") == 0 &&
+        !run_needs_square(j->asked, a, "an inverse", why)) {
+        return false;
     }
     char *axes = format_text("m=%" PRId64 " n=%" PRId64 " rhs=%" PRId64 " batch=%" PRId64 " op=%s",
                              a->rows, a->cols, b->cols, a->batch, j->asked->operation);

@@ -44,6 +44,18 @@ static inline int64_t dense_matrix_height(const dense_matrix *matrix)
     return matrix->batch * matrix->rows;
 }
 
+/* A view of some rows as a single matrix. */
+static inline dense_matrix dense_matrix_part(const dense_matrix *matrix, int64_t first,
+                                             int64_t rows)
+{
+    return (dense_matrix){matrix->data + first * matrix->stride,
+                          1,
+                          rows,
+                          matrix->cols,
+                          matrix->stride,
+                          .bits = matrix->bits};
+}
+
 /* `row` runs through the whole batch. */
 static inline double dense_matrix_get(const dense_matrix *matrix, int64_t row, int64_t col)
 {

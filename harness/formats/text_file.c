@@ -119,8 +119,22 @@ char *text_file_next(text_file *file)
     return line;
 }
 
+/* A no-break space or a typeset minus looks right in a message that quotes it. */
+static void point_out_lookalikes(failure *why)
+{
+    static const char *const lookalikes[][2] = {{"\u00A0", "a no-break space"},
+                                                {"\u2212", "a typeset minus sign"}};
+    for (size_t i = 0; i < sizeof lookalikes / sizeof *lookalikes; i++) {
+        if (strstr(why->message, lookalikes[i][0])) {
+            const failure cause = *why;
+            fail(why, cause.status, "%s; it holds %s", cause.message, lookalikes[i][1]);
+        }
+    }
+}
+
 bool text_file_blame(const text_file *file, failure *why)
 {
+    point_out_lookalikes(why);
     if (file->line_number == NO_LINE) {
         return fail_at(why, "%s", file->path);
     }

@@ -1,0 +1,125 @@
+/* Determinants of a file's matrix, or of a batch of them. */
+#include "cli/run.h"
+
+#include "formats/matrix_file.h"
+#include "formats/output_file.h"
+#include "problems/det/det.h"
+#include "reference/det.h"
+#include "support/memory.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdlib.h>
+
+static bool compute(run_answer *out, const run_request *asked, const dense_matrix *a,
+                    const char *output, failure *why)
+{
+    char *words = format_text("n=%" PRId64 " batch=%" PRId64 " type=f%d output=%s", a->cols,
+                              a->batch, a->bits, output);
+    return run_case(out, asked, "det", words, a, why);
+}
+
+static bool may_be_out_of_range(const dense_matrix *values, int64_t index)
+{
+    const double value = dense_matrix_get(values, index, 0);
+    return isinf(value) || fabs(value) < (values->bits == 32 ? FLT_MIN : DBL_MIN);
+}
+
+/* Only its logarithm tells a determinant that underflowed from that of a singular matrix. */
+static void warn_of_range(const run_request *asked, const dense_matrix *a,
+                          const dense_matrix *values)
+{
+    int64_t first = 0;
+    while (first < a->batch && !may_be_out_of_range(values, first)) {
+        first++;
+    }
+    run_request unchecked = *asked;
+    unchecked.options[RUN_CHECK] = NULL;
+    run_answer logs = {0};
+    int64_t count = 0;
+    if (first < a->batch && compute(&logs, &unchecked, a, "log", &(failure){0})) {
+        for (int64_t i = first; i < a->batch; i++) {
+            count += may_be_out_of_range(values, i) &&
+                     isfinite(dense_matrix_get(&logs.arrays[DET_VALUES], i, 0));
+        }
+    }
+    if (count > 0) {
+        fprintf(stderr, "assay: %" PRId64 " %s too large or too small for f%d; --log gives %s\n",
+                count, count == 1 ? "determinant is" : "determinants are", a->bits,
+                count == 1 ? "it" : "them");
+    }
+    run_answer_free(&logs);
+}
+
+static bool give_values(const run_request *asked, const dense_matrix *a, failure *why)
+{
+    run_answer answer;
+    dense_matrix *values = &answer.arrays[DET_VALUES];
+    bool fine = compute(&answer, asked, a, "value", why);
+    if (fine) {
+        warn_of_range(asked, a, values);
+        values->is_list = true;
+        fine = run_write(asked, values, why);
+    }
+    run_answer_free(&answer);
+    return fine;
+}
+
+static bool give_logarithms(const run_request *asked, const dense_matrix *a, failure *why)
+{
+    run_answer answer;
+    dense_matrix pairs = {0};
+    bool fine = compute(&answer, asked, a, "log", why) &&
+                dense_matrix_create(&pairs, a->batch, 2, a->bits, why);
+    for (int64_t i = 0; fine && i < a->batch; i++) {
+        dense_matrix_put(&pairs, i, 0, dense_matrix_get(&answer.arrays[DET_SIGNS], i, 0));
+        dense_matrix_put(&pairs, i, 1, dense_matrix_get(&answer.arrays[DET_VALUES], i, 0));
+    }
+    fine = fine && run_write(asked, &pairs, why);
+    free(pairs.data);
+    run_answer_free(&answer);
+    return fine;
+}
+
+static bool give_exact(const run_request *asked, const dense_matrix *a, failure *why)
+{
+    output_file file;
+    if (!output_file_open(&file, asked->options[RUN_OUTPUT], why)) {
+        return false;
+    }
+    for (int64_t i = 0; i < a->batch && !ferror(file.stream); i++) {
+        char *digits = ref_det_exact_text(dense_matrix_part(a, i * a->rows, a->rows).data, a->bits,
+                                          a->cols, a->stride / (a->bits / 8));
+        fprintf(file.stream, "%s\n", digits ? digits : "nan");
+        free(digits);
+    }
+    return output_file_close(&file, !ferror(file.stream), why);
+}
+
+static bool check_exact(const char *const *options, failure *why)
+{
+    if (options[RUN_LOG] || options[RUN_VARIANT] || options[RUN_CHECK]) {
+        return fail(why, EXIT_BAD_INPUT, "--exact goes with none of --log, --variant and --check");
+    }
+    return matrix_file_is_text(options[RUN_OUTPUT]) ||
+           fail(why, EXIT_BAD_INPUT,
+                "%s would be read as floating point; with --exact use .txt or .csv",
+                options[RUN_OUTPUT]);
+}
+
+bool run_det(const run_request *asked, failure *why)
+{
+    const char *const *options = asked->options;
+    int bits = 0;
+    dense_matrix a;
+    if ((options[RUN_EXACT] && !check_exact(options, why)) || !run_real_bits(&bits, asked, why) ||
+        !matrix_file_read(&a, asked->files[0], bits, why)) {
+        return false;
+    }
+    const bool fine = run_needs_square(asked, &a, "a determinant", why) &&
+                      (options[RUN_EXACT] ? give_exact
+                       : options[RUN_LOG] ? give_logarithms
+                                          : give_values)(asked, &a, why);
+    free(a.data);
+    return fine;
+}

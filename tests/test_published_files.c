@@ -1,0 +1,145 @@
+/* Every file in $ASSAY_EXTERNAL_DATA gives its known answer, as it is and gzipped. */
+#include "support/testing.h"
+
+#include "formats/matrix_file.h"
+#include "formats/tridiagonal_file.h"
+#include "support/memory.h"
+
+#include <float.h>
+#include <glob.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+/* In units of ε·‖T‖₁. Some published eigenvalues are off by half of this. */
+enum { PUBLISHED_ACCURACY = 60 };
+
+/* Gives the answer for the file as it is, which must also be that for its gzipped bytes on standard
+ * input, where no name tells their format. */
+static const char *run_both_ways(const char *operation, const char *path)
+{
+    setenv("FILE", path, 1);
+    assert_int_equal(system("gzip -c \"$FILE\" >piped.gz"), 0);
+    char *command = format_text("run %s - <piped.gz", operation);
+    char *piped = format_text("%s", run_assay(0, command).out);
+    free(command);
+    command = format_text("run %s \"$FILE\" --check", operation);
+    const char *answer = run_assay(0, command).out;
+    assert_string_equal(answer, piped);
+    free(command);
+    free(piped);
+    return answer;
+}
+
+/* A line has the name, the rows, the columns and the rank. */
+static void assert_listed_rank(char *line)
+{
+    char *path = format_text("data/codes/%s", strsep(&line, "\t"));
+    strsep(&line, "\t");
+    strsep(&line, "\t");
+    assert_int_equal(strtol(run_both_ways("rank", path), NULL, 10), strtol(line, NULL, 10));
+    free(path);
+}
+
+static void codes_have_their_ranks(void **state)
+{
+    (void)state;
+    char *list = read_text("data/codes/expected.tsv");
+    char *rest = NULL;
+    int files = 0;
+    strtok_r(list, "\n", &rest);
+    for (char *line = NULL; (line = strtok_r(NULL, "\n", &rest)); files++) {
+        assert_listed_rank(line);
+    }
+    assert_true(files > 0);
+    free(list);
+
+    const char *product = run_assay(0, "run mul data/codes/Q[XZ]900.mtx --transpose-b --check").out;
+    assert_int_equal(strlen(product), 2 * 360 * 360);
+    assert_int_equal(strspn(product, "0 \n"), strlen(product));
+}
+
+static double norm_of(const char *path)
+{
+    tridiagonal_matrix t;
+    failure why;
+    assert_true(tridiagonal_file_read(&t, path, &why));
+    double norm = 0;
+    for (int64_t i = 0; i < t.n; i++) {
+        const double above = i ? fabs(t.off_diagonal[i - 1]) : 0;
+        norm = fmax(norm, above + fabs(t.diagonal[i]) + fabs(t.off_diagonal[i]));
+    }
+    free(t.diagonal);
+    free(t.off_diagonal);
+    return norm;
+}
+
+static int compare_doubles(const void *a, const void *b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+/* A .eig file holds n, and then the eigenvalues. */
+static void assert_near_published(const char *found, const char *path, double bound)
+{
+    dense_matrix column;
+    failure why;
+    assert_true(matrix_file_read(&column, path, 64, &why));
+    double *published = (double *)column.data;
+    qsort(published + 1, (size_t)column.rows - 1, sizeof *published, compare_doubles);
+    char *at = (char *)found;
+    for (int64_t i = 1; i < column.rows; i++) {
+        const double value = strtod(at, &at);
+        if (!(fabs(value - published[i]) <= bound)) {
+            fail_msg("%s: expected %.17g, found %.17g", path, published[i], value);
+        }
+    }
+    assert_string_equal(at, "\n");
+    free(column.data);
+}
+
+static void tridiagonals_have_their_eigenvalues(void **state)
+{
+    (void)state;
+    glob_t files;
+    size_t compared = 0;
+    assert_int_equal(glob("data/tridiagonal/*.dat", 0, NULL, &files), 0);
+    for (size_t i = 0; i < files.gl_pathc; i++) {
+        const char *path = files.gl_pathv[i];
+        const char *found = run_both_ways("eig", path);
+        char *published = format_text("%.*s.eig", (int)(strlen(path) - strlen(".dat")), path);
+        if (access(published, F_OK) == 0) {
+            assert_near_published(found, published,
+                                  PUBLISHED_ACCURACY * DBL_EPSILON * norm_of(path));
+            compared++;
+        }
+        free(published);
+    }
+    assert_true(compared > 0);
+    globfree(&files);
+}
+
+static char *external_data;
+
+static int link_data(void **state)
+{
+    return !external_data || enter_scratch(state) || symlink(external_data, "data");
+}
+
+int main(void)
+{
+    const char *folder = getenv("ASSAY_EXTERNAL_DATA");
+    if (!folder) {
+        puts("skipped: ASSAY_EXTERNAL_DATA is not set");
+        return EXIT_MACHINE_LACKS;
+    }
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(codes_have_their_ranks),
+        cmocka_unit_test(tridiagonals_have_their_eigenvalues),
+    };
+    external_data = realpath(folder, NULL);
+    const int failed = cmocka_run_group_tests(tests, link_data, leave_scratch);
+    free(external_data);
+    return failed != 0;
+}
