@@ -42,6 +42,7 @@ add_executable(program ${commands})
 set_target_properties(program PROPERTIES OUTPUT_NAME assay)
 target_link_libraries(program PRIVATE harness)
 install(TARGETS program DESTINATION bin)
+install(PROGRAMS ../scripts/slurm-sweep.sh DESTINATION share/assay)
 
 # The program finds its files in ../share/assay, both where it is built and where it is installed.
 function(assay_share folder pattern)

@@ -148,7 +148,7 @@ static void test_names(void **state)
     AFTER(made.variants[1] = made.variants[0], "toy already has a variant mine");
     AFTER((made.variants[0].problem = "gf2-mul", made.variants[0].name = "cpu"),
           "gf2-mul already has a variant cpu");
-    AFTER(made.axes[1].name = "n", "the axis n twice");
+    AFTER(made.axes[1].name = "N", "the axis N twice");
     AFTER(made.families[1] = made.families[0], "the family random twice");
 }
 
@@ -169,7 +169,7 @@ static void test_files(void **state)
         free(arguments);
     }
     assert_int_equal(system("cp \"$PLUGINS/sum.so\" ."), 0);
-    assert_contains(run_assay(0, "list sum --plugin sum.so").out, "in-doubles");
+    assert_contains(run_assay(0, "list SUM --plugin sum.so").out, "in-doubles");
 }
 
 static void test_examples(void **state)

@@ -15,7 +15,7 @@ else()
 endif()
 
 enable_testing()
-foreach(example gf2 gf256 tridiag lyra2)
+foreach(example gf2 gf256 tridiag det lyra2)
     add_executable(${example} ${example}.c)
     target_link_libraries(${example} PRIVATE ${ASSAY_LIBRARY} m)
     add_test(NAME ${example} COMMAND ${example})

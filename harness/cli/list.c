@@ -73,12 +73,13 @@ bool command_list(int argc, char **argv, failure *why)
     char **names = NULL;
     const int count = parse_options(&parser, argc, argv, &plugins, &names);
     catalog known = {0};
-    const bool fine = (count <= 1 || fail(why, EXIT_BAD_INPUT, "list takes at most one problem")) &&
-                      catalog_open(&known, plugins.paths, plugins.count, why) &&
-                      (count == 0 || catalog_problem(&known, names[0], why));
+    bool fine = (count <= 1 || fail(why, EXIT_BAD_INPUT, "list takes at most one problem")) &&
+                catalog_open(&known, plugins.paths, plugins.count, why);
+    const catalog_entry *only = fine && count ? catalog_problem(&known, names[0], why) : NULL;
+    fine = fine && (only || !count);
     for (size_t i = 0; fine && i < known.count; i++) {
-        if (count == 0 || strcmp(known.entries[i].problem->name, names[0]) == 0) {
-            printf("%s", count == 0 && i > 0 ? "\n" : "");
+        if (!only || only == &known.entries[i]) {
+            printf("%s", !only && i > 0 ? "\n" : "");
             list_problem(&known.entries[i]);
         }
     }

@@ -11,6 +11,7 @@
 #include <fnmatch.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <strings.h>
 
 const char *role_name(assay_role role)
 {
@@ -27,7 +28,7 @@ const catalog_entry *catalog_problem(const catalog *known, const char *name, fai
 {
     name_list valid = {0};
     for (size_t i = 0; i < known->count; i++) {
-        if (strcmp(known->entries[i].problem->name, name) == 0) {
+        if (strcasecmp(known->entries[i].problem->name, name) == 0) {
             return &known->entries[i];
         }
         name_list_add(&valid, known->entries[i].problem->name);
@@ -40,7 +41,7 @@ const assay_variant *catalog_variant(const catalog_entry *entry, const char *nam
 {
     name_list valid = {0};
     for (size_t i = 0; i < entry->variant_count; i++) {
-        if (strcmp(entry->variants[i]->name, name) == 0) {
+        if (strcasecmp(entry->variants[i]->name, name) == 0) {
             return entry->variants[i];
         }
         name_list_add(&valid, entry->variants[i]->name);
@@ -53,7 +54,7 @@ const assay_family *catalog_family(const assay_problem *problem, const char *nam
 {
     name_list valid = {0};
     FOR_EACH (assay_family, family, problem->families) {
-        if (strcmp(family->name, name) == 0) {
+        if (strcasecmp(family->name, name) == 0) {
             return family;
         }
         name_list_add(&valid, family->name);

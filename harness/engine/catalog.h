@@ -34,7 +34,7 @@ void catalog_close(catalog *known);
 /* Adds a module that is loaded already, and outlives the catalog. */
 bool catalog_add(catalog *known, const assay_module *module, failure *why);
 
-/* These return NULL for an unknown name, and fail with the valid ones. */
+/* These ignore case. They return NULL for an unknown name, and fail with the valid ones. */
 const catalog_entry *catalog_problem(const catalog *known, const char *name, failure *why);
 const assay_variant *catalog_variant(const catalog_entry *entry, const char *name, failure *why);
 const assay_family *catalog_family(const assay_problem *problem, const char *name, failure *why);

@@ -5,6 +5,7 @@
 #include "support/memory.h"
 
 #include <stdlib.h>
+#include <strings.h>
 
 enum {
     MAX_STRUCT_SIZE = 1024, /* far above any release's, and far below a stray pointer */
@@ -82,7 +83,7 @@ static bool is_reserved(const char *name)
         " samples throttled median_s min_s ci_low_s ci_high_s total_s rate rate_unit"
         " ceiling_fraction workspace_bytes run_id note sample seconds ";
     char *word = format_text(" %s ", name);
-    const bool found = strstr(reserved, word);
+    const bool found = strcasestr(reserved, word);
     free(word);
     return found;
 }
@@ -128,7 +129,7 @@ static bool vet_axes(const assay_axis *axes, failure *why)
             return fail_at(why, "axis %s", axis->name);
         }
         FOR_EACH (assay_axis, other, axes) {
-            if (other < axis && strcmp(other->name, axis->name) == 0) {
+            if (other < axis && strcasecmp(other->name, axis->name) == 0) {
                 return fail(why, EXIT_BAD_INPUT, "it has the axis %s twice", axis->name);
             }
         }

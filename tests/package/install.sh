@@ -65,6 +65,7 @@ try_archive() {
     mkdir "$unpacked"
     tar -C "$unpacked" --strip-components=1 -xf packed/assay-*.tar.gz
     diff <(cd "$prefix" && find . | sort) <(cd "$unpacked" && find . | sort)
+    "$unpacked/share/assay/slurm-sweep.sh" --help
     ln -s "$unpacked/bin/assay" link
     ./link sweep quick n=8,16 variant=cpu --samples 1 --out quick
     ./link report quick
