@@ -82,11 +82,11 @@ static void test_intervals_cover(void **state)
         const noise of = {0.02, .drift = 0.02 * drifting};
         int covered = 0;
         for (int i = 0; i < TRIALS; i++) {
-            double old[SAMPLES];
-            double new[SAMPLES];
-            draw(old, 1, of);
-            draw(new, 2, of);
-            const ratio_estimate found = ratio_of(old, SAMPLES, new, SAMPLES);
+            double before[SAMPLES];
+            double after[SAMPLES];
+            draw(before, 1, of);
+            draw(after, 2, of);
+            const ratio_estimate found = ratio_of(before, SAMPLES, after, SAMPLES);
             covered += fabs(found.log_ratio - log(2)) <= ratio_margin(found, 0, 0.05);
         }
         assert_in_range(covered, (drifting ? 0.88 : 0.93) * TRIALS, 0.98 * TRIALS);

@@ -3,10 +3,12 @@
 
 #include "engine/shard.h"
 #include "support/memory.h"
+#include "support/paths.h"
 
 #include <math.h>
 #include <omp.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #define SWEEP "sweep small.suite --samples 2"
 
@@ -161,6 +163,22 @@ static void test_sweep_with_verification(void **state)
     assert_contains(run_assay(0, "report last").out, "99");
 }
 
+static void test_first_release_opens_whole(void **state)
+{
+    (void)state;
+    char *stored = installed_path("tests/stored/h200");
+    const bool present = access(stored, F_OK) == 0 && symlink(stored, "stored") == 0;
+    free(stored);
+    if (!present) {
+        skip();
+    }
+    run_assay(0, "merge stored --out again");
+    run_shell("for file in stored/*.csv; do cmp $file again/${file#*/} || exit; done");
+    const char *out = run_assay(0, "compare stored again").out;
+    assert_contains(out, "The build and the machine are the same");
+    assert_null(strstr(out, "only in"));
+}
+
 static int set_up(void **state)
 {
     const int status = enter_scratch(state);
@@ -180,6 +198,7 @@ int main(void)
         cmocka_unit_test(test_gaps_are_named),
         cmocka_unit_test(test_refusals_leave_nothing),
         cmocka_unit_test(test_sweep_with_verification),
+        cmocka_unit_test(test_first_release_opens_whole),
     };
     return cmocka_run_group_tests(tests, set_up, leave_scratch) != 0;
 }

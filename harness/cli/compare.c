@@ -60,9 +60,9 @@ static void print_change(const change *pair)
     printf("%-11s ", CHANGE_NAMES[pair->kind]);
     if (pair->kind <= CHANGE_SLOWER) {
         printf("%7.3f %7.3f %7.4g %10.4f %10.4f  ", pair->ratio, pair->low, pair->high,
-               milliseconds(pair->old), milliseconds(pair->new));
+               milliseconds(pair->before), milliseconds(pair->after));
     }
-    const stored_row *row = pair->new ? pair->new : pair->old;
+    const stored_row *row = pair->after ? pair->after : pair->before;
     printf("%s", row->words);
     if (stored_failed(row)) {
         printf(" (%s)", status_name(row->status));

@@ -163,6 +163,9 @@ static bool run_with(const session *asked, const catalog *known, worker *w, resu
     }
     tally t = {.started = clock_now(), .reported = clock_now()};
     memcpy(t.counts, folder->earlier.counts, sizeof t.counts);
+    if (t.counts[ROW_SKIP] > 0) {
+        fail(&t.skip, EXIT_MACHINE_LACKS, "nothing was checked; the rows' notes say why");
+    }
     return run_cases(&t, asked, w, folder, junit, why) &&
            (!asked->junit || junit_write(junit, t.counts, why)) && conclude(&t, here, why);
 }

@@ -67,10 +67,11 @@ static int joint_freedom(double a, double a_freedom, double b, double b_freedom)
     return (int)fmax(1, fmin(round(freedom), MOST_FREEDOM));
 }
 
-ratio_estimate ratio_of(const double *old, size_t old_count, const double *new, size_t new_count)
+ratio_estimate ratio_of(const double *before, size_t before_count, const double *after,
+                        size_t after_count)
 {
-    const level a = level_of(old, old_count);
-    const level b = level_of(new, new_count);
+    const level a = level_of(before, before_count);
+    const level b = level_of(after, after_count);
     return (ratio_estimate){b.log_median - a.log_median, a.variance + b.variance,
                             joint_freedom(a.variance, a.freedom, b.variance, b.freedom)};
 }

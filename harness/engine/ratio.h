@@ -15,7 +15,8 @@ typedef struct {
 } ratio_estimate;
 
 /* Each series has at least one sample, and is in the order taken. */
-ratio_estimate ratio_of(const double *old, size_t old_count, const double *new, size_t new_count);
+ratio_estimate ratio_of(const double *before, size_t before_count, const double *after,
+                        size_t after_count);
 
 /* The variance from run to run that the rows' own variances leave unexplained. */
 double ratio_scatter(const ratio_estimate *rows, size_t count);

@@ -36,38 +36,47 @@ static row_list list_rows(const stored_folder *folder)
     return (row_list){all.rows, kept};
 }
 
-/* Two rows with times are unclear until they are judged. */
-static change_kind kind_of(const stored_row *old, const stored_row *new)
+static bool has_times(const change *pair)
 {
-    if (new &&stored_failed(new)) {
-        return old && stored_failed(old) ? CHANGE_STILL_FAILS : CHANGE_NEW_FAILURE;
-    }
-    if (!old || !new) {
-        return old ? CHANGE_ONLY_OLD : CHANGE_ONLY_NEW;
-    }
-    if (new->status == ROW_SKIP) {
-        return old->status == ROW_SKIP ? CHANGE_UNTIMED : CHANGE_NOW_SKIPPED;
-    }
-    if (stored_failed(old)) {
-        return CHANGE_FIXED;
-    }
-    return old->samples_claimed && new->samples_claimed ? CHANGE_UNCLEAR : CHANGE_UNTIMED;
+    return pair->before && pair->after && pair->before->samples_claimed &&
+           pair->after->samples_claimed;
 }
 
-static comparison pair_rows(row_list old, row_list new)
+/* Two rows with times are unclear until they are judged. */
+static change_kind kind_of(const change *pair)
 {
-    comparison all = {.changes = allocate(old.count + new.count, sizeof *all.changes)};
-    for (size_t i = 0, j = 0; i < old.count || j < new.count;) {
-        const int order = i == old.count   ? 1
-                          : j == new.count ? -1
-                                           : strverscmp(old.rows[i]->words, new.rows[j]->words);
-        change *pair = &all.changes[all.count++];
-        pair->old = order <= 0 ? old.rows[i++] : NULL;
-        pair->new = order >= 0 ? new.rows[j++] : NULL;
-        pair->kind = kind_of(pair->old, pair->new);
+    const stored_row *before = pair->before;
+    const stored_row *after = pair->after;
+    if (after && stored_failed(after)) {
+        return before && stored_failed(before) ? CHANGE_STILL_FAILS : CHANGE_NEW_FAILURE;
     }
-    free(old.rows);
-    free(new.rows);
+    if (!before || !after) {
+        return before ? CHANGE_ONLY_OLD : CHANGE_ONLY_NEW;
+    }
+    if (after->status == ROW_SKIP) {
+        return before->status == ROW_SKIP ? CHANGE_UNTIMED : CHANGE_NOW_SKIPPED;
+    }
+    if (stored_failed(before)) {
+        return CHANGE_FIXED;
+    }
+    return has_times(pair) ? CHANGE_UNCLEAR : CHANGE_UNTIMED;
+}
+
+static comparison pair_rows(row_list before, row_list after)
+{
+    comparison all = {.changes = allocate(before.count + after.count, sizeof *all.changes)};
+    for (size_t i = 0, j = 0; i < before.count || j < after.count;) {
+        const int order = i == before.count ? 1
+                          : j == after.count
+                              ? -1
+                              : strverscmp(before.rows[i]->words, after.rows[j]->words);
+        change *pair = &all.changes[all.count++];
+        pair->before = order <= 0 ? before.rows[i++] : NULL;
+        pair->after = order >= 0 ? after.rows[j++] : NULL;
+        pair->kind = kind_of(pair);
+    }
+    free(before.rows);
+    free(after.rows);
     return all;
 }
 
@@ -95,10 +104,10 @@ static void judge_device(comparison all, bool on_cpu, double rows, double thresh
     ratio_estimate *estimates = allocate(all.count, sizeof *estimates);
     size_t count = 0;
     for (change *pair = all.changes; pair < all.changes + all.count; pair++) {
-        if (pair->kind == CHANGE_UNCLEAR && pair->new->on_cpu == on_cpu) {
+        if (has_times(pair) && pair->after->on_cpu == on_cpu) {
             pairs[count] = pair;
-            estimates[count++] = ratio_of(pair->old->seconds, pair->old->sample_count,
-                                          pair->new->seconds, pair->new->sample_count);
+            estimates[count++] = ratio_of(pair->before->seconds, pair->before->sample_count,
+                                          pair->after->seconds, pair->after->sample_count);
         }
     }
     const double scatter = ratio_scatter(estimates, count);
@@ -109,12 +118,13 @@ static void judge_device(comparison all, bool on_cpu, double rows, double thresh
     free(pairs);
 }
 
-comparison compare_folders(const stored_folder *old, const stored_folder *new, double threshold)
+comparison compare_folders(const stored_folder *before, const stored_folder *after,
+                           double threshold)
 {
-    const comparison all = pair_rows(list_rows(old), list_rows(new));
+    const comparison all = pair_rows(list_rows(before), list_rows(after));
     double timed = 0;
     for (size_t i = 0; i < all.count; i++) {
-        timed += all.changes[i].kind == CHANGE_UNCLEAR;
+        timed += has_times(&all.changes[i]);
     }
     judge_device(all, true, timed, threshold);
     judge_device(all, false, timed, threshold);

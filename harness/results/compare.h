@@ -19,7 +19,7 @@ typedef enum {
 } change_kind;
 
 typedef struct {
-    const stored_row *old, *new; /* one may be NULL */
+    const stored_row *before, *after; /* one may be NULL */
     change_kind kind;
     double ratio, low, high; /* the new time over the old, and its confidence interval */
 } change;
@@ -30,4 +30,5 @@ typedef struct {
 } comparison;
 
 /* `threshold` is the share by which a time must grow to be slower, such as 0.05. */
-comparison compare_folders(const stored_folder *old, const stored_folder *new, double threshold);
+comparison compare_folders(const stored_folder *before, const stored_folder *after,
+                           double threshold);

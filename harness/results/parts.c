@@ -108,26 +108,6 @@ static void list_unfinished(name_list *unfinished, part_list all)
     }
 }
 
-/* Finds what the files alone cannot show: rows that were lost along with their samples. */
-static bool check_row_counts(const part *p, failure *why)
-{
-    if (!json_is_true(json_object_get(p->run, "finished"))) {
-        return true;
-    }
-    const char *name = NULL;
-    json_t *planned = NULL;
-    json_object_foreach(json_object_get(json_object_get(p->run, "plan"), "rows"), name, planned)
-    {
-        const stored_problem *problem = stored_find(p->folder, name);
-        const json_int_t found = problem ? (json_int_t)problem->row_count : 0;
-        if (found < json_integer_value(planned)) {
-            return fail(why, EXIT_BAD_INPUT, "%s/%s.csv: %lld of the %lld rows are there",
-                        p->folder->path, name, found, json_integer_value(planned));
-        }
-    }
-    return true;
-}
-
 static bool accept_gaps(const char *missing, const char *unfinished, bool partial, failure *why)
 {
     if (!*missing && !*unfinished) {
@@ -148,10 +128,7 @@ bool parts_check(const stored_folder *folders, size_t count, bool partial, failu
     name_list missing = {0};
     name_list unfinished = {0};
     list_unfinished(&unfinished, all);
-    bool fine = check_doubles(all, why) && find_missing(&missing, all, why);
-    for (size_t i = 0; fine && i < all.count; i++) {
-        fine = check_row_counts(&all.parts[i], why);
-    }
+    const bool fine = check_doubles(all, why) && find_missing(&missing, all, why);
     free(all.parts);
     return fine && accept_gaps(missing.text, unfinished.text, partial, why);
 }

@@ -151,23 +151,23 @@ static char *join_values(json_t *values)
 bool runs_differences(const json_t *before, const json_t *after, difference_visitor *visit,
                       void *context)
 {
-    json_t *old = gather_facts(before);
-    json_t *new = gather_facts(after);
-    json_t *all = json_copy(old);
-    json_object_update(all, new);
+    json_t *old_facts = gather_facts(before);
+    json_t *new_facts = gather_facts(after);
+    json_t *all = json_copy(old_facts);
+    json_object_update(all, new_facts);
     bool going = true;
     for (void *at = json_object_iter(all); going && at; at = json_object_iter_next(all, at)) {
         const char *fact = json_object_iter_key(at);
-        if (!json_equal(json_object_get(old, fact), json_object_get(new, fact))) {
-            char *was = join_values(json_object_get(old, fact));
-            char *is = join_values(json_object_get(new, fact));
+        if (!json_equal(json_object_get(old_facts, fact), json_object_get(new_facts, fact))) {
+            char *was = join_values(json_object_get(old_facts, fact));
+            char *is = join_values(json_object_get(new_facts, fact));
             going = visit(fact, was, is, context);
             free(is);
             free(was);
         }
     }
     json_decref(all);
-    json_decref(new);
-    json_decref(old);
+    json_decref(new_facts);
+    json_decref(old_facts);
     return going;
 }

@@ -214,6 +214,23 @@ static bool list_problems(table_record *names, const char *path, failure *why)
     return true;
 }
 
+/* Finds what the files alone cannot show: rows that were lost along with their samples. */
+static bool check_row_counts(const stored_folder *folder, const json_t *run, failure *why)
+{
+    const char *name = NULL;
+    json_t *planned = NULL;
+    json_object_foreach(json_object_get(json_object_get(run, "plan"), "rows"), name, planned)
+    {
+        const stored_problem *problem = stored_find(folder, name);
+        const json_int_t found = problem ? (json_int_t)problem->row_count : 0;
+        if (found < json_integer_value(planned)) {
+            return fail(why, EXIT_BAD_INPUT, "%s/%s.csv: %lld of the %lld rows are there",
+                        folder->path, name, found, json_integer_value(planned));
+        }
+    }
+    return true;
+}
+
 bool stored_read(stored_folder *out, const char *path, failure *why)
 {
     *out = (stored_folder){path, .runs = runs_read(path, why)};
@@ -231,6 +248,10 @@ bool stored_read(stored_folder *out, const char *path, failure *why)
         }
     }
     record_free(&names);
+    for (size_t i = 0; fine && i < json_array_size(out->runs); i++) {
+        const json_t *run = json_array_get(out->runs, i);
+        fine = !runs_complete(out->runs, run) || check_row_counts(out, run, why);
+    }
     return fine;
 }
 
