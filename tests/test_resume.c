@@ -104,7 +104,7 @@ static void test_full_disk(void **state)
             const started limited = start_assay(sweep, size);
             assert_true(await_line(limited, "File too large"));
             const int status = await_end(limited);
-            assert_true(WIFEXITED(status) && WEXITSTATUS(status) >= EXIT_BAD_INPUT);
+            assert_true(WIFEXITED(status) && WEXITSTATUS(status) == EXIT_MACHINE_LACKS);
         }
         assert_contains(run_assay(0, sweep).out, "180 passed");
         assert_same_rows("roomy", "full");
