@@ -136,11 +136,12 @@ static void values_hold_the_last_of_repeated_rows_and_every_runs_facts(void **st
                "{\"name\": \"memory\", \"device\": \"cpu\", \"rate\": 1.5e10}]}]}");
     report_without_gnuplot("a");
     const char *text = contents("a/figures/values.tex");
-    assert_contains(text, "\\assayfact{cpu.name}{A\\&B or C}\n\\assayfact{cpu.threads}{4}\n"
-                          "\\assayfact{ceilings.cpu.memory}{1.5e10}\n\\assayrow{p}{cpu}{ ");
+    assert_contains(text, "\\assayfact{cpu.name}{A\\&B and C}\n\\assayfact{cpu.threads}{4}\n"
+                          "\\assayfact{ceilings.cpu.memory}{1.5e+10}\n\\assayfact{finished}{true}\n"
+                          "\\assayrow{p}{cpu}{ ");
     assert_contains(text, " n=8 m=8 op=mul family=random seed=1 status=pass median_s=0.25 ");
     assert_null(strstr(text, "0.125"));
-    assert_contains(contents("a/figures/machine.md"), "| cpu.name | A\\&B or C |");
+    assert_contains(contents("a/figures/machine.md"), "| cpu.name | A\\&B and C |");
 }
 
 int main(void)

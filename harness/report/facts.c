@@ -1,70 +1,50 @@
 #include "report/facts.h"
 
+#include "results/runs.h"
 #include "support/memory.h"
 
-#include <jansson.h>
 #include <stdlib.h>
 
-static const char *const GROUPS[] = {"gpu", "cpu", "libraries", "build", NULL};
-
-typedef struct {
-    words names;
-    words *values; /* the distinct ones of each name */
-} gathering;
-
-/* Takes over `name`. */
-static void add_fact(gathering *all, char *name, const json_t *value)
+static bool add_fact(const char *name, const char *before, const char *value, void *context)
 {
-    char *text = json_is_string(value)
-                     ? format_text("%s", json_string_value(value))
-                     : json_dumps(value, JSON_ENCODE_ANY | JSON_REAL_PRECISION(4));
-    if (text) {
-        const size_t known = all->names.count;
-        const size_t at = words_include(&all->names, one_line(name));
-        if (at == known) {
-            all->values = grow(all->values, known, sizeof *all->values);
-            all->values[at] = (words){0};
-        }
-        words_include(&all->values[at], one_line(text));
-    }
-    free(text);
-    free(name);
+    (void)before;
+    facts *known = context;
+    words_take(&known->names, one_line(format_text("%s", name)));
+    words_take(&known->values, one_line(format_text("%s", value)));
+    return true;
 }
 
-static void add_run(gathering *all, const json_t *run)
+/* Every run measures them anew, and the first stands for all. */
+static void add_ceilings(facts *known, const json_t *ceilings)
 {
-    for (const char *const *group = GROUPS; *group; group++) {
-        const char *key = NULL;
-        json_t *value = NULL;
-        json_object_foreach(json_object_get(run, *group), key, value)
-        {
-            add_fact(all, format_text("%s.%s", *group, key), value);
-        }
-    }
-    const json_t *ceilings = json_object_get(run, "ceilings");
     for (size_t i = 0; i < json_array_size(ceilings); i++) {
-        json_t *ceiling = json_array_get(ceilings, i);
         const char *device = NULL;
-        const char *name = NULL;
-        if (json_unpack(ceiling, "{s:s, s:s}", "device", &device, "name", &name) == 0) {
-            add_fact(all, format_text("ceilings.%s.%s", device, name),
-                     json_object_get(ceiling, "rate"));
+        const char *subject = NULL;
+        double rate = 0;
+        if (json_unpack(json_array_get(ceilings, i), "{s:s, s:s, s:F}", "device", &device, "name",
+                        &subject, "rate", &rate) != 0) {
+            continue;
         }
+        char *name = one_line(format_text("ceilings.%s.%s", device, subject));
+        if (words_include(&known->names, name) == known->values.count) {
+            words_take(&known->values, format_text("%.4g", rate));
+        }
+        free(name);
     }
 }
 
 facts facts_of(const source *folder)
 {
-    gathering all = {0};
+    facts known = {0};
+    bool finished = true;
+    /* Every fact differs from those of no run at all. */
+    runs_differences(NULL, folder->runs, add_fact, &known);
     for (size_t i = 0; i < json_array_size(folder->runs); i++) {
-        add_run(&all, json_array_get(folder->runs, i));
+        const json_t *run = json_array_get(folder->runs, i);
+        add_ceilings(&known, json_object_get(run, "ceilings"));
+        finished &= runs_complete(folder->runs, run);
     }
-    facts known = {.names = all.names};
-    for (size_t i = 0; i < all.names.count; i++) {
-        words_take(&known.values, words_join(&all.values[i], " or "));
-        words_free(&all.values[i]);
-    }
-    free(all.values);
+    add_fact("finished", NULL, finished ? "true" : "false", &known);
     return known;
 }
 

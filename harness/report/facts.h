@@ -6,7 +6,7 @@
 
 typedef struct {
     words names;  /* such as "gpu.name", "libraries.flint" and "ceilings.cuda.memory" */
-    words values; /* where the folder's runs differ, each distinct one, with " or " between */
+    words values; /* where the folder's runs differ, each distinct one, with " and " between */
 } facts;
 
 facts facts_of(const source *folder);

@@ -59,7 +59,7 @@ typedef struct {
 static const figure_kind KINDS[] = {
     {"rate", has_rate, .fewest_sizes = 1, .by_any_axis = true},
     {"time", has_rate, .fewest_sizes = 2, .compares = true},
-    {"share", has_share, .fewest_sizes = 2},
+    {"share", has_share, .fewest_sizes = 2, .by_any_axis = true},
     {"speedup", has_rival, .fewest_sizes = 2},
     {"transfers", has_transfers, .fewest_sizes = 2, .compares = true},
     {"error", has_error, .fewest_sizes = 2, .by_any_axis = true, .has_panels = true},

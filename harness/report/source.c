@@ -1,15 +1,13 @@
 #include "report/source.h"
 
+#include "results/runs.h"
 #include "support/memory.h"
 
 #include <dirent.h>
 #include <fnmatch.h>
-#include <jansson.h>
 #include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
-
-enum { NEWEST_FORMAT = 1 };
 
 static char *last_component(const char *path)
 {
@@ -55,33 +53,6 @@ static char *describe_hardware(const json_t *runs, const char *label)
     return one_line(text);
 }
 
-static bool read_manifest(source *out, const char *path, failure *why)
-{
-    FILE *file = fopen(path, "r");
-    if (!file) {
-        return fail_errno(why, path);
-    }
-    json_error_t error;
-    json_t *manifest = json_loadf(file, 0, &error);
-    fclose(file);
-    if (!manifest) {
-        return fail(why, EXIT_BAD_INPUT, "%s:%d: %s", path, error.line, error.text);
-    }
-    const json_int_t format = json_integer_value(json_object_get(manifest, "format"));
-    json_t *runs = json_object_get(manifest, "runs");
-    if (format > NEWEST_FORMAT) {
-        fail(why, EXIT_BAD_INPUT, "%s: format %lld needs a newer assay; this one reads format %d",
-             path, format, NEWEST_FORMAT);
-    } else if (format < 1 || !json_is_array(runs)) {
-        fail(why, EXIT_BAD_INPUT, "%s: a manifest needs a 'format' number and a 'runs' list", path);
-    } else {
-        out->hardware = describe_hardware(runs, out->label);
-        out->runs = json_incref(runs);
-    }
-    json_decref(manifest);
-    return out->hardware != NULL;
-}
-
 static int is_results_file(const struct dirent *entry)
 {
     return fnmatch("*.csv", entry->d_name, FNM_PERIOD) == 0 &&
@@ -120,10 +91,9 @@ static bool read_table(table *out, const char *folder, const char *problem, fail
 bool source_read(source *out, char *const *folders, size_t count, size_t index, failure *why)
 {
     const char *folder = folders[index];
-    *out = (source){.label = choose_label(folders, count, index)};
-    char *manifest = format_text("%s/manifest.json", folder);
-    bool ok = read_manifest(out, manifest, why) && list_problems(&out->problems, folder, why);
-    free(manifest);
+    *out = (source){.label = choose_label(folders, count, index), .runs = runs_read(folder, why)};
+    out->hardware = describe_hardware(out->runs, out->label);
+    bool ok = out->runs && list_problems(&out->problems, folder, why);
     out->tables = allocate(out->problems.count, sizeof *out->tables);
     for (size_t i = 0; ok && i < out->problems.count; i++) {
         ok = read_table(&out->tables[i], folder, out->problems.items[i], why);

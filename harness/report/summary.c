@@ -131,7 +131,7 @@ sheet summary_sheet(const corpus *all, const char *variant)
     const bool overlaid = all->folder_count > 1;
     sheet page = {.name = format_text("summary-%s", variant),
                   .title = format_text("%s: all problems", variant),
-                  .text_columns = 2 + overlaid};
+                  .text_columns = 5 + overlaid};
     for (size_t i = 0; i < sizeof headings / sizeof *headings; i++) {
         if (overlaid || strcmp(headings[i], "folder") != 0) {
             sheet_add_heading(&page, headings[i], "");

@@ -11,7 +11,7 @@ top = high_max
 load scripts . "page.gp"
 LEFT = for_paper ? 0.58 : 0.75
 RIGHT = for_paper ? 0.1 : 0.25
-AXES_HEIGHT = for_paper ? 1.6 : 3.3
+AXES_HEIGHT = for_paper ? 1.75 : 3.3
 axis_length = width - LEFT - RIGHT
 load scripts . "sizes.gp"
 

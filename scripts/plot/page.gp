@@ -11,11 +11,20 @@ KEY_SAMPLE = for_paper ? 0.45 : 0.65
 entry_width(name) = KEY_SAMPLE + LETTER * strlen(name)
 rows_for(entries) = ceil(real(entries) / floor((width - 0.05) / entry))
 
-array Caption[folders + 2]
+# A caption that is too long for the page is broken once, after a comma past its middle.
+LONGEST_CAPTION = 95
+array Caption[2 * (folders + 2)]
 captions = 0
 do for [i = 1:(for_paper ? 0 : folders + 2)] {
     caption = i == 1 ? settings : i <= folders + 1 ? text(Folder[i - 1], column_of("hardware")) \
         : text(Folder[1], column_of("omitted"))
+    middle = strlen(caption) / 2
+    comma = strlen(caption) > LONGEST_CAPTION ? strstrt(caption[middle:*], ", ") : 0
+    if (comma > 0) {
+        captions = captions + 1
+        Caption[captions] = caption[1:middle + comma - 1]
+        caption = caption[middle + comma + 1:*]
+    }
     if (caption ne "") {
         captions = captions + 1
         Caption[captions] = caption

@@ -71,6 +71,9 @@ do for [p = 1:panels] {
 }
 unset print
 
+# Each curve's markers are smaller than the last one's, so that equal errors do not hide them.
+shrink(i) = curves == 1 ? 0.9 : 1.3 - 0.6 * (i - 1) / (curves - 1)
+
 do for [extension in "pdf svg png"] {
     load scripts . "terminal.gp"
     set multiplot
@@ -112,10 +115,10 @@ do for [extension in "pdf svg png"] {
             for [i = 1:curves] $points index first + lines + i - 1 using 1:2 with linespoints \
                 linecolor rgb Colour[i] linewidth 0.8 \
                 dashtype dashes(Curve[i], sum [j = 1:i - 1] looks_like(i, j)) \
-                pointtype Marker[i] pointsize 0.8 * marker_size(Marker[i]) \
+                pointtype Marker[i] pointsize shrink(i) * marker_size(Marker[i]) \
                 title curve_label(Curve[i]), \
             $points index first + blocks - 1 using 1:2 with points linecolor rgb FAILURE_COLOUR \
-                pointtype 6 pointsize 1.7 * marker_scale title (failures ? "failed" : "")
+                pointtype 6 pointsize 2 * marker_scale title (failures ? "failed" : "")
         unset label
         do for [line = 1:lines] {
             unset arrow BREAKS + line

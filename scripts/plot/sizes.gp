@@ -13,13 +13,13 @@ x_margin = exp(span * (size_min == size_max ? 0.5 : larger(0.04, 0.12 / axis_len
 set logscale x
 set xrange [size_min / x_margin:size_max * x_margin]
 
-# Ticks stand at measured sizes, as far as the widest label has room: first the largest if it is a
-# power of two, then other such powers, then the rest.
+# Ticks stand at measured sizes, as far as the widest label has room: powers of two, then the rest.
+# An axis with room for only a few begins with its end.
 array Tick[rows]
 ticks = 0
 room = larger(tick_width(size_min), tick_width(size_max)) * (span + 2 * log(x_margin)) / axis_length
 has_room(at) = (sum [t = 1:ticks] (abs(log(at / Tick[t])) < room)) == 0
-pass_of(at) = !is_power(at, 2) ? 3 : at < size_max ? 2 : 1
+pass_of(at) = !is_power(at, 2) ? 3 : at == size_max && 3 * room > span ? 1 : 2
 set xtics () nomirror offset 0, 0.25
 unset mxtics
 do for [pass = 1:3] for [row = 1:rows] {

@@ -10,6 +10,7 @@ STYLES = "\
     cuda-mma       0xE69F00   8 \
     cuda-sturm     0xE69F00   4 \
     cuda-lu        0xE69F00   4 \
+    cuda-panels    0x882255   8 \
     cuda-baseline  0xCC79A7  11 \
     cpu            0x0072B2  13 \
     cpu-gfni       0x332288   6 \

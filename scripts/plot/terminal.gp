@@ -15,6 +15,6 @@ if (extension eq "png") {
     set terminal pngcairo size PNG_DPI * width, PNG_DPI * height font FONT \
         fontscale PNG_DPI / 96.0 linewidth PNG_DPI / 72.0 pointscale 1.1 * PNG_DPI / 96.0
 }
-marker_scale = (extension eq "svg" ? 0.7 : 1) * (for_paper ? 0.75 : 1)
+marker_scale = extension eq "svg" ? 0.7 : 1
 set key spacing (extension eq "svg" ? 0.92 : 1.1)
 set output plain_path(output) . "." . extension

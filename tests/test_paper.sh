@@ -1,0 +1,50 @@
+#!/usr/bin/env bash
+# The commands with which the paper looks up its numbers, and the report's LaTeX tables.
+set -euo pipefail
+assay=$(realpath "$1")
+paper=$(realpath "$(dirname "$0")/../paper")
+command -v pdflatex >/dev/null || exit 3
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cd "$scratch"
+
+mkdir run
+cat >run/manifest.json <<'JSON'
+{"format": 1, "runs": [{"cpu": {"name": "50% & $_1", "threads": 4}}]}
+JSON
+cat >run/p.csv <<'CSV'
+variant,device,threads,cache,n,family,status,error,median_s,rate,rate_unit,ceiling_fraction,note
+fast,cuda,,cold,8,random,pass,0.5,0.00099996,2.5e+09,x,1.042,
+fast,cuda,,cold,80,random,pass,2,0.038,1,x,0.051,
+fast,cuda,,cold,80,hard,pass,1,12.34,1,x,,
+slow,cpu,4,cold,8,random,pass,0,0.004,1,x,,
+slow,cpu,4,cold,80,random,fail,9,1,1,x,,
+\undefined{ #$%&_^~,cpu,1,cold,8,random,skip,,,,,,[*] <|> \end ε·‖T‖₁
+CSV
+# Tables need no gnuplot, whose absence is status 3.
+PATH=none "$assay" report run >/dev/null 2>&1 || (($? == 3))
+
+# TeX's own account of a box lists its letters, so the PDF need not be read.
+typeset_text() {
+    printf '%s\n' '\documentclass{article}\usepackage{values}\input{run/figures/values}' \
+        '\Usual{p}{family=random}\showboxbreadth=999 \showboxdepth=9' \
+        '\begin{document}\input{run/figures/p}\Fact{cpu.name}' \
+        "\hbox to 0pt{$1}\end{document}" >test.tex
+    TEXINPUTS=$paper: pdflatex -interaction=nonstopmode -halt-on-error test.tex >/dev/null || return
+    sed -n 's/^\.*\\OT1[^ ]* \(.\).*/\1/p' test.log | tr -d '\n'
+}
+
+found=$(typeset_text '\Time{p, fast, n=8};\Time{p, fast, n=80};\LongestTime{p, fast, family=*};
+    \Share{p, fast, n=8};\Share{p, fast, n=80};\Speedup{p, n=8}{fast}{slow, threads=4};
+    \WorstError{p, fast};\Count{p, fast, family=*};\Rows{status=fail};\Time{p, slow, n=80};
+    \Speedup{p, n=80}{fast}{slow};\Fact{cpu.threads}')
+expected='1.00ms;38.0ms;12.3s;104%;5.1%;4.0;2.0;3;1;[notmeasured];[notmeasured];4'
+[[ $found == *"$expected" ]] || { echo "expected $expected, found $found" && exit 1; }
+if grep -q 'pk>' test.log; then
+    echo "a bitmap font was used" && exit 1
+fi
+
+if typeset_text '\Time{p, fast}'; then
+    echo "a look-up that matches two rows was accepted" && exit 1
+fi
+grep -q 'Several rows match' test.log
