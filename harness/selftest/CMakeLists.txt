@@ -1,0 +1,1 @@
+# The wrong kernels of `assay selftest`.
