@@ -192,6 +192,7 @@ static void text_reads_as_people_save_it(void **state)
         {64, "0,1\n2,3\n", "0 1/2 3"},
         {64, "0,1\n2,3\n4,5\n", "2 3/4 5"},
         {64, "1,250\t-0,5\n", "1.25 -0.5"},
+        {64, "1,5 -2,25\n3 4,0\n", "1.5 -2.25/3 4"},
         {64, "1,250;2\n", "1.25 2"},
         {32, "\"2,5\",-inf,NaN,1D-2\n", "2.5 -inf nan 0.01"},
         {8, "0x1d 0XFF 255 2.05e2 010 100", "29 255 255 205 10 100"},
@@ -234,6 +235,9 @@ static void text_faults_are_named(void **state)
         {8, ",a,b\n0,1,0\n7,0,1\n", "3: the first column seems to hold row labels, but 7 is not"},
         {8, ",a,b\n0,1,x\n", "2: 'x' is not a number (column 3)"},
         {8, "0,1,2\n5,6,7\n", "1: this row is ambiguous, as it counts from 0 like a header"},
+        {8, ",a,b\n0,5,\n1,6,\n", "2: the cell in column 3 is empty"},
+        {1, ",0,1\n1,0\n", "1: the cell in column 1 is empty"},
+        {1, "a,b,c\n,0,1\n0,1,1\n", "2: the cell in column 1 is empty"},
         {1, "0,1,2\n", "1: the file has only that header"},
         {1, "0 1 2\n1 0 1\n", "1: 2 is not in GF(2)"},
         {8, "2\t3\n1,000\t2\n", "2: 1,000 is ambiguous, as its comma may group thousands"},
@@ -241,6 +245,8 @@ static void text_faults_are_named(void **state)
         {64, "\"1,500\",2\n", "1: 1,500 is ambiguous"},
         {64, "1.5\t2,5\n", "1: 2,5 is ambiguous, as the numbers have both points and commas"},
         {64, "1 \u22122\n", "1: '\u22122' is not a number (column 2); it holds a typeset minus"},
+        {64, "1,2,3 4\n", "1: '1,2,3' is not a number"},
+        {64, "1, 2 3\n", "1: '2 3' is not a number"},
         {32, "1e39\n", "1: 1e39 is too large for a float"},
     };
     assert_all_refused("m.txt", examples, COUNT(examples));

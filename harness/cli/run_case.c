@@ -73,7 +73,7 @@ static const assay_variant *choose_variant(const char *name, const catalog_entry
     const assay_variant *cpu = catalog_variant(entry, "cpu", why);
     const assay_variant *cuda = catalog_variant(entry, "cuda", why);
     const bool worth_it = case_estimate(of, cpu, omp_get_max_threads()) > GPU_START_SECONDS;
-    return worth_it && direct_probe(of, cuda, why) ? cuda : cpu;
+    return worth_it && cuda && direct_probe(of, cuda, why) ? cuda : cpu;
 }
 
 static bool check(const problem_case *of, const assay_variant *variant, const assay_array *arrays,

@@ -20,6 +20,17 @@ bool cells_trim(char *line)
     return had_empty_cells;
 }
 
+/* Whether the line is like "1,5 -2,25", as printf writes numbers where the comma is decimal. */
+static bool has_commas_within_words(const char *line)
+{
+    for (const char *comma = strchr(line, ','); comma; comma = strchr(comma + 1, ',')) {
+        if (comma == line || !is_digit(comma[-1]) || !is_digit(comma[1])) {
+            return false;
+        }
+    }
+    return strchr(skip_blanks(line), ' ') && !strchr(line, '"');
+}
+
 /* Semicolons and tabs outrank commas, which may be decimal commas between them. */
 char cells_separator(const char *line)
 {
@@ -40,7 +51,7 @@ char cells_separator(const char *line)
             at = skip_blanks(at + 1) - 1; /* a tab here only pads the cell */
         }
     }
-    return (char)(has_tab ? '\t' : has_comma ? ',' : ' ');
+    return (char)(has_tab ? '\t' : has_comma && !has_commas_within_words(line) ? ',' : ' ');
 }
 
 static const char *skip_padding(const char *at, char separator)

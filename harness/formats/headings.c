@@ -53,12 +53,12 @@ bool counts_from_zero(cells line)
     return true;
 }
 
-bool has_row_label(const char *heading, cells row)
+bool has_row_label(const char *heading, cells row, bool ends_empty)
 {
-    const cells names =
-        cells_begin(heading ? heading : "", cells_separator(heading ? heading : ""));
+    const char *above = heading ? heading : "";
+    const cells names = cells_begin(above, cells_separator(above));
     const bool one_name_short = heading && cells_count(names) == cells_count(row) - 1;
-    if (one_name_short && names.margin == row.margin + 1) {
+    if (heading && names.margin == row.margin + 1 && (one_name_short || ends_empty)) {
         return true;
     }
     token first;

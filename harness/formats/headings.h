@@ -13,8 +13,9 @@ bool is_heading(const char *line);
 bool counts_from_zero(cells line);
 
 /* Whether the row starts with a label. pandas leaves the cell above its labels empty, and R quotes
- * them. `heading` is the line above the row, or NULL. */
-bool has_row_label(const char *heading, cells row);
+ * them. `heading` is the line above the row, or NULL. A row that `ends_empty` may have lost cells.
+ */
+bool has_row_label(const char *heading, cells row, bool ends_empty);
 
 /* Whether a cell of row `row`, from 0, is a word or that row's number, and so holds no data. */
 bool is_row_label(token cell, int64_t row);

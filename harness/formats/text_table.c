@@ -43,7 +43,7 @@ static bool check_heading(const text_table *text, cells row, failure *why)
 {
     const cells names = cells_begin(text->heading, cells_separator(text->heading));
     /* An empty column that has a name is missing data, not a margin. */
-    const bool names_more = names.separator != ' ' && cells_count(names) > cells_count(row);
+    const bool names_more = names.separator != ' ' && cells_count(names) > text->cols;
     if (names_more && names.margin < row.margin) {
         return fail_empty_cell(names.margin, why);
     }
@@ -51,25 +51,25 @@ static bool check_heading(const text_table *text, cells row, failure *why)
            fail_empty_cell(row.margin + cells_count(row), why);
 }
 
+static bool has_names(const text_table *text, char separator, int64_t cols)
+{
+    return text->heading && cells_count(cells_begin(text->heading, separator)) == cols;
+}
+
 /* pandas separates by commas, semicolons or tabs, and writes no second header. */
 static bool may_be_numbered(const text_table *text, cells row)
 {
-    const char *above = text->heading;
-    const bool has_names = above && cells_count(cells_begin(above, text->separator)) == text->cols;
-    return text->separator != ' ' && !has_names && counts_from_zero(row);
+    return text->separator != ' ' && text->cols > 1 && !text->has_labels &&
+           !has_names(text, text->separator, text->cols) && counts_from_zero(row);
 }
 
 /* Column numbers after an empty corner are a heading if the next line fills the cell under it. */
-static const char *skip_numbered_heading(text_table *text, const char *line)
+static bool is_numbered_heading(const text_table *text, const char *line)
 {
     const cells numbers = cells_begin(line, cells_separator(line));
-    const char *below = text->file->unread;
-    const bool has_corner = numbers.margin == 1 && !strchr("\r\n,;\t#%", *below);
-    if (!has_corner || !counts_from_zero(numbers)) {
-        return line;
-    }
-    text->heading = line;
-    return next_line(text);
+    return numbers.margin == 1 && !strchr("\r\n,;\t#%", *text->file->unread) &&
+           !has_names(text, numbers.separator, cells_count(numbers) + 1) &&
+           counts_from_zero(numbers);
 }
 
 bool text_table_begin(text_table *out, text_file *file, bool short_last_row, failure *why)
@@ -79,7 +79,11 @@ bool text_table_begin(text_table *out, text_file *file, bool short_last_row, fai
     for (; line && is_heading(line); line = next_line(out)) {
         out->heading = line;
     }
-    line = line ? skip_numbered_heading(out, line) : NULL;
+    const int64_t numbered_line = line && is_numbered_heading(out, line) ? file->line_number : 0;
+    if (numbered_line) {
+        out->heading = line;
+        line = next_line(out);
+    }
     if (!line) {
         return fail(why, EXIT_BAD_INPUT, "%s",
                     file->line_number ? "the file has no rows of numbers" : "the file is empty");
@@ -89,12 +93,16 @@ bool text_table_begin(text_table *out, text_file *file, bool short_last_row, fai
     out->first_ends_empty = out->ends_empty;
     out->separator = cells_separator(line);
     const cells row = cells_begin(line, out->separator);
-    out->has_labels = has_row_label(out->heading, row);
+    out->has_labels = has_row_label(out->heading, row, out->ends_empty);
+    if (numbered_line && !out->has_labels) {
+        file->line_number = numbered_line;
+        return fail_empty_cell(0, why);
+    }
     out->margin = row.margin;
     out->cols = cells_count(row) - out->has_labels;
     out->short_last_row = short_last_row && out->cols <= 2;
-    out->may_be_numbered = !out->has_labels && out->cols > 1 && may_be_numbered(out, row);
-    return !out->heading || out->has_labels || check_heading(out, row, why);
+    out->may_be_numbered = may_be_numbered(out, row);
+    return !out->heading || check_heading(out, row, why);
 }
 
 /* The place in the line, from 0, of a column of values. */
@@ -115,7 +123,7 @@ static bool blame_cell(const text_table *text, int64_t col, token cell, failure 
 static bool check_width(text_table *text, int64_t count, failure *why)
 {
     const int64_t cols = text->cols;
-    if (count == cols - 1 && may_be_short(text)) {
+    if (count == 1 && cols == 2 && may_be_short(text)) {
         text->is_short = true;
         return true;
     }
