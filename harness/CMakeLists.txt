@@ -17,7 +17,8 @@ target_link_libraries(harness PUBLIC
     assay_impl reference OpenMP::OpenMP_C PkgConfig::JANSSON ZLIB::ZLIB ${CSV_LIBRARY}
     ${CMAKE_DL_LIBS} m)
 if(ASSAY_HAS_CUDA)
-    assay_cuda_sources(harness PORTABLE engine/gpu_cuda.cu machine/gpu_ceilings.cu)
+    file(GLOB kernels CONFIGURE_DEPENDS engine/*.cu machine/*.cu)
+    assay_cuda_sources(harness PORTABLE ${kernels})
 endif()
 
 # The commit is looked up at every build, and the header is rewritten only when it changes.
@@ -56,5 +57,6 @@ endfunction()
 assay_share(plot scripts/plot/*.gp)
 assay_share(suites datasets/suites/*.suite)
 assay_share(data datasets/examples/*)
+assay_share(lyra2 datasets/lyra2/*)
 
 add_subdirectory(peers)
