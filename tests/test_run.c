@@ -166,7 +166,7 @@ static void test_errors(void **state)
         {2, "run lyra2 --password-hex 00 --version v4", "choose from v3, v2, v1"},
         {2, "run lyra2 --password-hex 00 --rows 2", "rows=2 is not a whole number from 3"},
         {2, "run lyra2 --password-hex 00 --rows 4,8", "--rows takes one value"},
-        {1, "run lyra2 --password-hex 00 --rows 2000000000 --cols 2000000000", "memory"},
+        {3, "run lyra2 --password-hex 00 --rows 2000000000 --cols 2000000000", "memory"},
         {3, "run rank huge.mtx", "memory"},
         {3, "run rank two.txt >/dev/full", "No space"},
     };

@@ -4,6 +4,7 @@
 #include "support/memory.h"
 
 #include <stdlib.h>
+#include <sys/stat.h>
 
 static void every_spelling_gives_the_same_plan(void **state)
 {
@@ -14,6 +15,7 @@ static void every_spelling_gives_the_same_plan(void **state)
         "problem;sizes;others\ntridiag-eig;n=8,1.0e+03;tol=1e-3;variant=cpu;;\n;;;\n",
         "tridiag-eig,\"n=8,1000\",tol=.001,variant=cpu,--samples 3,,\n,,\n",
         "\"tridiag-eig\", n=8,1000, tol=0.001, variant=cpu # two cases",
+        "TRIDIAG-EIG N=8,1000 TOL=1E-3 FAMILY=Random VARIANT=CPU",
     };
     char *clean = format_text(
         "%s", run_assay(0, "sweep tridiag-eig n=8,1000 tol=0.001 variant=cpu --dry-run").out);
@@ -22,6 +24,13 @@ static void every_spelling_gives_the_same_plan(void **state)
         assert_string_equal(run_assay(0, "sweep s.suite --dry-run").out, clean);
     }
     free(clean);
+}
+
+static void a_folder_hides_no_suite(void **state)
+{
+    (void)state;
+    assert_int_equal(mkdir("quick", 0700), 0);
+    assert_contains(run_assay(0, "sweep quick --dry-run").out, "gf2-mul");
 }
 
 static void faults_are_named(void **state)
@@ -48,6 +57,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_spelling_gives_the_same_plan),
+        cmocka_unit_test(a_folder_hides_no_suite),
         cmocka_unit_test(faults_are_named),
     };
     return cmocka_run_group_tests(tests, enter_scratch, leave_scratch) != 0;

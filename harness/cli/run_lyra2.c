@@ -11,6 +11,8 @@
 
 #include <stdlib.h>
 
+enum { CELL_BYTES = 96 };
+
 typedef struct {
     const run_request *asked;
     char *parameters; /* the words that every batch has */
@@ -50,6 +52,19 @@ static bool read_parameters(job *j, failure *why)
         }
     }
     return true;
+}
+
+/* The library would call a matrix beyond all memory a bad argument, which is a variant's failure.
+ */
+static bool check_matrix_size(const char *const *options, failure *why)
+{
+    double bytes = CELL_BYTES;
+    for (int side = RUN_ROWS; side <= RUN_COLS; side++) {
+        int64_t cells = 0;
+        bytes *= options[side] && parse_integer(options[side], &cells) ? (double)cells : 1;
+    }
+    return bytes <= memory_total() ||
+           fail(why, EXIT_MACHINE_LACKS, "--rows and --cols ask for more memory than is available");
 }
 
 static bool add_argument(hex_lines *to, const char *option, const char *hex, failure *why)
@@ -149,7 +164,8 @@ bool run_lyra2(const run_request *asked, failure *why)
 {
     const char *output = asked->options[RUN_OUTPUT];
     job j = {.asked = asked};
-    const bool fine = read_parameters(&j, why) && read_inputs(&j, why) && hash_all(&j, why) &&
+    const bool fine = read_parameters(&j, why) && check_matrix_size(asked->options, why) &&
+                      read_inputs(&j, why) && hash_all(&j, why) &&
                       (matrix_file_is_text(output) ? hex_lines_write(output, &j.digests, why)
                                                    : run_write(asked, &j.digests, why));
     free(j.digests.data);

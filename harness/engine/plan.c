@@ -9,6 +9,7 @@
 
 #include <search.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static bool add_edges(plan *to, const catalog_entry *entry, const char *lines,
@@ -104,7 +105,10 @@ bool plan_add(plan *to, const catalog *known, const char *target, const settings
     if (entry) {
         return add_problem(to, entry, words, why);
     }
-    if (strpbrk(target, "./") || strcmp(target, "-") == 0 || access(target, F_OK) == 0) {
+    /* A folder, such as paper/, does not hide the suite of its name. */
+    struct stat found;
+    const bool is_file = stat(target, &found) == 0 && !S_ISDIR(found.st_mode);
+    if (strpbrk(target, "./") || strcmp(target, "-") == 0 || is_file) {
         return add_suite(to, known, target, words, why);
     }
     char *relative = format_text("share/assay/suites/%s.suite", target);
