@@ -60,3 +60,4 @@ assay_share(data datasets/examples/*)
 assay_share(lyra2 datasets/lyra2/*)
 
 add_subdirectory(peers)
+add_subdirectory(selftest)
