@@ -18,6 +18,7 @@ fast,cuda,,cold,8,random,pass,0.5,0.00099996,2.5e+09,x,1.042,
 fast,cuda,,cold,80,random,pass,2,0.038,1,x,0.051,
 fast,cuda,,cold,80,hard,pass,1,12.34,1,x,,
 slow,cpu,4,cold,8,random,pass,0,0.004,1,x,,
+slow,cpu,4,warm,8,random,pass,0,,,x,,
 slow,cpu,4,cold,80,random,fail,9,1,1,x,,
 \undefined{ #$%&_^~,cpu,1,cold,8,random,skip,,,,,,[*] <|> \end ε·‖T‖₁
 CSV

@@ -22,6 +22,7 @@ static void the_longest_curve_is_quoted_at_its_largest_size(void **state)
     const char *text = contents("a/figures/summary-cuda.md");
     assert_contains(text, "| p | n=64 | 4.00 ms | 18× old | 1200× lib, 2 threads, at n=16 | 50% |");
     assert_contains(text, "- Chip\n");
+    assert_contains(text, "- cuda failed on 1 of its rows of p.\n");
     assert_contains(text, "Not measured: gf2-mul, ");
     assert_contains(contents("a/figures/summary-cpu.md"),
                     "| p | n=16, 1 thread | 16.0 s | - | 0.50× lib | 50% |");
@@ -56,7 +57,7 @@ static void overlaid_folders_are_not_compared_with_each_other(void **state)
     const char *svg = contents("a/figures/summary.svg");
     assert_contains(svg, ">`touch ran`_b: cuda over old<");
     assert_contains(svg, ">2.5× at n=8<");
-    assert_contains(svg, ">Not measured: gf2-mul, ");
+    assert_contains(svg, ">No comparison was measured for gf2-mul, ");
     assert_int_equal(count_files("ran*"), 0);
 }
 

@@ -144,11 +144,8 @@ static void write_slice(FILE *out, const album *set, size_t slice, const char *t
     for (const dataset_row *row = data->rows; row < data->rows + data->row_count; row++) {
         if (holds(set, slice, row) && x_of(set, row) > 0) {
             write_columns(out, set, row);
-            const char *const labels[] = {
-                problem, unit, row->folder->label, row->folder->hardware, shared, omitted};
-            for (size_t i = 0; i < sizeof labels / sizeof *labels; i++) {
-                gnuplot_field(out, labels[i], ',');
-            }
+            gnuplot_fields(out, (const char *[]){problem, unit, row->folder->label,
+                                                 row->folder->hardware, shared, omitted, NULL});
             gnuplot_field(out, title, '\n');
         }
     }

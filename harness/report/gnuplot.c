@@ -45,6 +45,13 @@ void gnuplot_field(FILE *data, const char *text, char end)
     fputc(end, data);
 }
 
+void gnuplot_fields(FILE *data, const char *const *texts)
+{
+    for (; *texts; texts++) {
+        gnuplot_field(data, *texts, ',');
+    }
+}
+
 static bool run(char *const *command, FILE *input, failure *why)
 {
     posix_spawn_file_actions_t actions;

@@ -30,5 +30,8 @@ void figure_list_free(figure_list *list);
  * gnuplot misreads an empty field at the end of a line. */
 void gnuplot_field(FILE *data, const char *text, char end);
 
+/* Writes the fields of a list that ends with NULL, and a comma after each. */
+void gnuplot_fields(FILE *data, const char *const *texts);
+
 /* Draws every figure as PDF, SVG and PNG, on all cores. */
 bool gnuplot_draw(const figure_list *list, const char *folder, failure *why);

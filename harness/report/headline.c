@@ -39,7 +39,7 @@ static bool is_point(const grid *layout, const dataset_row *row)
     return row->size > 0 && row->median_s > 0 && grid_shows(layout, row);
 }
 
-bool headline_holds(const headline *top, const dataset_row *row)
+static bool holds(const headline *top, const dataset_row *row)
 {
     return row->folder == top->row->folder && !strcmp(row->variant, top->row->variant) &&
            !strcmp(row->threads, top->row->threads) &&
@@ -52,7 +52,7 @@ static size_t settle(headline *top)
     const dataset *data = top->layout->slicing->data;
     size_t points = 0;
     for (const dataset_row *row = data->rows; row < data->rows + data->row_count; row++) {
-        if (headline_holds(top, row)) {
+        if (holds(top, row)) {
             points++;
             top->row = is_nearer(row, top->row, wanted_size(data->problem)) ? row : top->row;
         }
@@ -80,13 +80,17 @@ headline headline_find(const grid *layout, const source *folder, const char *var
     return best;
 }
 
+const dataset_row *headline_rival(const headline *top, const dataset_row *row, const char *role)
+{
+    return holds(top, row) ? rival_of(top->layout, row, role) : NULL;
+}
+
 const dataset_row *headline_compared(const headline *top, const char *role)
 {
     const dataset *data = top->layout->slicing->data;
     const dataset_row *best = NULL;
     for (const dataset_row *row = data->rows; row < data->rows + data->row_count; row++) {
-        if (headline_holds(top, row) && rival_of(top->layout, row, role) &&
-            is_nearer(row, best, top->row->size)) {
+        if (headline_rival(top, row, role) && is_nearer(row, best, top->row->size)) {
             best = row;
         }
     }
@@ -132,4 +136,19 @@ char *headline_case(const headline *top)
     char *text = words_join(&settings, ", ");
     words_free(&settings);
     return one_line(text);
+}
+
+char *headline_missing(const char *before, const words *present)
+{
+    words missing = {0};
+    for (const assay_problem *const *known = builtin_problems; *known; known++) {
+        if (words_find(present, (*known)->name) == present->count) {
+            words_include(&missing, (*known)->name);
+        }
+    }
+    char *names = words_join(&missing, ", ");
+    char *text = format_text("%s%s", *names ? before : "", names);
+    free(names);
+    words_free(&missing);
+    return text;
 }

@@ -14,11 +14,15 @@ typedef struct {
  * threads is taken, then the first. */
 headline headline_find(const grid *layout, const source *folder, const char *variant);
 
-/* Whether a row is a point of the curve. */
-bool headline_holds(const headline *top, const dataset_row *row);
+/* A row's rival of this role, or NULL if it has none or is not a point of the curve. */
+const dataset_row *headline_rival(const headline *top, const dataset_row *row, const char *role);
 
 /* The point nearest to the headline size that has a rival of this role, or NULL. */
 const dataset_row *headline_compared(const headline *top, const char *role);
 
 /* The size and every setting that is not the default, as "n=8, type=f32". The caller frees it. */
 char *headline_case(const headline *top);
+
+/* `before` and the built-in problems that are not among `present`, or nothing if there are none.
+ * The caller frees it. */
+char *headline_missing(const char *before, const words *present);

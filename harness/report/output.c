@@ -7,6 +7,8 @@
 #include "report/html.h"
 #include "report/latex.h"
 #include "report/markdown.h"
+#include "report/overview.h"
+#include "report/summary.h"
 #include "report/times.h"
 #include "report/values.h"
 #include "support/memory.h"
@@ -40,7 +42,7 @@ static void gather(contents *book)
     add_page(book, summary_sheet(all, "cuda"));
     add_page(book, summary_sheet(all, "cpu"));
     if (book->page_count > 0) {
-        summary_add_figure(&book->figures, all, book->pages[0].name);
+        overview_add(&book->figures, all, book->pages[0].name);
     }
     for (const grid *layout = all->layouts; layout < all->layouts + all->problem_count; layout++) {
         if (layout->line_count == 0) {
@@ -66,7 +68,6 @@ static bool write_file(const contents *book, file_kind kind, const sheet *page, 
     output_file file;
     bool ok = output_file_open(&file, path, why);
     if (ok) {
-        const corpus *all = book->all;
         switch (kind) {
         case AS_MARKDOWN:
             markdown_print(file.stream, page);
@@ -75,7 +76,7 @@ static bool write_file(const contents *book, file_kind kind, const sheet *page, 
             latex_print(file.stream, page);
             break;
         case AS_VALUES:
-            values_print(file.stream, &all->folders[0], all->layouts, all->problem_count);
+            values_print(file.stream, book->all);
             break;
         case AS_HTML:
             html_print(file.stream, book->pages, book->page_count, &book->figures);

@@ -6,6 +6,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+static char *format_threads(const char *count)
+{
+    return *count ? format_text("%s %s", count, strcmp(count, "1") == 0 ? "thread" : "threads")
+                  : allocate(1, 1);
+}
+
 void sheet_add_heading(sheet *page, const char *name, const char *threads)
 {
     words_take(&page->headings, one_line(format_text("%s", name)));
@@ -28,10 +34,12 @@ void sheet_free(sheet *page)
     words_free(&page->notes);
 }
 
-char *format_threads(const char *count)
+char *format_with_threads(const char *text, const char *threads, const char *usual)
 {
-    return *count ? format_text("%s %s", count, strcmp(count, "1") == 0 ? "thread" : "threads")
-                  : allocate(1, 1);
+    char *count = format_threads(strcmp(threads, usual) != 0 ? threads : "");
+    char *joined = format_text("%s%s%s", text, *count ? ", " : "", count);
+    free(count);
+    return joined;
 }
 
 char *format_time(double seconds)

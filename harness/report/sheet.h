@@ -24,8 +24,8 @@ void sheet_free(sheet *page);
 
 /* The caller frees these. */
 
-/* "16 threads", or nothing for an empty count. */
-char *format_threads(const char *count);
+/* "m4ri, 1 thread", or the text alone if the count is empty or the `usual` one. */
+char *format_with_threads(const char *text, const char *threads, const char *usual);
 
 /* Three significant digits, or whole seconds beyond that. */
 char *format_time(double seconds);

@@ -26,8 +26,9 @@ static void print_row(FILE *out, const char *problem, const dataset_row *row)
     fputs("}\n", out);
 }
 
-void values_print(FILE *out, const source *folder, const grid *layouts, size_t count)
+void values_print(FILE *out, const corpus *all)
 {
+    const source *folder = &all->folders[0];
     facts known = facts_of(folder);
     for (size_t i = 0; i < known.names.count; i++) {
         if (is_plain(known.names.items[i])) {
@@ -36,7 +37,7 @@ void values_print(FILE *out, const source *folder, const grid *layouts, size_t c
         }
     }
     facts_free(&known);
-    for (const grid *layout = layouts; layout < layouts + count; layout++) {
+    for (const grid *layout = all->layouts; layout < all->layouts + all->problem_count; layout++) {
         const dataset *data = layout->slicing->data;
         for (const dataset_row *row = data->rows; row < data->rows + data->row_count; row++) {
             if (row->folder == folder && grid_shows(layout, row)) {

@@ -2,10 +2,10 @@
  * and never retype it. paper/values.sty defines the commands. */
 #pragma once
 
-#include "report/grid.h"
+#include "report/corpus.h"
 
 #include <stdio.h>
 
-/* A line "\assayrow{PROBLEM}{VARIANT}{ COLUMN=VALUE ... }" for each of the folder's rows that the
- * tables show, and "\assayfact{NAME}{VALUE}" for each of its facts. */
-void values_print(FILE *out, const source *folder, const grid *layouts, size_t count);
+/* A line "\assayrow{PROBLEM}{VARIANT}{ COLUMN=VALUE ... }" for each of the first folder's rows that
+ * the tables show, and "\assayfact{NAME}{VALUE}" for each of its facts. */
+void values_print(FILE *out, const corpus *all);
