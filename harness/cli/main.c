@@ -21,6 +21,7 @@ static const struct {
     {"report", command_report, "make figures and tables from results"},
     {"compare", command_compare, "say which rows have become faster or slower"},
     {"merge", command_merge, "join shards, or other folders of results"},
+    {"selftest", command_selftest, "show that the checks catch wrong kernels"},
     {"run", command_run, "do one operation on your own matrices"},
 };
 enum { COMMAND_COUNT = sizeof commands / sizeof *commands };

@@ -1,1 +1,18 @@
-# The wrong kernels of `assay selftest`.
+target_sources(program PRIVATE scenes.c solve.c field.c eig.c det.c lyra2.c)
+
+# A row of this table leaves out the fields that it has no use for.
+set_source_files_properties(scenes.c TARGET_DIRECTORY program
+                            PROPERTIES COMPILE_OPTIONS -Wno-missing-field-initializers)
+
+# The plug-ins have a folder of their own, where no other command looks for peers. The tests load
+# them too.
+set(folder lib/assay/selftest)
+assay_module_each(${folder} faulty.c faulty_cuda.cu)
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/lib/tests)
+foreach(name faulty faulty_cuda)
+    if(TARGET module_${name})
+        install(TARGETS module_${name} DESTINATION ${folder})
+        add_dependencies(program module_${name})
+        file(CREATE_LINK ../assay/selftest/${name}.so ${PROJECT_BINARY_DIR}/lib/tests/${name}.so SYMBOLIC)
+    endif()
+endforeach()

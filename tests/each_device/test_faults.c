@@ -1,7 +1,8 @@
-/* Wrong kernels are caught for the right reason, and take no other row with them. */
+/* `assay selftest`, and what verify and sweep tell the user of a wrong kernel. */
 #include "support/testing.h"
 
 #include "results/table.h"
+#include "support/folders.h"
 #include "support/memory.h"
 
 #include <math.h>
@@ -31,25 +32,21 @@ static void assert_rows(const char *path, const expected_row *rows, size_t count
     table_free(&csv);
 }
 
-static void test_every_kind_in_one_sweep(void **state)
+static void test_every_status_in_one_sweep(void **state)
 {
     (void)state;
     static const expected_row rows[] = {
         {"crashes", "crash", "", "Aborted"},
-        {"right", "pass", "sum", ""},
-        {"idle", "fail", "sum", "a \"note\", <quoted>"},
-        {"not_a_number", "fail", "sum", ""},
-        {"overruns", "fail", "guard", "past the end of row 0 of y"},
-        {"underruns", "fail", "guard", "just outside y"},
-        {"changes_input", "fail", "guard", "changed row 0 of its input x"},
-        {"caches", "fail", "sum", ""},
-        {"tires", "fail", "sum", ""},
+        {"right", "pass", "relative", ""},
+        {"idle", "fail", "relative", "y[0]: expected 0.2, found"},
         {"hangs", "timeout", "", "no answer within 1 s"},
-        {"gives_up", "fail", "", "no luck"},
+        {"tires", "fail", "relative", "y[0]"},
+        {"gives_up", "fail", "", "cannot launch \"scale<double>\""},
         {"declines", "skip", "", "not today"},
     };
-    const printed p = run_assay(1, "sweep scale --out all --samples 8 --timeout 1" FAULTY);
-    assert_contains(p.out, "1 passed, 10 failed, 1 skipped");
+    const printed p = run_assay(1, "sweep scale --out all --samples 8 --timeout 1" FAULTY
+                                   " variant=crashes,right,idle,hangs,tires,gives_up,declines");
+    assert_contains(p.out, "1 passed, 5 failed, 1 skipped");
     assert_contains(
         p.out, "assay verify scale n=100 factor=0.1 family=random seed=1 variant=idle --plugin");
     assert_rows("all/scale.csv", rows, sizeof rows / sizeof *rows);
@@ -62,21 +59,19 @@ static void test_junit(void **state)
                     "nothing was checked");
     assert_contains(run_assay(1, "verify scale variant=tires --samples 9" FAULTY).out,
                     "--samples 6\n");
-    run_assay(1, "verify scale variant=right,idle,declines --junit report.xml" FAULTY);
+    run_assay(1, "verify scale variant=right,gives_up,declines --junit report.xml" FAULTY);
     char *xml = read_text("report.xml");
     assert_contains(xml, "tests=\"3\" failures=\"1\" errors=\"0\" skipped=\"1\"");
-    assert_contains(xml, "<failure message=\"a &#34;note&#34;, &#60;quoted&#62;\"/>");
+    assert_contains(xml, "<failure message=\"cannot launch &#34;scale&#60;double&#62;&#34;\"/>");
     free(xml);
 }
 
-static void test_each_check_of_the_built_in_problems(void **state)
+static void test_zeros_fail_every_check(void **state)
 {
     (void)state;
     static const char *const trials[][3] = {
         {"gf2-mul n=64 variant=zeros", "check flint", "expected 1, found 0"},
         {"gf2-mul n=60 family=ones variant=zeros", "check guard", "past the end of row 0 of C"},
-        {"gf2-mul n=4096 family=ones variant=last_bit", "check freivalds",
-         "C[4095][4095]: expected 0, found 1"},
         {"tridiag-eig n=50 family=near-underflow variant=zeros", "check lapack", "found 0"},
         {"tridiag-eig n=2000 variant=zeros", "check sturm", "values[0][0]: expected -"},
         {"tridiag-eig n=50 family=not-finite variant=zeros", "check lapack",
@@ -90,8 +85,8 @@ static void test_each_check_of_the_built_in_problems(void **state)
         {"gf256-rref n=400 op=solve variant=zeros", "check planted", "X["},
         {"gf256-rref n=400 op=solve family=no-solution variant=zeros", "check elimination",
          "status[0][0]: expected 5"},
-        {"gf256-rref n=20 op=rows family=full-rank variant=dependent_rows", "check flint",
-         "independent rows"},
+        {"det n=8 output=log variant=zeros", "check lapack", "found 0 and 0"},
+        {"lyra2 batch=9 variant=zeros", "check reference", "found 0000"},
     };
     for (size_t i = 0; i < sizeof trials / sizeof *trials; i++) {
         char *command = format_text("verify %s" FAULTY, trials[i][0]);
@@ -111,15 +106,54 @@ static void test_bad_modules(void **state)
     assert_contains(run_assay(2, "verify" FAULTY FAULTY).err, "already a problem scale");
 }
 
+static void test_selftest(void **state)
+{
+    (void)state;
+    const printed p = run_assay(0, "selftest");
+    assert_contains(p.out, "caught  version_2");
+    assert_contains(p.out, "passed  right");
+    if (strstr(p.out, "skipped gpu_hides")) {
+        run_assay(3, "selftest --require-gpu");
+    }
+    assert_null(strstr(run_assay(0, "selftest det").out, "lyra2"));
+    assert_contains(run_assay(2, "selftest lyra3").err, "choose from");
+}
+
+/* In a copy of the module, two pairs of kernels exchange names, and so verdicts. */
+static void test_selftest_can_fail(void **state)
+{
+    (void)state;
+    run_shell("mkdir -p bin lib/assay && cp \"$ASSAY\" bin &&"
+              "cp -r \"$PLUGINS\"/../assay/selftest lib/assay &&"
+              "sed -zi 's/^right$/tires/; t; s/^tires$/right/; t; s/^overruns$/gives_up/; t;"
+              "s/^gives_up$/overruns/' lib/assay/selftest/faulty.so &&"
+              "LD_LIBRARY_PATH=\"$PLUGINS\"/.. bin/assay selftest scale >said 2>&1; test $? = 1");
+    char *said = read_text("said");
+    assert_contains(said, "MISSED  tires");
+    assert_contains(said, "WRONG   right");
+    assert_contains(said, "WRONG   overruns");
+    assert_contains(said, "it should be: fail (guard): past the end");
+    assert_contains(said, "1 slipped through, and 3 ended for the wrong reason");
+    free(said);
+}
+
+static void test_wrong_kernels_stay_out_of_other_commands(void **state)
+{
+    (void)state;
+    assert_null(strstr(run_assay(0, "list gf2-mul").out, "zeros"));
+    assert_contains(run_assay(0, "list gf2-mul" FAULTY).out, "zeros");
+    assert_contains(run_assay(2, "verify scale").err, "no problem 'scale'");
+}
+
 static void test_gpu_kinds(void **state)
 {
     (void)state;
     static const expected_row rows[] = {
         {"gpu_crashes", "crash", "", "illegal memory access"},
-        {"gpu_right", "pass", "sum", ""},
+        {"gpu_right", "pass", "relative", ""},
         {"gpu_overruns", "fail", "guard", "past the end"},
-        {"gpu_never_starts", "fail", "sum", ""},
-        {"gpu_hides", "pass", "sum", ""},
+        {"gpu_never_starts", "fail", "relative", ""},
+        {"gpu_hides", "pass", "relative", ""},
     };
     run_assay(1,
               "sweep scale variant=gpu_crashes,gpu_right,gpu_overruns,gpu_never_starts,gpu_hides "
@@ -136,15 +170,27 @@ static void test_gpu_kinds(void **state)
     table_free(&csv);
 }
 
+static void test_selftest_on_the_gpu(void **state)
+{
+    (void)state;
+    const printed p = run_assay(0, "selftest scale --require-gpu");
+    assert_contains(p.out, "caught  gpu_hides");
+    assert_contains(p.out, " 0 skipped");
+}
+
 int main(int argc, char **argv)
 {
     const struct CMUnitTest on_cpu[] = {
-        cmocka_unit_test(test_every_kind_in_one_sweep),
+        cmocka_unit_test(test_every_status_in_one_sweep),
         cmocka_unit_test(test_junit),
-        cmocka_unit_test(test_each_check_of_the_built_in_problems),
+        cmocka_unit_test(test_zeros_fail_every_check),
         cmocka_unit_test(test_bad_modules),
+        cmocka_unit_test(test_selftest),
+        cmocka_unit_test(test_selftest_can_fail),
+        cmocka_unit_test(test_wrong_kernels_stay_out_of_other_commands),
     };
-    const struct CMUnitTest on_gpu[] = {cmocka_unit_test(test_gpu_kinds)};
+    const struct CMUnitTest on_gpu[] = {cmocka_unit_test(test_gpu_kinds),
+                                        cmocka_unit_test(test_selftest_on_the_gpu)};
     if (device_under_test(argc, argv) == ASSAY_MEMORY_CUDA) {
         return cmocka_run_group_tests(on_gpu, enter_scratch, leave_scratch) != 0;
     }

@@ -1,0 +1,125 @@
+/* Gaussian elimination from the textbook, with one slip at a time. */
+#include "problems/det/det.h"
+#include "reference/real.h"
+#include "selftest/kernels.h"
+#include "support/memory.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+typedef enum { NO_SLIP, NO_SIGN, THRESHOLD, FIRST_PIVOT, OVERFLOWS, LIFTS_PIVOT } slip;
+
+/* What THRESHOLD takes for zero, and the least pivot that LIFTS_PIVOT divides by. */
+static const double NEGLIGIBLE = 1e-6, LEAST_PIVOT = 1e-10;
+
+static int64_t find_pivot(const double *a, int64_t n, int64_t k, slip made)
+{
+    int64_t best = k;
+    for (int64_t i = k + 1; i < n && (made != FIRST_PIVOT || a[best * n + k] == 0); i++) {
+        best = fabs(a[i * n + k]) > fabs(a[best * n + k]) ? i : best;
+    }
+    return best;
+}
+
+static void exchange_rows(double *x, double *y, int64_t n)
+{
+    for (int64_t j = 0; j < n; j++) {
+        const double was = x[j];
+        x[j] = y[j];
+        y[j] = was;
+    }
+}
+
+static void clear_below(double *a, int64_t n, int64_t k, double pivot)
+{
+    for (int64_t i = k + 1; i < n; i++) {
+        const double factor = a[i * n + k] / pivot;
+        for (int64_t j = k + 1; j < n; j++) {
+            a[i * n + j] -= factor * a[k * n + j];
+        }
+    }
+}
+
+static double determinant(double *a, int64_t n, slip made)
+{
+    double product = 1;
+    int exponent = 0;
+    for (int64_t k = 0; k < n; k++) {
+        const int64_t row = find_pivot(a, n, k, made);
+        double pivot = a[row * n + k];
+        if (made == LIFTS_PIVOT && fabs(pivot) < LEAST_PIVOT) {
+            pivot = LEAST_PIVOT;
+        }
+        if (pivot == 0 || (made == THRESHOLD && fabs(pivot) < NEGLIGIBLE)) {
+            return 0;
+        }
+        exchange_rows(a + k * n, a + row * n, n);
+        clear_below(a, n, k, pivot);
+        product *= row != k && made != NO_SIGN ? -pivot : pivot;
+        if (made != OVERFLOWS) {
+            int taken = 0;
+            product = frexp(product, &taken);
+            exponent += taken;
+        }
+    }
+    return ldexp(product, exponent);
+}
+
+static assay_result run(assay_call *call, slip made)
+{
+    const assay_array *matrices = &call->arrays[DET_MATRICES];
+    const assay_array *values = &call->arrays[DET_VALUES];
+    const int64_t n = matrices->cols;
+    double *a = allocate((size_t)(n * n), sizeof *a);
+    for (int64_t index = 0; index < values->rows; index++) {
+        for (int64_t i = 0; i < n * n; i++) {
+            a[i] = ref_real(det_matrix(matrices, index), matrices->bits,
+                            i / n * det_row_stride(matrices) + i % n);
+        }
+        ref_set_real(values->data, values->bits, index, determinant(a, n, made));
+    }
+    free(a);
+    return ASSAY_DONE;
+}
+
+static assay_result textbook(assay_call *call)
+{
+    return run(call, NO_SLIP);
+}
+
+static assay_result no_sign(assay_call *call)
+{
+    return run(call, NO_SIGN);
+}
+
+static assay_result threshold(assay_call *call)
+{
+    return run(call, THRESHOLD);
+}
+
+static assay_result first_pivot(assay_call *call)
+{
+    return run(call, FIRST_PIVOT);
+}
+
+static assay_result overflows(assay_call *call)
+{
+    return run(call, OVERFLOWS);
+}
+
+static assay_result lifts_pivot(assay_call *call)
+{
+    return run(call, LIFTS_PIVOT);
+}
+
+static const assay_variant variants[] = {
+    KERNEL(textbook, "det"),
+    KERNEL(no_sign, "det"),
+    KERNEL(threshold, "det"),
+    KERNEL(first_pivot, "det"),
+    KERNEL(overflows, "det"),
+    KERNEL(lifts_pivot, "det"),
+    {0},
+};
+
+const assay_module wrong_det = KERNEL_MODULE("wrong-det", .variants = variants);

@@ -1,0 +1,214 @@
+/* A plug-in with the problem y = factor·x, in doubles, and the ways to go wrong that any problem
+ * has. */
+#include "kernels.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+enum { X, Y };
+
+static const char *describe(const assay_case *of, assay_layout *layout)
+{
+    const int64_t n = assay_case_value(of, "n").integer;
+    layout->arrays[X] = (assay_array){"x", ASSAY_INPUT, 64, 1, n, .stride = 8 * n};
+    layout->arrays[Y] = (assay_array){"y", ASSAY_OUTPUT, 64, 1, n, .stride = 8 * n};
+    layout->work = (double)n;
+    return NULL;
+}
+
+static const char *generate(const assay_case *of, const assay_array *arrays, void **state)
+{
+    (void)state;
+    for (int64_t i = 0; i < arrays[X].cols; i++) {
+        ((double *)arrays[X].data)[i] = (double)(of->seed % 1009) + (double)i + 1;
+    }
+    return NULL;
+}
+
+/* A NaN is left for the harness to refuse. */
+static void check(const assay_case *of, const assay_array *before, const assay_array *after,
+                  void **state, assay_verdict *verdict)
+{
+    (void)state;
+    snprintf(verdict->check, sizeof verdict->check, "relative");
+    verdict->error = 0;
+    verdict->bound = 1e-9;
+    for (int64_t i = 0; i < before[X].cols && verdict->error <= verdict->bound; i++) {
+        const double expected = assay_case_value(of, "factor").real * ((double *)before[X].data)[i];
+        const double found = ((double *)after[Y].data)[i];
+        verdict->error += fabs(found / expected - 1);
+        snprintf(verdict->note, sizeof verdict->note, "y[%" PRId64 "]: expected %g, found %g", i,
+                 expected, found);
+    }
+}
+
+static double *y_of(const assay_call *call)
+{
+    return call->arrays[Y].data;
+}
+
+static assay_result right(assay_call *call)
+{
+    for (int64_t i = 0; i < call->arrays[X].cols; i++) {
+        y_of(call)[i] =
+            assay_case_value(call->of, "factor").real * ((double *)call->arrays[X].data)[i];
+    }
+    return ASSAY_DONE;
+}
+
+static assay_result idle(assay_call *call)
+{
+    (void)call;
+    return ASSAY_DONE;
+}
+
+static assay_result not_a_number(assay_call *call)
+{
+    right(call);
+    y_of(call)[0] = NAN;
+    return ASSAY_DONE;
+}
+
+static assay_result overruns(assay_call *call)
+{
+    y_of(call)[call->arrays[Y].cols] = 0;
+    return right(call);
+}
+
+static assay_result underruns(assay_call *call)
+{
+    y_of(call)[-1] = 0;
+    return right(call);
+}
+
+static assay_result changes_input(assay_call *call)
+{
+    right(call);
+    *(double *)call->arrays[X].data = 0;
+    return ASSAY_DONE;
+}
+
+/* What a row keeps between its calls. */
+typedef struct {
+    int calls;
+    double y[];
+} memory;
+
+static assay_result remember(assay_call *call)
+{
+    call->state = calloc(1, sizeof(memory) + (size_t)call->arrays[Y].stride);
+    return call->state ? ASSAY_DONE : ASSAY_NO_MEMORY;
+}
+
+static void forget(assay_call *call)
+{
+    free(call->state);
+}
+
+/* The calls so far, this one included. */
+static int count_call(const assay_call *call)
+{
+    return ++((memory *)call->state)->calls;
+}
+
+static assay_result caches(assay_call *call)
+{
+    memory *kept = call->state;
+    const size_t bytes = (size_t)call->arrays[Y].stride;
+    if (count_call(call) == 1) {
+        right(call);
+        memcpy(kept->y, y_of(call), bytes);
+    }
+    memcpy(y_of(call), kept->y, bytes);
+    return ASSAY_DONE;
+}
+
+static assay_result only_once(assay_call *call)
+{
+    return count_call(call) == 1 ? right(call) : idle(call);
+}
+
+static assay_result tires(assay_call *call)
+{
+    return count_call(call) == 6 ? idle(call) : right(call);
+}
+
+static assay_result crashes(assay_call *call)
+{
+    (void)call;
+    prctl(PR_SET_DUMPABLE, 0); /* nobody wants this core file */
+    abort();
+}
+
+static assay_result hangs(assay_call *call)
+{
+    pause();
+    return right(call);
+}
+
+static assay_result gives_up(assay_call *call)
+{
+    snprintf(call->note, sizeof call->note, "cannot launch \"scale<double>\"");
+    return ASSAY_FAILED;
+}
+
+static assay_result declines(assay_call *call)
+{
+    snprintf(call->note, sizeof call->note, "not today");
+    return ASSAY_DECLINED;
+}
+
+static assay_result zeros(assay_call *call)
+{
+    for (const assay_array *array = call->arrays; array < call->arrays + ASSAY_MAX_ARRAYS;
+         array++) {
+        if (array->use == ASSAY_OUTPUT) {
+            memset(array->data, 0, (size_t)(array->rows * array->stride));
+        }
+    }
+    return ASSAY_DONE;
+}
+
+static const assay_variant other_variants[] = {
+    KERNEL(zeros, "gf2-mul"),     KERNEL(zeros, "gf256-mul"),
+    KERNEL(zeros, "gf2-rref"),    KERNEL(zeros, "gf256-rref"),
+    KERNEL(zeros, "tridiag-eig"), KERNEL(zeros, "det"),
+    KERNEL(zeros, "lyra2"),       {0},
+};
+
+static const assay_variant own_variants[] = {
+    KERNEL(crashes, NULL),
+    KERNEL(right, NULL),
+    KERNEL(idle, NULL),
+    KERNEL(not_a_number, NULL),
+    KERNEL(overruns, NULL),
+    KERNEL(underruns, NULL),
+    KERNEL(changes_input, NULL),
+    {sizeof(assay_variant), "caches", .run = caches, .open = remember, .close = forget},
+    {sizeof(assay_variant), "only_once", .run = only_once, .open = remember, .close = forget},
+    {sizeof(assay_variant), "tires", .run = tires, .open = remember, .close = forget},
+    KERNEL(hangs, NULL),
+    KERNEL(gives_up, NULL),
+    KERNEL(declines, NULL),
+    {0},
+};
+
+static const assay_axis axes[] = {
+    {sizeof(assay_axis), "n", "entries", ASSAY_AXIS_INTEGER, "100", 1, 1000000},
+    {sizeof(assay_axis), "factor", "", ASSAY_AXIS_REAL, .preset = "0.1"},
+    {0},
+};
+
+static const assay_family families[] = {{sizeof(assay_family), "random", .summary = ""}, {0}};
+
+static const assay_problem problems[] = {
+    {sizeof(assay_problem), "scale", "", "entries/s", axes, families, own_variants,
+     .describe = describe, .generate = generate, .check = check},
+    {0},
+};
+
+const assay_module assay_plugin = KERNEL_MODULE("faulty", other_variants, problems);

@@ -1,0 +1,84 @@
+/* Wrong Lyra2 kernels.
+ *
+ * A batch is sampled only if hashing it all takes long. So the kernels for that check want
+ * passwords of one byte and a shared salt, which leave just 256 digests to work out.
+ */
+#include "problems/lyra2/lyra2.h"
+#include "selftest/kernels.h"
+#include "selftest/solve.h"
+#include "support/memory.h"
+
+#include <stdlib.h>
+
+enum {
+    POSITION_OF_V2 = 1, /* among the values of the axis `version` */
+    PASSWORDS = 256,
+    UNSAMPLED_HASH = 12345, /* so that only the search for suspect digests finds it */
+};
+
+typedef enum { NO_SLIP, NARROW_INDEX, SKIPS_ONE } slip;
+
+static assay_result version_2(assay_call *call)
+{
+    return solve_with(call, "version", POSITION_OF_V2);
+}
+
+static assay_result hash_every_password(assay_call *call, uint8_t *table)
+{
+    uint8_t passwords[PASSWORDS];
+    for (int i = 0; i < PASSWORDS; i++) {
+        passwords[i] = (uint8_t)i;
+    }
+    const assay_array *asked = call->arrays;
+    assay_array arrays[ASSAY_MAX_ARRAYS];
+    memcpy(arrays, asked, sizeof arrays);
+    arrays[LYRA2_PASSWORDS].rows = arrays[LYRA2_DIGESTS].rows = PASSWORDS;
+    arrays[LYRA2_PASSWORDS].data = passwords;
+    arrays[LYRA2_DIGESTS].data = table;
+    call->arrays = arrays;
+    const assay_result result = solve_rightly(call);
+    call->arrays = asked;
+    return result;
+}
+
+static assay_result look_up(assay_call *call, slip made)
+{
+    const uint8_t *passwords = call->arrays[LYRA2_PASSWORDS].data;
+    const assay_array *digests = &call->arrays[LYRA2_DIGESTS];
+    uint8_t *table = allocate(PASSWORDS, (size_t)digests->stride);
+    const assay_result result = hash_every_password(call, table);
+    for (int64_t i = 0; i < digests->rows; i++) {
+        const uint8_t password = passwords[made == NARROW_INDEX ? (uint16_t)i : i];
+        if (made != SKIPS_ONE || i != UNSAMPLED_HASH) {
+            memcpy((uint8_t *)digests->data + i * digests->stride,
+                   table + password * digests->stride, (size_t)digests->cols);
+        }
+    }
+    free(table);
+    return result;
+}
+
+static assay_result by_table(assay_call *call)
+{
+    return look_up(call, NO_SLIP);
+}
+
+static assay_result narrow_index(assay_call *call)
+{
+    return look_up(call, NARROW_INDEX);
+}
+
+static assay_result skips_one(assay_call *call)
+{
+    return look_up(call, SKIPS_ONE);
+}
+
+static const assay_variant variants[] = {
+    KERNEL(version_2, "lyra2"),
+    KERNEL(by_table, "lyra2"),
+    KERNEL(narrow_index, "lyra2"),
+    KERNEL(skips_one, "lyra2"),
+    {0},
+};
+
+const assay_module wrong_lyra2 = KERNEL_MODULE("wrong-lyra2", .variants = variants);
