@@ -234,7 +234,6 @@ static void text_faults_are_named(void **state)
         {8, "Table 1\n1 0\n", "1: 'Table' is not a number (column 1); if this line is a title"},
         {8, ",a,b\n0,1,0\n7,0,1\n", "3: the first column seems to hold row labels, but 7 is not"},
         {8, ",a,b\n0,1,x\n", "2: 'x' is not a number (column 3)"},
-        {8, "0,1,2\n5,6,7\n", "1: this row is ambiguous, as it counts from 0 like a header"},
         {8, ",a,b\n0,5,\n1,6,\n", "2: the cell in column 3 is empty"},
         {1, ",0,1\n1,0\n", "1: the cell in column 1 is empty"},
         {1, "a,b,c\n,0,1\n0,1,1\n", "2: the cell in column 1 is empty"},

@@ -49,6 +49,29 @@ static void test_run_eig(void **state)
     assert_contains(run_assay(2, "run eig t.txt --field gf2").err, "not an option of eig");
 }
 
+/* A file of nothing but numbers is data, and standard error says where it could be otherwise. */
+static void test_doubtful_tables(void **state)
+{
+    (void)state;
+    static const char *const tables[][4] = {
+        {"2 2\n2 0\n", "eig - --index 2:2 --type f32", "4\n", "a diagonal and an off-diagonal"},
+        {"0,1\n0,0\n7\n", "eig - --type f32", "-1\n1\n7\n", ":1: taking this line for data"},
+        {"0,1,2\n5,6,7\n", "rank - --field gf256", "2\n", ":1: taking this line for data"},
+        {"+0,1,2\n5,6,7\n", "rank - --field gf256", "2\n", ""},
+    };
+    for (size_t i = 0; i < sizeof tables / sizeof *tables; i++) {
+        write_text("table", tables[i][0]);
+        char *arguments = format_text("run %s <table", tables[i][1]);
+        const printed found = run_assay(0, arguments);
+        assert_string_equal(found.out, tables[i][2]);
+        assert_contains(found.err, tables[i][3]);
+        assert_int_equal(!*found.err, !*tables[i][3]);
+        free(arguments);
+    }
+    assert_int_equal(system("{ seq -s, 0 256; seq 257 | sed s/.*/9/ | paste -sd,; } >wide.csv"), 0);
+    assert_string_equal(run_assay(0, "run rank wide.csv --field gf256").out, "1\n");
+}
+
 /* `text` holds the matrices one under another. */
 static void save_batch(const char *path, int64_t batch, const char *text)
 {
@@ -182,8 +205,13 @@ static void test_errors(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(test_run), cmocka_unit_test(test_run_eig), cmocka_unit_test(test_batches),
-        cmocka_unit_test(test_det), cmocka_unit_test(test_lyra2),   cmocka_unit_test(test_errors),
+        cmocka_unit_test(test_run),
+        cmocka_unit_test(test_run_eig),
+        cmocka_unit_test(test_batches),
+        cmocka_unit_test(test_det),
+        cmocka_unit_test(test_lyra2),
+        cmocka_unit_test(test_errors),
+        cmocka_unit_test(test_doubtful_tables),
     };
     return cmocka_run_group_tests(tests, enter_scratch, leave_scratch) != 0;
 }

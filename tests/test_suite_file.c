@@ -15,7 +15,7 @@ static void every_spelling_gives_the_same_plan(void **state)
         "problem;sizes;others\ntridiag-eig;n=8,1.0e+03;tol=1e-3;variant=cpu;;\n;;;\n",
         "tridiag-eig,\"n=8,1000\",tol=.001,variant=cpu,--samples 3,,\n,,\n",
         "\"tridiag-eig\", n=8,1000, tol=0.001, variant=cpu # two cases",
-        "TRIDIAG-EIG N=8,1000 TOL=1E-3 FAMILY=Random VARIANT=CPU",
+        "TRIDIAG-EIG N=8,1000 TOL=1E-3 FAMILY=Random VARIANT=CPU TYPE=F64 COUNT=N",
     };
     char *clean = format_text(
         "%s", run_assay(0, "sweep tridiag-eig n=8,1000 tol=0.001 variant=cpu --dry-run").out);

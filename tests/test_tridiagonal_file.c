@@ -158,8 +158,6 @@ static void column_faults_are_named(void **state)
         {"1 2 0\n2 1 4\n0 5 1\n", " the matrix is not symmetric: the entry (3, 2) is 5, but its"},
         {"1 2 0\n2 1 0\n0 0\n", "3: this row has 2 entries"},
         {",d\n0,2\n1,\n", "3: the cell in column 2 is empty"},
-        {"0 1\n1 0\n", " the table is ambiguous"},
-        {"0,1\n2,3\n4,0\n", "1: this row is ambiguous"},
         {"2.5\t1,000\n3\n", "1: 1,000 is ambiguous"},
     };
     assert_all_refused("t.txt", examples, COUNT(examples));

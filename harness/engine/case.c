@@ -10,16 +10,19 @@
 static bool set_choice(assay_value *value, const assay_axis *axis, const char *text, failure *why)
 {
     name_list valid = {0};
-    for (const char *choice = axis->preset; *choice; value->integer++) {
-        const size_t length = strcspn(choice, ",");
-        snprintf(value->text, sizeof value->text, "%.*s", (int)length, choice);
-        if (!text || strcmp(text, value->text) == 0) {
-            return true;
+    assay_value choice = *value;
+    for (const char *rest = axis->preset; *rest; choice.integer++) {
+        const size_t length = strcspn(rest, ",");
+        snprintf(choice.text, sizeof choice.text, "%.*s", (int)length, rest);
+        /* Two choices may differ only in their case, and then each keeps its own spelling. */
+        const bool first_like = !*value->text && (!text || strcasecmp(text, choice.text) == 0);
+        if (first_like || (text && strcmp(text, choice.text) == 0)) {
+            *value = choice;
         }
-        name_list_add(&valid, value->text);
-        choice += length + (choice[length] == ',');
+        name_list_add(&valid, choice.text);
+        rest += length + (rest[length] == ',');
     }
-    return fail_unknown(why, axis->name, text ? text : "", &valid);
+    return *value->text || fail_unknown(why, axis->name, text ? text : "", &valid);
 }
 
 static bool set_real(assay_value *value, const assay_axis *axis, const char *text, failure *why)
@@ -41,7 +44,7 @@ static bool parse_relative(const problem_case *so_far, const char *text, int64_t
     }
     for (size_t i = 0; i < so_far->value_count; i++) {
         const assay_value *other = &so_far->values[i];
-        if (strlen(other->axis) == length && strncmp(other->axis, text, length) == 0) {
+        if (strlen(other->axis) == length && strncasecmp(other->axis, text, length) == 0) {
             *integer = other->integer / factor;
             return text[length] != '*' || !__builtin_mul_overflow(other->integer, factor, integer);
         }

@@ -28,7 +28,7 @@ static bool append_range(setting *to, char *range, failure *why)
 {
     const char *first_text = strsep(&range, ":");
     const char *last_text = strsep(&range, ":");
-    const bool geometric = range && *range == 'x';
+    const bool geometric = range && (*range == 'x' || *range == 'X');
     int64_t first = 0;
     int64_t last = 0;
     int64_t step = 1;

@@ -12,17 +12,17 @@ static bool is_bit_string(token cell)
     return cell.length > 1 && strspn(cell.start, "01") >= cell.length;
 }
 
-/* Over GF(2), a row that counts to 2 cannot be data, and 0,1 is too common a row to doubt. */
-static bool is_header_of_bits(const text_table *text, int bits)
+/* A row that counts past the field's last element cannot be data. */
+static bool counts_past_field(const text_table *text, int bits)
 {
-    return bits == 1 && text->may_be_numbered && text->cols > 2;
+    return !is_real(bits) && text->may_be_numbered && text->cols > 1 << bits;
 }
 
 /* The matrix has spare rows until the end. */
 static bool take_cell(void *context, const text_table *text, int64_t col, token cell, failure *why)
 {
     dense_matrix *matrix = context;
-    if (text->rows == 0 && is_header_of_bits(text, matrix->bits)) {
+    if (text->rows == 0 && counts_past_field(text, matrix->bits)) {
         return true;
     }
     if (matrix->cols == 1 && matrix->bits == 1 && is_bit_string(cell)) {
@@ -53,17 +53,18 @@ static void drop_header(dense_matrix *matrix, const text_table *text)
 static bool settle_numbered_row(dense_matrix *matrix, const text_table *text, failure *why)
 {
     const bool is_square = is_real(matrix->bits) && !text->short_last_row;
-    if (is_header_of_bits(text, matrix->bits) || (is_square && matrix->rows == matrix->cols + 1)) {
+    if (counts_past_field(text, matrix->bits) || (is_square && matrix->rows == matrix->cols + 1)) {
         drop_header(matrix, text);
         return matrix->rows > 0 || fail(why, EXIT_BAD_INPUT, "the file has only that header");
     }
-    if (is_square || matrix->bits == 1 || matrix->rows == 1) {
-        return true;
+    /* Over GF(2), 0,1 is too common a row to doubt. */
+    if (!is_square && matrix->bits != 1 && matrix->rows > 1) {
+        fprintf(stderr,
+                "assay: %s:%" PRId64 ": taking this line for data, though it counts from 0; start "
+                "it with # if it is a header of column numbers, or with + to say that it is data\n",
+                text->file->path, text->first_line);
     }
-    text->file->line_number = text->first_line;
-    return fail(why, EXIT_BAD_INPUT,
-                "this row is ambiguous, as it counts from 0 like a header of column numbers; start "
-                "it with # if it is a header, or with + if it is data");
+    return true;
 }
 
 static bool read_table(dense_matrix *out, text_table *text, int bits, failure *why)

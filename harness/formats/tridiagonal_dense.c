@@ -1,9 +1,11 @@
 /* A tridiagonal matrix as a dense table, of text or .npy: either the whole square, or two columns
- * that hold the diagonal and the off-diagonal. Only a 2 x 2 table could be both. */
+ * that hold the diagonal and the off-diagonal. Only a 2 x 2 table could be both, and is then
+ * taken for columns. */
 #include "formats/tridiagonal_formats.h"
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdio.h>
 
 enum { DIAGONAL, OFF_DIAGONAL, COLUMNS };
 
@@ -80,11 +82,6 @@ static bool take_row(tridiagonal_matrix *out, const dense_matrix *table, reading
 
 static bool check_shape(const dense_matrix *table, reading as, failure *why)
 {
-    if (as == AS_EITHER) {
-        return fail(why, EXIT_BAD_INPUT,
-                    "the table is ambiguous; if it is a diagonal and an off-diagonal, leave out "
-                    "the last 0, and if it is the whole 2 x 2 matrix, save it as Matrix Market");
-    }
     return as == AS_SQUARE || table->cols == COLUMNS ||
            fail(why, EXIT_BAD_INPUT,
                 "expected a square matrix, or its diagonal and off-diagonal as two columns, found "
@@ -102,6 +99,12 @@ bool tridiagonal_from_dense(tridiagonal_matrix *out, const dense_matrix *table, 
     }
     if (!check_shape(table, as, why)) {
         return false;
+    }
+    if (as == AS_EITHER) {
+        fprintf(stderr,
+                "assay: %s: taking this table for a diagonal and an off-diagonal; leave out the "
+                "last 0 to say so, or if it is the whole 2 x 2 matrix, save it as Matrix Market\n",
+                file->path);
     }
     *out = (tridiagonal_matrix){allocate((size_t)height, sizeof(double)),
                                 allocate((size_t)height, sizeof(double)), table->rows, table->batch,
