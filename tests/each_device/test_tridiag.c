@@ -18,33 +18,11 @@ enum { MAX_N = 400 };
 static assay_memory device;
 static assay_context *context;
 
-/* Steps through the methods that can run here; `*index` starts at 0. */
-static const char *next_method(size_t *index)
-{
-    const char *name = NULL;
-    while ((name = assay_method_name("tridiag-eig", (*index)++))) {
-        const bool on_gpu = strncmp(name, "cuda", 4) == 0;
-        if (on_gpu == (device == ASSAY_MEMORY_CUDA) &&
-            assay_method_check(context, "tridiag-eig", name) == ASSAY_OK) {
-            assay_context_set_method(context, name);
-            break;
-        }
-    }
-    return name;
-}
-
-#define FOR_EACH_METHOD(name) for (size_t cursor = 0; ((name) = next_method(&cursor));)
+#define FOR_EACH_METHOD(name) FOR_EACH_METHOD_OF(name, context, "tridiag-eig", device)
 
 static assay_tridiag doubles(const double *d, const double *e, int64_t n)
 {
     return (assay_tridiag){ASSAY_F64, d, e, n, 1, n};
-}
-
-static void assert_near(const char *method, double found, double expected, double distance)
-{
-    if (!(fabs(found - expected) <= distance)) {
-        fail_msg("%s: expected %.17g within %g, found %.17g", method, expected, distance, found);
-    }
 }
 
 static void assert_spectrum(assay_tridiag t, const double *expected, double norm)

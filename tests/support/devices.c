@@ -2,6 +2,7 @@
 
 #include "engine/gpu.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -15,4 +16,26 @@ assay_memory device_under_test(int argc, char **argv)
         exit(EXIT_MACHINE_LACKS);
     }
     return ASSAY_MEMORY_CUDA;
+}
+
+const char *next_method(assay_context *context, const char *problem, assay_memory device,
+                        size_t *index)
+{
+    const char *name = NULL;
+    while ((name = assay_method_name(problem, (*index)++))) {
+        const bool on_gpu = strncmp(name, "cuda", 4) == 0;
+        if (on_gpu == (device == ASSAY_MEMORY_CUDA) &&
+            assay_method_check(context, problem, name) == ASSAY_OK) {
+            assay_context_set_method(context, name);
+            break;
+        }
+    }
+    return name;
+}
+
+void assert_near(const char *method, double found, double expected, double distance)
+{
+    if (found != expected && !(fabs(found - expected) <= distance)) {
+        fail_msg("%s: expected %.17g within %g, found %.17g", method, expected, distance, found);
+    }
 }

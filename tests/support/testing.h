@@ -11,11 +11,21 @@
 
 #include <cmocka.h>
 
+#include <assay/context.h>
 #include <assay/plugin.h>
 
 /* The device that a test's one argument names. If that is a GPU and there is none, the program
  * ends with the status of a skip. */
 assay_memory device_under_test(int argc, char **argv);
+
+/* Sets each of a problem's methods that can run on the device in turn. `*index` starts at 0. */
+const char *next_method(assay_context *context, const char *problem, assay_memory device,
+                        size_t *index);
+
+#define FOR_EACH_METHOD_OF(name, context, problem, device)                                         \
+    for (size_t cursor = 0; ((name) = next_method(context, problem, device, &cursor));)
+
+void assert_near(const char *method, double found, double expected, double distance);
 
 /* Makes a scratch folder the current one for a group of tests, and removes it. */
 int enter_scratch(void **state);
