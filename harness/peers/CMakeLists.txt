@@ -31,7 +31,4 @@ endfunction()
 assay_host_peer(m4ri)
 assay_host_peer(m4rie)
 assay_cuda_peer(cusolver 12.8) # the first with the batched solver
-file(GLOB cublas CONFIGURE_DEPENDS cublas.cu)
-if(cublas)
-    assay_cuda_peer(cublas 12.5)
-endif()
+assay_cuda_peer(cublas 12.5)

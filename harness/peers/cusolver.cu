@@ -1,16 +1,9 @@
 /* cuSOLVER has no tridiagonal solver, so it gets the dense matrix, which is filled in inside the
- * time. The library is large, and is opened only when the variant is. */
+ * time. */
+#include "peers/cuda_peer.cuh"
 #include "problems/tridiag_eig/eig.h"
 
 #include <cusolverDn.h>
-#include <dlfcn.h>
-#include <stdio.h>
-
-#define TEXT_OF(tokens) #tokens
-#define TEXT(macro) TEXT_OF(macro)
-#define CUSOLVER(function) reinterpret_cast<decltype(&function)>(dlsym(library, #function))
-
-static void *library;
 
 struct solver {
     cusolverDnHandle_t handle;
@@ -32,12 +25,6 @@ static __global__ void fill_lower_triangle(Real *dense, const void *d, const voi
     }
 }
 
-static assay_result give(assay_call *call, assay_result result, const char *note)
-{
-    snprintf(call->note, sizeof call->note, "%s", note);
-    return result;
-}
-
 static size_t dense_bytes(const assay_array &d)
 {
     return d.rows * d.cols * d.stride;
@@ -51,8 +38,8 @@ static cudaDataType type_of(const assay_array &d)
 static void close_solver(assay_call *call)
 {
     solver *s = static_cast<solver *>(call->state);
-    CUSOLVER(cusolverDnDestroyParams)(s->parameters);
-    CUSOLVER(cusolverDnDestroy)(s->handle);
+    LOADED(cusolverDnDestroyParams)(s->parameters);
+    LOADED(cusolverDnDestroy)(s->handle);
     cudaFree(s->dense);
     cudaFree(s->work);
     free(s->host_work);
@@ -71,8 +58,7 @@ static const char *objection(const assay_call *call)
     if (call->of->family && strcmp(call->of->family->name, "not-finite") == 0) {
         return "it does not report a NaN or an infinity";
     }
-    library = library ? library : dlopen("libcusolver.so." TEXT(CUSOLVER_VER_MAJOR), RTLD_NOW);
-    return library ? nullptr : dlerror();
+    return load_library("libcusolver.so." TEXT(CUSOLVER_VER_MAJOR));
 }
 
 static assay_result open_solver(assay_call *call)
@@ -83,18 +69,18 @@ static assay_result open_solver(assay_call *call)
     const assay_array &d = call->arrays[EIG_DIAGONAL];
     const cudaDataType type = type_of(d);
     solver *s = static_cast<solver *>(call->state = calloc(1, sizeof(solver)));
-    if (!s || CUSOLVER(cusolverDnCreate)(&s->handle) != CUSOLVER_STATUS_SUCCESS) {
+    if (!s || LOADED(cusolverDnCreate)(&s->handle) != CUSOLVER_STATUS_SUCCESS) {
         free(s);
         return give(call, ASSAY_DECLINED, "cuSOLVER did not start");
     }
-    CUSOLVER(cusolverDnSetStream)(s->handle, static_cast<cudaStream_t>(call->stream));
-    CUSOLVER(cusolverDnCreateParams)(&s->parameters);
+    LOADED(cusolverDnSetStream)(s->handle, static_cast<cudaStream_t>(call->stream));
+    LOADED(cusolverDnCreateParams)(&s->parameters);
     if (d.rows == 1) {
-        CUSOLVER(cusolverDnXsyevd_bufferSize)
+        LOADED(cusolverDnXsyevd_bufferSize)
         (s->handle, s->parameters, CUSOLVER_EIG_MODE_NOVECTOR, CUBLAS_FILL_MODE_LOWER, d.cols, type,
          nullptr, d.cols, type, nullptr, type, &s->work_bytes, &s->host_bytes);
     } else {
-        CUSOLVER(cusolverDnXsyevBatched_bufferSize)
+        LOADED(cusolverDnXsyevBatched_bufferSize)
         (s->handle, s->parameters, CUSOLVER_EIG_MODE_NOVECTOR, CUBLAS_FILL_MODE_LOWER, d.cols, type,
          nullptr, d.cols, type, nullptr, type, &s->work_bytes, &s->host_bytes, d.rows);
     }
@@ -131,14 +117,14 @@ static assay_result solve(assay_call *call)
     }
     const cusolverStatus_t status =
         d.rows == 1
-            ? CUSOLVER(cusolverDnXsyevd)(s->handle, s->parameters, CUSOLVER_EIG_MODE_NOVECTOR,
-                                         CUBLAS_FILL_MODE_LOWER, d.cols, type, s->dense, d.cols,
-                                         type, values, type, s->work, s->work_bytes, s->host_work,
-                                         s->host_bytes, info)
-            : CUSOLVER(cusolverDnXsyevBatched)(s->handle, s->parameters, CUSOLVER_EIG_MODE_NOVECTOR,
-                                               CUBLAS_FILL_MODE_LOWER, d.cols, type, s->dense,
-                                               d.cols, type, values, type, s->work, s->work_bytes,
-                                               s->host_work, s->host_bytes, info, d.rows);
+            ? LOADED(cusolverDnXsyevd)(s->handle, s->parameters, CUSOLVER_EIG_MODE_NOVECTOR,
+                                       CUBLAS_FILL_MODE_LOWER, d.cols, type, s->dense, d.cols, type,
+                                       values, type, s->work, s->work_bytes, s->host_work,
+                                       s->host_bytes, info)
+            : LOADED(cusolverDnXsyevBatched)(s->handle, s->parameters, CUSOLVER_EIG_MODE_NOVECTOR,
+                                             CUBLAS_FILL_MODE_LOWER, d.cols, type, s->dense, d.cols,
+                                             type, values, type, s->work, s->work_bytes,
+                                             s->host_work, s->host_bytes, info, d.rows);
     return status == CUSOLVER_STATUS_SUCCESS
                ? ASSAY_DONE
                : give(call, ASSAY_FAILED, "cuSOLVER reported an error");
@@ -150,6 +136,5 @@ static const assay_variant variants[] = {
     {},
 };
 
-const assay_module assay_plugin = {
-    sizeof(assay_module), ASSAY_PLUGIN_VERSION, "cusolver",
-    TEXT(CUSOLVER_VER_MAJOR) "." TEXT(CUSOLVER_VER_MINOR) "." TEXT(CUSOLVER_VER_PATCH), variants};
+const assay_module assay_plugin = {sizeof(assay_module), ASSAY_PLUGIN_VERSION, "cusolver",
+                                   RELEASE_OF(CUSOLVER), variants};
