@@ -38,7 +38,25 @@ struct launch_shape {
     dim3 grid, block;
     int shared_bytes = 0;
     bool cooperative = false; /* the kernel synchronises its whole grid */
+    int shared_limit = 0;     /* the most that any launch of the kernel takes, if that is more */
 };
+
+/* What a block may ask for. */
+static inline int most_shared_bytes(assay_context *context)
+{
+    int bytes = 0;
+    cuda_check(context, cudaDeviceGetAttribute(&bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin,
+                                               context->gpu.number));
+    return bytes;
+}
+
+/* For a kernel whose shared memory is all dynamic, and varies from call to call. Its limit belongs
+ * to the whole process, so a small launch must not lower it under another thread's large one. */
+static inline launch_shape varying_shape(assay_context *context, dim3 grid, dim3 block,
+                                         int64_t shared_bytes)
+{
+    return {grid, block, int(shared_bytes), false, most_shared_bytes(context)};
+}
 
 template <class... Parameters, class... Arguments>
 static void launch(assay_context *context, void (*kernel)(Parameters...), launch_shape shape,
@@ -52,7 +70,7 @@ static void launch(assay_context *context, void (*kernel)(Parameters...), launch
     if (shape.shared_bytes > DEFAULT_SHARED_BYTES) {
         cuda_check(context,
                    cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                        shape.shared_bytes));
+                                        larger(shape.shared_bytes, shape.shared_limit)));
     }
     cudaLaunchAttribute attributes[2] = {};
     attributes[0].id = cudaLaunchAttributeProgrammaticStreamSerialization;

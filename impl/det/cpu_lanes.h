@@ -65,7 +65,7 @@ ALWAYS_INLINE void eliminate_column(vector *a, lane_products *det, int k, int n)
     integers chosen[LANES_MAX_SIZE];
     integers swapped;
     const vector pivot = find_pivots(chosen, &swapped, a, k, n);
-    det->doubt |= magnitude(pivot) < (real)least_trusted_pivot(TYPE);
+    det->doubt |= magnitude(pivot) < least_trusted_pivot();
     det->mantissa *= choose(swapped, -pivot, pivot);
     det->mantissa *= normaliser(det->mantissa, &det->exponent);
 

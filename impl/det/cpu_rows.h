@@ -100,7 +100,7 @@ ALWAYS_INLINE real take_pivot(elimination *e, int64_t k)
     e->rows[best] = e->rows[k];
     e->rows[k] = row;
     e->det = wide_times(e->det, best == k ? row[k] : -row[k]);
-    e->doubt |= highest < rank_of((real)least_trusted_pivot(TYPE));
+    e->doubt |= highest < rank_of(least_trusted_pivot());
     return highest < rank_of(LEAST_NORMAL) ? 0 : 1 / row[k];
 }
 

@@ -25,6 +25,11 @@ typedef real vector __attribute__((vector_size(VECTOR_BYTES), may_alias));
 typedef real_bits integers __attribute__((vector_size(VECTOR_BYTES)));
 enum { LANES = VECTOR_BYTES / sizeof(real) };
 
+ALWAYS_INLINE real least_trusted_pivot(void)
+{
+    return (real)times_power_of_two(1, least_trusted_exponent(TYPE));
+}
+
 ALWAYS_INLINE vector splat(real x)
 {
     return x - (vector){0};

@@ -17,9 +17,20 @@ static void baseline(assay_context *context, const det_job *job)
     widest->of_type[job->a.type](context, &plain);
 }
 
+#ifdef ASSAY_CUDA
+static void on_gpu(assay_context *context, const det_job *job)
+{
+    if (job->a.n == 0 || !(det_in_warps(context, job) || det_in_blocks(context, job))) {
+        det_by_panels(context, job);
+    }
+}
+#endif
+
 #define KERNELS(f64, f32) (&(const det_kernels){{[ASSAY_F64] = (f64), [ASSAY_F32] = (f32)}})
 
 const method det_methods[] = {
+    {"cuda-lu", NEEDS_AMPERE, IF_CUDA(KERNELS(on_gpu, on_gpu))},
+    {"cuda-panels", NEEDS_AMPERE, IF_CUDA(KERNELS(det_by_panels, det_by_panels))},
     {"cpu-avx512", NEEDS_AVX512, IF_X86(KERNELS(det_f64_avx512, det_f32_avx512))},
     {"cpu-avx2", NEEDS_AVX2, IF_X86(KERNELS(det_f64_avx2, det_f32_avx2))},
     {"cpu-portable", NEEDS_NOTHING, KERNELS(det_f64_portable, det_f32_portable)},

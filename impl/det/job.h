@@ -23,7 +23,7 @@ typedef struct {
 } wide_real;
 
 /* The exponents of this many rows and columns still add up within an int. */
-enum { DET_MAX_SIZE = 500000 };
+enum { DET_MAX_SIZE = 200000 };
 
 SHARED_INLINE wide_real wide_times(wide_real product, double factor)
 {

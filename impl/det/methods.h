@@ -6,10 +6,10 @@
 #include "core/method.h"
 
 extern const method det_methods[];
-#endif
 
-C_FUNCTION det_kernel det_f64_avx512, det_f32_avx512, det_f64_avx2, det_f32_avx2;
-C_FUNCTION det_kernel det_f64_portable, det_f32_portable;
+det_kernel det_f64_avx512, det_f64_avx2, det_f64_portable;
+det_kernel det_f32_avx512, det_f32_avx2, det_f32_portable;
+#endif
 
 /* The first two do nothing, and return false, if the matrices are too large for them. */
 C_FUNCTION bool det_in_warps(assay_context *context, const det_job *job);

@@ -9,12 +9,13 @@
 
 #include "core/real.h"
 
-#include <limits.h>
+/* Below that of any entry, even after its row is scaled. */
+enum { NO_EXPONENT = -2200 };
 
-/* Leaves room for the precision of the type, and for as much growth again. */
-CONSTANT_INLINE double least_trusted_pivot(assay_real type)
+/* Of a pivot. It leaves room for the precision of the type, and for as much growth again. */
+CONSTANT_INLINE int least_trusted_exponent(assay_real type)
 {
-    return type == ASSAY_F64 ? 0x1p-900 : 0x1p-78;
+    return type == ASSAY_F64 ? -900 : -78;
 }
 
 /* The second attempt puts the largest entries here: half the range above 1 is left for growth, and
@@ -28,7 +29,7 @@ CONSTANT_INLINE int top_exponent(assay_real type)
 SHARED_INLINE int largest_exponent(const void *entries, assay_real type, int64_t count,
                                    int64_t step, const int *offsets)
 {
-    int largest = INT_MIN;
+    int largest = NO_EXPONENT;
     ROLLED
     for (int64_t i = 0; i < count; i++) {
         const double entry = real_at(entries, type, i * step);
@@ -37,7 +38,7 @@ SHARED_INLINE int largest_exponent(const void *entries, assay_real type, int64_t
             largest = exponent > largest ? exponent : largest;
         }
     }
-    return largest == INT_MIN ? 0 : largest;
+    return largest;
 }
 
 SHARED_INLINE int row_exponent(const void *row, assay_real type, int64_t n)

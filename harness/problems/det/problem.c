@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 static const assay_axis axes[] = {
-    {sizeof(assay_axis), "n", "rows", ASSAY_AXIS_INTEGER, "8", 0, 500000},
+    {sizeof(assay_axis), "n", "rows", ASSAY_AXIS_INTEGER, "8", 0, 200000},
     SIZE_AXIS("batch", "matrices", "1"),
     {sizeof(assay_axis), "type", "double or float", ASSAY_AXIS_CHOICE, .preset = "f64,f32"},
     {sizeof(assay_axis), "output", "the determinant, or its sign and logarithm", ASSAY_AXIS_CHOICE,

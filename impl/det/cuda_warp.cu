@@ -1,0 +1,214 @@
+/* Small determinants, each in the registers of a group of lanes.
+ *
+ * The input is read once and nothing is written back, so memory sets the pace while a matrix fits
+ * in one lane. Beyond that, shuffles do: an entry of the pivot row takes one whatever the group's
+ * size, so groups are as small as the registers allow, and a warp's matrices share each shuffle.
+ * Warps work on their own, and hide each other's waits for memory.
+ */
+#include "det/cuda_group.cuh"
+#include "det/cuda_tile.cuh"
+#include "det/methods.h"
+
+enum {
+    WARPS = 4,
+    THREADS = WARPS * WARP,
+    /* With less a warp, too few bytes are in flight to keep the memory busy. */
+    MIN_TILE_BYTES = 4096,
+};
+
+template <class RealType, int LANE_COUNT, int SLOT_COUNT, int COL_COUNT>
+struct shape {
+    using Real = RealType;
+    static constexpr int LANES = LANE_COUNT, SLOTS = SLOT_COUNT, COLS = COL_COUNT;
+    static constexpr int GRAIN = LANES == 1 ? 1 : COLS <= 32 ? 2 : 4;
+    using rows = lane_rows<Real, LANES, SLOTS, COLS, GRAIN>;
+    static constexpr int GROUPS = WARP / LANES;
+    static constexpr int MATRICES =
+        GROUPS * ((MIN_TILE_BYTES - 1) / (GROUPS * COLS * COLS * sizeof(Real)) + 1);
+
+    /* A lone lane's size is a constant. */
+    static __host__ __device__ constexpr tile_layout<Real> layout(int64_t n)
+    {
+        return {LANES == 1 ? COLS : int(n), LANES == 1};
+    }
+
+    /* A warp's tile, and after it the row exponents of a second attempt. */
+    static __host__ __device__ int tile_bytes(int64_t n)
+    {
+        return round_up(MATRICES * layout(n).matrix_pitch * sizeof(Real), VECTOR_BYTES);
+    }
+
+    static constexpr int EXPONENT_BYTES = GROUPS * COLS * sizeof(int);
+};
+
+template <class Shape, class Real>
+static __device__ __forceinline__ void read_rows(typename Shape::rows &rows, const Real *entries,
+                                                 tile_layout<Real> layout)
+{
+    constexpr int VECTOR = tile_layout<Real>::VECTOR;
+    constexpr int COLS = Shape::COLS;
+    const auto read_each = [&](auto piece) {
+#pragma unroll
+        for (int slot = 0; slot < Shape::SLOTS; slot++) {
+            const int row = slot * Shape::LANES + threadIdx.x % Shape::LANES;
+            read_entries<piece.value, COLS>(rows.a[slot], entries + row * layout.row_pitch,
+                                            row < layout.n ? layout.n : 0);
+        }
+    };
+    if constexpr (Shape::LANES == 1) {
+        Real all[COLS * COLS];
+        read_entries<COLS % 2 ? 1 : VECTOR, COLS * COLS>(all, entries, COLS * COLS);
+#pragma unroll
+        for (int at = 0; at < COLS * COLS; at++) {
+            rows.a[at / COLS][at % COLS] = all[at];
+        }
+    } else if (layout.n % VECTOR == 0) {
+        read_each(constant<VECTOR>());
+    } else {
+        read_each(constant<1>());
+    }
+}
+
+/* Scales those of the lane's rows that come before `end`, and returns the exponent taken out. */
+template <class Shape>
+static __device__ __forceinline__ int scale_rows(typename Shape::rows &rows, int end)
+{
+    using Real = typename Shape::Real;
+    int exponent = 0;
+#pragma unroll
+    for (int slot = 0; slot < Shape::SLOTS; slot++) {
+        uint32_t largest = format<Real>::LEAST_NORMAL;
+#pragma unroll
+        for (const Real entry : rows.a[slot]) {
+            largest = raised(largest, entry);
+        }
+        const bool wanted = int(slot * Shape::LANES + threadIdx.x % Shape::LANES) < end;
+        const Real factor = normaliser<Real>(wanted ? largest : format<Real>::TWO, exponent);
+#pragma unroll
+        for (Real &entry : rows.a[slot]) {
+            entry *= factor;
+        }
+    }
+    return exponent;
+}
+
+/* Scales rows and columns in the tile, and returns the lane's part of the exponent taken out. The
+ * whole warp calls this, with a size of 0 for groups that have nothing to do. */
+template <class Shape, class Real>
+static __device__ __forceinline__ int scale_in_tile(Real *entries, int n, int pitch, int *exponents)
+{
+    constexpr assay_real TYPE = format<Real>::TYPE;
+    int exponent = 0;
+    __syncwarp();
+    ROLLED
+    for (int row = threadIdx.x % Shape::LANES; row < n; row += Shape::LANES) {
+        exponent += exponents[row] = row_exponent(entries + row * pitch, TYPE, n);
+    }
+    __syncwarp();
+    ROLLED
+    for (int col = threadIdx.x % Shape::LANES; col < n; col += Shape::LANES) {
+        exponent += scale_column(entries + col, pitch, entries + col, pitch, TYPE, n, exponents);
+    }
+    __syncwarp();
+    return exponent;
+}
+
+/* The whole warp calls this. A group past the end of the batch is not `wanted`. */
+template <class Shape, class Real>
+static __device__ __forceinline__ void solve(const det_job &job, int64_t index, bool wanted,
+                                             Real *entries, int *exponents)
+{
+    const tile_layout<Real> layout = Shape::layout(job.a.n);
+    int exponent = 0;
+#pragma unroll 1
+    for (bool second = false;; second = true) {
+        typename Shape::rows rows;
+        read_rows<Shape>(rows, entries, layout);
+        exponent += scale_rows<Shape>(rows, second ? 0 : layout.n);
+#pragma unroll
+        for (int distance = 1; distance < Shape::LANES; distance *= 2) {
+            exponent += __shfl_xor_sync(ALL_LANES, exponent, distance);
+        }
+        const pivot_product<Real> det = eliminate(rows, layout.n);
+        const bool doubt = det.doubt && !second;
+        if (wanted && !doubt && threadIdx.x % Shape::LANES == 0) {
+            det_store(&job, format<Real>::TYPE, index,
+                      {det.odd ? -det.mantissa : det.mantissa, det.exponent + exponent});
+        }
+        wanted = wanted && doubt;
+        if (!__any_sync(ALL_LANES, wanted)) {
+            return;
+        }
+        exponent =
+            scale_in_tile<Shape>(entries, wanted ? layout.n : 0, layout.row_pitch, exponents);
+    }
+}
+
+template <class Shape>
+static __global__ void __launch_bounds__(THREADS, Shape::rows::resident_warps() / WARPS)
+    det_warps(const det_job job)
+{
+    using Real = typename Shape::Real;
+    extern __shared__ __align__(VECTOR_BYTES) uint8_t shared[];
+    const int warp = threadIdx.x / WARP;
+    const int group = threadIdx.x % WARP / Shape::LANES;
+    const int64_t first = (int64_t(blockIdx.x) * WARPS + warp) * Shape::MATRICES;
+    const int count = larger(0, smaller(Shape::MATRICES, job.a.batch - first));
+    const tile_layout<Real> layout = Shape::layout(job.a.n);
+    const int tile_bytes = Shape::tile_bytes(job.a.n);
+    Real *tile = reinterpret_cast<Real *>(shared + warp * tile_bytes);
+    int *exponents =
+        reinterpret_cast<int *>(shared + WARPS * tile_bytes + warp * Shape::EXPONENT_BYTES);
+
+    await_previous_kernel();
+    layout.fetch(tile, job.a, first, count);
+#pragma unroll 1
+    for (int done = 0; done < Shape::MATRICES; done += Shape::GROUPS) {
+        const int own = done + group;
+        solve<Shape>(job, first + own, own < count, tile + own * layout.matrix_pitch,
+                     exponents + group * Shape::COLS);
+    }
+}
+
+template <class Real, int LANES, int SLOTS, int COLS>
+static bool try_shape(assay_context *context, const det_job *job)
+{
+    using Shape = shape<Real, LANES, SLOTS, COLS>;
+    static_assert(LANES * SLOTS >= COLS);
+    if (job->a.n > COLS) {
+        return false;
+    }
+    launch(context, det_warps<Shape>,
+           varying_shape(context, divide_up(job->a.batch, WARPS * Shape::MATRICES), THREADS,
+                         WARPS * (Shape::tile_bytes(job->a.n) + Shape::EXPONENT_BYTES)),
+           *job);
+    return true;
+}
+
+template <class Real, int... SIZES>
+static bool try_lone_lanes(assay_context *context, const det_job *job)
+{
+    return (try_shape<Real, 1, SIZES, SIZES>(context, job) || ...);
+}
+
+/* Lanes, rows a lane, and the largest size. A lane holds at most 160 registers of entries. */
+template <class Real>
+static bool try_shapes(assay_context *context, const det_job *job)
+{
+    if (try_lone_lanes<Real, 1, 2, 3, 4, 5, 6, 7, 8>(context, job) ||
+        try_shape<Real, 4, 3, 12>(context, job) || try_shape<Real, 4, 4, 16>(context, job) ||
+        try_shape<Real, 8, 3, 24>(context, job)) {
+        return true;
+    }
+    if constexpr (format<Real>::DOUBLE) {
+        return try_shape<Real, 16, 2, 32>(context, job) || try_shape<Real, 32, 2, 40>(context, job);
+    } else {
+        return try_shape<Real, 8, 4, 32>(context, job) ||
+               try_shape<Real, 16, 3, 48>(context, job) || try_shape<Real, 32, 2, 64>(context, job);
+    }
+}
+
+bool det_in_warps(assay_context *context, const det_job *job)
+{
+    return (job->a.type == ASSAY_F64 ? try_shapes<double> : try_shapes<float>)(context, job);
+}
