@@ -21,7 +21,7 @@ static size_t text_width(const char *text)
 static void widen(size_t *widths, size_t columns, const words *cells)
 {
     for (size_t i = 0; i < cells->count; i++) {
-        const size_t width = text_width(cells->items[i]);
+        const size_t width = text_width(cells->cells[i]);
         if (width > widths[i % columns]) {
             widths[i % columns] = width;
         }
@@ -35,7 +35,7 @@ static void print_lines(FILE *out, const size_t *widths, size_t columns, const w
         size_t padding = 0;
         bool printed = false;
         for (size_t i = 0; i < columns; i++) {
-            const char *text = cells->items[start + i];
+            const char *text = cells->cells[start + i];
             padding += (i ? 2 : 0) + widths[i] - text_width(text);
             if (*text) {
                 fprintf(out, "%*s%s", (int)padding, "", text);
@@ -51,11 +51,11 @@ void aligned_print(FILE *out, const sheet *page)
 {
     fprintf(out, "%s\n", page->title);
     for (size_t i = 0; i < page->captions.count; i++) {
-        fprintf(out, "%s\n", page->captions.items[i]);
+        fprintf(out, "%s\n", page->captions.cells[i]);
     }
     fputc('\n', out);
 
-    const words *parts[] = {&page->headings, &page->threads, &page->cells, NULL};
+    const words *parts[] = {&page->headings, &page->threads, &page->body, NULL};
     const size_t columns = page->headings.count;
     size_t *widths = allocate(columns, sizeof *widths);
     for (size_t i = 0; parts[i]; i++) {
@@ -67,7 +67,7 @@ void aligned_print(FILE *out, const sheet *page)
     free(widths);
 
     for (size_t i = 0; i < page->notes.count && i < MOST_REASONS; i++) {
-        fprintf(out, "%s%s\n", i ? "" : "\n", page->notes.items[i]);
+        fprintf(out, "%s%s\n", i ? "" : "\n", page->notes.cells[i]);
     }
     if (page->notes.count > MOST_REASONS) {
         fprintf(out, "and %zu more in the Markdown table\n", page->notes.count - MOST_REASONS);

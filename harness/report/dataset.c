@@ -27,12 +27,12 @@ static bool add_axes(dataset *data, const table *csv, failure *why)
         return fail(why, EXIT_BAD_INPUT, "%s:%zu: there is no axis between 'cache' and 'family'",
                     csv->path, csv->header.line);
     }
-    if (words_include(&data->keys, csv->header.cells[first]) != 0) {
+    if (words_place(&data->keys, csv->header.cells[first]) != 0) {
         return fail(why, EXIT_BAD_INPUT, "%s:%zu: the first axis is '%s', but elsewhere it is '%s'",
-                    csv->path, csv->header.line, csv->header.cells[first], data->keys.items[0]);
+                    csv->path, csv->header.line, csv->header.cells[first], data->keys.cells[0]);
     }
     for (size_t i = first + 1; i < end; i++) {
-        words_include(&data->keys, csv->header.cells[i]);
+        record_include(&data->keys, csv->header.cells[i]);
     }
     return true;
 }
@@ -65,11 +65,11 @@ static bool parse_row(dataset_row *row, const words *keys, failure *why)
     row->threads = dataset_text(row, "threads");
     row->keys = allocate(keys->count, sizeof *row->keys);
     for (size_t i = 0; i < keys->count; i++) {
-        row->keys[i] = dataset_text(row, keys->items[i]);
+        row->keys[i] = dataset_text(row, keys->cells[i]);
     }
     double unused;
     bool ok = check_status(row, why) &&
-              table_number(&row->size, row->csv, row->index, keys->items[0], why) &&
+              table_number(&row->size, row->csv, row->index, keys->cells[0], why) &&
               table_number(&row->median_s, row->csv, row->index, "median_s", why) &&
               table_number(&row->rate, row->csv, row->index, "rate", why) &&
               parse_measure(&unused, row, "error", why) &&
@@ -98,7 +98,7 @@ bool dataset_gather(dataset *out, const char *problem, const source *folders, si
     *out = (dataset){.problem = problem, .is_exact = true};
     for (const source *folder = folders; folder < folders + count; folder++) {
         for (size_t i = 0; i < folder->problems.count; i++) {
-            if (!strcmp(folder->problems.items[i], problem) &&
+            if (!strcmp(folder->problems.cells[i], problem) &&
                 !add_table(out, folder, &folder->tables[i], why)) {
                 return false;
             }
@@ -106,7 +106,7 @@ bool dataset_gather(dataset *out, const char *problem, const source *folders, si
     }
     out->axis_count = out->keys.count;
     for (const char *const *name = OTHER_KEYS; *name; name++) {
-        words_include(&out->keys, *name);
+        record_include(&out->keys, *name);
     }
     for (size_t i = 0; i < out->row_count; i++) {
         if (!parse_row(&out->rows[i], &out->keys, why)) {
@@ -123,7 +123,7 @@ void dataset_free(dataset *data)
         free(data->rows[i].keys);
     }
     free(data->rows);
-    words_free(&data->keys);
+    record_free(&data->keys);
 }
 
 const char *dataset_text(const dataset_row *row, const char *column)
@@ -142,10 +142,10 @@ char *dataset_error_unit(const dataset *data)
     for (size_t i = 0; i < data->row_count; i++) {
         const char *unit = source_error_unit(data->rows[i].folder, data->problem);
         if (unit && *unit) {
-            words_include(&units, unit);
+            record_include(&units, unit);
         }
     }
     char *text = words_join(&units, " or ");
-    words_free(&units);
+    record_free(&units);
     return one_line(text);
 }

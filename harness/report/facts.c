@@ -26,7 +26,7 @@ static void add_ceilings(facts *known, const json_t *ceilings)
             continue;
         }
         char *name = one_line(format_text("ceilings.%s.%s", device, subject));
-        if (words_include(&known->names, name) == known->values.count) {
+        if (record_include(&known->names, name)) {
             words_take(&known->values, format_text("%.4g", rate));
         }
         free(name);
@@ -50,15 +50,16 @@ facts facts_of(const source *folder)
 
 void facts_free(facts *known)
 {
-    words_free(&known->names);
-    words_free(&known->values);
+    record_free(&known->names);
+    record_free(&known->values);
 }
 
 sheet facts_sheet(const source *folders, size_t count)
 {
     sheet page = {.name = format_text("machine"), .title = format_text("Machine and build")};
-    words_take(&page.notes, format_text("Ceilings are in multiply-adds or bytes a second, and on "
-                                        "the CPU for one thread."));
+    words_take(&page.notes,
+               format_text("Ceilings are in multiply-adds, bytes or rounds a second, and on "
+                           "the CPU for one thread."));
     sheet_add_heading(&page, "fact", "");
     facts *known = allocate(count, sizeof *known);
     words names = {0};
@@ -66,22 +67,21 @@ sheet facts_sheet(const source *folders, size_t count)
         sheet_add_heading(&page, *folders[i].label ? folders[i].label : "value", "");
         known[i] = facts_of(&folders[i]);
         for (size_t n = 0; n < known[i].names.count; n++) {
-            words_include(&names, known[i].names.items[n]);
+            record_include(&names, known[i].names.cells[n]);
         }
     }
     for (size_t n = 0; n < names.count; n++) {
-        words_take(&page.cells, format_text("%s", names.items[n]));
+        record_add(&page.body, names.cells[n]);
         for (const facts *own = known; own < known + count; own++) {
-            const size_t at = words_find(&own->names, names.items[n]);
-            words_take(&page.cells,
-                       format_text("%s", at < own->names.count ? own->values.items[at] : "-"));
+            const size_t at = record_find(&own->names, names.cells[n]);
+            record_add(&page.body, at < own->names.count ? own->values.cells[at] : "-");
         }
     }
     for (size_t i = 0; i < count; i++) {
         facts_free(&known[i]);
     }
     free(known);
-    words_free(&names);
+    record_free(&names);
     page.text_columns = count + 1;
     return page;
 }

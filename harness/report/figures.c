@@ -91,10 +91,10 @@ static size_t count_sizes(const album *set, size_t slice)
     words sizes = {0};
     for (const dataset_row *row = data->rows; row < data->rows + data->row_count; row++) {
         if (holds(set, slice, row) && x_of(set, row) > 0 && set->kind->is_point(set->layout, row)) {
-            words_include(&sizes, row->keys[set->slicing.along]);
+            record_include(&sizes, row->keys[set->slicing.along]);
         }
     }
-    words_free(&sizes);
+    record_free(&sizes);
     return sizes.count;
 }
 
@@ -125,7 +125,7 @@ static void write_columns(FILE *out, const album *set, const dataset_row *row)
     }
     for (size_t i = 0; i < data->axis_count; i++) {
         const size_t axis = (set->slicing.along + i) % data->axis_count;
-        gnuplot_field(out, row ? row->keys[axis] : data->keys.items[axis], ',');
+        gnuplot_field(out, row ? row->keys[axis] : data->keys.cells[axis], ',');
     }
     for (const char *const *name = AFTER_AXES; *name; name++) {
         gnuplot_field(out, row ? dataset_text(row, *name) : *name, ',');
@@ -168,14 +168,14 @@ static const char *claim_suffix(words *taken, const char *settings)
         }
     }
     suffix[length] = '\0';
-    const size_t position = taken->count;
-    for (size_t copy = 2, found = words_include(taken, suffix); found != position; copy++) {
+    bool is_new = record_include(taken, suffix);
+    for (size_t copy = 2; !is_new; copy++) {
         char *numbered = format_text("%s-%zu", suffix, copy);
-        found = words_include(taken, numbered);
+        is_new = record_include(taken, numbered);
         free(numbered);
     }
     free(suffix);
-    return taken->items[position];
+    return taken->cells[taken->count - 1];
 }
 
 static void add_figure(figure_list *list, const album *set, size_t slice, words *suffixes)
@@ -185,7 +185,7 @@ static void add_figure(figure_list *list, const album *set, size_t slice, words 
     char *own = slice_settings(&set->slicing, slice, SETTINGS_DISTINCT);
     char *title = one_line(format_text("%s%s%s", data->problem, *own ? ": " : "", own));
     char *settings =
-        format_text("%s%s%s%s", along ? "by " : "", along ? data->keys.items[along] : "",
+        format_text("%s%s%s%s", along ? "by " : "", along ? data->keys.cells[along] : "",
                     along && *own ? " " : "", own);
     char *name =
         format_text("%s-%s%s", data->problem, set->kind->name, claim_suffix(suffixes, settings));
@@ -239,7 +239,7 @@ static void add_album(figure_list *list, const grid *layout, const figure_kind *
             add_figure(list, &set, slice, &suffixes);
         }
     }
-    words_free(&suffixes);
+    record_free(&suffixes);
     slices_free(&set.slicing);
 }
 

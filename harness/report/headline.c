@@ -126,15 +126,15 @@ char *headline_case(const headline *top)
     const dataset *data = top->layout->slicing->data;
     words settings = {0};
     for (size_t key = 0; key < data->keys.count; key++) {
-        const char *preset = default_of(data->problem, data->keys.items[key]);
+        const char *preset = default_of(data->problem, data->keys.cells[key]);
         const char *value = top->row->keys[key];
         const bool follows = !strcmp(value, dataset_text(top->row, preset));
         if (key == 0 || (*value && !follows && !is_default(value, preset))) {
-            words_take(&settings, format_text("%s=%s", data->keys.items[key], value));
+            words_take(&settings, format_text("%s=%s", data->keys.cells[key], value));
         }
     }
     char *text = words_join(&settings, ", ");
-    words_free(&settings);
+    record_free(&settings);
     return one_line(text);
 }
 
@@ -142,13 +142,13 @@ char *headline_missing(const char *before, const words *present)
 {
     words missing = {0};
     for (const assay_problem *const *known = builtin_problems; *known; known++) {
-        if (words_find(present, (*known)->name) == present->count) {
-            words_include(&missing, (*known)->name);
+        if (record_find(present, (*known)->name) == present->count) {
+            record_include(&missing, (*known)->name);
         }
     }
     char *names = words_join(&missing, ", ");
     char *text = format_text("%s%s", *names ? before : "", names);
     free(names);
-    words_free(&missing);
+    record_free(&missing);
     return text;
 }

@@ -42,7 +42,7 @@ static void put_address(FILE *out, const char *before, const char *name, const c
 static void put_paragraphs(FILE *out, const words *items)
 {
     for (size_t i = 0; i < items->count; i++) {
-        put(out, i ? "<br>" : "<p>", items->items[i], i + 1 < items->count ? "\n" : "</p>\n");
+        put(out, i ? "<br>" : "<p>", items->cells[i], i + 1 < items->count ? "\n" : "</p>\n");
     }
 }
 
@@ -52,13 +52,13 @@ static void put_table(FILE *out, const sheet *page)
     fputs("<div><table>\n<tr>", out);
     for (size_t i = 0; i < columns; i++) {
         fprintf(out, "<th class=\"%c\">", sheet_side(page, i));
-        put(out, "", page->headings.items[i], "");
-        put(out, "<small>", page->threads.items[i], "</small>");
+        put(out, "", page->headings.cells[i], "");
+        put(out, "<small>", page->threads.cells[i], "</small>");
     }
-    for (size_t i = 0; i < page->cells.count; i++) {
+    for (size_t i = 0; i < page->body.count; i++) {
         fprintf(out, "%s<td class=\"%c\">", i % columns ? "" : "\n<tr>",
                 sheet_side(page, i % columns));
-        put(out, "", page->cells.items[i], "");
+        put(out, "", page->body.cells[i], "");
     }
     fputs("\n</table></div>\n", out);
 }

@@ -43,14 +43,14 @@ void latex_put(FILE *out, const char *before, const char *text, const char *afte
 static void put_lines(FILE *out, const words *cells, size_t columns)
 {
     for (size_t i = 0; i < cells->count; i++) {
-        latex_put(out, "", cells->items[i], (i + 1) % columns ? " & " : " \\\\\n");
+        latex_put(out, "", cells->cells[i], (i + 1) % columns ? " & " : " \\\\\n");
     }
 }
 
 static void put_paragraphs(FILE *out, const words *items)
 {
     for (size_t i = 0; i < items->count; i++) {
-        latex_put(out, "\\par\\noindent ", items->items[i], "\n");
+        latex_put(out, "\\par\\noindent ", items->cells[i], "\n");
     }
 }
 
@@ -61,7 +61,7 @@ void latex_print(FILE *out, const sheet *page)
     latex_put(out, "% ", page->title, "\n\\begin{tabular}{");
     for (size_t i = 0; i < columns; i++) {
         fputc(sheet_side(page, i), out);
-        has_threads |= *page->threads.items[i] != '\0';
+        has_threads |= *page->threads.cells[i] != '\0';
     }
     fputs("}\n\\hline\n", out);
     put_lines(out, &page->headings, columns);
@@ -69,7 +69,7 @@ void latex_print(FILE *out, const sheet *page)
         put_lines(out, &page->threads, columns);
     }
     fputs("\\hline\n", out);
-    put_lines(out, &page->cells, columns);
+    put_lines(out, &page->body, columns);
     fputs("\\hline\n\\end{tabular}\n\\par\\smallskip\n", out);
     put_paragraphs(out, &page->captions);
     put_paragraphs(out, &page->notes);

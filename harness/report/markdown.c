@@ -16,7 +16,7 @@ static void put(FILE *out, const char *before, const char *text, const char *aft
 static void put_list(FILE *out, const words *items)
 {
     for (size_t i = 0; i < items->count; i++) {
-        put(out, i ? "- " : "\n- ", items->items[i], "\n");
+        put(out, i ? "- " : "\n- ", items->cells[i], "\n");
     }
 }
 
@@ -24,9 +24,9 @@ static void put_table(FILE *out, const sheet *page)
 {
     const size_t columns = page->headings.count;
     for (size_t i = 0; i < columns; i++) {
-        put(out, i ? "| " : "\n| ", page->headings.items[i], " ");
-        if (*page->threads.items[i]) {
-            put(out, "(", page->threads.items[i], ") ");
+        put(out, i ? "| " : "\n| ", page->headings.cells[i], " ");
+        if (*page->threads.cells[i]) {
+            put(out, "(", page->threads.cells[i], ") ");
         }
     }
     fputs("|\n", out);
@@ -34,8 +34,8 @@ static void put_table(FILE *out, const sheet *page)
         fputs(sheet_side(page, i) == 'l' ? "|---" : "|--:", out);
     }
     fputs("|\n", out);
-    for (size_t i = 0; i < page->cells.count; i++) {
-        put(out, "| ", page->cells.items[i], (i + 1) % columns ? " " : " |\n");
+    for (size_t i = 0; i < page->body.count; i++) {
+        put(out, "| ", page->body.cells[i], (i + 1) % columns ? " " : " |\n");
     }
 }
 

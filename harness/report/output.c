@@ -28,7 +28,7 @@ typedef enum { AS_MARKDOWN, AS_LATEX, AS_VALUES, AS_HTML } file_kind;
 
 static void add_page(contents *book, sheet page)
 {
-    if (page.cells.count == 0) {
+    if (page.body.count == 0) {
         sheet_free(&page);
         return;
     }

@@ -27,7 +27,7 @@ static void add_comparisons(comparisons *lines, headline top)
         if (headline_compared(&top, *role)) {
             lines->items = grow(lines->items, lines->count, sizeof *lines->items);
             lines->items[lines->count++] = (comparison){top, *role};
-            words_include(&lines->problems, top.layout->slicing->data->problem);
+            record_include(&lines->problems, top.layout->slicing->data->problem);
         }
     }
 }
@@ -41,7 +41,7 @@ static char *describe(const comparison *line)
         const dataset_row *rival = headline_rival(&line->top, row, line->role);
         if (rival) {
             char *name = format_with_threads(rival->variant, rival->threads, row->threads);
-            words_include(&rivals, name);
+            record_include(&rivals, name);
             free(name);
         }
     }
@@ -53,7 +53,7 @@ static char *describe(const comparison *line)
                              *row->threads ? "," : "", names);
     free(names);
     free(own);
-    words_free(&rivals);
+    record_free(&rivals);
     return text;
 }
 
@@ -67,7 +67,7 @@ static void write_points(FILE *out, const comparison *line, const char *omitted)
         const dataset_row *rival = headline_rival(&line->top, row, line->role);
         if (rival) {
             char *ratio = format_ratio(rival->median_s / row->median_s);
-            char *quote = format_text("%s× at %s=%s", ratio, data->keys.items[0], row->keys[0]);
+            char *quote = format_text("%s× at %s=%s", ratio, data->keys.cells[0], row->keys[0]);
             gnuplot_fields(out,
                            (const char *[]){problem, row->variant, name, row == quoted ? quote : "",
                                             row->folder->hardware, omitted, NULL});
@@ -102,6 +102,6 @@ void overview_add(figure_list *list, const corpus *all, const char *subject)
         fclose(out);
         free(omitted);
     }
-    words_free(&lines.problems);
+    record_free(&lines.problems);
     free(lines.items);
 }

@@ -35,7 +35,7 @@ static char *describe(const dataset *data, const reason *group)
     char *variants = words_join(&group->variants, ", ");
     char *text = format_text("%s: %s (%zu %s at %s=%s)%s%s", dataset_text(row, "status"), variants,
                              group->row_count, group->row_count == 1 ? "row," : "rows, first",
-                             data->keys.items[0], row->keys[0], *note ? ": " : "", note);
+                             data->keys.cells[0], row->keys[0], *note ? ": " : "", note);
     free(variants);
     return text;
 }
@@ -51,19 +51,19 @@ static void add_reasons(words *lines, const dataset *data, bool skips)
             continue;
         }
         char *text = gist(row);
-        reason *group = &groups[words_include(&gists, text)];
+        reason *group = &groups[words_place(&gists, text)];
         free(text);
         if (group->row_count++ == 0) {
             group->first_row = i;
         }
-        words_include(&group->variants, row->variant);
+        record_include(&group->variants, row->variant);
     }
     for (size_t i = 0; i < gists.count; i++) {
         words_take(lines, describe(data, &groups[i]));
-        words_free(&groups[i].variants);
+        record_free(&groups[i].variants);
     }
     free(groups);
-    words_free(&gists);
+    record_free(&gists);
 }
 
 words reasons_list(const dataset *data)

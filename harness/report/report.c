@@ -13,14 +13,14 @@ static words list_problems(const source *sources, size_t count)
     words problems = {0};
     for (const assay_problem *const *known = builtin_problems; *known; known++) {
         for (const source *folder = sources; folder < sources + count; folder++) {
-            if (words_find(&folder->problems, (*known)->name) < folder->problems.count) {
-                words_include(&problems, (*known)->name);
+            if (record_find(&folder->problems, (*known)->name) < folder->problems.count) {
+                record_include(&problems, (*known)->name);
             }
         }
     }
     for (const source *folder = sources; folder < sources + count; folder++) {
         for (size_t i = 0; i < folder->problems.count; i++) {
-            words_include(&problems, folder->problems.items[i]);
+            record_include(&problems, folder->problems.cells[i]);
         }
     }
     return problems;
@@ -34,7 +34,7 @@ static bool report_on(const source *sources, size_t count, const char *folder, f
     grid *layouts = allocate(problems.count, sizeof *layouts);
     bool ok = true;
     for (size_t i = 0; ok && i < problems.count; i++) {
-        ok = dataset_gather(&data[i], problems.items[i], sources, count, why);
+        ok = dataset_gather(&data[i], problems.cells[i], sources, count, why);
         if (ok) {
             slicings[i] = slices_find(&data[i], 0, false);
             layouts[i] = grid_arrange(&slicings[i]);
@@ -49,7 +49,7 @@ static bool report_on(const source *sources, size_t count, const char *folder, f
     free(layouts);
     free(slicings);
     free(data);
-    words_free(&problems);
+    record_free(&problems);
     return ok;
 }
 

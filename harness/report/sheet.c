@@ -27,11 +27,11 @@ void sheet_free(sheet *page)
 {
     free(page->name);
     free(page->title);
-    words_free(&page->captions);
-    words_free(&page->headings);
-    words_free(&page->threads);
-    words_free(&page->cells);
-    words_free(&page->notes);
+    record_free(&page->captions);
+    record_free(&page->headings);
+    record_free(&page->threads);
+    record_free(&page->body);
+    record_free(&page->notes);
 }
 
 char *format_with_threads(const char *text, const char *threads, const char *usual)

@@ -9,7 +9,7 @@ typedef struct {
     words captions; /* such as the settings that all cases share, and the hardware */
     words headings;
     words threads;       /* under each heading: "16 threads", or empty */
-    words cells;         /* line after line, one a heading */
+    words body;          /* line after line, a cell a heading */
     words notes;         /* such as why rows did not pass */
     size_t text_columns; /* these come first, and keep to the left */
 } sheet;

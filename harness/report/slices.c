@@ -90,7 +90,7 @@ static const char *setting(const slices *all, size_t slice, size_t key)
     if (is_free(all, key)) {
         return "";
     }
-    return equals_size(all, model, key) ? data->keys.items[all->along] : model->keys[key];
+    return equals_size(all, model, key) ? data->keys.cells[all->along] : model->keys[key];
 }
 
 bool slices_differ_in(const slices *all, size_t key)
@@ -110,10 +110,10 @@ char *slice_settings(const slices *all, size_t slice, settings_kind kind)
     for (size_t key = 0; key < keys->count; key++) {
         const char *value = setting(all, slice, key);
         if (*value && slices_differ_in(all, key) == (kind == SETTINGS_DISTINCT)) {
-            words_take(&settings, format_text("%s=%s", keys->items[key], value));
+            words_take(&settings, format_text("%s=%s", keys->cells[key], value));
         }
     }
     char *text = words_join(&settings, ", ");
-    words_free(&settings);
+    record_free(&settings);
     return one_line(text);
 }

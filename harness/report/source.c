@@ -25,11 +25,11 @@ static char *choose_label(char *const *folders, size_t count, size_t index)
     words names = {0};
     for (size_t i = 0; i < count; i++) {
         char *name = last_component(folders[i]);
-        words_include(&names, name);
+        record_include(&names, name);
         free(name);
     }
     const bool distinct = names.count == count;
-    words_free(&names);
+    record_free(&names);
     return one_line(distinct ? last_component(folders[index]) : format_text("%s", folders[index]));
 }
 
@@ -42,14 +42,14 @@ static char *describe_hardware(const json_t *runs, const char *label)
             const json_t *device = json_object_get(json_array_get(runs, i), devices[d]);
             const char *name = json_string_value(json_object_get(device, "name"));
             if (name) {
-                words_include(&names, name);
+                record_include(&names, name);
             }
         }
     }
     char *joined = words_join(&names, ", ");
     char *text = format_text("%s%s%s", label, *label ? ": " : "", joined);
     free(joined);
-    words_free(&names);
+    record_free(&names);
     return one_line(text);
 }
 
@@ -68,7 +68,7 @@ static bool list_problems(words *problems, const char *folder, failure *why)
     }
     for (int i = 0; i < count; i++) {
         *strrchr(entries[i]->d_name, '.') = '\0';
-        words_include(problems, entries[i]->d_name);
+        record_include(problems, entries[i]->d_name);
         free(entries[i]);
     }
     free(entries);
@@ -96,7 +96,7 @@ bool source_read(source *out, char *const *folders, size_t count, size_t index, 
     bool ok = out->runs && list_problems(&out->problems, folder, why);
     out->tables = allocate(out->problems.count, sizeof *out->tables);
     for (size_t i = 0; ok && i < out->problems.count; i++) {
-        ok = read_table(&out->tables[i], folder, out->problems.items[i], why);
+        ok = read_table(&out->tables[i], folder, out->problems.cells[i], why);
     }
     return ok;
 }
@@ -117,7 +117,7 @@ void source_free(source *folder)
         table_free(&folder->tables[i]);
     }
     free(folder->tables);
-    words_free(&folder->problems);
+    record_free(&folder->problems);
     json_decref(folder->runs);
     free(folder->hardware);
     free(folder->label);

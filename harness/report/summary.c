@@ -17,7 +17,7 @@ static char *format_comparison(const headline *top, const char *role)
     const dataset_row *rival = rival_of(top->layout, row, role);
     char *ratio = format_ratio(rival->median_s / row->median_s);
     char *name = format_with_threads(rival->variant, rival->threads, row->threads);
-    char *size = format_text(", at %s=%s", top->layout->slicing->data->keys.items[0], row->keys[0]);
+    char *size = format_text(", at %s=%s", top->layout->slicing->data->keys.cells[0], row->keys[0]);
     char *text = format_text("%s× %s%s", ratio, name, row == top->row ? "" : size);
     free(size);
     free(name);
@@ -40,19 +40,19 @@ static void add_line(sheet *page, const headline *top)
     const bool throttled = strtod(dataset_text(row, "throttled"), NULL) > 0;
     char *time = format_time(row->median_s);
     char *settings = headline_case(top);
-    words_take(&page->cells, one_line(format_text("%s", top->layout->slicing->data->problem)));
+    words_take(&page->body, one_line(format_text("%s", top->layout->slicing->data->problem)));
     if (*row->folder->label) {
-        words_take(&page->cells, format_text("%s", row->folder->label));
+        record_add(&page->body, row->folder->label);
     }
-    words_take(&page->cells, format_with_threads(settings, row->threads, ""));
-    words_take(&page->cells, format_text("%s%s", time, throttled ? "*" : ""));
+    words_take(&page->body, format_with_threads(settings, row->threads, ""));
+    words_take(&page->body, format_text("%s%s", time, throttled ? "*" : ""));
     for (const char *const *role = RIVAL_ROLES; *role; role++) {
-        words_take(&page->cells, format_comparison(top, *role));
+        words_take(&page->body, format_comparison(top, *role));
     }
-    words_take(&page->cells, format_share(row));
-    words_include(&page->captions, row->folder->hardware);
+    words_take(&page->body, format_share(row));
+    record_include(&page->captions, row->folder->hardware);
     if (throttled) {
-        words_include(&page->notes, "* Some samples met a power or thermal limit.");
+        record_include(&page->notes, "* Some samples met a power or thermal limit.");
     }
     free(settings);
     free(time);
@@ -92,16 +92,16 @@ sheet summary_sheet(const corpus *all, const char *variant)
             const headline top = headline_find(layout, &all->folders[f], variant);
             if (top.row) {
                 add_line(&page, &top);
-                words_include(&timed, layout->slicing->data->problem);
+                record_include(&timed, layout->slicing->data->problem);
             }
         }
         note_failures(&page, layout->slicing->data, variant);
     }
     char *missing = headline_missing("Not measured: ", &timed);
     if (*missing) {
-        words_include(&page.notes, missing);
+        record_include(&page.notes, missing);
     }
     free(missing);
-    words_free(&timed);
+    record_free(&timed);
     return page;
 }

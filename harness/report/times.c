@@ -23,7 +23,7 @@ static void add_table(sheet *page, const grid *layout)
     for (size_t key = 0; key < data->keys.count; key++) {
         shown[key] = key == 0 || slices_differ_in(layout->slicing, key);
         if (shown[key]) {
-            sheet_add_heading(page, data->keys.items[key], "");
+            sheet_add_heading(page, data->keys.cells[key], "");
         }
     }
     if (overlaid) {
@@ -37,14 +37,14 @@ static void add_table(sheet *page, const grid *layout)
         const dataset_row *row = &data->rows[layout->lines[line].example];
         for (size_t key = 0; key < data->keys.count; key++) {
             if (shown[key]) {
-                words_take(&page->cells, format_text("%s", row->keys[key]));
+                record_add(&page->body, row->keys[key]);
             }
         }
         if (overlaid) {
-            words_take(&page->cells, format_text("%s", row->folder->label));
+            record_add(&page->body, row->folder->label);
         }
         for (size_t column = 0; column < layout->column_count; column++) {
-            words_take(&page->cells, format_cell(grid_cell(layout, line, column)));
+            words_take(&page->body, format_cell(grid_cell(layout, line, column)));
         }
     }
     free(shown);
@@ -69,7 +69,7 @@ sheet times_sheet(const grid *layout)
                   .notes = reasons_list(data)};
     words_take(&page.captions, slice_settings(layout->slicing, 0, SETTINGS_SHARED));
     for (size_t i = 0; i < data->row_count; i++) {
-        words_include(&page.captions, data->rows[i].folder->hardware);
+        record_include(&page.captions, data->rows[i].folder->hardware);
     }
     add_table(&page, layout);
     return page;

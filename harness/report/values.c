@@ -31,9 +31,9 @@ void values_print(FILE *out, const corpus *all)
     const source *folder = &all->folders[0];
     facts known = facts_of(folder);
     for (size_t i = 0; i < known.names.count; i++) {
-        if (is_plain(known.names.items[i])) {
-            fprintf(out, "\\assayfact{%s}", known.names.items[i]);
-            latex_put(out, "{", known.values.items[i], "}\n");
+        if (is_plain(known.names.cells[i])) {
+            fprintf(out, "\\assayfact{%s}", known.names.cells[i]);
+            latex_put(out, "{", known.values.cells[i], "}\n");
         }
     }
     facts_free(&known);

@@ -4,49 +4,28 @@
 
 #include <ctype.h>
 #include <stdlib.h>
-#include <string.h>
 
 void words_take(words *list, char *text)
 {
-    list->items = grow(list->items, list->count, sizeof *list->items);
-    list->items[list->count++] = text;
+    list->cells = grow(list->cells, list->count, sizeof *list->cells);
+    list->cells[list->count++] = text;
 }
 
-size_t words_find(const words *list, const char *text)
+size_t words_place(words *list, const char *text)
 {
-    size_t at = 0;
-    while (at < list->count && strcmp(list->items[at], text) != 0) {
-        at++;
-    }
-    return at;
-}
-
-size_t words_include(words *list, const char *text)
-{
-    const size_t at = words_find(list, text);
-    if (at == list->count) {
-        words_take(list, format_text("%s", text));
-    }
-    return at;
+    record_include(list, text);
+    return record_find(list, text);
 }
 
 char *words_join(const words *list, const char *separator)
 {
     char *text = allocate(1, 1);
     for (size_t i = 0; i < list->count; i++) {
-        char *longer = format_text("%s%s%s", text, i ? separator : "", list->items[i]);
+        char *longer = format_text("%s%s%s", text, i ? separator : "", list->cells[i]);
         free(text);
         text = longer;
     }
     return text;
-}
-
-void words_free(words *list)
-{
-    for (size_t i = 0; i < list->count; i++) {
-        free(list->items[i]);
-    }
-    free(list->items);
 }
 
 char *one_line(char *text)
