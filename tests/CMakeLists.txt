@@ -48,10 +48,18 @@ endforeach()
 add_test(NAME verify COMMAND program verify)
 assay_test(verify.cuda program verify variant=cuda --require-gpu)
 
-# This suite names every peer, so it reads only where all were built.
-if(TARGET module_m4ri AND TARGET module_m4rie AND TARGET module_cusolver)
-    add_test(NAME headline_suite COMMAND program sweep headline --dry-run)
-endif()
+# A suite reads only where the peers that it names were built.
+foreach(peer IN ITEMS m4ri m4rie cusolver cublas)
+    if(NOT TARGET module_${peer})
+        list(APPEND missing_peers "no variant '${peer}'")
+    endif()
+endforeach()
+file(GLOB suites CONFIGURE_DEPENDS ../datasets/suites/*.suite)
+foreach(file IN LISTS suites)
+    cmake_path(GET file STEM name)
+    add_test(NAME suite.${name} COMMAND program sweep ${name} --dry-run)
+    set_tests_properties(suite.${name} PROPERTIES SKIP_REGULAR_EXPRESSION "${missing_peers}")
+endforeach()
 
 # Results that a release has stored must go on opening.
 file(COPY ${PROJECT_SOURCE_DIR}/results/h200 DESTINATION stored)
