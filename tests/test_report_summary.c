@@ -61,12 +61,28 @@ static void overlaid_folders_are_not_compared_with_each_other(void **state)
     assert_int_equal(count_files("ran*"), 0);
 }
 
+static void the_reference_is_drawn_only_where_there_is_no_rival(void **state)
+{
+    (void)state;
+    need_gnuplot();
+    write_folder("a", RACE_HEADER TIMED("cuda", "tuned", GPU, "8", "1")
+                          TIMED("old", "baseline", GPU, "8", "2")
+                              TIMED("cpu", "tuned", "cpu,1", "8", "4")
+                                  TIMED("judge", "reference", "cpu,1", "8", "12"));
+    assert_int_equal(report((char *[]){"a"}, 1).status, EXIT_FINE);
+    const char *svg = contents("a/figures/summary.svg");
+    assert_contains(svg, ">cpu, 1 thread, over judge<");
+    assert_contains(svg, ">3.0× at n=8<");
+    assert_null(strstr(svg, "cuda over judge"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         IN_SCRATCH(the_longest_curve_is_quoted_at_its_largest_size),
         IN_SCRATCH(a_usual_size_is_preferred_and_unusual_settings_are_named),
         IN_SCRATCH(overlaid_folders_are_not_compared_with_each_other),
+        IN_SCRATCH(the_reference_is_drawn_only_where_there_is_no_rival),
     };
     return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
 }

@@ -21,14 +21,24 @@ typedef struct {
     words problems;
 } comparisons;
 
+static void add_if_measured(comparisons *lines, headline top, const char *role)
+{
+    if (top.row && headline_compared(&top, role)) {
+        lines->items = grow(lines->items, lines->count, sizeof *lines->items);
+        lines->items[lines->count++] = (comparison){top, role};
+        record_include(&lines->problems, top.layout->slicing->data->problem);
+    }
+}
+
+/* Lyra2 has no rival on the CPU, and would have no line but for its reference. */
 static void add_comparisons(comparisons *lines, headline top)
 {
-    for (const char *const *role = RIVAL_ROLES; top.row && *role; role++) {
-        if (headline_compared(&top, *role)) {
-            lines->items = grow(lines->items, lines->count, sizeof *lines->items);
-            lines->items[lines->count++] = (comparison){top, *role};
-            record_include(&lines->problems, top.layout->slicing->data->problem);
-        }
+    const size_t before = lines->count;
+    for (const char *const *role = RIVAL_ROLES; *role; role++) {
+        add_if_measured(lines, top, *role);
+    }
+    if (lines->count == before) {
+        add_if_measured(lines, top, "reference");
     }
 }
 

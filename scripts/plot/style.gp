@@ -11,23 +11,26 @@ STYLES = "\
     cuda-sturm     0xE69F00   4 \
     cuda-lu        0xE69F00   4 \
     cuda-panels    0x882255   8 \
+    cuda-relay     0xE69F00   4 \
+    cuda-quads     0x882255   8 \
+    cuda-global    0x117733   6 \
     cuda-baseline  0xCC79A7  11 \
     cpu            0x0072B2  13 \
     cpu-gfni       0x332288   6 \
     cpu-avx512     0x332288  14 \
     cpu-avx2       0x56B4E9  10 \
     cpu-portable   0x44AA99  12 \
-    cpu-baseline   0x999933  15 \
+    cpu-baseline   0x999933  11 \
     flint          0x000000   9 \
     m4ri           0x117733   5 \
-    m4rie          0x117733  15 \
+    m4rie          0x117733   5 \
     lapack         0x000000   5 \
     lapack-sterf   0x999933   8 \
     reference      0x000000   5 \
     cublas         0x117733   9 \
     cusolver       0x117733   9"
 listed_count = words(STYLES) / 3
-MARKER_COUNT = 15
+MARKER_COUNT = 14
 
 # Any other name picks one of these colours and the marker +, x or *, by its letters alone.
 OTHER_COLOURS = "0xAA4499 0x009E73 0x661100 0x6699CC 0x999933 0xCC6677 0x555555"

@@ -29,7 +29,7 @@ do for [row = 1:rows] {
     comparison_letters = larger(comparison_letters, strlen(field(row, "comparison")))
     headline_letters = larger(headline_letters, strlen(field(row, "headline")))
 }
-title = "Speed-up over the baseline and the best peer"
+title = "Speed-up over the baseline and the best peer, or else the reference"
 settings = "a tick for each measured size, and a marker for the size that is named"
 load scripts . "page.gp"
 
