@@ -1,21 +1,28 @@
 #!/usr/bin/env bash
-# Builds the report and the paper from a folder of results, which it leaves as it is. It needs no GPU.
+# Builds the report and the paper from folders of results, which it leaves as they are. It needs no
+# GPU. The paper takes each problem from the first folder that has it, and is build/paper/paper.pdf.
 #
-# Usage: scripts/paper.sh [RESULTS]     (default: results/h200; the PDF is build/paper/paper.pdf)
+# Usage: scripts/paper.sh [RESULTS...]     (default: results/h200, then the others in results/)
 set -euo pipefail
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
 
-results=$(realpath -m -- "${1:-$root/results/h200}")
+shopt -s extglob nullglob
+(($#)) || set -- "$root/results/h200" "$root"/results/!(h200)/
 out=$build/paper
-if (($# > 1)) || [[ ! -f $results/manifest.json ]]; then
-    echo "usage: scripts/paper.sh [RESULTS], a folder with a manifest.json from assay sweep" >&2
-    exit 2
-fi
-if [[ $results/ == "$out"/* ]]; then
-    echo "$results lies in $out, which is replaced; move it first" >&2
-    exit 2
-fi
+folders=()
+for given; do
+    folder=$(realpath -m -- "$given")
+    if [[ ! -f $folder/manifest.json ]]; then
+        echo "$given has no manifest.json from assay sweep; usage: scripts/paper.sh [RESULTS...]" >&2
+        exit 2
+    fi
+    if [[ $folder/ == "$out"/* ]]; then
+        echo "$folder lies in $out, which is replaced; move it first" >&2
+        exit 2
+    fi
+    folders+=("$folder")
+done
 
 # A build that is already there keeps its options. A new one leaves out CUDA, in a folder of its own.
 build_program() {
@@ -27,14 +34,33 @@ build_program() {
     cmake --build "$program_build" --parallel "$(nproc)" --target program
 }
 
+# assay report writes into the first folder, so it gets a copy of that one, under the same name.
+write_report() {
+    local copy=results/${folders[0]##*/}
+    mkdir -p "$copy"
+    cp "${folders[0]}"/*.csv "${folders[0]}/manifest.json" "$copy"
+    "$program_build/bin/assay" report "$copy" "${folders[@]:1}" >/dev/null 2>report.log ||
+        { cat report.log >&2 && exit 2; }
+    mv "$copy/figures" .
+}
+
+first_csv_of() {
+    local folder
+    for folder in "${folders[@]}"; do
+        [[ -f $folder/$1.csv ]] && echo "$folder/$1.csv" && return
+    done
+    return 1
+}
+
 # A script's status 2 says that the folder has no rows for it, which the paper then says too.
 draw_panels() {
-    local name script problem rest words
+    local name script problem rest csv words
     mkdir panels
     while read -r name script problem rest; do
-        [[ $name && $name != \#* && -f results/$problem.csv ]] || continue
+        [[ $name && $name != \#* ]] || continue
+        csv=$(first_csv_of "$problem") || continue
         read -ra words <<<"$rest"
-        gnuplot --default-settings -c "$root/scripts/plot/$script.gp" "results/$problem.csv" \
+        gnuplot --default-settings -c "$root/scripts/plot/$script.gp" "$csv" \
             "panels/$name" "${words[@]}" </dev/null 2>panels/log || (($? == 2)) ||
             { cat panels/log >&2 && exit 1; }
     done <"$root/paper/figures.txt"
@@ -52,11 +78,10 @@ install_packages "${packages[@]}" texlive-latex-base
 build_program
 
 rm -rf "$out"
-mkdir -p "$out/results"
+mkdir -p "$out"
 cp "$root"/paper/*.{tex,sty} "$out"
-cp "$results"/*.csv "$results/manifest.json" "$out/results"
 cd "$out"
-"$program_build/bin/assay" report results >/dev/null 2>report.log || { cat report.log >&2 && exit 2; }
+write_report
 draw_panels
 typeset_paper
-echo "The paper is $out/paper.pdf, and the whole report is $out/results/figures/index.html"
+echo "The paper is $out/paper.pdf, and the whole report is $out/figures/index.html"

@@ -27,7 +27,7 @@ PATH=none "$assay" report run >/dev/null 2>&1 || (($? == 3))
 
 # TeX's own account of a box lists its letters, so the PDF need not be read.
 typeset_text() {
-    printf '%s\n' '\documentclass{article}\usepackage{values}\input{run/figures/values}' \
+    printf '%s\n' '\documentclass{article}\usepackage{pieces}\input{run/figures/values}' \
         '\Usual{p}{family=random}\showboxbreadth=999 \showboxdepth=9' \
         '\begin{document}\input{run/figures/p}\Fact{cpu.name}' \
         "\hbox to 0pt{$1}\end{document}" >test.tex
@@ -35,12 +35,17 @@ typeset_text() {
     sed -n 's/^\.*\\OT1[^ ]* \(.\).*/\1/p' test.log | tr -d '\n'
 }
 
-found=$(typeset_text '\Time{p, fast, n=8};\Time{p, fast, n=80};\LongestTime{p, fast, family=*};
+expect() {
+    local found
+    found=$(typeset_text "$2")
+    [[ $found == *"$1" ]] || { echo "expected $1, found $found" && exit 1; }
+}
+
+expect '1.00ms;38.0ms;12.3s;104%;5.1%;4.0;2.0;3;1;[notmeasured];[notmeasured];4' \
+    '\Time{p, fast, n=8};\Time{p, fast, n=80};\LongestTime{p, fast, family=*};
     \Share{p, fast, n=8};\Share{p, fast, n=80};\Speedup{p, n=8}{fast}{slow, threads=4};
     \WorstError{p, fast};\Count{p, fast, family=*};\Rows{status=fail};\Time{p, slow, n=80};
-    \Speedup{p, n=80}{fast}{slow};\Fact{cpu.threads}')
-expected='1.00ms;38.0ms;12.3s;104%;5.1%;4.0;2.0;3;1;[notmeasured];[notmeasured];4'
-[[ $found == *"$expected" ]] || { echo "expected $expected, found $found" && exit 1; }
+    \Speedup{p, n=80}{fast}{slow};\Fact{cpu.threads}'
 if grep -q 'pk>' test.log; then
     echo "a bitmap font was used" && exit 1
 fi
@@ -49,3 +54,12 @@ if typeset_text '\Time{p, fast}'; then
     echo "a look-up that matches two rows was accepted" && exit 1
 fi
 grep -q 'Several rows match' test.log
+
+# Each problem, and what is said of its machine, comes from the first folder that has it.
+mkdir 'b_2 %' unused
+echo '{"format": 1, "runs": [{"cpu": {"threads": 7}}]}' | tee unused/manifest.json >'b_2 %/manifest.json'
+head -2 run/p.csv | sed 's/0.00099996/5/' | tee 'b_2 %'/{p,q}.csv >unused/q.csv
+PATH=none "$assay" report run 'b_2 %' unused >/dev/null 2>&1 || (($? == 3))
+expect '1.00ms;5.00s;run:p,4,1;b_2%:q,7,0;4onb_2%' '\Time{p, fast, n=8};\Time{q, fast};
+    \ForEachFolder{\Fact{label}:\Problems,\Fact{cpu.threads},\Rows{status=fail};}
+    \Fact{cpu.threads}\OnMachineOf{q}'

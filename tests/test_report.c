@@ -144,6 +144,21 @@ static void values_hold_the_last_of_repeated_rows_and_every_runs_facts(void **st
     assert_contains(contents("a/figures/machine.md"), "| cpu.name | A\\&B and C |");
 }
 
+static void values_take_a_problem_whole_from_the_first_folder_that_has_it(void **state)
+{
+    (void)state;
+    need_gnuplot();
+    write_folder("a", HEADER PASS("cpu", "8,8,mul", "0.125"));
+    write_folder("b", HEADER PASS("other", "8,8,mul", "0.25"));
+    write_file("b", "q.csv", HEADER PASS("cpu", "8,8,mul", "0.375"));
+    assert_int_equal(report((char *[]){"a", "b"}, 2).status, EXIT_FINE);
+    const char *text = contents("a/figures/values.tex");
+    assert_contains(text, "\\assayfolder{a}\n\\assayfact{cpu.name}{Chip}\n");
+    assert_contains(text, " median_s=0.125 ");
+    assert_null(strstr(text, "other"));
+    assert_contains(strstr(text, "\\assayfolder{b}\n"), "\\assayrow{q}{cpu}{ ");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -155,6 +170,7 @@ int main(void)
         IN_SCRATCH(verdicts_make_a_table_and_no_figure),
         IN_SCRATCH(names_and_notes_stay_text_in_every_markup),
         IN_SCRATCH(values_hold_the_last_of_repeated_rows_and_every_runs_facts),
+        IN_SCRATCH(values_take_a_problem_whole_from_the_first_folder_that_has_it),
     };
     return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
 }

@@ -26,9 +26,8 @@ static void print_row(FILE *out, const char *problem, const dataset_row *row)
     fputs("}\n", out);
 }
 
-void values_print(FILE *out, const corpus *all)
+static void print_facts(FILE *out, const source *folder)
 {
-    const source *folder = &all->folders[0];
     facts known = facts_of(folder);
     for (size_t i = 0; i < known.names.count; i++) {
         if (is_plain(known.names.cells[i])) {
@@ -37,11 +36,33 @@ void values_print(FILE *out, const corpus *all)
         }
     }
     facts_free(&known);
-    for (const grid *layout = all->layouts; layout < all->layouts + all->problem_count; layout++) {
-        const dataset *data = layout->slicing->data;
-        for (const dataset_row *row = data->rows; row < data->rows + data->row_count; row++) {
-            if (row->folder == folder && grid_shows(layout, row)) {
-                print_row(out, data->problem, row);
+}
+
+/* A problem comes whole from one folder, so that a document cannot divide one machine's time by
+ * another's. */
+static const source *supplier_of(const corpus *all, const char *problem)
+{
+    const source *folder = all->folders;
+    while (record_find(&folder->problems, problem) == folder->problems.count) {
+        folder++;
+    }
+    return folder;
+}
+
+void values_print(FILE *out, const corpus *all)
+{
+    for (const source *folder = all->folders; folder < all->folders + all->folder_count; folder++) {
+        latex_put(out, "\\assayfolder{", folder->label, "}\n");
+        print_facts(out, folder);
+        for (size_t p = 0; p < all->problem_count; p++) {
+            const dataset *data = all->layouts[p].slicing->data;
+            if (supplier_of(all, data->problem) != folder) {
+                continue;
+            }
+            for (const dataset_row *row = data->rows; row < data->rows + data->row_count; row++) {
+                if (row->folder == folder && grid_shows(&all->layouts[p], row)) {
+                    print_row(out, data->problem, row);
+                }
             }
         }
     }

@@ -1,4 +1,4 @@
-/* Every row and every fact of a folder as a LaTeX command, so that a document can quote a number
+/* Rows and facts as LaTeX commands, so that a document can quote a number
  * and never retype it. paper/values.sty defines the commands. */
 #pragma once
 
@@ -6,6 +6,7 @@
 
 #include <stdio.h>
 
-/* A line "\assayrow{PROBLEM}{VARIANT}{ COLUMN=VALUE ... }" for each of the first folder's rows that
- * the tables show, and "\assayfact{NAME}{VALUE}" for each of its facts. */
+/* For each folder, a line "\assayfolder{LABEL}", then "\assayfact{NAME}{VALUE}" for each fact, and
+ * "\assayrow{PROBLEM}{VARIANT}{ COLUMN=VALUE ... }" for each row that the tables show, unless an
+ * earlier folder has that problem. */
 void values_print(FILE *out, const corpus *all);
