@@ -93,6 +93,24 @@ static void test_structs_of_a_later_release(void **state)
     assert_contains(verdict(), "needs a newer assay");
 }
 
+static void test_problems_that_take_files(void **state)
+{
+    (void)state;
+    assay_files files = *gf2_mul_problem.files;
+    AFTER(made.problems[0].files = &files, "accepted");
+    AFTER((made.problems[0].files = &files, files.kind = 3), "files: it needs a measure");
+    AFTER((made.problems[0].files = &files, files.size = 8), "sizeof(assay_files)");
+    files = *lyra2_problem.files;
+    AFTER((made.problems[0].files = &files, made.output.use = ASSAY_INPUT_OUTPUT), "cannot hold y");
+
+    /* In a table from before the field, the next entry lies in its place. */
+    make_module();
+    made.problems[0].size = offsetof(assay_problem, files);
+    assert_contains(verdict(), "accepted");
+    made.problems[0].files = &files;
+    assert_null(problem_files(made.problems));
+}
+
 static void test_missing_parts(void **state)
 {
     (void)state;
@@ -201,10 +219,15 @@ static void test_no_axis_is_named_as_a_column(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(test_sizes),         cmocka_unit_test(test_structs_of_a_later_release),
-        cmocka_unit_test(test_missing_parts), cmocka_unit_test(test_default_cases),
-        cmocka_unit_test(test_names),         cmocka_unit_test(test_files),
-        cmocka_unit_test(test_examples),      cmocka_unit_test(test_no_axis_is_named_as_a_column),
+        cmocka_unit_test(test_sizes),
+        cmocka_unit_test(test_structs_of_a_later_release),
+        cmocka_unit_test(test_missing_parts),
+        cmocka_unit_test(test_default_cases),
+        cmocka_unit_test(test_names),
+        cmocka_unit_test(test_files),
+        cmocka_unit_test(test_examples),
+        cmocka_unit_test(test_problems_that_take_files),
+        cmocka_unit_test(test_no_axis_is_named_as_a_column),
     };
     return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
 }

@@ -3,7 +3,10 @@
 
 #include "cli/commands.h"
 #include "formats/matrix_file.h"
+#include "support/memory.h"
 #include "support/names.h"
+
+#include <stdlib.h>
 
 /* argp takes a key outside ASCII for an option that has no short form. */
 enum { FIRST_KEY = 256 };
@@ -12,6 +15,7 @@ enum { FIRST_KEY = 256 };
 static const struct argp_option options[] = {
     {"output", 'o', "FILE", .doc = "write the result here: text, .csv, .mtx or .npy"},
     {"variant", KEY(RUN_VARIANT), "NAME", .doc = "use this variant rather than the fastest"},
+    {"plugin", KEY(RUN_PLUGIN), "FILE", .doc = "load variants from a module"},
     {"check", KEY(RUN_CHECK), .doc = "check the result before giving it"},
     {.doc = "Over finite fields:"},
     {"field", KEY(RUN_FIELD), "FIELD", .doc = "gf2 (the default) or gf256"},
@@ -63,6 +67,10 @@ static error_t take_option(int key, char *argument, struct argp_state *state)
     if (option < 0 || option >= RUN_OPTIONS) {
         return ARGP_ERR_UNKNOWN;
     }
+    if (option == RUN_PLUGIN) {
+        asked->plugins = grow(asked->plugins, asked->plugin_count, sizeof *asked->plugins);
+        asked->plugins[asked->plugin_count++] = argument;
+    }
     asked->options[option] = argument ? argument : "";
     return 0;
 }
@@ -95,9 +103,25 @@ static bool perform(const operation *chosen, run_request *asked, int files, fail
     if (!check_files(chosen, asked->files, files, why) || !check_options(chosen, asked, why)) {
         return false;
     }
-    const bool fine = catalog_open(&asked->known, NULL, 0, why) && chosen->run(asked, why);
+    const bool fine = catalog_open(&asked->known, asked->plugins, asked->plugin_count, why) &&
+                      chosen->run(asked, why);
     catalog_close(&asked->known);
     return fine;
+}
+
+static bool dispatch(run_request *asked, char **operands, int count, failure *why)
+{
+    name_list valid = {0};
+    for (size_t i = 0; i < sizeof operations / sizeof *operations; i++) {
+        if (count > 0 && strcasecmp(operations[i].name, operands[0]) == 0) {
+            asked->operation = operations[i].name;
+            asked->files = operands + 1;
+            return perform(&operations[i], asked, count - 1, why);
+        }
+        name_list_add(&valid, operations[i].name);
+    }
+    return count ? fail_unknown(why, "operation", operands[0], &valid)
+                 : fail(why, EXIT_BAD_INPUT, "run needs an operation: %s", valid.text);
 }
 
 bool command_run(int argc, char **argv, failure *why)
@@ -109,15 +133,7 @@ bool command_run(int argc, char **argv, failure *why)
     run_request asked = {0};
     char **operands = NULL;
     const int count = parse_options(&parser, argc, argv, &asked, &operands);
-    name_list valid = {0};
-    for (size_t i = 0; i < sizeof operations / sizeof *operations; i++) {
-        if (count > 0 && strcmp(operations[i].name, operands[0]) == 0) {
-            asked.operation = operands[0];
-            asked.files = operands + 1;
-            return perform(&operations[i], &asked, count - 1, why);
-        }
-        name_list_add(&valid, operations[i].name);
-    }
-    return count ? fail_unknown(why, "operation", operands[0], &valid)
-                 : fail(why, EXIT_BAD_INPUT, "run needs an operation: %s", valid.text);
+    const bool fine = dispatch(&asked, operands, count, why);
+    free(asked.plugins);
+    return fine;
 }

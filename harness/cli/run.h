@@ -6,13 +6,11 @@
 
 #include <inttypes.h>
 
-/* A matrix's size in a message. */
-#define SHAPE "%" PRId64 " x %" PRId64
-
 /* Those that every operation has come first, and each operation's own lie together. */
 typedef enum {
     RUN_OUTPUT,
     RUN_VARIANT,
+    RUN_PLUGIN,
     RUN_CHECK,
     RUN_FIELD,
     RUN_POLY,
@@ -38,6 +36,8 @@ typedef struct {
     char **files; /* ends with NULL */
     const char
         *options[RUN_OPTIONS]; /* each one's argument; "" if it takes none; NULL if not given */
+    char **plugins;
+    size_t plugin_count;
     catalog known;
 } run_request;
 
@@ -48,21 +48,27 @@ run_operation run_mul, run_elimination, run_eig, run_det, run_lyra2;
 /* The bits of an entry, from --type. */
 bool run_real_bits(int *bits, const run_request *asked, failure *why);
 
-/* Refuses the first file's matrix unless it is square, as it must be to have `what`. */
-bool run_needs_square(const run_request *asked, const dense_matrix *a, const char *what,
-                      failure *why);
+/* What an operation hands to its problem. */
+typedef struct {
+    const char *problem;
+    const dense_matrix *inputs; /* the problem's first arrays, which give the sizes */
+    int files;                  /* how many of them have a shape of their own */
+} run_operands;
+
+/* The case of these operands and KEY=VALUE words, unless their shapes make none. */
+bool run_settle(problem_case *of, const run_request *asked, run_operands given, const char *words,
+                failure *why);
 
 /* A case's outputs, in their places among its arrays. The rest are all zeros. */
 typedef struct {
     dense_matrix arrays[ASSAY_MAX_ARRAYS];
 } run_answer;
 
-/* Runs the variant that was asked for, or the fastest, on the case with these KEY=VALUE words,
- * which are freed. `inputs` are the problem's first arrays. With --check, a wrong answer is a
- * failure. `out` gets the outputs, each as one matrix, and is released whether or not this
- * succeeds. */
-bool run_case(run_answer *out, const run_request *asked, const char *problem, char *words,
-              const dense_matrix *inputs, failure *why);
+/* Runs the variant that was asked for, or the fastest, on that case. The words are freed. With
+ * --check, a wrong answer is a failure. `out` gets the outputs, each as one matrix, and is released
+ * whether or not this succeeds. */
+bool run_case(run_answer *out, const run_request *asked, run_operands given, char *words,
+              failure *why);
 
 void run_answer_free(run_answer *answer);
 

@@ -4,6 +4,7 @@
 #include "engine/bench.h"
 #include "engine/direct.h"
 #include "formats/matrix_file.h"
+#include "problems/common/library.h"
 #include "support/memory.h"
 #include "support/names.h"
 
@@ -23,23 +24,24 @@ bool run_real_bits(int *bits, const run_request *asked, failure *why)
            fail_unknown(why, "type", type, &(name_list){"f64, f32"});
 }
 
-bool run_needs_square(const run_request *asked, const dense_matrix *a, const char *what,
-                      failure *why)
+bool run_settle(problem_case *of, const run_request *asked, run_operands given, const char *words,
+                failure *why)
 {
-    return a->rows == a->cols ||
-           fail(why, EXIT_BAD_INPUT, "%s is " SHAPE ", but only a square matrix has %s",
-                asked->files[0], a->rows, a->cols, what);
-}
-
-/* The seed picks a check's probes and samples, which should not be the same every time. */
-static bool settle(problem_case *of, const catalog_entry *entry, const char *words, failure *why)
-{
+    /* The seed picks a check's probes and samples, which should not be the same every time. */
     uint32_t seed = 0;
     if (getentropy(&seed, sizeof seed) != 0) {
         return fail_errno(why, "a random seed");
     }
+    case_input input = {.held = given.inputs};
+    for (int i = 0; i < given.files; i++) {
+        input.shapes[i] = dense_matrix_shape(&given.inputs[i]);
+    }
+    for (int i = 0; asked->files[i]; i++) {
+        input.files[i].path = asked->files[i];
+    }
+    const catalog_entry *entry = catalog_problem(&asked->known, given.problem, why);
     char *all = format_text("%s seed=%" PRIu32, words, seed);
-    const bool fine = case_parse(of, entry->problem, all, why);
+    const bool fine = case_parse_for(of, entry->problem, &input, all, why);
     free(all);
     return fine;
 }
@@ -76,11 +78,9 @@ static const assay_variant *choose_variant(const char *name, const catalog_entry
     return worth_it && cuda && direct_probe(of, cuda, why) ? cuda : cpu;
 }
 
-static bool check(const problem_case *of, const assay_variant *variant, const assay_array *arrays,
-                  failure *why)
+static bool accept(assay_verdict verdict, const assay_variant *variant, failure *why)
 {
-    const assay_verdict verdict = direct_check(of, variant, arrays);
-    if (verdict.inconclusive) {
+    if (verdict_status(&verdict) == ROW_SKIP) {
         return fail(why, EXIT_CHECK_FAILED, "the answer cannot be checked: %s", verdict.note);
     }
     if (!verdict_passes(&verdict)) {
@@ -91,22 +91,36 @@ static bool check(const problem_case *of, const assay_variant *variant, const as
     return true;
 }
 
-bool run_case(run_answer *out, const run_request *asked, const char *problem, char *words,
-              const dense_matrix *inputs, failure *why)
+/* The library takes host arrays of any alignment, which spares the copies. Another's kernel gets
+ * all that plugin.h promises, and one that is named for a check is tried as verify would try it. */
+static bool call(const run_request *asked, const problem_case *of, const assay_variant *variant,
+                 const assay_array *arrays, failure *why)
+{
+    const bool check = asked->options[RUN_CHECK];
+    if (variant->open != library_open || (check && asked->options[RUN_VARIANT])) {
+        assay_verdict verdict = verdict_unchecked();
+        return direct_run_guarded(of, variant, arrays, check ? &verdict : NULL, why) &&
+               (!check || accept(verdict, variant, why));
+    }
+    return direct_run(of, variant, arrays, why) &&
+           (!check || accept(direct_check(of, variant, arrays), variant, why));
+}
+
+bool run_case(run_answer *out, const run_request *asked, run_operands given, char *words,
+              failure *why)
 {
     *out = (run_answer){0};
-    const catalog_entry *entry = catalog_problem(&asked->known, problem, why);
     problem_case of = {0};
-    const bool settled = settle(&of, entry, words, why);
+    const bool settled = run_settle(&of, asked, given, words, why);
     free(words);
     if (!settled) {
         return false;
     }
+    const catalog_entry *entry = catalog_problem(&asked->known, given.problem, why);
     const assay_variant *variant = choose_variant(asked->options[RUN_VARIANT], entry, &of, why);
     assay_layout bound = of.layout;
-    return variant && bind_arrays(out, bound.arrays, inputs, why) &&
-           direct_run(&of, variant, bound.arrays, why) &&
-           (!asked->options[RUN_CHECK] || check(&of, variant, bound.arrays, why));
+    return variant && bind_arrays(out, bound.arrays, given.inputs, why) &&
+           call(asked, &of, variant, bound.arrays, why);
 }
 
 void run_answer_free(run_answer *answer)

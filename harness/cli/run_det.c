@@ -14,9 +14,8 @@
 static bool compute(run_answer *out, const run_request *asked, const dense_matrix *a,
                     const char *output, failure *why)
 {
-    char *words = format_text("n=%" PRId64 " batch=%" PRId64 " type=f%d output=%s", a->cols,
-                              a->batch, a->bits, output);
-    return run_case(out, asked, "det", words, a, why);
+    return run_case(out, asked, (run_operands){"det", a, 1},
+                    format_text("type=f%d output=%s", a->bits, output), why);
 }
 
 static bool may_be_out_of_range(const dense_matrix *values, int64_t index)
@@ -83,8 +82,10 @@ static bool give_logarithms(const run_request *asked, const dense_matrix *a, fai
 
 static bool give_exact(const run_request *asked, const dense_matrix *a, failure *why)
 {
+    problem_case of;
     output_file file;
-    if (!output_file_open(&file, asked->options[RUN_OUTPUT], why)) {
+    if (!run_settle(&of, asked, (run_operands){"det", a, 1}, "", why) ||
+        !output_file_open(&file, asked->options[RUN_OUTPUT], why)) {
         return false;
     }
     for (int64_t i = 0; i < a->batch && !ferror(file.stream); i++) {
@@ -116,8 +117,7 @@ bool run_det(const run_request *asked, failure *why)
         !matrix_file_read(&a, asked->files[0], bits, why)) {
         return false;
     }
-    const bool fine = run_needs_square(asked, &a, "a determinant", why) &&
-                      (options[RUN_EXACT] ? give_exact
+    const bool fine = (options[RUN_EXACT] ? give_exact
                        : options[RUN_LOG] ? give_logarithms
                                           : give_values)(asked, &a, why);
     free(a.data);

@@ -19,31 +19,6 @@ typedef struct {
     run_answer answer;
 } job;
 
-static bool check_finite(const job *j, int which, const double *entries, failure *why)
-{
-    const int64_t n = j->read.n;
-    for (int64_t i = 0; i < j->read.batch * n; i++) {
-        if (!isfinite(dense_matrix_get(&j->inputs[which], i / n, i % n))) {
-            fail(why, EXIT_BAD_INPUT,
-                 "entry (%" PRId64 ", %" PRId64 ") is %g, which is not finite%s",
-                 i % n + 1 + (which == EIG_OFF_DIAGONAL), i % n + 1, entries[i],
-                 isfinite(entries[i]) ? " in f32" : "");
-            return j->read.is_batch && fail_at(why, "matrix %" PRId64, i / n + 1);
-        }
-    }
-    return true;
-}
-
-static bool round_input(job *j, int which, double *entries, failure *why)
-{
-    const dense_matrix exact = tridiagonal_rows(&j->read, entries);
-    if (!dense_matrix_create(&j->inputs[which], exact.rows, exact.cols, j->bits, why)) {
-        return false;
-    }
-    dense_matrix_copy(&j->inputs[which], &exact);
-    return check_finite(j, which, entries, why) || fail_at(why, "%s", j->asked->files[0]);
-}
-
 /* Reads "A:B". */
 static bool parse_pair(const char *text, double pair[2])
 {
@@ -99,10 +74,9 @@ static bool choose_by_index(job *j, const char *text, failure *why)
 
 static bool compute(job *j, failure *why)
 {
-    char *words = format_text("n=%" PRId64 " batch=%" PRId64 " type=f%d first=%" PRId64
-                              " count=%" PRId64 " tol=%.17g",
-                              j->read.n, j->read.batch, j->bits, j->first, j->count, j->tolerance);
-    if (!run_case(&j->answer, j->asked, "tridiag-eig", words, j->inputs, why)) {
+    char *words = format_text("type=f%d first=%" PRId64 " count=%" PRId64 " tol=%.17g", j->bits,
+                              j->first, j->count, j->tolerance);
+    if (!run_case(&j->answer, j->asked, (run_operands){"tridiag-eig", j->inputs, 1}, words, why)) {
         return false;
     }
     const dense_matrix columns = {j->answer.arrays[EIG_VALUES].data,
@@ -135,8 +109,8 @@ bool run_eig(const run_request *asked, failure *why)
     job j = {.asked = asked};
     const bool fine = read_options(&j, why) &&
                       tridiagonal_file_read(&j.read, asked->files[0], why) &&
-                      round_input(&j, EIG_DIAGONAL, j.read.diagonal, why) &&
-                      round_input(&j, EIG_OFF_DIAGONAL, j.read.off_diagonal, why) &&
+                      (tridiagonal_round(j.inputs, &j.read, j.bits, true, why) ||
+                       fail_at(why, "%s", asked->files[0])) &&
                       (range ? choose_by_range(&j, range, why)
                              : choose_by_index(&j, asked->options[RUN_INDEX], why)) &&
                       compute(&j, why);

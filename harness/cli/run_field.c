@@ -38,47 +38,21 @@ static bool read_inputs(job *j, failure *why)
     return true;
 }
 
-/* `axes` is freed. */
-static bool compute(job *j, const char *gf2_problem, const char *gf256_problem, char *axes,
+static bool compute(job *j, const char *gf2_problem, const char *gf256_problem, const char *op,
                     failure *why)
 {
     const char *polynomial = j->asked->options[RUN_POLY];
     char *words =
-        format_text("%s %s%s", axes, polynomial ? "poly=" : "", polynomial ? polynomial : "");
-    free(axes);
-    return run_case(&j->answer, j->asked, j->inputs[0].bits == 1 ? gf2_problem : gf256_problem,
-                    words, j->inputs, why);
-}
-
-static bool refuse_shapes(const job *j, const char *demand, failure *why)
-{
-    return fail(why, EXIT_BAD_INPUT, "%s is " SHAPE " and %s is " SHAPE ", but %s",
-                j->asked->files[0], j->inputs[0].rows, j->inputs[0].cols, j->asked->files[1],
-                j->inputs[1].rows, j->inputs[1].cols, demand);
+        format_text("op=%s %s%s", op, polynomial ? "poly=" : "", polynomial ? polynomial : "");
+    const run_operands given = {j->inputs[0].bits == 1 ? gf2_problem : gf256_problem, j->inputs,
+                                j->asked->files[1] ? 2 : 1};
+    return run_case(&j->answer, j->asked, given, words, why);
 }
 
 static bool multiply(job *j, failure *why)
 {
-    const dense_matrix *a = &j->inputs[0];
-    const dense_matrix *b = &j->inputs[1];
-    const bool transposed = j->asked->options[RUN_TRANSPOSE_B];
-    if (a->is_batch || b->is_batch) {
-        return fail(why, EXIT_BAD_INPUT, "%s has three dimensions, but mul takes no batch",
-                    j->asked->files[!a->is_batch]);
-    }
-    if (transposed && a->cols != b->cols) {
-        return refuse_shapes(j, "with --transpose-b they need the same number of columns", why);
-    }
-    if (!transposed && a->cols != b->rows) {
-        return refuse_shapes(
-            j,
-            a->cols == b->cols ? "a product needs B's rows to match A's columns; try --transpose-b"
-                               : "a product needs B's rows to match A's columns",
-            why);
-    }
-    char *axes = format_text("m=%" PRId64 " k=%" PRId64 " n=%" PRId64 " op=%s", a->rows, a->cols,
-                             transposed ? b->rows : b->cols, transposed ? "mul-bt" : "mul");
-    return compute(j, "gf2-mul", "gf256-mul", axes, why) &&
+    const char *op = j->asked->options[RUN_TRANSPOSE_B] ? "mul-bt" : "mul";
+    return compute(j, "gf2-mul", "gf256-mul", op, why) &&
            run_write(j->asked, &j->answer.arrays[MUL_C], why);
 }
 
@@ -140,26 +114,8 @@ static bool write_answer(const job *j, failure *why)
 
 static bool eliminate(job *j, failure *why)
 {
-    const dense_matrix *a = &j->inputs[0];
-    const dense_matrix *b = &j->inputs[1];
-    char **files = j->asked->files;
-    if (files[1] && a->batch != b->batch) {
-        return fail(why, EXIT_BAD_INPUT,
-                    "%s and %s hold %" PRId64 " and %" PRId64
-                    " matrices, but a batch of systems needs as many on both sides",
-                    files[0], files[1], a->batch, b->batch);
-    }
-    if (files[1] && a->rows != b->rows) {
-        return refuse_shapes(j, "a system needs the same number of rows on both sides", why);
-    }
-    if (strcmp(j->asked->operation, "inverse") == 0 &&
-        !run_needs_square(j->asked, a, "an inverse", why)) {
-        return false;
-    }
-    char *axes = format_text("m=%" PRId64 " n=%" PRId64 " rhs=%" PRId64 " batch=%" PRId64 " op=%s",
-                             a->rows, a->cols, b->cols, a->batch, j->asked->operation);
-    return compute(j, "gf2-rref", "gf256-rref", axes, why) && check_statuses(j, why) &&
-           write_answer(j, why);
+    return compute(j, "gf2-rref", "gf256-rref", j->asked->operation, why) &&
+           check_statuses(j, why) && write_answer(j, why);
 }
 
 static bool run_job(const run_request *asked, bool (*work)(job *, failure *), failure *why)

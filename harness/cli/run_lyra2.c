@@ -17,17 +17,8 @@ typedef struct {
     const run_request *asked;
     char *parameters; /* the words that every batch has */
     hex_lines passwords, salt;
-    size_t *order;        /* the passwords' indices, by length */
     dense_matrix digests; /* a row for each password, made once the first batch shows its width */
 } job;
-
-/* `words` is freed. */
-static char *with_word(char *words, const char *key, const char *prefix, const char *value)
-{
-    char *longer = format_text("%s %s=%s%s", words, key, prefix, value);
-    free(words);
-    return longer;
-}
 
 static bool read_parameters(job *j, failure *why)
 {
@@ -48,7 +39,8 @@ static bool read_parameters(job *j, failure *why)
         }
         if (value) {
             const bool lacks_v = parameters[i].option == RUN_VERSION && is_digit(*value);
-            j->parameters = with_word(j->parameters, parameters[i].axis, lacks_v ? "v" : "", value);
+            j->parameters = extend_text(j->parameters, " %s=%s%s", parameters[i].axis,
+                                        lacks_v ? "v" : "", value);
         }
     }
     return true;
@@ -85,30 +77,6 @@ static bool read_inputs(job *j, failure *why)
                  : add_argument(&j->passwords, "--password-hex", password, why));
 }
 
-static int64_t length_of(const hex_lines *lines, size_t index)
-{
-    return hex_lines_row(lines, index).cols;
-}
-
-static int compare_lengths(const void *a, const void *b, void *lines)
-{
-    const int64_t gap = length_of(lines, *(const size_t *)a) - length_of(lines, *(const size_t *)b);
-    return (gap > 0) - (gap < 0);
-}
-
-static bool gather(dense_matrix *out, const hex_lines *from, const size_t *indices, int64_t count,
-                   failure *why)
-{
-    if (!dense_matrix_create(out, count, length_of(from, *indices), 8, why)) {
-        return false;
-    }
-    for (int64_t i = 0; i < count && out->cols > 0; i++) {
-        memcpy(out->data + i * out->stride, hex_lines_row(from, indices[i]).data,
-               (size_t)out->cols);
-    }
-    return true;
-}
-
 static bool scatter(job *j, const dense_matrix *found, const size_t *indices, failure *why)
 {
     dense_matrix *all = &j->digests;
@@ -122,19 +90,18 @@ static bool scatter(job *j, const dense_matrix *found, const size_t *indices, fa
     return true;
 }
 
-static bool hash_batch(job *j, const size_t *indices, int64_t count, failure *why)
+static bool hash_batch(job *j, hex_group group, failure *why)
 {
     dense_matrix inputs[2] = {0};
-    const dense_matrix *salt = &inputs[j->salt.count ? LYRA2_SALTS : LYRA2_PASSWORDS];
+    const run_operands given = {"lyra2", inputs, j->salt.count ? 2 : 1};
+    hex_group salt = {0};
     run_answer answer = {0};
     const bool fine =
-        gather(&inputs[LYRA2_PASSWORDS], &j->passwords, indices, count, why) &&
-        (!j->salt.count || gather(&inputs[LYRA2_SALTS], &j->salt, &(size_t){0}, 1, why)) &&
-        run_case(&answer, j->asked, "lyra2",
-                 format_text("%s batch=%" PRId64 " input_bytes=%" PRId64 " salt_bytes=%" PRId64,
-                             j->parameters, count, inputs[LYRA2_PASSWORDS].cols, salt->cols),
-                 inputs, why) &&
-        scatter(j, &answer.arrays[LYRA2_DIGESTS], indices, why);
+        hex_lines_gather(&inputs[LYRA2_PASSWORDS], &j->passwords, group, why) &&
+        (!hex_lines_next_group(&j->salt, &salt) ||
+         hex_lines_gather(&inputs[LYRA2_SALTS], &j->salt, salt, why)) &&
+        run_case(&answer, j->asked, given, format_text("%s", j->parameters), why) &&
+        scatter(j, &answer.arrays[LYRA2_DIGESTS], j->passwords.order + group.first, why);
     run_answer_free(&answer);
     free(inputs[LYRA2_PASSWORDS].data);
     free(inputs[LYRA2_SALTS].data);
@@ -143,17 +110,8 @@ static bool hash_batch(job *j, const size_t *indices, int64_t count, failure *wh
 
 static bool hash_all(job *j, failure *why)
 {
-    const size_t count = j->passwords.count;
-    size_t *order = j->order = allocate(count, sizeof *order);
-    for (size_t i = 0; i < count; i++) {
-        order[i] = i;
-    }
-    qsort_r(order, count, sizeof *order, compare_lengths, &j->passwords);
-    for (size_t first = 0, end = 0; first < count; first = end) {
-        while (end < count && compare_lengths(&order[first], &order[end], &j->passwords) == 0) {
-            end++;
-        }
-        if (!hash_batch(j, &order[first], (int64_t)(end - first), why)) {
+    for (hex_group group = {0}; hex_lines_next_group(&j->passwords, &group);) {
+        if (!hash_batch(j, group, why)) {
             return false;
         }
     }
@@ -169,7 +127,6 @@ bool run_lyra2(const run_request *asked, failure *why)
                       (matrix_file_is_text(output) ? hex_lines_write(output, &j.digests, why)
                                                    : run_write(asked, &j.digests, why));
     free(j.digests.data);
-    free(j.order);
     hex_lines_free(&j.salt);
     hex_lines_free(&j.passwords);
     free(j.parameters);

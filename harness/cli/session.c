@@ -44,6 +44,9 @@ static error_t take_option(int key, char *argument, struct argp_state *state)
     case OPTION_OUT:
         asked->out = argument;
         return 0;
+    case OPTION_SAVE:
+        asked->save = argument;
+        return 0;
     case OPTION_JUNIT:
         asked->junit = argument;
         return 0;

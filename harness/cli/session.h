@@ -17,24 +17,28 @@ enum {
     OPTION_RESUME,
     OPTION_ANY_HOST,
     OPTION_SHARD,
+    OPTION_SAVE,
 };
 
 #define SESSION_OPTIONS                                                                            \
     {"out", OPTION_OUT, "DIR", .doc = "write the rows to a new folder of results"},                \
         {"plugin", OPTION_PLUGIN, "FILE", .doc = "load variants or problems from a module"},       \
+        {"save", OPTION_SAVE, "DIR", .doc = "save each variant's smallest failing input here"},    \
         {"timeout", OPTION_TIMEOUT, "SECONDS", .doc = "the longest that one call may take"},       \
     {                                                                                              \
         "require-gpu", OPTION_REQUIRE_GPU, .doc = "fail rather than skip if there is no GPU"       \
     }
 
 #define SESSION_KEYS                                                                               \
-    "\vA KEY is an axis (see 'assay list'), variant, family, seed, threads or cache. VALUES are "  \
-    "lists and ranges, such as n=63,64,65 or n=100:1000:100 or n=1024:65536:x2."
+    "\vA KEY is an axis (see 'assay list'), variant, family, input, seed, threads or cache. "      \
+    "VALUES are lists and ranges, such as n=63,64,65 or n=100:1000:100 or n=1024:65536:x2. "       \
+    "input=FILE takes the data and the sizes from your own file, and input.B=FILE a second "       \
+    "operand."
 
 typedef struct {
     bool timed, require_gpu, dry_run, resume, any_host;
     shard part;
-    const char *out, *junit;
+    const char *out, *junit, *save;
     const char *target; /* a problem or a suite; may be NULL */
     char **plugins;
     size_t plugin_count;

@@ -1,14 +1,14 @@
 /* Takes a plan through the worker, and tells the user and the files what comes of it. */
 #include "cli/session.h"
 
-#include "engine/bench.h"
+#include "cli/failures.h"
 #include "engine/statistics.h"
 #include "engine/worker.h"
 #include "results/folder.h"
 #include "results/junit.h"
 #include "results/manifest.h"
 #include "support/clock.h"
-#include "support/memory.h"
+#include "support/paths.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -19,6 +19,7 @@ typedef struct {
     size_t counts[ROW_STATUSES];
     failure lack; /* the first case that was beyond memory */
     failure skip; /* the first skipped row */
+    failure_list failures;
     double started, reported;
     double cost_done, cost_in_all;
 } tally;
@@ -32,40 +33,6 @@ static void show_progress(tally *t, const plan *work, size_t index)
                 (now - t->started) * (t->cost_in_all - t->cost_done) / t->cost_done);
         t->reported = now;
     }
-}
-
-static void print_quoted(const char *text)
-{
-    putchar('\'');
-    for (; *text; text++) {
-        printf(*text == '\'' ? "'\\''" : "%.1s", text);
-    }
-    putchar('\'');
-}
-
-static void print_failure(const session *asked, const planned_case *planned, size_t index,
-                          const outcome *row)
-{
-    char *words = row_words(planned, &planned->rows[index]);
-    printf("%s %s: %s", status_name(row->status), planned->rows[index].variant->name,
-           row->verdict.note);
-    if (*row->verdict.check) {
-        printf(" (check %s, error %g, bound %g)", row->verdict.check, row->verdict.error,
-               row->verdict.bound);
-    }
-    printf("\n  assay verify %s", words);
-    for (size_t i = 0; i < asked->plugin_count; i++) {
-        printf(" --plugin ");
-        print_quoted(asked->plugins[i]);
-    }
-    if (row->calls > INPUTS) {
-        printf(" --samples %d", row->calls < MAX_SAMPLES ? row->calls : MAX_SAMPLES);
-    }
-    if (planned->limits.timeout > 0) {
-        printf(" --timeout %g", planned->limits.timeout);
-    }
-    putchar('\n');
-    free(words);
 }
 
 static void print_time(const planned_case *planned, const planned_row *row, const outcome *result)
@@ -97,7 +64,7 @@ static void announce(tally *t, const session *asked, const planned_case *planned
                  planned->rows[i].variant->name, rows[i].verdict.note);
         }
         if (rows[i].status != ROW_PASS && rows[i].status != ROW_SKIP) {
-            print_failure(asked, planned, i, &rows[i]);
+            failures_add(&t->failures, asked, planned, i, &rows[i]);
         } else if (rows[i].status == ROW_PASS && asked->timed) {
             print_time(planned, &planned->rows[i], &rows[i]);
         }
@@ -166,15 +133,19 @@ static bool run_with(const session *asked, const catalog *known, worker *w, resu
     if (t.counts[ROW_SKIP] > 0) {
         fail(&t.skip, EXIT_MACHINE_LACKS, "nothing was checked; the rows' notes say why");
     }
-    return run_cases(&t, asked, w, folder, junit, why) &&
-           (!asked->junit || junit_write(junit, t.counts, why)) && conclude(&t, here, why);
+    const bool fine = run_cases(&t, asked, w, folder, junit, why) &&
+                      (!asked->junit || junit_write(junit, t.counts, why)) &&
+                      failures_conclude(&t.failures, asked, why) && conclude(&t, here, why);
+    free(t.failures.smallest);
+    return fine;
 }
 
 bool session_run(const session *asked, const catalog *known, const plan *work, failure *why)
 {
     results_folder folder = {0};
     junit_report junit;
-    bool fine = (!asked->out || folder_open(&folder, asked->out, work, asked->resume, why)) &&
+    bool fine = (!asked->save || make_folder(asked->save, why)) &&
+                (!asked->out || folder_open(&folder, asked->out, work, asked->resume, why)) &&
                 junit_begin(&junit, asked->junit, why);
     if (fine) {
         worker w;

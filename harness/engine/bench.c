@@ -2,6 +2,7 @@
 
 #include "engine/gpu.h"
 #include "engine/host.h"
+#include "engine/input_source.h"
 #include "support/clock.h"
 
 #include <math.h>
@@ -39,9 +40,9 @@ double bench_host_bytes(const problem_case *of)
     return 2 * (INPUTS + 1) * case_bytes(of);
 }
 
-bool bench_open(bench *b, const problem_case *of, failure *why)
+static bool make_inputs(bench *b, const input_source *source, failure *why)
 {
-    *b = (bench){.of = of, .map = image_map_of(&of->layout)};
+    const problem_case *of = b->of;
     b->work[HOST] = host_allocate(b->map.bytes);
     for (int i = 0; i < INPUTS; i++) {
         bench_input *input = &b->inputs[i];
@@ -54,13 +55,21 @@ bool bench_open(bench *b, const problem_case *of, failure *why)
         }
         assay_array arrays[ASSAY_MAX_ARRAYS];
         image_arrays(arrays, &b->map, input->pristine[HOST]);
-        const char *trouble = of->problem->generate(&input->of, arrays, &input->state);
-        if (trouble) {
-            return fail(why, EXIT_CHECK_FAILED, "%s", trouble);
+        if (!input_source_fill(source, &input->of, i > 0, arrays, &input->state, why)) {
+            return false;
         }
         image_seal(&b->map, input->pristine[HOST], i);
     }
     return true;
+}
+
+bool bench_open(bench *b, const problem_case *of, failure *why)
+{
+    *b = (bench){.of = of, .map = image_map_of(&of->layout)};
+    input_source source;
+    const bool fine = input_source_open(&source, of, why) && make_inputs(b, &source, why);
+    input_source_close(&source);
+    return fine;
 }
 
 static void release(int memory, uint8_t **block, size_t bytes)
@@ -196,11 +205,26 @@ assay_verdict bench_judge(bench *b, assay_memory memory, int input_index)
         host_copy(b->work[HOST], input->pristine[HOST], same);
         gpu_copy(b->work[HOST] + same, work + same, b->map.bytes - same);
     }
-    const assay_verdict verdict = judge_on_host(b, input);
+    assay_verdict verdict = judge_on_host(b, input);
+    if (input_index > 0 && !b->of->family) {
+        const assay_verdict plain = verdict;
+        snprintf(verdict.note, sizeof verdict.note, "on the altered copy of the input, %.220s",
+                 plain.note);
+    }
     if (verdict.error <= fmax(verdict.bound, verdict.other_bound)) {
         accept(b, input, (int)memory, verdict);
     }
     return verdict;
+}
+
+void bench_fetch(const bench *b, assay_memory memory, const assay_array *to)
+{
+    for (int i = 0; i < ASSAY_MAX_ARRAYS; i++) {
+        if (to[i].use == ASSAY_OUTPUT) {
+            memories[memory].copy(to[i].data, b->work[memory] + b->map.offsets[i],
+                                  (size_t)(to[i].rows * to[i].stride));
+        }
+    }
 }
 
 double bench_transfer_seconds(bench *b)

@@ -35,7 +35,7 @@ typedef struct {
 /* The most host memory that a case needs, the problem's own reference included. */
 double bench_host_bytes(const problem_case *of);
 
-/* Generates the inputs. Call bench_close whether or not this succeeds. */
+/* Generates or reads the inputs. Call bench_close whether or not this succeeds. */
 bool bench_open(bench *b, const problem_case *of, failure *why);
 void bench_close(bench *b);
 
@@ -47,6 +47,9 @@ void bench_restore(bench *b, assay_memory memory, int input, bool warm, assay_ar
 
 /* Judges what a variant has left since bench_restore. */
 assay_verdict bench_judge(bench *b, assay_memory memory, int input);
+
+/* Copies the outputs that a variant has left into arrays on the host, which have their strides. */
+void bench_fetch(const bench *b, assay_memory memory, const assay_array *to);
 
 /* The verdict with the bound that holds for this role, and with no note if it passes. */
 assay_verdict verdict_for(assay_verdict verdict, assay_role role);

@@ -2,6 +2,7 @@
 
 #include "support/memory.h"
 #include "support/names.h"
+#include "support/shell.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -90,30 +91,130 @@ static bool read_words(settings *list, const char *words, failure *why)
     return fine;
 }
 
+/* An axis that is not given takes its value from `presets`, if they have one. */
+static bool set_values(problem_case *out, const char *const *given, const settings *presets,
+                       failure *why)
+{
+    FOR_EACH (assay_axis, axis, out->problem->axes) {
+        const char *text = given[out->value_count];
+        if (!set_value(out, axis, text ? text : first_value(presets, axis->name), why)) {
+            return false;
+        }
+        out->value_count++;
+    }
+    return true;
+}
+
+static bool describe(problem_case *out, failure *why)
+{
+    const assay_case view = case_view(out);
+    out->layout.size = sizeof out->layout;
+    const char *objection = out->problem->describe(&view, &out->layout);
+    if (objection) {
+        out->input = (case_input){0}; /* its arrays may have no names yet */
+        char *words = case_words(out);
+        out->undefined = true;
+        fail(why, EXIT_BAD_INPUT, "%s: %s", words, objection);
+        free(words);
+    }
+    return !objection;
+}
+
 bool case_settle(problem_case *out, const assay_problem *problem, const assay_family *family,
                  uint64_t seed, const char *const *given, failure *why)
 {
-    *out = (problem_case){problem, family, seed, .layout.size = sizeof out->layout};
+    *out = (problem_case){problem, family, .seed = seed};
     settings presets = {0};
-    bool fine = read_words(&presets, family ? family->presets : NULL, why);
-    FOR_EACH (assay_axis, axis, problem->axes) {
-        const char *text = given[out->value_count];
-        fine = fine && set_value(out, axis, text ? text : first_value(&presets, axis->name), why);
-        out->value_count++;
-    }
+    const bool fine = read_words(&presets, family ? family->presets : NULL, why) &&
+                      set_values(out, given, &presets, why) && describe(out, why);
     settings_free(&presets);
-    const assay_case view = case_view(out);
-    const char *objection = fine ? problem->describe(&view, &out->layout) : NULL;
-    if (objection) {
-        char *words = case_words(out);
-        out->undefined = true;
-        fine = fail(why, EXIT_BAD_INPUT, "%s: %s", words, objection);
-        free(words);
-    }
     return fine;
 }
 
-bool case_parse(problem_case *out, const assay_problem *problem, const char *words, failure *why)
+bool case_sketch(problem_case *out, const assay_problem *problem, const char *const *given,
+                 failure *why)
+{
+    const char *choices[ASSAY_MAX_AXES] = {0};
+    size_t count = 0;
+    FOR_EACH (assay_axis, axis, problem->axes) {
+        choices[count] = axis->kind == ASSAY_AXIS_CHOICE ? given[count] : NULL;
+        count++;
+    }
+    return case_settle(out, problem, NULL, 0, choices, why) &&
+           (problem_files(problem) ||
+            fail(why, EXIT_BAD_INPUT, "%s takes no input files", problem->name));
+}
+
+/* Fails with "A is 2 x 3 and B is 4 x 5, but OBJECTION". */
+static bool refuse_shapes(const case_input *input, const char *objection, failure *why)
+{
+    char *text = allocate(1, 1);
+    for (int i = 0; i < ASSAY_MAX_ARRAYS; i++) {
+        const assay_shape shape = input->shapes[i];
+        if (input->files[i].path) {
+            text = extend_text(text, "%s%s is ", *text ? " and " : "", input->files[i].path);
+            text = shape.batch == 1 ? text : extend_text(text, "%" PRId64 " x ", shape.batch);
+            text = extend_text(text, "%" PRId64 " x %" PRId64, shape.rows, shape.cols);
+        }
+    }
+    fail(why, EXIT_BAD_INPUT, "%s, but %s", text, objection);
+    free(text);
+    return false;
+}
+
+static bool check_measured(problem_case *of, const settings *measured, failure *why)
+{
+    for (const assay_value *value = of->values; value < of->values + of->value_count; value++) {
+        const char *wanted = first_value(measured, value->axis);
+        if (wanted && strcasecmp(wanted, value->text) != 0) {
+            char *objection = format_text("that makes %s=%s, not %s=%s", value->axis, wanted,
+                                          value->axis, value->text);
+            refuse_shapes(&of->input, objection, why);
+            free(objection);
+            of->contradicted = true;
+            return false;
+        }
+    }
+    return true;
+}
+
+/* The axes that the data settles. */
+static bool measure(settings *measured, const problem_case *sketch, const case_input *input,
+                    failure *why)
+{
+    const assay_case view = case_view(sketch);
+    char text[ASSAY_NOTE_SIZE] = "";
+    return problem_files(sketch->problem)->measure(&view, input->shapes, text)
+               ? read_words(measured, text, why)
+               : refuse_shapes(input, text, why);
+}
+
+bool case_fit(problem_case *out, const assay_problem *problem, const case_input *input,
+              uint64_t seed, const char *const *given, failure *why)
+{
+    settings measured = {0};
+    bool fine = case_sketch(out, problem, given, why) && measure(&measured, out, input, why);
+    *out = (problem_case){problem, .seed = seed, .input = *input};
+    fine = fine && set_values(out, given, &measured, why) && check_measured(out, &measured, why) &&
+           describe(out, why);
+    settings_free(&measured);
+    return fine;
+}
+
+bool case_refit(problem_case *out, const problem_case *of, const case_input *input, failure *why)
+{
+    settings measured = {0};
+    const bool fine = measure(&measured, of, input, why);
+    const char *given[ASSAY_MAX_AXES] = {0};
+    for (size_t i = 0; i < of->value_count; i++) {
+        given[i] = settings_find(&measured, of->values[i].axis) ? NULL : of->values[i].text;
+    }
+    settings_free(&measured);
+    return fine && case_fit(out, of->problem, input, of->seed, given, why);
+}
+
+bool case_parse_for(problem_case *out, const assay_problem *problem, const case_input *input,
+                    const char *words, failure *why)
 {
     settings list = {0};
     bool fine = read_words(&list, words, why);
@@ -124,13 +225,60 @@ bool case_parse(problem_case *out, const assay_problem *problem, const char *wor
             given[count++] = first_value(&list, axis->name);
         }
         const char *name = first_value(&list, "family");
-        const char *seed = first_value(&list, "seed");
+        const char *seed_text = first_value(&list, "seed");
+        const uint64_t seed = seed_text ? strtoull(seed_text, NULL, 10) : 0;
         const assay_family *family = name ? catalog_family(problem, name, why) : NULL;
-        fine = (family || !name) &&
-               case_settle(out, problem, family, seed ? strtoull(seed, NULL, 10) : 0, given, why);
+        fine = input ? case_fit(out, problem, input, seed, given, why)
+                     : (family || !name) && case_settle(out, problem, family, seed, given, why);
     }
     settings_free(&list);
     return fine;
+}
+
+bool case_parse(problem_case *out, const assay_problem *problem, const char *words, failure *why)
+{
+    return case_parse_for(out, problem, NULL, words, why);
+}
+
+bool case_next_file(const problem_case *of, int *array)
+{
+    *array += *array < 0 ? 1 : array_file_span(problem_files(of->problem)->kind);
+    for (; *array < ASSAY_MAX_ARRAYS; ++*array) {
+        const assay_use use = of->layout.arrays[*array].use;
+        if (use == ASSAY_INPUT || use == ASSAY_INPUT_OUTPUT) {
+            return true;
+        }
+    }
+    return false;
+}
+
+array_file case_file(const problem_case *of, int array, const char *path)
+{
+    return (array_file){path, problem_files(of->problem)->kind, of->layout.arrays[array].bits};
+}
+
+char *case_file_key(const problem_case *of, int array)
+{
+    int first = -1;
+    case_next_file(of, &first);
+    return array == first ? format_text("input")
+                          : format_text("input.%s", of->layout.arrays[array].name);
+}
+
+char *case_file_words(const problem_case *of, bool for_shell)
+{
+    char *words = allocate(1, 1);
+    for (int i = 0; i < ASSAY_MAX_ARRAYS; i++) {
+        const char *path = of->input.files[i].path;
+        if (path) {
+            char *key = case_file_key(of, i);
+            char *quoted = shell_word(path);
+            words = extend_text(words, " %s=%s", key, for_shell ? quoted : path);
+            free(quoted);
+            free(key);
+        }
+    }
+    return words;
 }
 
 assay_case case_view(const problem_case *of)
@@ -138,24 +286,18 @@ assay_case case_view(const problem_case *of)
     return (assay_case){sizeof(assay_case), of->values, of->value_count, of->family, of->seed};
 }
 
-static char *extended(char *words, const char *key, const char *value)
-{
-    char *longer = format_text("%s %s=%s", words, key, value);
-    free(words);
-    return longer;
-}
-
 char *case_words(const problem_case *of)
 {
     char *words = format_text("%s", of->problem->name);
     for (size_t i = 0; i < of->value_count; i++) {
-        words = extended(words, of->values[i].axis, of->values[i].text);
+        words = extend_text(words, " %s=%s", of->values[i].axis, of->values[i].text);
     }
-    if (of->family) {
-        char seed[32];
-        snprintf(seed, sizeof seed, "%" PRIu64, of->seed);
-        words = extended(extended(words, "family", of->family->name), "seed", seed);
+    char *origin =
+        of->family ? format_text(" family=%s", of->family->name) : case_file_words(of, true);
+    if (*origin) {
+        words = extend_text(words, "%s seed=%" PRIu64, origin, of->seed);
     }
+    free(origin);
     return words;
 }
 

@@ -3,6 +3,19 @@
 
 #include "engine/catalog.h"
 #include "engine/words.h"
+#include "formats/array_file.h"
+
+typedef struct {
+    const char *path; /* NULL if there is none */
+    unsigned long checksum;
+} input_file;
+
+/* A user's own data. Each list has an entry in each array's place. */
+typedef struct {
+    input_file files[ASSAY_MAX_ARRAYS];
+    assay_shape shapes[ASSAY_MAX_ARRAYS];
+    const dense_matrix *held; /* the contents, if they are in memory already */
+} case_input;
 
 typedef struct {
     const assay_problem *problem;
@@ -11,20 +24,48 @@ typedef struct {
     assay_value values[ASSAY_MAX_AXES];
     size_t value_count;
     assay_layout layout;
-    bool undefined; /* after a failure: each value is fine, but the problem has no such case */
+    bool undefined;    /* after a failure: each value is fine, but the problem has no such case */
+    bool contradicted; /* after a failure: an axis was given another value than the data has */
+    case_input input;
 } problem_case;
 
 /* `given` has a value for each axis in order, or NULL where the default is wanted. */
 bool case_settle(problem_case *out, const assay_problem *problem, const assay_family *family,
                  uint64_t seed, const char *const *given, failure *why);
 
-/* The same from KEY=VALUE words for axes, `family` and `seed`, as a program would write them. */
+/* The case with only the choices that were given, which shows what arrays there are to fill. It
+ * fails if the problem takes no files. */
+bool case_sketch(problem_case *out, const assay_problem *problem, const char *const *given,
+                 failure *why);
+
+/* As case_settle, for a user's data, which sets the sizes. */
+bool case_fit(problem_case *out, const assay_problem *problem, const case_input *input,
+              uint64_t seed, const char *const *given, failure *why);
+
+/* A case like `of` but for its data, and the axes that the data settles. */
+bool case_refit(problem_case *out, const problem_case *of, const case_input *input, failure *why);
+
+/* These two take KEY=VALUE words for axes, `family` and `seed`, as a program would write them. */
 bool case_parse(problem_case *out, const assay_problem *problem, const char *words, failure *why);
+bool case_parse_for(problem_case *out, const assay_problem *problem, const case_input *input,
+                    const char *words, failure *why);
+
+/* Steps from -1 through the arrays that may have a file, of a problem that takes files. */
+bool case_next_file(const problem_case *of, int *array);
+
+array_file case_file(const problem_case *of, int array, const char *path);
+
+/* "input" for the first, and otherwise "input.NAME", for the caller to free. */
+char *case_file_key(const problem_case *of, int array);
+
+/* " input=FILE input.B=FILE" and so on, or "", for the caller to free. */
+char *case_file_words(const problem_case *of, bool for_shell);
 
 /* What a problem or a variant is shown. It points into the case. */
 assay_case case_view(const problem_case *of);
 
-/* "PROBLEM AXIS=VALUE... family=F seed=S", for the caller to free. */
+/* "PROBLEM AXIS=VALUE... family=F seed=S", with any files in place of the family. It is fit for a
+ * shell or a suite, and is the caller's to free. */
 char *case_words(const problem_case *of);
 
 /* The bytes in one copy of its arrays. */

@@ -13,6 +13,12 @@
          (entry) = (const void *)((const char *)(entry) + (entry)->size))
 // NOLINTEND(bugprone-macro-parentheses)
 
+/* NULL if the problem takes no files, or was built before any could. */
+static inline const assay_files *problem_files(const assay_problem *problem)
+{
+    return problem->size > offsetof(assay_problem, files) ? problem->files : NULL;
+}
+
 typedef struct {
     const assay_problem *problem;
     const assay_variant **variants;

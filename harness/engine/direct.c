@@ -2,22 +2,33 @@
 
 #include "engine/bench.h"
 #include "engine/gpu.h"
+#include "engine/stopwatch.h"
 
 #include <omp.h>
+#include <stdio.h>
 
-static bool call_variant(const problem_case *of, const assay_variant *variant,
-                         const assay_array *arrays, bool run, failure *why)
+/* What happens between a variant's `open` and `close`. */
+typedef assay_result call_body(assay_call *call, void *context);
+
+static bool open_device(const assay_variant *variant, failure *why)
 {
-    if (variant->memory == ASSAY_MEMORY_CUDA && gpu_open()) {
-        return fail(why, EXIT_MACHINE_LACKS, "%s", gpu_open());
-    }
+    return variant->memory != ASSAY_MEMORY_CUDA || !gpu_open() ||
+           fail(why, EXIT_MACHINE_LACKS, "%s", gpu_open());
+}
+
+/* `call` has its variant, arrays and stream. */
+static bool call_variant(const problem_case *of, assay_call call, call_body *body, void *context,
+                         failure *why)
+{
+    const assay_variant *variant = call.variant;
     const assay_case view = case_view(of);
-    assay_call call = {sizeof call, of->problem->name,
-                       variant,     &view,
-                       arrays,      .threads = variant->threaded ? omp_get_max_threads() : 1};
+    call.size = sizeof call;
+    call.problem = of->problem->name;
+    call.of = &view;
+    call.threads = variant->threaded ? omp_get_max_threads() : 1;
     assay_result result = variant->open ? variant->open(&call) : ASSAY_DONE;
     if (result == ASSAY_DONE) {
-        result = run ? variant->run(&call) : ASSAY_DONE;
+        result = body ? body(&call, context) : ASSAY_DONE;
         if (variant->close) {
             variant->close(&call);
         }
@@ -26,18 +37,77 @@ static bool call_variant(const problem_case *of, const assay_variant *variant,
            fail(why,
                 result == ASSAY_DECLINED || result == ASSAY_NO_MEMORY ? EXIT_MACHINE_LACKS
                                                                       : EXIT_CHECK_FAILED,
-                "%s", call.note);
+                "%s", *call.note ? call.note : "the variant gave up, with no reason");
+}
+
+static assay_result run_once(assay_call *call, void *context)
+{
+    (void)context;
+    return call->variant->run(call);
 }
 
 bool direct_run(const problem_case *of, const assay_variant *variant, const assay_array *arrays,
                 failure *why)
 {
-    return call_variant(of, variant, arrays, true, why);
+    const assay_call call = {.variant = variant, .arrays = arrays};
+    return open_device(variant, why) && call_variant(of, call, run_once, NULL, why);
 }
 
 bool direct_probe(const problem_case *of, const assay_variant *variant, failure *why)
 {
-    return call_variant(of, variant, of->layout.arrays, false, why);
+    const assay_call call = {.variant = variant, .arrays = of->layout.arrays};
+    return open_device(variant, why) && call_variant(of, call, NULL, NULL, why);
+}
+
+typedef struct {
+    bench bench;
+    assay_array arrays[ASSAY_MAX_ARRAYS];
+    const assay_array *answer;
+    assay_verdict *verdict;
+} guarded_call;
+
+static assay_result run_on_bench(assay_call *call, void *context)
+{
+    guarded_call *g = context;
+    const assay_memory memory = call->variant->memory;
+    for (int input = 0; input < INPUTS; input++) {
+        bench_restore(&g->bench, memory, input, true, g->arrays);
+        const timed_call done = stopwatch_run(call);
+        if (done.gpu_error) {
+            snprintf(call->note, sizeof call->note, "CUDA: %s", done.gpu_error);
+            return ASSAY_FAILED;
+        }
+        if (done.result == ASSAY_DONE && input == 0) {
+            bench_fetch(&g->bench, memory, g->answer);
+        }
+        if (done.result != ASSAY_DONE || !g->verdict) {
+            return done.result;
+        }
+        *g->verdict = verdict_for(bench_judge(&g->bench, memory, input), call->variant->role);
+        if (!verdict_passes(g->verdict)) {
+            break;
+        }
+    }
+    return ASSAY_DONE;
+}
+
+bool direct_run_guarded(const problem_case *of, const assay_variant *variant,
+                        const assay_array *answer, assay_verdict *verdict, failure *why)
+{
+    if (!open_device(variant, why)) {
+        return false;
+    }
+    const bool on_gpu = variant->memory == ASSAY_MEMORY_CUDA;
+    guarded_call g = {.answer = answer, .verdict = verdict};
+    const assay_call call = {
+        .variant = variant, .arrays = g.arrays, .stream = on_gpu ? gpu_stream() : NULL};
+    bool fine = bench_open(&g.bench, of, why) &&
+                (!on_gpu || bench_use_gpu(&g.bench) ||
+                 fail(why, EXIT_MACHINE_LACKS, "the arrays do not fit in the GPU's memory"));
+    image_arrays(g.arrays, &g.bench.map, NULL);
+    fine = fine && call_variant(of, call, run_on_bench, &g, why);
+    bench_close(&g.bench);
+    return fine;
 }
 
 assay_verdict direct_check(const problem_case *of, const assay_variant *variant,

@@ -8,6 +8,12 @@
 bool direct_run(const problem_case *of, const assay_variant *variant, const assay_array *arrays,
                 failure *why);
 
+/* The same on the case's own data, laid out as `assay verify` does it: on the variant's device,
+ * with poison and guard zones. The outputs go to `answer`. If `verdict` is not NULL, the call is
+ * judged, and so is a second one on an altered copy. */
+bool direct_run_guarded(const problem_case *of, const assay_variant *variant,
+                        const assay_array *answer, assay_verdict *verdict, failure *why);
+
 /* Whether the variant could run the case here. If not, `why` has the reason. */
 bool direct_probe(const problem_case *of, const assay_variant *variant, failure *why);
 

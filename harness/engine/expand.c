@@ -17,12 +17,13 @@ static const double SLOW_SECONDS = 1;
 
 static bool check_key(const assay_problem *problem, const char *key, failure *why)
 {
-    static const char *const keys[] = {"variant", "family", "seed", "threads", "cache", NULL};
+    static const char *const keys[] = {"variant", "family", "input", "seed",
+                                       "threads", "cache",  NULL};
     /* A suite may serve both commands, and each heeds the options that it has. */
     static const char *const options[] = {"--budget", "--level", "--samples", "--timeout", NULL};
     const bool option = *key == '-';
     name_list valid = {0};
-    bool known = false;
+    bool known = is_input_key(key);
     FOR_EACH (assay_axis, axis, option ? NULL : problem->axes) {
         known |= strcasecmp(axis->name, key) == 0;
         name_list_add(&valid, axis->name);
@@ -110,15 +111,16 @@ static bool read_pattern(planned_case *pattern, const catalog_entry *entry, cons
     return read_limits(&pattern->limits, words, why);
 }
 
+char *with_row_words(char *words, const planned_row *row)
+{
+    words = extend_text(words, " variant=%s", row->variant->name);
+    words = row->variant->threaded ? extend_text(words, " threads=%d", row->threads) : words;
+    return row->warm ? extend_text(words, " cache=warm") : words;
+}
+
 char *row_words(const planned_case *planned, const planned_row *row)
 {
-    char *words = case_words(&planned->of);
-    char *threads = row->variant->threaded ? format_text(" threads=%d", row->threads) : NULL;
-    char *all = format_text("%s variant=%s%s%s", words, row->variant->name, threads ? threads : "",
-                            row->warm ? " cache=warm" : "");
-    free(threads);
-    free(words);
-    return all;
+    return with_row_words(case_words(&planned->of), row);
 }
 
 typedef struct {
@@ -168,28 +170,73 @@ static void add_case(plan *to, const planned_case *pattern, bool named)
     to->cases[to->count++] = planned;
 }
 
+/* A line's words, and what its cases share. */
+typedef struct {
+    plan *to;
+    const assay_problem *problem;
+    const settings *words;
+    planned_case pattern;
+} expansion;
+
+static void add_settled(expansion *line)
+{
+    add_case(line->to, &line->pattern, settings_find(line->words, "variant") != NULL);
+}
+
+/* Where a file has several shapes, an axis picks among them, and is refused if it suits none. */
+static bool add_files(expansion *line, const char *const *given, uint64_t seed, size_t index,
+                      failure *why)
+{
+    problem_case *of = &line->pattern.of;
+    file_choice choice;
+    if (!case_sketch(of, line->problem, given, why) ||
+        !shelf_choose(&choice, &line->to->shelf, of, line->words, index, why)) {
+        return false;
+    }
+    bool any = false;
+    for (size_t i = 0; i < choice.shape_count; i++) {
+        choice.input.shapes[choice.first] = choice.shapes[i];
+        if (case_fit(of, line->problem, &choice.input, seed, given, why)) {
+            add_settled(line);
+            any = true;
+        } else if (!of->contradicted) {
+            return false;
+        }
+    }
+    return any;
+}
+
 /* Combination `index`, in which the first axis changes fastest. */
-static bool settle_combination(problem_case *out, const assay_problem *problem,
-                               const settings *words, size_t index, failure *why)
+static bool add_combination(expansion *line, size_t index, failure *why)
 {
     const char *given[ASSAY_MAX_AXES] = {0};
     size_t count = 0;
-    FOR_EACH (assay_axis, axis, problem->axes) {
-        const setting *item = settings_find(words, axis->name);
+    FOR_EACH (assay_axis, axis, line->problem->axes) {
+        const setting *item = settings_find(line->words, axis->name);
         given[count++] = item ? item->values[index % item->count] : NULL;
         index /= count_of(item);
     }
-    const setting *families = settings_find(words, "family");
-    const assay_family *family =
-        families ? catalog_family(problem, families->values[index % families->count], why)
-                 : problem->families;
+    const setting *families = settings_find(line->words, "family");
+    const size_t files = (size_t)shelf_combinations(line->words);
+    const size_t origins = files ? files : count_of(families);
     int64_t seed = DEFAULT_SEED;
-    out->undefined = false;
-    if (!family || !read_integer(&seed, settings_find(words, "seed"), index / count_of(families), 0,
-                                 INT64_MAX, why)) {
+    line->pattern.of.undefined = false;
+    if (!read_integer(&seed, settings_find(line->words, "seed"), index / origins, 0, INT64_MAX,
+                      why)) {
         return false;
     }
-    return case_settle(out, problem, family, (uint64_t)seed, given, why);
+    if (files) {
+        return add_files(line, given, (uint64_t)seed, index % origins, why);
+    }
+    const assay_family *family =
+        families ? catalog_family(line->problem, families->values[index % origins], why)
+                 : line->problem->families;
+    if (!family ||
+        !case_settle(&line->pattern.of, line->problem, family, (uint64_t)seed, given, why)) {
+        return false;
+    }
+    add_settled(line);
+    return true;
 }
 
 bool plan_expand(plan *to, const catalog_entry *entry, const settings *words, bool lenient,
@@ -201,7 +248,11 @@ bool plan_expand(plan *to, const catalog_entry *entry, const settings *words, bo
             return false;
         }
     }
-    double combinations = (double)count_of(settings_find(words, "family")) *
+    const double files = shelf_combinations(words);
+    if (files > 0 && settings_find(words, "family")) {
+        return fail(why, EXIT_BAD_INPUT, "a case has a family or an input, so give only one");
+    }
+    double combinations = fmax(files, (double)count_of(settings_find(words, "family"))) *
                           (double)count_of(settings_find(words, "seed"));
     FOR_EACH (assay_axis, axis, problem->axes) {
         combinations *= (double)count_of(settings_find(words, axis->name));
@@ -210,15 +261,11 @@ bool plan_expand(plan *to, const catalog_entry *entry, const settings *words, bo
         return fail(why, EXIT_BAD_INPUT, "that makes %.3g cases, and the most is %d",
                     combinations + (double)to->count, MAX_CASES);
     }
-    planned_case pattern = {0};
-    bool fine = read_pattern(&pattern, entry, words, why);
+    expansion line = {to, problem, .words = words};
+    bool fine = read_pattern(&line.pattern, entry, words, why);
     for (size_t i = 0; fine && i < (size_t)combinations; i++) {
-        if (settle_combination(&pattern.of, problem, words, i, why)) {
-            add_case(to, &pattern, settings_find(words, "variant") != NULL);
-        } else {
-            fine = lenient && pattern.of.undefined;
-        }
+        fine = add_combination(&line, i, why) || (lenient && line.pattern.of.undefined);
     }
-    free(pattern.rows);
+    free(line.pattern.rows);
     return fine;
 }

@@ -30,7 +30,7 @@ static bool add_edges(plan *to, const catalog_entry *entry, const char *lines,
     return fine;
 }
 
-/* A verification that names no size gets the problem's own cases. */
+/* A verification that names no size and no file gets the problem's own cases. */
 static bool add_problem(plan *to, const catalog_entry *entry, const settings *words, failure *why)
 {
     const assay_problem *problem = entry->problem;
@@ -40,7 +40,8 @@ static bool add_problem(plan *to, const catalog_entry *entry, const settings *wo
         return fail_unknown(why, "level", level->values[level->count - 1],
                             &(name_list){"quick, full"});
     }
-    if (to->timed || !problem->quick || settings_find(words, problem->axes->name)) {
+    if (to->timed || !problem->quick || settings_find(words, problem->axes->name) ||
+        shelf_combinations(words) > 0) {
         return plan_expand(to, entry, words, false, why);
     }
     /* Edges that the words do not suit are passed over, so the words must first be right alone. */
@@ -58,19 +59,26 @@ static bool is_title(const char *first_word, const char *rest)
            is_heading(rest);
 }
 
+/* `merged` has the line's files already. */
+static bool add_tidy_line(plan *to, const catalog *known, char *line, settings *merged,
+                          const settings *words, failure *why)
+{
+    const char *name = strsep(&line, " ,");
+    const catalog_entry *entry = catalog_problem(known, name, why);
+    if (merged->count == 0 && (!*name || (!entry && to->count == 0 && is_title(name, line)))) {
+        return true;
+    }
+    const bool fine = entry && (!line || settings_add_line(merged, line, why));
+    settings_override(merged, words);
+    return fine && add_problem(to, entry, merged, why);
+}
+
 static bool add_suite_line(plan *to, const catalog *known, char *line, const settings *words,
                            failure *why)
 {
-    line = suite_line_tidy(line);
-    const char *name = strsep(&line, " ,");
-    const catalog_entry *entry = catalog_problem(known, name, why);
-    if (!*name || (!entry && to->count == 0 && is_title(name, line))) {
-        return true;
-    }
     settings merged = {0};
-    bool fine = entry && (!line || settings_add_line(&merged, line, why));
-    settings_override(&merged, words);
-    fine = fine && add_problem(to, entry, &merged, why);
+    const bool fine = suite_line_take_paths(&merged, line, why) &&
+                      add_tidy_line(to, known, suite_line_tidy(line), &merged, words, why);
     settings_free(&merged);
     return fine;
 }
@@ -93,6 +101,9 @@ static bool add_suite(plan *to, const catalog *known, const char *path, const se
 bool plan_add(plan *to, const catalog *known, const char *target, const settings *words,
               failure *why)
 {
+    if (!target && shelf_combinations(words) > 0) {
+        return fail(why, EXIT_BAD_INPUT, "input= needs a problem or a suite before it");
+    }
     if (!target) {
         for (size_t i = 0; i < known->count; i++) {
             if (!add_problem(to, &known->entries[i], words, why)) {
@@ -128,5 +139,6 @@ void plan_free(plan *of)
         free(of->cases[i].rows);
     }
     free(of->cases);
+    shelf_free(&of->shelf);
     tdestroy(of->seen, free);
 }

@@ -1,7 +1,7 @@
 /* From a problem or a suite, and the words after it, to the list of cases and their rows. */
 #pragma once
 
-#include "engine/case.h"
+#include "engine/shelf.h"
 
 enum { MAX_SAMPLES = 10000 };
 
@@ -30,6 +30,7 @@ typedef struct {
     planned_case *cases;
     size_t count;
     void *seen; /* a search tree of the cases so far */
+    file_shelf shelf;
 } plan;
 
 /* `target` is a problem, a suite's file, or the name of an installed suite; NULL is every problem.
@@ -41,6 +42,9 @@ void plan_free(plan *of);
 
 /* The words that pick out one row, for the caller to free. */
 char *row_words(const planned_case *planned, const planned_row *row);
+
+/* Adds those that tell a case's rows apart, as by extend_text. */
+char *with_row_words(char *words, const planned_row *row);
 
 /* Adds every combination of the words' values. With `lenient`, those that the problem does not
  * define are passed over. */

@@ -4,13 +4,10 @@
 
 #include <string.h>
 
-static const char word_ends[] = " \t,;=\"";
-
-/* Whether a comma before this text ends a word, rather than continues a list. */
-static bool is_new_word(const char *text)
+bool suite_is_new_word(const char *text)
 {
     text += strspn(text, " \t\"");
-    const size_t length = strcspn(text, word_ends);
+    const size_t length = strcspn(text, SUITE_WORD_ENDS);
     return length == 0 || *skip_blanks(text + length) == '=' || strncmp(text, "--", 2) == 0;
 }
 
@@ -22,12 +19,12 @@ char *suite_line_tidy(char *line)
     char *to = line;
     for (const char *from = line; *from;) {
         const char c = *from++;
-        const bool in_list = c == ',' && to[-1] != ' ' && !is_new_word(from);
+        const bool in_list = c == ',' && to[-1] != ' ' && !suite_is_new_word(from);
         if (c == '=' || in_list) {
             to -= to > line && to[-1] == ' ';
             *to++ = c;
             from = skip_blanks(from);
-        } else if (!strchr(word_ends, c)) {
+        } else if (!strchr(SUITE_WORD_ENDS, c)) {
             *to++ = c;
         } else if (c != '"' && to[-1] != ' ') {
             *to++ = ' ';

@@ -134,6 +134,21 @@ static bool wants_sample(const runner *r, sampling limits)
     return s.low < (1 - TIGHT) * s.median || s.high > (1 + TIGHT) * s.median;
 }
 
+/* Of a user's data and its altered copy, which may be easier or harder, only the first is timed. */
+static void take_sample(trial *t, runner *r)
+{
+    const double start = clock_now();
+    if (!t->planned->of.family && r->outcome->calls % INPUTS) {
+        attempt(t, r);
+    }
+    if (is_pending(r)) {
+        const timed_call timed = attempt(t, r);
+        r->outcome->seconds[r->outcome->sample_count] = timed.seconds;
+        r->outcome->throttled[r->outcome->sample_count++] = timed.throttled;
+    }
+    r->spent += clock_now() - start;
+}
+
 /* The rows take turns, a sample each, so that drift hits them alike. */
 static void sample(trial *t, runner *runners, size_t count)
 {
@@ -141,11 +156,7 @@ static void sample(trial *t, runner *runners, size_t count)
         more = false;
         for (runner *r = runners; r < runners + count && !t->gpu_lost; r++) {
             if (wants_sample(r, t->planned->limits)) {
-                const double start = clock_now();
-                const timed_call timed = attempt(t, r);
-                r->outcome->seconds[r->outcome->sample_count] = timed.seconds;
-                r->outcome->throttled[r->outcome->sample_count++] = timed.throttled;
-                r->spent += clock_now() - start;
+                take_sample(t, r);
                 more = true;
             }
         }

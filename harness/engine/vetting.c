@@ -158,6 +158,23 @@ static bool vet_arrays(const assay_array *arrays, failure *why)
     return has_output || fail(why, EXIT_BAD_INPUT, "describe gives no output array");
 }
 
+static bool vet_file_arrays(const problem_case *of, failure *why)
+{
+    const assay_files *files = problem_files(of->problem);
+    for (int i = -1; files && case_next_file(of, &i);) {
+        const assay_array *array = &of->layout.arrays[i];
+        const bool real = array->bits == 32 || array->bits == 64;
+        const bool fits[] = {[ASSAY_FILE_MATRICES] = real || array->bits == 1 || array->bits == 8,
+                             [ASSAY_FILE_TRIDIAGONAL] =
+                                 real && i + 1 < ASSAY_MAX_ARRAYS && array[1].use == ASSAY_INPUT,
+                             [ASSAY_FILE_STRINGS] = array->bits == 8};
+        if (!fits[files->kind]) {
+            return fail(why, EXIT_BAD_INPUT, "its kind of file cannot hold %s", array->name);
+        }
+    }
+    return true;
+}
+
 /* A family's default case shows the mistakes in presets and layouts that every case would have. */
 static bool vet_default_case(const assay_problem *problem, const assay_family *family, failure *why)
 {
@@ -165,7 +182,8 @@ static bool vet_default_case(const assay_problem *problem, const assay_family *f
     char *words = format_text("family=%s", family->name);
     const bool settled = case_parse(&usual, problem, words, why);
     free(words);
-    return settled ? vet_arrays(usual.layout.arrays, why) : usual.undefined;
+    return settled ? vet_arrays(usual.layout.arrays, why) && vet_file_arrays(&usual, why)
+                   : usual.undefined;
 }
 
 static bool vet_families(const assay_problem *problem, failure *why)
@@ -195,6 +213,16 @@ static bool vet_required_fields(const assay_problem *problem, failure *why)
     return !missing || fail(why, EXIT_BAD_INPUT, "it needs %s", missing);
 }
 
+static bool vet_files(const assay_files *files, failure *why)
+{
+    return !files ||
+           (vet_size(files, KIND(assay_files, batch), why) &&
+            ((files->measure && files->kind <= ASSAY_FILE_STRINGS) ||
+             fail(why, EXIT_BAD_INPUT,
+                  "it needs a measure function, and a kind from assay_file_kind"))) ||
+           fail_at(why, "files");
+}
+
 bool vet_problem(const assay_problem *problem, failure *why)
 {
     if (!vet_name("problem", problem->name, why)) {
@@ -204,7 +232,7 @@ bool vet_problem(const assay_problem *problem, failure *why)
             vet_table(problem->families, "families", KIND(assay_family, data), why) &&
             vet_table(problem->variants, "variants", KIND(assay_variant, estimate), why) &&
             vet_required_fields(problem, why) && vet_axes(problem->axes, why) &&
-            vet_families(problem, why)) ||
+            vet_files(problem_files(problem), why) && vet_families(problem, why)) ||
            fail_at(why, "problem %s", problem->name);
 }
 

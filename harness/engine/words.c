@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <unistd.h>
 
 static void append(setting *to, char *value)
 {
@@ -71,7 +72,18 @@ static bool append_value(setting *to, const char *value, failure *why)
     return true;
 }
 
-static setting *emptied(settings *list, const char *key)
+bool is_input_key(const char *key)
+{
+    return strcasecmp(key, "input") == 0 || strncasecmp(key, "input.", strlen("input.")) == 0;
+}
+
+/* A spreadsheet would take a cell that starts with one of these for a formula. */
+static void append_path(setting *to, const char *path)
+{
+    append(to, format_text("%s%s", strchr("=+-@", *path) && path[1] ? "./" : "", path));
+}
+
+static setting *found_or_added(settings *list, const char *key)
 {
     setting *item = (setting *)settings_find(list, key);
     if (!item) {
@@ -79,19 +91,30 @@ static setting *emptied(settings *list, const char *key)
         item = &list->items[list->count++];
         *item = (setting){.key = format_text("%s", key)};
     }
+    return item;
+}
+
+static setting *emptied(settings *list, const char *key)
+{
+    setting *item = found_or_added(list, key);
     clear(item);
     return item;
 }
 
 bool settings_put(settings *list, const char *key, const char *values, failure *why)
 {
-    setting *item = emptied(list, key);
+    const bool paths = is_input_key(key);
+    setting *item = paths ? found_or_added(list, key) : emptied(list, key);
+    /* The commas in a file's own name make no list. */
+    const char *separators = paths && access(values, F_OK) == 0 ? "" : ",";
     char *copy = format_text("%s", values);
     bool fine = true;
     for (char *rest = copy; rest && fine;) {
-        char *value = strsep(&rest, ",");
+        char *value = strsep(&rest, separators);
         if (!*value) {
             fine = fail(why, EXIT_BAD_INPUT, "a value is missing");
+        } else if (paths) {
+            append_path(item, value);
         } else if (strchr(value, ':')) {
             fine = append_range(item, value, why);
         } else {
@@ -109,7 +132,7 @@ bool settings_add_word(settings *list, const char *word, failure *why)
         return fail(why, EXIT_BAD_INPUT, "'%.100s' is not KEY=VALUES, as in n=64,128", word);
     }
     char *key = format_text("%.*s", (int)(equals - word), word);
-    const bool fine = settings_find(list, key)
+    const bool fine = settings_find(list, key) && !is_input_key(key)
                           ? fail(why, EXIT_BAD_INPUT,
                                  "%.100s is given twice; separate its values with commas", key)
                           : settings_put(list, key, equals + 1, why);

@@ -21,8 +21,11 @@ typedef struct {
     size_t count;
 } settings;
 
+/* Whether it is "input" or "input.ARRAY", whose values are paths. */
+bool is_input_key(const char *key);
+
 /* Spells out lists and ranges, such as "63,64,65", "100:1000:100" and "1024:65536:x2". A key that
- * is already there is replaced. */
+ * is already there is replaced, but paths are added to those that it has. */
 bool settings_put(settings *list, const char *key, const char *values, failure *why);
 
 /* Adds one KEY=VALUES word. */

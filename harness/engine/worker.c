@@ -230,5 +230,5 @@ bool worker_run(worker *w, size_t index, failure *why)
             record_death(w, planned, end, pending);
         }
     }
-    return true;
+    return shelf_check_unchanged(&planned->of.input, why);
 }

@@ -29,5 +29,5 @@ typedef struct {
 bool worker_open(worker *w, const plan *work, failure *why);
 void worker_close(worker *w);
 
-/* Settles every row of a case, in shared->rows. */
+/* Settles every row of a case, in shared->rows. It fails if a file of the case has changed. */
 bool worker_run(worker *w, size_t index, failure *why);

@@ -44,6 +44,11 @@ static inline int64_t dense_matrix_height(const dense_matrix *matrix)
     return matrix->batch * matrix->rows;
 }
 
+static inline assay_shape dense_matrix_shape(const dense_matrix *matrix)
+{
+    return (assay_shape){true, matrix->batch, matrix->rows, matrix->cols};
+}
+
 /* A view of some rows as a single matrix. */
 static inline dense_matrix dense_matrix_part(const dense_matrix *matrix, int64_t first,
                                              int64_t rows)

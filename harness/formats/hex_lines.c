@@ -99,8 +99,55 @@ dense_matrix hex_lines_row(const hex_lines *lines, size_t index)
                           .bits = 8};
 }
 
+static int64_t length_of(const hex_lines *lines, size_t index)
+{
+    return hex_lines_row(lines, index).cols;
+}
+
+static int by_length(const void *a, const void *b, void *lines)
+{
+    const size_t i = *(const size_t *)a;
+    const size_t j = *(const size_t *)b;
+    const int64_t gap = length_of(lines, i) - length_of(lines, j);
+    return gap ? (gap > 0) - (gap < 0) : (i > j) - (i < j);
+}
+
+bool hex_lines_next_group(hex_lines *lines, hex_group *group)
+{
+    if (!lines->order) {
+        lines->order = allocate(lines->count, sizeof *lines->order);
+        for (size_t i = 0; i < lines->count; i++) {
+            lines->order[i] = i;
+        }
+        qsort_r(lines->order, lines->count, sizeof *lines->order, by_length, lines);
+    }
+    *group = (hex_group){.first = group->first + group->count};
+    for (size_t i = (size_t)group->first; i < lines->count; i++, group->count++) {
+        const int64_t length = length_of(lines, lines->order[i]);
+        if (group->count > 0 && length != group->length) {
+            break;
+        }
+        group->length = length;
+    }
+    return group->count > 0;
+}
+
+bool hex_lines_gather(dense_matrix *out, const hex_lines *lines, hex_group group, failure *why)
+{
+    if (!dense_matrix_create(out, group.count, group.length, 8, why)) {
+        return false;
+    }
+    for (int64_t i = 0; i < group.count; i++) {
+        const dense_matrix to = dense_matrix_part(out, i, 1);
+        const dense_matrix from = hex_lines_row(lines, lines->order[group.first + i]);
+        dense_matrix_copy(&to, &from);
+    }
+    return true;
+}
+
 void hex_lines_free(hex_lines *lines)
 {
+    free(lines->order);
     free(lines->bytes);
     free(lines->ends);
     *lines = (hex_lines){0};

@@ -8,7 +8,14 @@ typedef struct {
     uint8_t *bytes; /* every string, one after another */
     size_t *ends;   /* of each string in `bytes` */
     size_t count;
+    size_t *order; /* the strings' indices by length, once groups have been asked for */
 } hex_lines;
+
+/* The strings of one length, which can be the rows of one array. */
+typedef struct {
+    int64_t first, count; /* in `order` */
+    int64_t length;
+} hex_group;
 
 /* Adds one string: pairs of digits in either case, which may follow "0x". */
 bool hex_lines_add(hex_lines *to, token word, failure *why);
@@ -18,6 +25,12 @@ bool hex_lines_read(hex_lines *out, const char *path, failure *why);
 
 /* A view of string `index` as one row of bytes. */
 dense_matrix hex_lines_row(const hex_lines *lines, size_t index);
+
+/* Steps from a group of all zeros to the shortest strings, and on. After the last it is empty. */
+bool hex_lines_next_group(hex_lines *lines, hex_group *group);
+
+/* Copies a group's strings, in the order of their lines, into a new matrix. */
+bool hex_lines_gather(dense_matrix *out, const hex_lines *lines, hex_group group, failure *why);
 
 void hex_lines_free(hex_lines *lines);
 

@@ -5,6 +5,8 @@
 #include "formats/matrix_file.h"
 #include "formats/tridiagonal_formats.h"
 
+#include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 
 /* Files of plain columns are often named .dat too, so that name alone decides nothing. */
@@ -51,6 +53,32 @@ dense_matrix tridiagonal_rows(const tridiagonal_matrix *matrix, double *entries)
                           .cols = matrix->n,
                           .stride = matrix->n * (int64_t)sizeof *entries,
                           .bits = 64};
+}
+
+bool tridiagonal_round(dense_matrix out[2], const tridiagonal_matrix *matrix, int bits,
+                       bool only_finite, failure *why)
+{
+    const int64_t n = matrix->n;
+    for (int below = 0; below < 2; below++) {
+        double *entries = below ? matrix->off_diagonal : matrix->diagonal;
+        const dense_matrix exact = tridiagonal_rows(matrix, entries);
+        if (!dense_matrix_create(&out[below], exact.rows, n, bits, why)) {
+            return false;
+        }
+        dense_matrix_copy(&out[below], &exact);
+        for (int64_t i = 0; i < matrix->batch * n; i++) {
+            if (!isfinite(dense_matrix_get(&out[below], i / n, i % n)) &&
+                (only_finite || isfinite(entries[i]))) {
+                fail(why, EXIT_BAD_INPUT,
+                     "entry (%" PRId64 ", %" PRId64 ") is %g, which is not finite%s",
+                     i % n + 1 + below, i % n + 1, entries[i],
+                     isfinite(entries[i]) ? " in f32" : "");
+                return matrix->is_batch && fail_at(why, "matrix %" PRId64, i / n + 1);
+            }
+        }
+    }
+    out[1].cols -= n > 0;
+    return true;
 }
 
 bool tridiagonal_file_write(const char *path, const assay_array *diagonal,

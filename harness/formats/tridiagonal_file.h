@@ -18,6 +18,12 @@ bool tridiagonal_file_read(tridiagonal_matrix *out, const char *path, failure *w
  * dense_matrix_copy() fills a case's array. */
 dense_matrix tridiagonal_rows(const tridiagonal_matrix *matrix, double *entries);
 
+/* The diagonals and the off-diagonals as two matrices of `bits`, with a row for each of the batch.
+ * The caller frees their data whether or not this succeeds. An entry that overflows is refused, and
+ * with `only_finite` so are NaN and infinity. */
+bool tridiagonal_round(dense_matrix out[2], const tridiagonal_matrix *matrix, int bits,
+                       bool only_finite, failure *why);
+
 /* Saves arrays that have a row for each matrix, as two columns. Name the file .npy. */
 bool tridiagonal_file_write(const char *path, const assay_array *diagonal,
                             const assay_array *off_diagonal, failure *why);

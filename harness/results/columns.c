@@ -54,8 +54,10 @@ table_record columns_key(const problem_case *of, const planned_row *row)
     for (size_t i = 0; i < of->value_count; i++) {
         record_add(&key, of->values[i].text);
     }
-    record_add(&key, of->family->name);
-    record_add(&key, ""); /* input */
+    record_add(&key, of->family ? of->family->name : "");
+    char *files = case_file_words(of, false);
+    record_add(&key, *files ? strchr(files, '=') + 1 : "");
+    free(files);
     record_add(&key, seed);
     return key;
 }

@@ -3,6 +3,7 @@
 #include "build_facts.h"
 #include "reference/algebra.h"
 #include "reference/tridiag.h"
+#include "support/checksum.h"
 #include "support/memory.h"
 
 #include <assay/context.h>
@@ -11,7 +12,6 @@
 #include <sys/random.h>
 #include <time.h>
 #include <unistd.h>
-#include <zlib.h>
 
 static json_t *text_or_null(const char *text)
 {
@@ -75,29 +75,26 @@ static json_t *describe_error_units(const catalog *known)
     return units;
 }
 
-static uLong add_file(uLong checksum, const char *path)
+static json_t *checksum_text(unsigned long checksum)
 {
-    FILE *file = fopen(path, "r");
-    Bytef block[BUFSIZ];
-    for (size_t length; file && (length = fread(block, 1, sizeof block, file)) > 0;) {
-        checksum = crc32_z(checksum, block, length);
-    }
-    if (file) {
-        fclose(file);
-    }
-    return checksum;
+    return json_sprintf("%08lx", checksum);
 }
 
 /* The commit does not tell two builds with changes apart, nor two builds of a plug-in. */
 static json_t *describe_checksums(const catalog *known)
 {
-    uLong modules = 0;
+    failure unread;
+    unsigned long program = 0;
+    unsigned long modules = 0;
+    checksum_add_file(&program, "/proc/self/exe", &unread);
     for (size_t i = 0; i < known->module_count; i++) {
         Dl_info found;
-        modules = dladdr(known->modules[i], &found) ? add_file(modules, found.dli_fname) : modules;
+        if (dladdr(known->modules[i], &found)) {
+            checksum_add_file(&modules, found.dli_fname, &unread);
+        }
     }
-    return json_pack("{s:o, s:o}", "checksum", json_sprintf("%08lx", add_file(0, "/proc/self/exe")),
-                     "modules_checksum", json_sprintf("%08lx", modules));
+    return json_pack("{s:o, s:o}", "checksum", checksum_text(program), "modules_checksum",
+                     checksum_text(modules));
 }
 
 json_t *manifest_describe(const catalog *known, const machine *here)
@@ -141,8 +138,19 @@ static json_t *describe_plan(const plan *work, const shard *part)
         const json_int_t so_far = json_integer_value(json_object_get(rows, name));
         json_object_set_new(rows, name, json_integer(so_far + (json_int_t)planned->row_count));
     }
-    return json_pack("{s:o, s:i, s:i, s:o}", "checksum", json_sprintf("%08lx", part->checksum),
-                     "shard", part->index, "shards", part->count, "rows", rows);
+    return json_pack("{s:o, s:i, s:i, s:o}", "checksum", checksum_text(part->checksum), "shard",
+                     part->index, "shards", part->count, "rows", rows);
+}
+
+/* A shard records the files of the whole plan, so that the shards can be held against each other.
+ */
+static json_t *describe_inputs(const file_shelf *shelf)
+{
+    json_t *inputs = json_object();
+    for (const shelved_file *known = shelf->files; known < shelf->files + shelf->count; known++) {
+        json_object_set_new(inputs, known->file.path, checksum_text(known->checksum));
+    }
+    return inputs;
 }
 
 json_t *manifest_new_run(char *const *command, const plan *work, const shard *part,
@@ -156,6 +164,7 @@ json_t *manifest_new_run(char *const *command, const plan *work, const shard *pa
     json_t *run = describe_start();
     json_object_update_new(run, json_pack("{s:o, s:o, s:b}", "command", words, "plan",
                                           describe_plan(work, part), "finished", false));
+    json_object_set_new(run, "inputs", describe_inputs(&work->shelf));
     json_object_update_new(run, manifest_describe(known, here));
     json_object_set_new(run, "error_units", describe_error_units(known));
     return run;

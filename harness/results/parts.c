@@ -39,7 +39,7 @@ static bool are_siblings(const part *a, const part *b)
     return a->shards > 1 && a->shards == b->shards && json_equal(a->checksum, b->checksum);
 }
 
-static bool check_doubles(part_list all, failure *why)
+static bool check_pairs(part_list all, failure *why)
 {
     for (const part *a = all.parts; a < all.parts + all.count; a++) {
         for (const part *b = a + 1; b < all.parts + all.count; b++) {
@@ -50,6 +50,11 @@ static bool check_doubles(part_list all, failure *why)
             if (strcmp(run_id_of(a->run), run_id_of(b->run)) == 0) {
                 return fail(why, EXIT_BAD_INPUT, "%s and %s both hold run %s", a->folder->path,
                             b->folder->path, run_id_of(a->run));
+            }
+            const char *changed = runs_changed_input(a->run, b->run);
+            if (changed) {
+                return fail(why, EXIT_BAD_INPUT, "%s has changed between the runs in %s and %s",
+                            changed, a->folder->path, b->folder->path);
             }
         }
     }
@@ -128,7 +133,7 @@ bool parts_check(const stored_folder *folders, size_t count, bool partial, failu
     name_list missing = {0};
     name_list unfinished = {0};
     list_unfinished(&unfinished, all);
-    const bool fine = check_doubles(all, why) && find_missing(&missing, all, why);
+    const bool fine = check_pairs(all, why) && find_missing(&missing, all, why);
     free(all.parts);
     return fine && accept_gaps(missing.text, unfinished.text, partial, why);
 }

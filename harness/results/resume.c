@@ -19,8 +19,9 @@ static bool allow_difference(const char *fact, const char *before, const char *a
     const bool host = strcmp(fact, "host") == 0;
     const bool build = strncmp(fact, "build.", strlen("build.")) == 0 ||
                        strncmp(fact, "libraries.", strlen("libraries.")) == 0;
+    const bool input = strncmp(fact, "inputs.", strlen("inputs.")) == 0; /* part of the plan */
     /* The memory that Linux reports changes a little from boot to boot. */
-    return strcmp(fact, "cpu.memory_bytes") == 0 || (host && asked->any_host) ||
+    return input || strcmp(fact, "cpu.memory_bytes") == 0 || (host && asked->any_host) ||
            fail(asked->why, EXIT_BAD_INPUT,
                 "%s/manifest.json is from another %s: %s was %s, and is now %s%s", asked->folder,
                 build ? "build" : "machine", fact, before, after,
@@ -31,6 +32,11 @@ bool resume_allowed(const char *folder, const json_t *runs, json_t *run, bool an
                     failure *why)
 {
     const size_t count = json_array_size(runs);
+    const char *changed = runs_changed_input(run, json_array_get(runs, count - 1));
+    if (changed) {
+        return fail(why, EXIT_BAD_INPUT,
+                    "%s has changed since %s/manifest.json recorded its checksum", changed, folder);
+    }
     json_t *last = json_pack("[O*]", json_array_get(runs, count - 1));
     json_t *next = json_pack("[O]", run);
     bool fine = runs_differences(last, next, allow_difference, &(likeness){folder, any_host, why});

@@ -16,7 +16,7 @@ typedef struct {
     size_t counts[ROW_STATUSES];
 } progress;
 
-/* Refuses unless `run` has the plan, build and machine of the earlier `runs`. */
+/* Refuses unless `run` has the plan, inputs, build and machine of the earlier `runs`. */
 bool resume_allowed(const char *folder, const json_t *runs, json_t *run, bool any_host,
                     failure *why);
 

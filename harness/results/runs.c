@@ -97,6 +97,20 @@ bool runs_complete(const json_t *runs, const json_t *run)
     return complete;
 }
 
+const char *runs_changed_input(const json_t *run, const json_t *other)
+{
+    const char *path = NULL;
+    json_t *checksum = NULL;
+    json_object_foreach(json_object_get(run, "inputs"), path, checksum)
+    {
+        const json_t *there = json_object_get(json_object_get(other, "inputs"), path);
+        if (there && !json_equal(there, checksum)) {
+            return path;
+        }
+    }
+    return NULL;
+}
+
 static char *text_of(const json_t *value)
 {
     return json_is_string(value)
@@ -126,7 +140,8 @@ static void add_facts(json_t *facts, const char *name, json_t *value)
 
 static json_t *gather_facts(const json_t *runs)
 {
-    static const char *const sections[] = {"build", "libraries", "cpu", "gpu", "host", NULL};
+    static const char *const sections[] = {"build", "libraries", "cpu", "gpu",
+                                           "host",  "inputs",    NULL};
     json_t *facts = json_object();
     for (size_t i = 0; i < json_array_size(runs); i++) {
         for (const char *const *name = sections; *name; name++) {

@@ -23,11 +23,14 @@ const char *run_id_of(const json_t *run);
 /* Whether this run, or another with its plan, reached the plan's end. */
 bool runs_complete(const json_t *runs, const json_t *run);
 
+/* The name of a file that both runs read, but with other contents; NULL if there is none. */
+const char *runs_changed_input(const json_t *run, const json_t *other);
+
 /* Shown each fact, such as "build.commit", that differs; false stops the walk. */
 typedef bool difference_visitor(const char *fact, const char *before, const char *after,
                                 void *context);
 
-/* Goes through the facts of the build, libraries and machine. Where a list's runs differ
+/* Goes through the facts of the build, libraries, machine and inputs. Where a list's runs differ
  * among themselves, their values are joined. Returns false if it was stopped. */
 bool runs_differences(const json_t *before, const json_t *after, difference_visitor *visit,
                       void *context);

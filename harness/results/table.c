@@ -225,7 +225,9 @@ bool table_number(double *out, const table *csv, size_t row, const char *name, f
 
 void table_put_cell(FILE *file, const char *text)
 {
-    const char *quote = strpbrk(text, ",\"") ? "\"" : "";
+    /* Readers drop the blanks at the ends of a bare cell. */
+    const bool padded = *text && (*text == ' ' || text[strlen(text) - 1] == ' ');
+    const char *quote = padded || strpbrk(text, ",\"") ? "\"" : "";
     fputs(quote, file);
     for (; *text; text++) {
         fputs(*text == '"' ? quote : "", file);

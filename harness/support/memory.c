@@ -28,14 +28,33 @@ void *grow(void *items, size_t count, size_t item_size)
     return full ? require(reallocarray(items, count ? 2 * count : 1, item_size)) : items;
 }
 
-char *format_text(const char *format, ...)
+static __attribute__((format(printf, 1, 0))) char *format_list(const char *format,
+                                                               va_list arguments)
 {
     char *text = NULL;
+    const int length = vasprintf(&text, format, arguments);
+    return require(length < 0 ? NULL : text);
+}
+
+char *format_text(const char *format, ...)
+{
     va_list arguments;
     va_start(arguments, format);
-    const int length = vasprintf(&text, format, arguments);
+    char *text = format_list(format, arguments);
     va_end(arguments);
-    return require(length < 0 ? NULL : text);
+    return text;
+}
+
+char *extend_text(char *text, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *more = format_list(format, arguments);
+    va_end(arguments);
+    char *longer = format_text("%s%s", text, more);
+    free(more);
+    free(text);
+    return longer;
 }
 
 double memory_total(void)

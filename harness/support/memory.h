@@ -12,5 +12,9 @@ void *grow(void *items, size_t count, size_t item_size) __attribute__((returns_n
 
 char *format_text(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
 
+/* Frees `text`, and returns it with more at its end. */
+char *extend_text(char *text, const char *format, ...)
+    __attribute__((format(printf, 2, 3), returns_nonnull));
+
 /* The machine's physical memory in bytes. */
 double memory_total(void);

@@ -166,6 +166,39 @@ struct assay_variant {
     double (*estimate)(const assay_case *of);
 };
 
+/* ---- Users' files ---- */
+
+typedef enum {
+    ASSAY_FILE_MATRICES,    /* a file an array, whose entries have 1, 8, 32 or 64 bits */
+    ASSAY_FILE_TRIDIAGONAL, /* a file for two arrays of reals: diagonals, then off-diagonals */
+    ASSAY_FILE_STRINGS,     /* a file an array of bytes, with a row for each line of hexadecimal */
+} assay_file_kind;
+
+/* What a file holds for an array: `batch` matrices, to lie one under another. Only files of
+ * matrices have a batch other than 1. */
+typedef struct {
+    bool given; /* if not, the array has no file of its own, and the rest is 0 */
+    int64_t batch, rows, cols;
+} assay_shape;
+
+/* How a problem takes `input=FILE`. Such a case has no family, and `generate` is not called for it,
+ * so the problem's check must hold for any data. `shapes` has an entry in each array's place. */
+typedef struct {
+    size_t size;
+    assay_file_kind kind;
+    /* Writes the axes that the shapes settle, as in "n=3 m=4", into ASSAY_NOTE_SIZE bytes of
+     * `text`. Or it writes why they make no case, and returns false. Only the choices in `of` are
+     * set. */
+    bool (*measure)(const assay_case *of, const assay_shape *shapes, char *text);
+    /* Optional: fills in the inputs that have no file. Without it, each needs one. */
+    void (*complete)(const assay_case *of, const assay_shape *shapes, const assay_array *arrays);
+    /* Optional: changes the inputs so that the answer changes. Variants get the user's data and
+     * this copy in turn, so that none passes with a remembered result. */
+    void (*alter)(const assay_case *of, const assay_array *arrays);
+    /* Optional: how many matrices an input holds, for saving it; otherwise 1. */
+    int64_t (*batch)(const assay_array *arrays);
+} assay_files;
+
 /* ---- Problems ---- */
 
 /* A check passes only if the error is a number and at most the bound. */
@@ -203,6 +236,7 @@ typedef struct {
                   void **state, assay_verdict *verdict);
     void (*release)(void *state); /* optional; never given NULL */
     const char *error_unit;       /* for figures; NULL if checks are exact */
+    const assay_files *files;     /* NULL if it takes none */
 } assay_problem;
 
 /* ---- Modules ---- */

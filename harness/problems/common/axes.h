@@ -3,6 +3,7 @@
 
 #include <assay/context.h>
 #include <assay/plugin.h>
+#include <stdio.h>
 
 #define SIZE_AXIS(name, summary, preset)                                                           \
     {                                                                                              \
@@ -27,4 +28,11 @@
 static inline int64_t axis_integer(const assay_case *of, const char *axis)
 {
     return assay_case_value(of, axis).integer;
+}
+
+/* How a problem's `measure` ends when the shapes make no case. */
+static inline bool refuse_files(char *text, const char *objection)
+{
+    snprintf(text, ASSAY_NOTE_SIZE, "%s", objection);
+    return false;
 }

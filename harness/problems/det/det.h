@@ -14,6 +14,7 @@ enum {
 #define GETRF_RATE 1e9
 
 extern const assay_family det_families[];
+extern const assay_files det_files;
 extern const assay_variant det_variants[];
 
 static inline void *det_matrix(const assay_array *matrices, int64_t index)

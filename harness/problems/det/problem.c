@@ -83,4 +83,5 @@ const assay_problem det_problem = {
     .generate = det_generate,
     .check = det_check,
     .release = free,
+    .files = &det_files,
 };

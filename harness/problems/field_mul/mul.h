@@ -17,6 +17,7 @@ static inline mul_op mul_op_of(const assay_case *of)
 #define FLINT_GF256_MUL_RATE 3e7
 
 extern const assay_family mul_families[];
+extern const assay_files mul_files;
 extern const assay_variant gf2_mul_variants[], gf256_mul_variants[];
 
 const char *mul_generate(const assay_case *of, const assay_array *arrays, void **state);

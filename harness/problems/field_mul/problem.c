@@ -58,6 +58,7 @@ const assay_problem gf2_mul_problem = {
     .generate = mul_generate,
     .check = mul_check,
     .release = mul_release,
+    .files = &mul_files,
 };
 
 const assay_problem gf256_mul_problem = {
@@ -86,4 +87,5 @@ const assay_problem gf256_mul_problem = {
     .generate = mul_generate,
     .check = mul_check,
     .release = mul_release,
+    .files = &mul_files,
 };

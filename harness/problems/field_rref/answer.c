@@ -1,5 +1,6 @@
 #include "problems/field_rref/answer.h"
 
+#include "problems/field_rref/certified.h"
 #include "support/memory.h"
 
 #include <stdlib.h>
@@ -125,4 +126,17 @@ bool rref_suits_flint(const assay_case *of)
 {
     const double rate = field_of(of).bits == 1 ? FLINT_GF2_RREF_RATE : FLINT_GF256_RREF_RATE;
     return rref_work(of) / rate <= FLINT_BUDGET_SECONDS;
+}
+
+judge rref_judge(const assay_case *of)
+{
+    /* Below this, plain elimination costs no more than a certificate. */
+    enum { CERTIFIED_MIN = 1024 };
+    if (rref_suits_flint(of)) {
+        return (judge){"flint", ref_flint_reduce};
+    }
+    const bool large =
+        axis_integer(of, "m") >= CERTIFIED_MIN && axis_integer(of, "n") >= CERTIFIED_MIN;
+    return large && !of->family ? (judge){"certificate", certified_reduce}
+                                : (judge){"elimination", ref_plain_reduce};
 }

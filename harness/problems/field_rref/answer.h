@@ -14,6 +14,12 @@ typedef struct {
 
 member member_of(const assay_case *of, const assay_array *arrays, int64_t index);
 
+/* A whole batch, for batch_visit. */
+typedef struct {
+    const assay_case *of;
+    const assay_array *arrays;
+} members;
+
 /* Every output but the independent rows, from A's reduced form, or that of A with B or the identity
  * beside it. */
 void answer_from_reduced(member to, ref_matrix reduced, int64_t rank);
@@ -31,3 +37,11 @@ typedef struct {
 knowledge *knowledge_create(const assay_array *arrays);
 
 bool rref_suits_flint(const assay_case *of);
+
+/* How a reduced form is found where none was planted. */
+typedef struct {
+    const char *name;
+    ref_reducer *reduce;
+} judge;
+
+judge rref_judge(const assay_case *of);

@@ -1,21 +1,12 @@
 /* Every answer but the choice of independent rows is unique, and must match exactly. It comes from
- * FLINT where that is affordable, else from how the input was planted, else from plain elimination.
- * A large inverse is certified by Freivalds' test instead. */
+ * FLINT where that is affordable, else from how the input was planted, else from plain elimination
+ * or, for a user's large matrix, a certificate. A large inverse is certified by Freivalds' test
+ * instead. */
 #include "problems/common/batch.h"
 #include "problems/field_rref/answer.h"
 
 #include <inttypes.h>
 #include <stdio.h>
-
-typedef struct {
-    const assay_case *of;
-    const assay_array *arrays;
-} batch;
-
-static ref_reducer *reducer_for(const assay_case *of)
-{
-    return rref_suits_flint(of) ? ref_flint_reduce : ref_plain_reduce;
-}
 
 static int64_t list_entry(const assay_array *list, int64_t index)
 {
@@ -40,7 +31,7 @@ static void compare_list(assay_verdict *verdict, const assay_array *expected,
 
 static bool rows_are_independent(int64_t index, void *shared)
 {
-    const batch *all = shared;
+    const members *all = shared;
     const member found = member_of(all->of, all->arrays, index);
     const int64_t rank = *found.count;
     for (int64_t i = 0; i < found.a.rows && i < found.a.cols; i++) {
@@ -53,7 +44,7 @@ static bool rows_are_independent(int64_t index, void *shared)
     for (int64_t i = 0; i < rank; i++) {
         ref_copy_entries(chosen, i, 0, found.a, found.rows[i], 0, chosen.cols);
     }
-    const bool independent = reducer_for(all->of)(chosen) == rank;
+    const bool independent = rref_judge(all->of).reduce(chosen) == rank;
     ref_free(chosen);
     return independent;
 }
@@ -62,7 +53,7 @@ static bool rows_are_independent(int64_t index, void *shared)
 static void check_rows(const assay_case *of, const assay_array *after, assay_verdict *verdict)
 {
     const int64_t count = axis_integer(of, "batch");
-    const int64_t first = batch_visit(count, rows_are_independent, &(batch){of, after});
+    const int64_t first = batch_visit(count, rows_are_independent, &(members){of, after});
     if (first < count) {
         verdict->error = 1;
         snprintf(verdict->note, sizeof verdict->note,
@@ -93,14 +84,14 @@ static ref_difference certify_inverse(const assay_case *of, const assay_array *a
 
 static bool is_inverse(int64_t index, void *shared)
 {
-    const batch *all = shared;
+    const members *all = shared;
     return certify_inverse(all->of, all->arrays, index).count == 0;
 }
 
 static void check_inverses(const assay_case *of, const assay_array *after, assay_verdict *verdict)
 {
     const int64_t count = axis_integer(of, "batch");
-    const int64_t first = batch_visit(count, is_inverse, &(batch){of, after});
+    const int64_t first = batch_visit(count, is_inverse, &(members){of, after});
     field_judge(verdict, "freivalds", "(A X)",
                 first < count ? certify_inverse(of, after, first) : (ref_difference){0});
 }
@@ -117,8 +108,8 @@ static bool claims_inverses(const assay_case *of, const assay_array *after)
 
 static bool work_out(int64_t index, void *shared)
 {
-    const batch *all = shared;
-    answer_by(reducer_for(all->of), member_of(all->of, all->arrays, index));
+    const members *all = shared;
+    answer_by(rref_judge(all->of).reduce, member_of(all->of, all->arrays, index));
     return true;
 }
 
@@ -136,8 +127,8 @@ void rref_check(const assay_case *of, const assay_array *before, const assay_arr
         return;
     }
     if (!known->source) {
-        batch_visit(axis_integer(of, "batch"), work_out, &(batch){of, known->arrays});
-        known->source = rref_suits_flint(of) ? "flint" : "elimination";
+        batch_visit(axis_integer(of, "batch"), work_out, &(members){of, known->arrays});
+        known->source = rref_judge(of).name;
     }
     const assay_array *result = &after[RREF_RESULT];
     field_judge(

@@ -1,6 +1,7 @@
 #include "problems/common/batch.h"
 #include "problems/common/random.h"
 #include "problems/field_rref/answer.h"
+#include "problems/field_rref/certified.h"
 #include "problems/field_rref/closed_forms.h"
 #include "problems/field_rref/plant.h"
 

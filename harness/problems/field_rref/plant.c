@@ -1,41 +1,15 @@
 #include "problems/field_rref/plant.h"
 
 #include "problems/common/random.h"
+#include "problems/field_rref/certified.h"
 #include "support/memory.h"
 
-#include <omp.h>
 #include <stdlib.h>
 
 /* A random C with this many bits' worth of spare rows has full rank except with chance 2⁻⁶⁴. */
 enum { MARGIN_BITS = 64, REPEATS = 4 };
 
 enum { DRAW_COLUMNS, DRAW_C, DRAW_UPPER, DRAW_ROW_ORDER, DRAW_COLUMN_ORDER, DRAW_FREE };
-
-bool certified_multiply(ref_matrix c, ref_matrix a, ref_matrix b, uint64_t key)
-{
-    /* Kept for the life of the thread, since a batch makes many small products. */
-    static _Thread_local assay_context *context;
-    static _Thread_local unsigned polynomial;
-    if (!context && !(context = assay_context_create())) {
-        return false;
-    }
-    assay_context_set_threads(context, omp_in_parallel() ? 1 : 0);
-    if (c.field.bits == 8 && polynomial != c.field.polynomial) {
-        assay_gf256_set_polynomial(context, polynomial = c.field.polynomial);
-    }
-    const ref_matrix operands[] = {c, a, b};
-    assay_gf2_matrix bits[3];
-    assay_gf256_matrix bytes[3];
-    for (int i = 0; i < 3; i++) {
-        const ref_matrix m = operands[i];
-        bits[i] = (assay_gf2_matrix){(void *)m.data, m.rows, m.cols, m.stride / 8};
-        bytes[i] = (assay_gf256_matrix){m.data, m.rows, m.cols, m.stride};
-    }
-    const assay_status status = c.field.bits == 1
-                                    ? assay_gf2_mul(context, bits[0], bits[1], bits[2], 0)
-                                    : assay_gf256_mul(context, bytes[0], bytes[1], bytes[2], 0);
-    return status == ASSAY_OK && field_certify((ref_product){.a = a, .b = b}, c, key).count == 0;
-}
 
 static int64_t rank_for(ref_matrix a, rank_rule rule)
 {

@@ -32,6 +32,3 @@ typedef struct {
 
 /* Fills in `a`, which starts as zeros. False if a product was wrong. */
 bool plant(planted *out, ref_matrix a, planting how, uint64_t key);
-
-/* c = a·b by the library, for speed. False if it fails, or Freivalds' test rejects it. */
-bool certified_multiply(ref_matrix c, ref_matrix a, ref_matrix b, uint64_t key);

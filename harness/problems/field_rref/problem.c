@@ -108,6 +108,7 @@ const assay_problem gf2_rref_problem = {
     .generate = rref_generate,
     .check = rref_check,
     .release = rref_release,
+    .files = &rref_files,
 };
 
 const assay_problem gf256_rref_problem = {
@@ -139,4 +140,5 @@ const assay_problem gf256_rref_problem = {
     .generate = rref_generate,
     .check = rref_check,
     .release = rref_release,
+    .files = &rref_files,
 };

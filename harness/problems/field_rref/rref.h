@@ -29,6 +29,7 @@ static inline rref_op rref_op_of(const assay_case *of)
 #define FLINT_GF256_RREF_RATE 1e7
 
 extern const assay_family gf2_rref_families[], gf256_rref_families[];
+extern const assay_files rref_files;
 extern const assay_variant gf2_rref_variants[], gf256_rref_variants[];
 
 /* Classical multiply-adds for the whole batch, at full rank. */

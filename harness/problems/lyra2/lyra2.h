@@ -20,6 +20,7 @@ typedef enum { SALT_PASSWORD, SALT_OWN, SALT_SHARED } lyra2_salting;
 #define REFERENCE_ROUND_RATE 6e7
 
 extern const assay_family lyra2_families[];
+extern const assay_files lyra2_files;
 extern const assay_variant lyra2_variants[];
 
 ref_lyra2_shape lyra2_shape(const assay_case *of);

@@ -94,4 +94,5 @@ const assay_problem lyra2_problem = {
     .generate = lyra2_generate,
     .check = lyra2_check,
     .release = lyra2_release,
+    .files = &lyra2_files,
 };

@@ -27,6 +27,7 @@ typedef struct {
     double error;
     int64_t worst; /* its position among the values */
     bool disputed;
+    bool overflows;      /* a value is infinite, and may be right to be */
     const char *trouble; /* a fault other than distance */
 } finding;
 
@@ -122,7 +123,11 @@ static bool settle_disputes(const inquiry *q, const claim *c)
 
 static finding measure(const inquiry *q, const claim *c, int64_t index)
 {
+    const double largest = q->after[EIG_VALUES].bits == 32 ? FLT_MAX : DBL_MAX;
     for (int64_t i = 0; i < q->count; i++) {
+        if (isinf(c->values[i]) && ldexp(c->t.norm, c->t.exponent) > largest) {
+            return (finding){.overflows = true};
+        }
         if (!isfinite(c->values[i])) {
             return (finding){INFINITY, i, .trouble = "a finite number"};
         }
@@ -242,6 +247,11 @@ void eig_check(const assay_case *of, const assay_array *before, const assay_arra
     for (int64_t i = 0; i < batch; i++) {
         worst = q.findings[i].error > q.findings[worst].error ? i : worst;
         disputed |= q.findings[i].disputed;
+        verdict->inconclusive |= q.findings[i].overflows;
+    }
+    if (verdict->inconclusive) {
+        snprintf(verdict->note, sizeof verdict->note,
+                 "an eigenvalue may be beyond the type's range; scale the matrix down");
     }
     snprintf(verdict->check, sizeof verdict->check, "%s%s", q.expected ? "lapack" : "sturm",
              disputed ? "+gmp" : "");

@@ -15,6 +15,7 @@ enum {
 #define STEBZ_RATE 2e6
 
 extern const assay_family eig_families[];
+extern const assay_files eig_files;
 extern const assay_variant eig_variants[];
 
 static inline void *eig_row(const assay_array *array, int64_t index)

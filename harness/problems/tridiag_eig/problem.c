@@ -73,4 +73,5 @@ const assay_problem tridiag_eig_problem = {
     .generate = eig_generate,
     .check = eig_check,
     .release = free,
+    .files = &eig_files,
 };

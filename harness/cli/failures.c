@@ -1,0 +1,92 @@
+#include "cli/failures.h"
+
+#include "cli/save.h"
+#include "engine/bench.h"
+#include "support/memory.h"
+#include "support/shell.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+char *with_plugins(char *line, const session *asked)
+{
+    for (size_t i = 0; i < asked->plugin_count; i++) {
+        char *path = shell_quoted(asked->plugins[i]);
+        line = extend_text(line, " --plugin %s", path);
+        free(path);
+    }
+    return line;
+}
+
+char *repeat_command(const session *asked, failed_row failed, const char *words)
+{
+    char *line = with_row_words(format_text("assay verify %s", words), failed.row);
+    line = with_plugins(line, asked);
+    if (failed.calls > INPUTS) {
+        line = extend_text(line, " --samples %d",
+                           failed.calls < MAX_SAMPLES ? failed.calls : MAX_SAMPLES);
+    }
+    const double timeout = failed.planned->limits.timeout;
+    return timeout > 0 ? extend_text(line, " --timeout %g", timeout) : line;
+}
+
+static double entries_of(const problem_case *of)
+{
+    double entries = 0;
+    for (int i = 0; i < ASSAY_MAX_ARRAYS; i++) {
+        entries += (double)of->layout.arrays[i].rows * (double)of->layout.arrays[i].cols;
+    }
+    return entries;
+}
+
+/* The bytes tell padded cases from plain ones. */
+static bool is_smaller(const problem_case *a, const problem_case *b)
+{
+    return entries_of(a) != entries_of(b) ? entries_of(a) < entries_of(b)
+                                          : case_bytes(a) < case_bytes(b);
+}
+
+static void keep_if_smallest(failure_list *list, failed_row failed)
+{
+    const problem_case *of = &failed.planned->of;
+    for (size_t i = 0; i < list->count; i++) {
+        failed_row *kept = &list->smallest[i];
+        if (kept->row->variant == failed.row->variant && kept->planned->of.problem == of->problem) {
+            *kept = is_smaller(of, &kept->planned->of) ? failed : *kept;
+            return;
+        }
+    }
+    list->smallest = grow(list->smallest, list->count, sizeof *list->smallest);
+    list->smallest[list->count++] = failed;
+}
+
+void failures_add(failure_list *list, const session *asked, const planned_case *planned,
+                  size_t index, const outcome *result)
+{
+    const failed_row failed = {planned, &planned->rows[index], result->calls};
+    const assay_verdict *verdict = &result->verdict;
+    printf("%s %s: %s", status_name(result->status), failed.row->variant->name, verdict->note);
+    if (*verdict->check) {
+        printf(" (check %s, error %g, bound %g)", verdict->check, verdict->error, verdict->bound);
+    }
+    char *words = case_words(&planned->of);
+    char *line = repeat_command(asked, failed, words);
+    printf("\n  %s\n", line);
+    free(line);
+    free(words);
+    keep_if_smallest(list, failed);
+}
+
+bool failures_conclude(const failure_list *list, const session *asked, failure *why)
+{
+    for (size_t i = 0; i < list->count; i++) {
+        const failed_row failed = list->smallest[i];
+        char *words = case_words(&failed.planned->of);
+        printf("smallest failure of %s in this run: %s\n", failed.row->variant->name, words);
+        free(words);
+        if (asked->save && !save_failure(asked, failed, why)) {
+            return false;
+        }
+    }
+    return true;
+}

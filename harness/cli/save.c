@@ -1,0 +1,132 @@
+#include "cli/save.h"
+
+#include "cli/run_words.h"
+#include "engine/bench.h"
+#include "formats/output_file.h"
+#include "support/memory.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+/* NULL if nothing stands in the way. */
+static const char *obstacle(failed_row failed)
+{
+    const problem_case *of = &failed.planned->of;
+    const assay_files *files = problem_files(of->problem);
+    if (!files) {
+        return "the problem takes no files";
+    }
+    int first = -1;
+    case_next_file(of, &first);
+    if (files->kind == ASSAY_FILE_STRINGS && of->layout.arrays[first].rows == 0) {
+        return "the case has no data";
+    }
+    return failed.calls == 0 ? "it failed before it saw an input" : NULL;
+}
+
+/* Takes the first number that is free, so that nothing saved before is lost. NULL on failure. */
+static char *new_folder(const char *parent, failed_row failed, failure *why)
+{
+    for (int number = 1;; number++) {
+        char *path =
+            format_text("%s%s/%s.%s.%d", *parent == '-' ? "./" : "", parent,
+                        failed.planned->of.problem->name, failed.row->variant->name, number);
+        if (mkdir(path, 0777) == 0) {
+            return path;
+        }
+        const bool taken = errno == EEXIST || fail_errno(why, path);
+        free(path);
+        if (!taken) {
+            return NULL;
+        }
+    }
+}
+
+/* `saved` gets the paths, for the caller to free, and the shapes. */
+static bool write_arrays(case_input *saved, const problem_case *of, const assay_array *arrays,
+                         const char *folder, failure *why)
+{
+    const assay_files *files = problem_files(of->problem);
+    const int64_t batch = files->batch ? files->batch(arrays) : 1;
+    for (int i = -1; case_next_file(of, &i);) {
+        const char *name = array_file_span(files->kind) > 1 ? "T" : arrays[i].name;
+        char *path = format_text("%s/%s%s", folder, name, array_file_extension(files->kind));
+        const dense_matrix matrix = dense_matrix_of(&arrays[i], batch);
+        saved->files[i].path = path;
+        saved->shapes[i] = dense_matrix_shape(&matrix);
+        if (!array_file_write(case_file(of, i, path), &arrays[i], batch, why)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool write_input(case_input *saved, failed_row failed, const char *folder, failure *why)
+{
+    bench b;
+    bool fine = bench_open(&b, &failed.planned->of, why);
+    if (fine) {
+        assay_array arrays[ASSAY_MAX_ARRAYS];
+        image_arrays(arrays, &b.map,
+                     b.inputs[(failed.calls - 1) % INPUTS].pristine[ASSAY_MEMORY_HOST]);
+        fine = write_arrays(saved, b.of, arrays, folder, why);
+    }
+    bench_close(&b);
+    return fine;
+}
+
+/* A command a line, for the caller to free. */
+static char *replay_commands(const session *asked, failed_row failed, const problem_case *saved)
+{
+    char *run = run_words(saved, failed.planned->of.family);
+    if (run) {
+        char *words = run;
+        run = format_text("assay run %s --variant %s --check", words, failed.row->variant->name);
+        run = extend_text(with_plugins(run, asked), "\n");
+        free(words);
+    }
+    char *words = case_words(saved);
+    char *verify = repeat_command(asked, failed, words);
+    char *both = format_text("%s%s\n", run ? run : "", verify);
+    free(verify);
+    free(words);
+    free(run);
+    return both;
+}
+
+static bool write_commands(const char *folder, char *commands, failure *why)
+{
+    char *path = format_text("%s/replay.sh", folder);
+    output_file file;
+    const bool fine = output_file_open(&file, path, why) &&
+                      output_file_close(&file, fputs(commands, file.stream) >= 0, why);
+    if (fine) {
+        printf("  saved in %s; to replay it:\n", folder);
+        for (char *rest = commands; rest && *rest;) {
+            printf("  %s\n", strsep(&rest, "\n"));
+        }
+    }
+    free(path);
+    free(commands);
+    return fine;
+}
+
+bool save_failure(const session *asked, failed_row failed, failure *why)
+{
+    if (obstacle(failed)) {
+        printf("  not saved, as %s\n", obstacle(failed));
+        return true;
+    }
+    char *folder = new_folder(asked->save, failed, why);
+    case_input input = {0};
+    problem_case saved;
+    const bool fine = folder && write_input(&input, failed, folder, why) &&
+                      case_refit(&saved, &failed.planned->of, &input, why) &&
+                      write_commands(folder, replay_commands(asked, failed, &saved), why);
+    for (int i = 0; i < ASSAY_MAX_ARRAYS; i++) {
+        free((char *)input.files[i].path);
+    }
+    free(folder);
+    return fine;
+}

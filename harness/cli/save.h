@@ -1,0 +1,7 @@
+#pragma once
+
+#include "cli/failures.h"
+
+/* Writes the input of the call that failed into a new folder under `asked->save`, with the commands
+ * that replay it, and prints those. A case that no files could stand for gets a line saying so. */
+bool save_failure(const session *asked, failed_row failed, failure *why);

@@ -1,0 +1,60 @@
+#include "engine/input_source.h"
+
+#include <stdlib.h>
+
+bool input_source_open(input_source *source, const problem_case *of, failure *why)
+{
+    *source = (input_source){.of = of};
+    for (int i = 0; !of->input.held && i < ASSAY_MAX_ARRAYS; i++) {
+        const char *path = of->input.files[i].path;
+        if (path && !array_file_read(&source->read[i], case_file(of, i, path),
+                                     of->layout.arrays[i].cols, why)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+void input_source_close(input_source *source)
+{
+    for (int i = 0; i < ASSAY_MAX_ARRAYS; i++) {
+        free(source->read[i].data);
+    }
+}
+
+static bool copy_in(const assay_array *array, const dense_matrix *from, failure *why)
+{
+    const dense_matrix to = dense_matrix_of(array, 1);
+    if (to.rows != dense_matrix_height(from) || to.cols != from->cols || to.bits != from->bits) {
+        return fail(why, EXIT_BAD_INPUT, "the file's content does not have the shape of %s",
+                    array->name);
+    }
+    dense_matrix_copy(&to, from);
+    return true;
+}
+
+bool input_source_fill(const input_source *source, const assay_case *view, bool second,
+                       const assay_array *arrays, void **state, failure *why)
+{
+    const problem_case *of = source->of;
+    if (of->family) {
+        const char *trouble = of->problem->generate(view, arrays, state);
+        return !trouble || fail(why, EXIT_CHECK_FAILED, "%s", trouble);
+    }
+    const assay_files *files = problem_files(of->problem);
+    const dense_matrix *matrices = of->input.held ? of->input.held : source->read;
+    for (int i = 0; i < ASSAY_MAX_ARRAYS; i++) {
+        for (int j = i; of->input.shapes[i].given && j < i + array_file_span(files->kind); j++) {
+            if (!copy_in(&arrays[j], &matrices[j], why)) {
+                return false;
+            }
+        }
+    }
+    if (files->complete) {
+        files->complete(view, of->input.shapes, arrays);
+    }
+    if (second && files->alter) {
+        files->alter(view, arrays);
+    }
+    return true;
+}

@@ -1,0 +1,39 @@
+/* The users' files that a plan names. Only their shapes and checksums are kept, so a suite may name
+ * more data than memory holds. */
+#pragma once
+
+#include "engine/case.h"
+#include "formats/array_file.h"
+
+typedef struct {
+    array_file file; /* it owns the path */
+    unsigned long checksum;
+    assay_shape *shapes;
+    size_t shape_count;
+} shelved_file;
+
+typedef struct {
+    shelved_file *files;
+    size_t count;
+} file_shelf;
+
+/* One file for each of the words' input keys. It points into the shelf. */
+typedef struct {
+    case_input input;
+    /* Each shape of the first file makes a case, once it is put in `input.shapes[first]`. */
+    int first;
+    const assay_shape *shapes;
+    size_t shape_count;
+} file_choice;
+
+/* In how many ways the words' files combine; 0 if they name none. */
+double shelf_combinations(const settings *words);
+
+/* Takes combination `index` for the arrays of this sketch, and reads the files that are new. */
+bool shelf_choose(file_choice *out, file_shelf *shelf, const problem_case *sketch,
+                  const settings *words, size_t index, failure *why);
+
+void shelf_free(file_shelf *shelf);
+
+/* Fails if a file of the case is no longer what it was when the plan was made. */
+bool shelf_check_unchanged(const case_input *input, failure *why);

@@ -1,0 +1,19 @@
+#include "support/checksum.h"
+
+#include <stdio.h>
+#include <zlib.h>
+
+bool checksum_add_file(unsigned long *checksum, const char *path, failure *why)
+{
+    FILE *file = fopen(path, "r");
+    if (!file) {
+        return fail_errno(why, path);
+    }
+    Bytef block[BUFSIZ];
+    while (!feof(file) && !ferror(file)) {
+        *checksum = crc32_z(*checksum, block, fread(block, 1, sizeof block, file));
+    }
+    const bool fine = !ferror(file) || fail_errno(why, path);
+    fclose(file);
+    return fine;
+}

@@ -1,0 +1,105 @@
+/* The smallest failure, saving it, and replaying it. */
+#include "support/folders.h"
+
+#include "support/memory.h"
+
+#include <stdlib.h>
+
+#define NEGATE " --plugin \"$PLUGINS/negate.so\""
+
+/* From the variant's name to the end of what the check says, for the caller to free. */
+static char *first_note(const char *out)
+{
+    const char *note = strstr(out, ": ");
+    assert_non_null(note);
+    return format_text("%.*s", (int)(strstr(note, " (check") - note), note);
+}
+
+/* Each saved command must meet the same wrong element, and pass with a right kernel. */
+static void saved_failures_replay(void **state)
+{
+    (void)state;
+    static const char *const cases[][2] = {
+        {"gf2-mul n=70 m=3 k=9", "run mul"},
+        {"gf256-mul n=5 k=2 op=mul-bt poly=0x11B", "--transpose-b --field gf256 --poly 0x11B"},
+        {"gf2-mul n=5 op=addmul", NULL},
+        {"gf2-rref n=9 m=4 batch=3 op=nullspace", "run nullspace"},
+        {"gf256-rref n=6 rhs=2 op=solve", "run solve"},
+        {"gf256-rref n=6 pad=1", NULL},
+        {"tridiag-eig n=7 batch=2 type=f32 first=2 count=3 tol=0.5", "--tol 0.5 --index 3:5"},
+        {"tridiag-eig n=3 family=not-finite", NULL},
+        {"det n=3 batch=4 type=f32 output=log", "--type f32 --log"},
+        {"lyra2 batch=3 input_bytes=0 version=v1 length=5", "--version v1"},
+        {"lyra2 batch=3 salt=shared salt_bytes=4", "--salt-hex"},
+        {"lyra2 batch=3 salt=own", NULL},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        run_shell("rm -rf \"it's saved\"");
+        char *arguments =
+            format_text("verify %s variant=idle --save \"it's saved\"" NEGATE, cases[i][0]);
+        const char *out = run_assay(1, arguments).out;
+        assert_int_equal(strstr(out, "assay run") != NULL, cases[i][1] != NULL);
+        assert_contains(out, cases[i][1] ? cases[i][1] : "saved in");
+        char *note = first_note(out);
+        setenv("NOTE", note, 1);
+        run_shell("assay() { \"$ASSAY\" \"$@\"; }; cat it*/*/replay.sh >commands && "
+                  "while read -r line; do"
+                  "  eval \"$line\" >said 2>&1; test $? = 1 && grep -qF \"$NOTE\" said || exit 1;"
+                  "  eval \"$(printf %s \"$line\" | sed 's/\\(variant.\\)idle/\\1cpu/')\" >said "
+                  "2>&1 || exit 1;"
+                  "done <commands");
+        free(note);
+        free(arguments);
+    }
+}
+
+static void the_smallest_failure_is_named(void **state)
+{
+    (void)state;
+#define SIZES "verify gf2-mul n=9,0,2,5 pad=1,0 variant=cpu,idle --save kept" NEGATE
+    const char *out = run_assay(1, SIZES).out;
+    assert_contains(out, "smallest failure of idle in this run: gf2-mul n=2 m=2 k=2 op=mul pad=0 ");
+    assert_null(strstr(out, "smallest failure of cpu"));
+    assert_contains(run_assay(1, SIZES).out, "saved in kept/gf2-mul.idle.2;");
+    run_shell("cmp kept/gf2-mul.idle.1/B.npy kept/gf2-mul.idle.2/B.npy");
+}
+
+static void the_input_of_the_failing_call_is_saved(void **state)
+{
+    (void)state;
+    write_text("x.txt", "41\n");
+    run_assay(1, "verify negate input=x.txt variant=remembers --save second" NEGATE);
+    assert_string_equal(run_assay(0, "run det second/negate.remembers.1/x.npy").out, "42\n");
+}
+
+static void what_cannot_be_saved_is_said(void **state)
+{
+    (void)state;
+    assert_contains(
+        run_assay(1, "verify scale variant=idle --save none --plugin \"$PLUGINS/faulty.so\"").out,
+        "not saved, as the problem takes no files");
+    assert_contains(run_assay(2, "verify gf2-mul n=1 --save /dev/null/x").err, "/dev/null/x");
+}
+
+static void run_takes_a_plugin(void **state)
+{
+    (void)state;
+#define ROW_XOR " --variant row-xor --plugin \"$PLUGINS/row_xor.so\""
+    write_text("a.txt", "1 1\n0 1\n");
+    assert_string_equal(run_assay(0, "run mul a.txt a.txt" ROW_XOR).out, "1 0\n0 1\n");
+    assert_contains(run_assay(0, "run mul a.txt a.txt --check" ROW_XOR).err, "row-xor passed");
+    assert_string_equal(run_assay(1, "run mul a.txt a.txt --check --variant idle" NEGATE).out, "");
+    run_assay(3, "run mul a.txt a.txt --transpose-b" ROW_XOR);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(saved_failures_replay),
+        cmocka_unit_test(the_smallest_failure_is_named),
+        cmocka_unit_test(the_input_of_the_failing_call_is_saved),
+        cmocka_unit_test(what_cannot_be_saved_is_said),
+        cmocka_unit_test(run_takes_a_plugin),
+    };
+    return cmocka_run_group_tests(tests, enter_scratch, leave_scratch) != 0;
+}
