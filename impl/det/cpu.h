@@ -1,44 +1,74 @@
 /* The CPU's method, for the file that includes this to compile with its own type and vectors. */
 #pragma once
 
+#include "det/cpu_baseline.h"
+#include "det/cpu_columns.h"
 #include "det/cpu_lanes.h"
-#include "det/cpu_rows.h"
 #include "det/methods.h"
 
-/* From this size, threads that have no matrix of their own are worth waking for each panel. */
+/* From this size, threads that have no matrix of their own are worth waking for each block. */
 enum { SHARED_MIN_SIZE = 256 };
+_Static_assert((int)LANES_MAX_SIZE >= (int)LANES, "columns are copied in whole squares");
+
+/* Leaves the determinant in `e`. */
+static void attempt(elimination *e, const det_job *job, int64_t index, bool second)
+{
+    const real *from = (const real *)job->a.data + index * job->a.stride;
+    e->next = index + 1 < job->a.batch ? from + job->a.stride : NULL;
+    e->det = (wide_real){1, 0};
+    e->doubt = false;
+    (job->baseline ? attempt_by_rows : attempt_by_columns)(e, from, job->a.row_stride, second);
+}
+
+static void run_singly(elimination *e, const det_job *job, int64_t first, int64_t end)
+{
+    for (int64_t index = first; index < end; index++) {
+        attempt(e, job, index, false);
+        if (e->doubt) {
+            attempt(e, job, index, true);
+        }
+        det_store(job, TYPE, index, e->det);
+    }
+}
+
+/* Stores a whole vector of plain values, if all are finite and well within range. */
+static bool store_together(const det_job *job, int64_t first, const lane_products *det)
+{
+    const integers plain = (magnitude(det->mantissa) <= 4) & (det->exponent > -BIAS) &
+                           (det->exponent <= BIAS) & ~det->doubt;
+    if (job->signs || largest_lane(plain) != -1) {
+        return false;
+    }
+    const vector values = det->mantissa * (vector)((det->exponent + BIAS) << FRACTION_BITS);
+    memcpy((real *)job->values + first, &values, sizeof values);
+    for (int lane = 0; job->statuses && lane < LANES; lane++) {
+        job->statuses[first + lane] = ASSAY_OK;
+    }
+    return true;
+}
 
 static void run_in_lanes(elimination *e, const det_job *job, int64_t first, int64_t end)
 {
     for (; first < end; first += LANES) {
         const int count = (int)smaller(LANES, end - first);
         const lane_products det = det_in_lanes(&job->a, first, count);
+        if (count == LANES && store_together(job, first, &det)) {
+            continue;
+        }
         for (int lane = 0; lane < count; lane++) {
             e->det = (wide_real){det.mantissa[lane], (int)det.exponent[lane]};
             if (det.doubt[lane]) {
-                attempt_in_rows(e, job, first + lane, true);
+                attempt(e, job, first + lane, true);
             }
             det_store(job, TYPE, first + lane, e->det);
         }
     }
 }
 
-static void run_in_rows(elimination *e, const det_job *job, int64_t first, int64_t end)
-{
-    for (int64_t index = first; index < end; index++) {
-        attempt_in_rows(e, job, index, false);
-        if (e->doubt) {
-            attempt_in_rows(e, job, index, true);
-        }
-        det_store(job, TYPE, index, e->det);
-    }
-}
-
 static int64_t scratch_bytes(int64_t n)
 {
-    enum { CACHE_LINE = 64 };
-    return round_up((n + 1) * pitch_for(n) * (int64_t)sizeof(real) +
-                        (n + TILE_ROWS) * (int64_t)(sizeof(real *) + sizeof(int)),
+    return round_up(pitch_for(n) * pitch_for(n) * (int64_t)sizeof(real) +
+                        n * (int64_t)(sizeof(real *) + sizeof(int)),
                     CACHE_LINE);
 }
 
@@ -46,9 +76,9 @@ static void run_part(const det_job *job, void *scratch, int64_t first, int64_t e
 {
     const int64_t n = job->a.n;
     elimination e = {n, pitch_for(n), scratch, .threads = threads};
-    e.rows = (real **)(e.entries + (n + 1) * e.pitch);
-    e.row_exponents = (int *)(e.rows + n + TILE_ROWS);
-    (n > LANES_MAX_SIZE || job->baseline ? run_in_rows : run_in_lanes)(&e, job, first, end);
+    e.rows = (real **)(e.entries + e.pitch * e.pitch);
+    e.by_row = (int *)(e.rows + n);
+    (n > LANES_MAX_SIZE || job->baseline ? run_singly : run_in_lanes)(&e, job, first, end);
 }
 
 void KERNEL(assay_context *context, const det_job *job)

@@ -7,93 +7,154 @@
 
 #include "det/cpu_vector.h"
 
-/* Beyond this size the blends, and the cache that the lanes fill, cost more than rows would. */
-enum { LANES_MAX_SIZE = VECTOR_BYTES == 64 ? 24 : 16 };
+enum {
+    /* Beyond this size the blends, and the cache that the lanes fill, cost more than columns do. */
+    LANES_MAX_SIZE = LANES >= 8 ? 28 : 20,
+    /* Up to this size, a step's choices and multipliers fit in registers. */
+    UNROLLED_SIZE = 8,
+    /* A spare row takes what is gathered past the end. */
+    LANES_ENTRIES = (LANES_MAX_SIZE + 1) * LANES_MAX_SIZE,
+};
 
 typedef struct {
-    vector mantissa;
+    vector mantissa; /* from 2 to 4 in magnitude, unless a pivot was doubtful or not finite */
     integers exponent;
     integers doubt; /* a pivot was too small to trust */
 } lane_products;
 
-/* Lanes past `count` repeat the last matrix. */
-ALWAYS_INLINE void gather_scaled(vector *a, lane_products *det, const assay_matrices *from,
-                                 int64_t first, int count, int n)
+/* Reads up to a vector past each matrix. */
+ALWAYS_INLINE void gather(vector *a, const real *from, int64_t stride, int n)
 {
-    const real *matrices[LANES];
-    for (int lane = 0; lane < LANES; lane++) {
-        matrices[lane] =
-            (const real *)from->data + (first + smaller(lane, count - 1)) * from->stride;
-    }
-    for (int i = 0; i < n; i++) {
-        vector largest = {0};
-        for (int j = 0; j < n; j++) {
-            vector entry = {0};
-            UNROLL
-            for (int lane = 0; lane < LANES; lane++) {
-                entry[lane] = matrices[lane][i * from->row_stride + j];
-            }
-            a[i * n + j] = entry;
-            largest = raised(largest, entry);
+    for (int first = 0; first < n * n; first += LANES) {
+        vector square[LANES];
+        UNROLL
+        for (int lane = 0; lane < LANES; lane++) {
+            square[lane] = load(from + lane * stride + first);
         }
-        const vector factor = normaliser(largest, &det->exponent);
-        for (int j = 0; j < n; j++) {
-            a[i * n + j] *= factor;
+        transpose(square);
+        UNROLL
+        for (int i = 0; i < LANES; i++) {
+            a[first + i] = square[i];
         }
     }
 }
 
-/* Marks each lane's pivot row in `chosen`, unless it is row k. A NaN is taken at once, so that it
- * reaches the product. */
-ALWAYS_INLINE vector find_pivots(integers *chosen, integers *swapped, const vector *a, int k, int n)
+/* For rows with gaps, and for the end of the batch, where spare lanes repeat the last matrix. */
+static void gather_singly(vector *a, const assay_matrices *from, int64_t first, int count)
 {
-    vector pivot = a[k * n + k];
-    for (int i = k + 1; i < n; i++) {
-        chosen[i] = (integers)magnitude(a[i * n + k]) > (integers)magnitude(pivot);
-        pivot = choose(chosen[i], a[i * n + k], pivot);
+    for (int lane = 0; lane < LANES; lane++) {
+        const real *entries =
+            (const real *)from->data + (first + smaller(lane, count - 1)) * from->stride;
+        for (int64_t i = 0; i < from->n; i++) {
+            for (int64_t j = 0; j < from->n; j++) {
+                ((real *)&a[i * from->n + j])[lane] = entries[i * from->row_stride + j];
+            }
+        }
+    }
+}
+
+ALWAYS_INLINE void scale_row(vector *row, lane_products *det, int n)
+{
+    vector largest = {0};
+    UNROLL
+    for (int j = 0; j < n; j++) {
+        largest = raised(largest, row[j]);
+    }
+    const vector factor = normaliser(largest, &det->exponent);
+    UNROLL
+    for (int j = 0; j < n; j++) {
+        row[j] *= factor;
+    }
+}
+
+/* Marks each lane's pivot row in `chosen`, unless it is row 0. A NaN is never chosen, but it
+ * spoils its row, which is a pivot row in the end. */
+ALWAYS_INLINE vector find_pivots(integers *chosen, integers *swapped, const vector *a, int pitch,
+                                 int size)
+{
+    vector pivot = a[0];
+    vector largest = magnitude(pivot);
+    UNROLL
+    for (int i = 1; i < size; i++) {
+        chosen[i] = magnitude(a[i * pitch]) > largest;
+        largest = raised(largest, a[i * pitch]);
+        pivot = choose(chosen[i], a[i * pitch], pivot);
     }
     *swapped = (integers){0};
-    for (int i = n - 1; i > k; i--) {
+    UNROLL
+    for (int i = size - 1; i > 0; i--) {
         chosen[i] &= ~*swapped;
         *swapped |= chosen[i];
     }
     return pivot;
 }
 
-ALWAYS_INLINE void eliminate_column(vector *a, lane_products *det, int k, int n)
+/* Clears the first column of the square of this size that starts at `a`. */
+ALWAYS_INLINE void eliminate_column(vector *a, lane_products *det, int pitch, int size)
 {
     integers chosen[LANES_MAX_SIZE];
     integers swapped;
-    const vector pivot = find_pivots(chosen, &swapped, a, k, n);
+    const vector pivot = find_pivots(chosen, &swapped, a, pitch, size);
     det->doubt |= magnitude(pivot) < least_trusted_pivot();
     det->mantissa *= choose(swapped, -pivot, pivot);
     det->mantissa *= normaliser(det->mantissa, &det->exponent);
 
     const vector inverse = 1 / pivot;
     vector multipliers[LANES_MAX_SIZE];
-    for (int i = k + 1; i < n; i++) {
-        multipliers[i] = choose(chosen[i], a[k * n + k], a[i * n + k]) * inverse;
+    UNROLL
+    for (int i = 1; i < size; i++) {
+        multipliers[i] = choose(chosen[i], a[0], a[i * pitch]) * inverse;
     }
-    for (int j = k + 1; j < n; j++) {
-        const vector top = a[k * n + j];
+    for (int j = 1; j < size; j++) {
+        const vector top = a[j];
         vector lead = top;
-        for (int i = k + 1; i < n; i++) {
-            lead = choose(chosen[i], a[i * n + j], lead);
+        UNROLL
+        for (int i = 1; i < size; i++) {
+            lead = choose(chosen[i], a[i * pitch + j], lead);
         }
-        for (int i = k + 1; i < n; i++) {
-            a[i * n + j] = choose(chosen[i], top, a[i * n + j]) - multipliers[i] * lead;
+        UNROLL
+        for (int i = 1; i < size; i++) {
+            a[i * pitch + j] = choose(chosen[i], top, a[i * pitch + j]) - multipliers[i] * lead;
         }
     }
+}
+
+/* Returns the next corner. */
+ALWAYS_INLINE vector *step(vector *corner, lane_products *det, const real *next, int n, int size)
+{
+    if (next) {
+        prefetch(next + (n - size) * n * LANES, n * LANES);
+    }
+    eliminate_column(corner, det, n, size);
+    return corner + n + 1;
 }
 
 ALWAYS_INLINE lane_products lanes_of_size(const assay_matrices *from, int64_t first, int count,
                                           int n)
 {
-    vector a[LANES_MAX_SIZE * LANES_MAX_SIZE];
+    vector a[LANES_ENTRIES];
+    const real *entries = (const real *)from->data + first * from->stride;
+    const int64_t after = (from->batch - first - LANES) * from->stride;
+    if (from->row_stride == n && after >= LANES) {
+        gather(a, entries, from->stride, n);
+    } else {
+        gather_singly(a, from, first, count);
+    }
+    const real *next = after >= LANES * n * n ? entries + LANES * from->stride : NULL;
     lane_products det = {.mantissa = splat(1)};
-    gather_scaled(a, &det, from, first, count, n);
-    for (int k = 0; k < n; k++) {
-        eliminate_column(a, &det, k, n);
+    for (int i = 0; i < n; i++) {
+        scale_row(a + i * n, &det, n);
+    }
+    vector *corner = a;
+    for (int size = n; size > UNROLLED_SIZE; size--) {
+        corner = step(corner, &det, next, n, size);
+    }
+    UNROLL
+    for (int k = 0; k < UNROLLED_SIZE; k++) {
+        const int size = UNROLLED_SIZE - k;
+        if (size <= n) {
+            corner = step(corner, &det, next, n, size);
+        }
     }
     return det;
 }

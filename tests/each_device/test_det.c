@@ -222,6 +222,15 @@ static void test_bad_matrices_keep_to_themselves(void **state)
     }
 }
 
+static bool device_has_room(size_t bytes)
+{
+    void *room = device == ASSAY_MEMORY_CUDA ? gpu_allocate(bytes) : NULL;
+    if (room) {
+        gpu_free(room);
+    }
+    return room || device == ASSAY_MEMORY_HOST;
+}
+
 /* Only the pages of the two matrices take any memory on the host. */
 static void test_offsets_beyond_32_bits(void **state)
 {
@@ -230,12 +239,9 @@ static void test_offsets_beyond_32_bits(void **state)
     const size_t bytes = (size_t)(stride + 4) * sizeof(float);
     float *a = mmap(NULL, bytes, PROT_READ | PROT_WRITE,
                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    void *room = device == ASSAY_MEMORY_CUDA ? gpu_allocate(bytes) : a;
-    if (a == MAP_FAILED || !room) {
+    if (a == MAP_FAILED || !device_has_room(bytes)) {
         skip();
-    }
-    if (room != a) {
-        gpu_free(room);
+        return;
     }
     memcpy(a, (float[]){2, 1, 1, 3}, 4 * sizeof *a);
     memcpy(a + stride, (float[]){0, 5, -1, 0}, 4 * sizeof *a);

@@ -56,7 +56,7 @@ static const char *describe(const assay_case *of, assay_layout *layout)
 #define OUTPUTS " output=value,log"
 
 /* Each size up to 65 has a shape of its own on some device. The later edges are those of the GPU's
- * registers (96, 128) and of panels (multiples of 16 and 32). */
+ * registers (96, 128), and of panels and blocks (multiples of 32). */
 const assay_problem det_problem = {
     .size = sizeof(assay_problem),
     .name = "det",
@@ -75,7 +75,7 @@ const assay_problem det_problem = {
     .full = "n=1:66:1 batch=300 family=uniform,singular,scaled-rows,not-finite" BOTH "\n"
             "n=66:130:1 batch=5" BOTH "\n"
             "n=5,6,8,16,24,32,48,64,100,128,200 batch=150" BOTH OUTPUTS FAMILIES "\n"
-            "n=8,32,100 batch=200 family=conditioned cond=1:1e14:x10\n"
+            "n=8,32,100 batch=200 family=conditioned cond=1,1e2,1e4,1e6,1e8,1e10,1e12\n"
             "n=2,7,20,100 mib=64 pad=0,3" BOTH "\n"
             "n=511,512,1025 batch=1,5 output=log family=random,scaled-rows" BOTH "\n"
             "n=8 batch=33554433 type=f32 family=permutation\n",

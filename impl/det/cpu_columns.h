@@ -1,0 +1,235 @@
+/* One determinant at a time, on a transposed copy, so that the search for a pivot and its
+ * multipliers are vectors too.
+ *
+ * A narrow panel of columns is factored and then applied to tiles of later columns, whose pivot
+ * rows stay in registers. Columns beyond the panel's block wait, and then a group of them takes all
+ * the block's panels while it is in cache.
+ */
+#pragma once
+
+#include "det/cpu_attempt.h"
+
+enum {
+    PANEL = 4,
+    TILE = VECTOR_BYTES == 64 ? 4 : 2, /* its pivot rows take half the registers */
+    BLOCK = 64,                        /* its multipliers stay in L2 */
+    GROUP = 16,
+};
+
+ALWAYS_INLINE real *column(const elimination *e, int64_t col)
+{
+    return e->entries + col * e->pitch;
+}
+
+/* A vector's worth of rows. A last square overlaps the one before it. Rows past the end become
+ * zeros. Returns the exponents taken out. */
+static integers copy_strip(const elimination *e, const real *from, int64_t row_stride, int64_t top)
+{
+    const int64_t n = e->n;
+    const int64_t step = e->pitch / LANES;
+    vector *strip = (vector *)(e->entries + top);
+    vector largest = {0};
+    for (int64_t done = 0; done < n; done += LANES) {
+        const int64_t left = smaller(done, n - LANES);
+        vector square[LANES];
+        UNROLL
+        for (int i = 0; i < LANES; i++) {
+            square[i] = load(from + smaller(top + i, n - 1) * row_stride + left);
+        }
+        transpose(square);
+        vector here = {0};
+        UNROLL
+        for (int j = 0; j < LANES; j++) {
+            strip[(left + j) * step] = square[j];
+            here = raised(here, square[j]);
+        }
+        largest = raised(largest, here);
+    }
+    const integers wanted = lane_numbers() < (real_bits)(n - top);
+    integers exponents = {0};
+    const vector factor = choose(wanted, normaliser(largest, &exponents), splat(0));
+    for (int64_t j = 0; j < n; j++) {
+        strip[j * step] *= factor;
+    }
+    for (int64_t j = n; j % PANEL; j++) {
+        strip[j * step] = splat(0);
+    }
+    return exponents & wanted;
+}
+
+static void copy_columns(elimination *e, const real *from, int64_t row_stride)
+{
+    integers exponents = {0};
+    for (int64_t top = 0; top < e->n; top += LANES) {
+        exponents += copy_strip(e, from, row_stride, top);
+    }
+    for (int lane = 0; lane < LANES; lane++) {
+        e->det.exponent += (int)exponents[lane];
+    }
+}
+
+/* A row's number replaces the last bits of its magnitude, so that one maximum finds both. A NaN
+ * beats everything, and so reaches the product. */
+ALWAYS_INLINE int64_t find_pivot(const vector *entries, int64_t k, int64_t vectors)
+{
+    const real_bits row_mask =
+        (real_bits)(UINT64_MAX >> __builtin_clzll((uint64_t)vectors * LANES));
+    integers rows = lane_numbers() + (real_bits)(k / LANES * LANES);
+    integers live = rows >= (real_bits)k;
+    integers best = {0};
+    for (int64_t v = k / LANES; v < vectors; v++, rows += LANES, live = ~(integers){0}) {
+        best = larger_of(best, (((integers)magnitude(entries[v]) & ~row_mask) | rows) & live);
+    }
+    return largest_lane(best) & row_mask;
+}
+
+/* Leaves each column's multipliers below the diagonal, and zeros in the rest of their vectors.
+ * Later columns make their swap by a blend, since a vector that is loaded soon after a store to one
+ * of its lanes must wait. */
+static void factor_panel(elimination *e, int64_t first)
+{
+    const int64_t vectors = divide_up(e->n, LANES);
+    real *columns[PANEL];
+    UNROLL
+    for (int c = 0; c < PANEL; c++) {
+        columns[c] = column(e, first + c);
+    }
+    UNROLL
+    for (int t = 0; t < PANEL; t++) {
+        const int64_t k = first + t;
+        if (k == e->n) {
+            return;
+        }
+        vector *own = (vector *)columns[t];
+        const int64_t row = find_pivot(own, k, vectors);
+        real leads[PANEL];
+        vector tops[PANEL];
+        UNROLL
+        for (int c = 0; c < PANEL; c++) {
+            leads[c] = columns[c][row];
+            tops[c] = splat(columns[c][k]);
+            if (c < t) {
+                columns[c][row] = columns[c][k];
+                columns[c][k] = leads[c];
+            }
+        }
+        e->by_row[k] = (int)row;
+        const real inverse = take_pivot(e, leads[t], row != k);
+        integers rows = lane_numbers() + (real_bits)(k / LANES * LANES);
+        vector factor = choose(rows > (real_bits)k, splat(inverse), splat(0));
+        for (int64_t v = k / LANES; v < vectors; v++, rows += LANES, factor = splat(inverse)) {
+            const integers here = rows == (real_bits)row;
+            const vector multipliers = own[v] = choose(here, tops[t], own[v]) * factor;
+            UNROLL
+            for (int c = t + 1; c < PANEL; c++) {
+                vector *entries = (vector *)columns[c] + v;
+                *entries = choose(here, tops[c], *entries) - multipliers * leads[c];
+            }
+        }
+    }
+}
+
+/* Makes the panel's swaps in later columns, and solves for the entries of its pivot rows. */
+ALWAYS_INLINE void swap_and_solve(const elimination *e, int64_t first, int64_t left, int64_t end)
+{
+    int pivots[PANEL];
+    real lower[PANEL][PANEL];
+    memcpy(pivots, e->by_row + first, sizeof pivots);
+    UNROLL
+    for (int i = 0; i < PANEL * PANEL; i++) {
+        lower[i / PANEL][i % PANEL] = column(e, first + i / PANEL)[first + i % PANEL];
+    }
+    for (int64_t col = left; col < end; col++) {
+        real *own = column(e, col);
+        real leads[PANEL];
+        UNROLL
+        for (int t = 0; t < PANEL; t++) {
+            leads[t] = own[pivots[t]];
+            own[pivots[t]] = own[first + t];
+            UNROLL
+            for (int earlier = 0; earlier < t; earlier++) {
+                leads[t] -= lower[earlier][t] * leads[earlier];
+            }
+            own[first + t] = leads[t];
+        }
+    }
+}
+
+ALWAYS_INLINE void update_tile(real *tile, const real *panel, int64_t pitch, int64_t first,
+                               int64_t n)
+{
+    vector leads[TILE][PANEL];
+    UNROLL
+    for (int i = 0; i < TILE * PANEL; i++) {
+        leads[i / PANEL][i % PANEL] = splat(tile[i / PANEL * pitch + first + i % PANEL]);
+    }
+    for (int64_t row = (first + PANEL) / LANES * LANES; row < n; row += LANES) {
+        vector multipliers[PANEL];
+        UNROLL
+        for (int t = 0; t < PANEL; t++) {
+            multipliers[t] = load(panel + t * pitch + row);
+        }
+        UNROLL
+        for (int c = 0; c < TILE; c++) {
+            vector sum = load(tile + c * pitch + row);
+            UNROLL
+            for (int t = 0; t < PANEL; t++) {
+                sum -= multipliers[t] * leads[c][t];
+            }
+            *(vector *)(tile + c * pitch + row) = sum;
+        }
+    }
+}
+
+/* Applies the panel at `first` to the columns from `left` to `end`. Their swaps all come first, to
+ * keep those stores well ahead of the loads. */
+static void apply_panel(const elimination *shared, int64_t first, int64_t left, int64_t end)
+{
+    const elimination e = *shared; /* which a store of a vector could otherwise change */
+    swap_and_solve(&e, first, left, end);
+    for (int64_t col = left; col < end; col += TILE) {
+        update_tile(column(&e, col), column(&e, first), e.pitch, first, e.n);
+    }
+}
+
+static void apply_block(const elimination *e, int64_t block, int share, int shares)
+{
+    for (int64_t left = block + BLOCK + (int64_t)share * GROUP; left < e->n;
+         left += (int64_t)shares * GROUP) {
+        for (int64_t first = block; first < block + BLOCK; first += PANEL) {
+            apply_panel(e, first, left, smaller(left + GROUP, e->n));
+        }
+    }
+}
+
+static void attempt_by_columns(elimination *e, const real *from, int64_t row_stride, bool second)
+{
+    if (second) {
+        copy_scaling_all(e, from, row_stride, 1, e->pitch);
+    } else {
+        copy_columns(e, from, row_stride);
+    }
+    for (int64_t block = 0;; block += BLOCK) {
+        const int64_t end = smaller(block + BLOCK, e->n);
+        for (int64_t first = block; first < end; first += PANEL) {
+            for (int64_t row = first; e->next && row < smaller(first + PANEL, end); row++) {
+                prefetch(e->next + row * row_stride, e->n);
+            }
+            factor_panel(e, first);
+            if (first + PANEL < end) {
+                apply_panel(e, first, first + PANEL, end);
+            }
+        }
+        if (end == e->n) {
+            return;
+        }
+        if (e->threads == 1) {
+            apply_block(e, block, 0, 1);
+            continue;
+        }
+#pragma omp parallel for num_threads(e->threads)
+        for (int share = 0; share < e->threads; share++) {
+            apply_block(e, block, share, e->threads);
+        }
+    }
+}
