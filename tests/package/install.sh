@@ -16,7 +16,7 @@ install_and_move() {
     cmake --install "$build" --prefix "$scratch/first"
     mv first "$prefix"
     if grep -rlF -e "$scratch/first" -e "$build/" -e "$root/" "$prefix" --include='*.cmake' --include='*.pc' ||
-        readelf -d "$assay" "$prefix"/lib/assay/*.so | grep -F -e "$build" -e ':]' -e '::'; then
+        readelf -d "$assay" "$prefix"/lib/assay/{,selftest/}*.so | grep -F -e "$build" -e ':]' -e '::'; then
         fail "the installation looks for files outside itself"
     fi
     diff <(ls "$build/lib/assay") <(ls "$prefix/lib/assay")
@@ -69,6 +69,7 @@ try_archive() {
     ln -s "$unpacked/bin/assay" link
     ./link sweep quick n=8,16 variant=cpu --samples 1 --out quick
     ./link report quick
+    ./link selftest scale
     [[ $(./link run rank "$unpacked/share/assay/data/hamming.txt") == 3 ]] || fail "wrong rank"
 }
 
