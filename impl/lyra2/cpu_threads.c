@@ -24,7 +24,7 @@ void lyra2_on_threads(assay_context *context, const lyra2_job *job, int lanes, g
     /* Lanes stay empty before threads stay idle. */
     const int width = (int)smaller(lanes, at_once == job->batch ? divide_up(at_once, threads)
                                                                 : at_once / threads);
-    const int64_t room = round_up(bytes * (suits_weaving(job) ? lanes : width), PAGE) + PAGE;
+    const int64_t room = round_up(bytes * (suits_weaving(job, lanes) ? lanes : width), PAGE) + PAGE;
     uint8_t *memory = workspace_take(context, ON_HOST, threads * room);
     if (!memory) {
         return;

@@ -13,11 +13,12 @@ typedef struct {
 /* `memory` has room for a matrix for each of the group, and if they suit weaving for every lane. */
 typedef void group_hasher(group g, void *memory);
 
-/* With more rows, masking them all costs more than transposing one. With more columns, the rows
- * that are masked in vain no longer come from the nearest caches. */
-static inline bool suits_weaving(const lyra2_job *job)
+/* With more rows than four, or than the lanes, masking them all costs more than transposing one.
+ * With more columns, the rows that are masked in vain no longer come from the nearest caches. */
+static inline bool suits_weaving(const lyra2_job *job, int lane_count)
 {
-    return job->of.rows <= 4 && job->of.cols <= 256;
+    const assay_lyra2_parameters of = job->of;
+    return of.rows <= 4 ? of.cols <= 256 : of.rows <= lane_count && of.cols <= 32;
 }
 
 /* The extra lines keep the lanes' matrices out of each other's sets of the cache. */
