@@ -39,6 +39,7 @@ void machine_describe(machine *here, bool measure_ceilings)
     nvml_describe(&here->gpu);
     if (measure_ceilings) {
         measure_gpu(here);
+        measure_gpu_rounds(here);
     }
 #endif
 }

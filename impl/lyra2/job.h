@@ -40,6 +40,22 @@ SHARED_INLINE int64_t matrix_bytes(const lyra2_job *job)
     return job->of.rows * job->of.cols * CELL_BYTES;
 }
 
+SHARED_INLINE assay_strings strings_from(assay_strings strings, int64_t first)
+{
+    strings.data = strings.data ? (const uint8_t *)strings.data + first * strings.stride : NULL;
+    return strings;
+}
+
+SHARED_INLINE lyra2_job job_part(const lyra2_job *job, int64_t first, int64_t count)
+{
+    lyra2_job part = *job;
+    part.passwords = strings_from(job->passwords, first);
+    part.salts = strings_from(job->salts, first);
+    part.digests += first * job->of.length;
+    part.batch = count;
+    return part;
+}
+
 SHARED_INLINE uint64_t initial_word(int index)
 {
     const uint64_t blake2b_iv[] = {0x6a09e667f3bcc908, 0xbb67ae8584caa73b, 0x3c6ef372fe94f82b,

@@ -9,6 +9,10 @@
 #define KERNELS(hash) (&(const lyra2_kernels){hash})
 
 const method lyra2_methods[] = {
+    {"cuda-relay", NEEDS_AMPERE, IF_CUDA(KERNELS(lyra2_relay))},
+    {"cuda-quads", NEEDS_AMPERE, IF_CUDA(KERNELS(lyra2_quads))},
+    {"cuda-global", NEEDS_AMPERE, IF_CUDA(KERNELS(lyra2_quads_in_global))},
+    {"cuda-baseline", NEEDS_AMPERE, IF_CUDA(KERNELS(lyra2_baseline))},
     {"cpu-avx512", NEEDS_AVX512, IF_X86(KERNELS(lyra2_avx512))},
     {"cpu-avx2", NEEDS_AVX2, IF_X86(KERNELS(lyra2_avx2))},
     {"cpu-portable", NEEDS_NOTHING, KERNELS(lyra2_portable)},
@@ -107,27 +111,20 @@ static int64_t part_size(const call *frame, const lyra2_job *job)
     return staged ? larger(STAGED_BYTES / bytes_a_hash(job), 1) : job->batch;
 }
 
-static const void *bring_strings(call *frame, assay_strings strings, int64_t first, int64_t count)
+static const void *bring_strings(call *frame, assay_strings strings, int64_t count)
 {
-    if (!strings.data) {
-        return NULL;
-    }
-    return call_input(frame, (const uint8_t *)strings.data + first * strings.stride,
-                      (count - 1) * strings.stride + strings.length);
+    return call_input(frame, strings.data, (count - 1) * strings.stride + strings.length);
 }
 
-static void hash_part(call *frame, const lyra2_job *job, int64_t first, int64_t count)
+static void hash_part(call *frame, lyra2_job part)
 {
-    const assay_strings passwords = job->passwords;
-    const assay_strings salts = job->salts;
+    const assay_strings passwords = part.passwords;
+    const assay_strings salts = part.salts;
     const bool same = salts.data == passwords.data && salts.length == passwords.length &&
                       salts.stride == passwords.stride;
-    lyra2_job part = *job;
-    part.batch = count;
-    part.passwords.data = bring_strings(frame, passwords, first, count);
-    part.salts.data = same ? part.passwords.data : bring_strings(frame, salts, first, count);
-    part.digests =
-        call_results(frame, job->digests + first * job->of.length, count * job->of.length);
+    part.passwords.data = bring_strings(frame, passwords, part.batch);
+    part.salts.data = same ? part.passwords.data : bring_strings(frame, salts, part.batch);
+    part.digests = call_results(frame, part.digests, part.batch * part.of.length);
     if (!failed(frame->context)) {
         ((const lyra2_kernels *)frame->kernels)->hash(frame->context, &part);
     }
@@ -149,7 +146,7 @@ assay_status assay_lyra2(assay_context *context, void *digests, assay_strings pa
     while (call_begin(&frame, context, "lyra2", first_input)) {
         const int64_t count = smaller(batch - done, part_size(&frame, &job));
         if (count > 0) {
-            hash_part(&frame, &job, done, count);
+            hash_part(&frame, job_part(&job, done, count));
         }
         done += count;
         if (call_end(&frame) != ASSAY_OK || done == batch) {

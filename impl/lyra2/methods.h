@@ -11,3 +11,8 @@ extern const method lyra2_methods[];
 C_FUNCTION void lyra2_avx512(assay_context *context, const lyra2_job *job);
 C_FUNCTION void lyra2_avx2(assay_context *context, const lyra2_job *job);
 C_FUNCTION void lyra2_portable(assay_context *context, const lyra2_job *job);
+
+C_FUNCTION void lyra2_relay(assay_context *context, const lyra2_job *job);
+C_FUNCTION void lyra2_quads(assay_context *context, const lyra2_job *job);
+C_FUNCTION void lyra2_quads_in_global(assay_context *context, const lyra2_job *job);
+C_FUNCTION void lyra2_baseline(assay_context *context, const lyra2_job *job);
