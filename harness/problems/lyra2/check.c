@@ -14,7 +14,7 @@
 #include <stdlib.h>
 
 /* Core-seconds for all digests, which covers 2²³ of the proof of work, and for a sample. */
-static const double WHOLE_BUDGET = 16, SAMPLE_BUDGET = 4;
+static const double WHOLE_BUDGET = 16, SAMPLE_BUDGET = 1;
 
 /* The first, the last, and four edges for each size of block that a batch can have. */
 enum { MAX_EDGES = 2 + 4 * 31 };

@@ -51,12 +51,16 @@ static const char *describe(const assay_case *of, assay_layout *layout)
 {
     const double cell_bytes = 96;
     const ref_lyra2_shape shape = lyra2_shape(of);
+    const double matrix_bytes = cell_bytes * (double)(shape.rows * shape.cols);
     const int64_t batch = axis_integer(of, "batch");
     const lyra2_salting salting = (lyra2_salting)axis_integer(of, "salt");
     if (salting == SALT_PASSWORD && shape.salt_bytes != shape.password_bytes) {
         return "a salt of another length than the password needs salt=own or salt=shared";
     }
-    if ((double)ref_lyra2_input_span(shape) > cell_bytes * (double)(shape.rows * shape.cols)) {
+    if (matrix_bytes > 0x1p52) {
+        return "the matrix is larger than any memory";
+    }
+    if ((double)ref_lyra2_input_span(shape) > matrix_bytes) {
         return "the matrix is too small for this password and salt; give it more rows or columns";
     }
     assay_array *arrays = layout->arrays;
@@ -74,6 +78,10 @@ static const char *describe(const assay_case *of, assay_layout *layout)
 
 #define VERSIONS " version=v3,v2,v1"
 
+/* The edges are those of a block of input (16 bytes of password and salt, and every 64 more), a
+ * block of output (96), the CPU's woven matrices (4 × 256 cells, or 8 × 32) and the GPU's shared
+ * ones (150). On 132 multiprocessors a turn of the relay is 16896 hashes and a part in global
+ * memory is 25344; 42 matrices of 1024 × 1024 cells are all that the workspace holds. */
 const assay_problem lyra2_problem = {
     .size = sizeof(assay_problem),
     .name = "lyra2",
@@ -83,13 +91,23 @@ const assay_problem lyra2_problem = {
     .families = lyra2_families,
     .variants = lyra2_variants,
     .quick =
-        "batch=0,1,31,33,1000" VERSIONS "\n"
+        "batch=0,1,31,33,129,1000" VERSIONS "\n"
+        "batch=33793\n"
         "batch=300 family=nonces,repeating salt=password,own,shared\n"
-        "batch=9 rows=3,5,6,8,9,16 cols=3,4 time=1,2,3 version=v3,v1\n"
-        "batch=9 input_bytes=0,7,8,39,40,100 length=1,96,97,300\n"
-        "batch=9 input_bytes=0,5,290 salt=own,shared salt_bytes=0,10,11,270 rows=8 cols=8" VERSIONS
-        "\n",
-    .full = "batch=4194305 version=v3,v2\n",
+        "batch=11 rows=3,4,5,6,16 cols=3 time=1,2,3 version=v3,v1\n"
+        "batch=11 rows=7,9,10,64 cols=1 time=4 version=v3,v2\n"
+        "batch=11 rows=10 cols=15,16\n"
+        "batch=11 rows=4 cols=256,257\n"
+        "batch=11 rows=8,9 cols=32,33\n"
+        "batch=11 input_bytes=0,7,8,39,40,100 length=1,96,97,300\n"
+        "batch=11 rows=8 cols=8 input_bytes=5,290 salt=own salt_bytes=0,10,11,270 version=v3,v1\n",
+    .full = "batch=4194305 version=v3,v2\n"
+            "batch=16896,16897,33793,50689 salt=password,own,shared" VERSIONS "\n"
+            "batch=25344,25345,100000 rows=8 cols=8,32 version=v1,v3\n"
+            "batch=33 rows=3,12,100,1000 cols=3,7 time=1,2,5" VERSIONS "\n"
+            "batch=33 rows=256 cols=64 input_bytes=50000 length=100001" VERSIONS "\n"
+            "batch=45 rows=1024 cols=1024\n"
+            "batch=40000 rows=128 cols=128 family=repeating\n",
     .describe = describe,
     .generate = lyra2_generate,
     .check = lyra2_check,
