@@ -1,7 +1,8 @@
-/* Statistics, ranges and guard zones. */
+/* Statistics, ranges, lists of edge cases and guard zones. */
 #include "support/testing.h"
 
 #include "engine/image.h"
+#include "engine/plan.h"
 #include "engine/statistics.h"
 #include "engine/words.h"
 #include "support/memory.h"
@@ -56,6 +57,35 @@ static void test_ranges(void **state)
     assert_expands("1:9000000000", 0, "more than");
 }
 
+static size_t edge_count(const catalog *known, const char *problem, const char *level)
+{
+    settings words = {0};
+    plan edges = {0};
+    failure why;
+    if (!settings_put(&words, "--level", level, &why) ||
+        !plan_add(&edges, known, problem, &words, &why)) {
+        fail_msg("%s at level %s: %s", problem, level, why.message);
+    }
+    const size_t count = edges.count;
+    plan_free(&edges);
+    settings_free(&words);
+    return count;
+}
+
+/* The full lists take too long to run here. */
+static void test_full_lists_expand(void **state)
+{
+    (void)state;
+    catalog known;
+    failure why;
+    assert_true(catalog_open(&known, NULL, 0, &why));
+    for (size_t i = 0; i < known.count; i++) {
+        const char *name = known.entries[i].problem->name;
+        assert_true(edge_count(&known, name, "full") > edge_count(&known, name, "quick"));
+    }
+    catalog_close(&known);
+}
+
 /* Flipping any one bit is noticed, unless it is an entry of the output. */
 static void test_every_bit_is_guarded(void **state)
 {
@@ -88,6 +118,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_confidence_interval),
         cmocka_unit_test(test_ranges),
+        cmocka_unit_test(test_full_lists_expand),
         cmocka_unit_test(test_every_bit_is_guarded),
     };
     return cmocka_run_group_tests(tests, NULL, NULL) != 0;
