@@ -44,6 +44,19 @@ static void errors_get_a_figure_for_each_slice_with_two_sizes(void **state)
     assert_null(strstr(svg, "NaN"));
 }
 
+static void a_row_that_could_not_be_judged_is_not_shown_as_failed(void **state)
+{
+    (void)state;
+    need_gnuplot();
+    write_folder("a", ERROR_HEADER CHECKED("cpu", "4,f64,hilbert", "pass,1,4")
+                          CHECKED("cpu", "8,f64,hilbert", "pass,1,4")
+                              CHECKED("cpu", "16,f64,hilbert", "skip,1e-9,4"));
+    assert_int_equal(report((char *[]){"a"}, 1).status, EXIT_FINE);
+    const char *svg = contents("a/figures/p-error.svg");
+    assert_contains(svg, "0 failed, 1 skipped<");
+    assert_null(strstr(svg, ">failed<"));
+}
+
 static void an_exact_problem_gets_no_figure_of_errors(void **state)
 {
     (void)state;
@@ -83,6 +96,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         IN_SCRATCH(errors_get_a_figure_for_each_slice_with_two_sizes),
+        IN_SCRATCH(a_row_that_could_not_be_judged_is_not_shown_as_failed),
         IN_SCRATCH(an_exact_problem_gets_no_figure_of_errors),
         IN_SCRATCH(the_error_script_reads_a_csv_of_verdicts),
         IN_SCRATCH(errors_are_drawn_against_other_axes_too),

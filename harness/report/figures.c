@@ -42,9 +42,11 @@ static bool has_transfers(const grid *layout, const dataset_row *row)
            *dataset_text(row, "total_s");
 }
 
+/* A row that was too ill-conditioned to judge is a skip, and its error says nothing. */
 static bool has_error(const grid *layout, const dataset_row *row)
 {
-    return !layout->slicing->data->is_exact && *dataset_text(row, "error");
+    return !layout->slicing->data->is_exact && *dataset_text(row, "error") &&
+           !dataset_is(row, "status", "skip");
 }
 
 typedef struct {

@@ -1,5 +1,6 @@
 #include "report/source.h"
 
+#include "results/columns.h"
 #include "results/runs.h"
 #include "support/memory.h"
 
@@ -77,7 +78,7 @@ static bool list_problems(words *problems, const char *folder, failure *why)
 
 static bool read_table(table *out, const char *folder, const char *problem, failure *why)
 {
-    char *path = format_text("%s/%s.csv", folder, problem);
+    char *path = columns_path(folder, problem, TABLE_ROWS);
     const bool ok = table_read(out, path, why);
     free(path);
     for (size_t row = 0; row < out->row_count; row++) {

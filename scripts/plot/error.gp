@@ -8,7 +8,7 @@ error = column_of("error")
 bound = column_of("bound")
 
 measure = "an error"
-measured(row) = text(row, error) ne ""
+measured(row) = text(row, error) ne "" && text(row, status) ne "skip"
 mixes_families = 1
 load scripts . "slice.gp"
 

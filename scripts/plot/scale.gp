@@ -1,6 +1,9 @@
 # Sets up the y axis to hold the values from bottom to top, as y_scale says: "decades", "percent"
 # or "ratio". The last two get a rule at their natural limit.
 
+# Small shares would all lie on the floor of a linear axis.
+y_scale = y_scale eq "percent" && top < 50 ? "small percent" : y_scale
+
 set ytics nomirror
 set style arrow 1 nohead back linecolor rgb RULE_COLOUR linewidth 1.4
 if (y_scale eq "decades") {
@@ -16,13 +19,16 @@ if (y_scale eq "percent") {
     set yrange [0:1.05 * larger(top, 100)]
     set arrow from graph 0, first 100 to graph 1, first 100 arrowstyle 1
 }
-if (y_scale eq "ratio") {
+if (y_scale eq "ratio" || y_scale eq "small percent") {
+    rule = y_scale eq "ratio" ? 1 : 100
+    y_min = smaller(bottom, 1)
+    y_max = larger(larger(top, rule), 2)
     set logscale y
-    set yrange [smaller(bottom, 1) / 1.3:1.3 * larger(top, 2)]
+    set yrange [y_min / 1.3:1.3 * y_max]
     set ytics ()
-    steps = larger(top, 1) > 300 * smaller(bottom, 1) ? "1" : "1 2 5"
+    steps = y_max > 300 * y_min ? "1" : "1 2 5"
     do for [decade = -6:9] for [step in steps] {
         set ytics add (sprintf("%g", step * 10.0**decade) step * 10.0**decade)
     }
-    set arrow from graph 0, first 1 to graph 1, first 1 arrowstyle 1
+    set arrow from graph 0, first rule to graph 1, first rule arrowstyle 1
 }
