@@ -55,10 +55,12 @@ static void put_table(FILE *out, const sheet *page)
         put(out, "", page->headings.cells[i], "");
         put(out, "<small>", page->threads.cells[i], "</small>");
     }
-    for (size_t i = 0; i < page->body.count; i++) {
-        fprintf(out, "%s<td class=\"%c\">", i % columns ? "" : "\n<tr>",
-                sheet_side(page, i % columns));
-        put(out, "", page->body.cells[i], "");
+    for (size_t first = 0; first < page->body.count; first += columns) {
+        fputs("\n<tr>", out);
+        for (size_t i = 0; i < columns; i++) {
+            fprintf(out, "<td class=\"%c\">", sheet_side(page, i));
+            put(out, "", page->body.cells[first + i], "");
+        }
     }
     fputs("\n</table></div>\n", out);
 }

@@ -40,10 +40,13 @@ void latex_put(FILE *out, const char *before, const char *text, const char *afte
     markup_put(out, ESCAPES, before, text, after);
 }
 
-static void put_lines(FILE *out, const words *cells, size_t columns)
+static void put_lines(FILE *out, const words *list, size_t columns)
 {
-    for (size_t i = 0; i < cells->count; i++) {
-        latex_put(out, "", cells->cells[i], (i + 1) % columns ? " & " : " \\\\\n");
+    for (size_t first = 0; first < list->count; first += columns) {
+        for (size_t i = 0; i < columns; i++) {
+            latex_put(out, i ? " & " : "", list->cells[first + i], "");
+        }
+        fputs(" \\\\\n", out);
     }
 }
 

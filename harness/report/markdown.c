@@ -34,8 +34,11 @@ static void put_table(FILE *out, const sheet *page)
         fputs(sheet_side(page, i) == 'l' ? "|---" : "|--:", out);
     }
     fputs("|\n", out);
-    for (size_t i = 0; i < page->body.count; i++) {
-        put(out, "| ", page->body.cells[i], (i + 1) % columns ? " " : " |\n");
+    for (size_t first = 0; first < page->body.count; first += columns) {
+        for (size_t i = 0; i < columns; i++) {
+            put(out, "| ", page->body.cells[first + i], " ");
+        }
+        fputs("|\n", out);
     }
 }
 
