@@ -42,7 +42,6 @@ foreach(file IN LISTS examples)
     target_link_libraries(example_${name} PRIVATE assay::static m)
     add_test(NAME example_${name}.cpu COMMAND example_${name} cpu)
     assay_test(example_${name}.cuda example_${name} cuda)
-    set_tests_properties(example_${name}.cuda PROPERTIES SKIP_REGULAR_EXPRESSION "no method 'cuda'")
 endforeach()
 
 add_test(NAME verify COMMAND program verify)
@@ -58,7 +57,6 @@ file(GLOB suites CONFIGURE_DEPENDS ../datasets/suites/*.suite)
 foreach(file IN LISTS suites)
     cmake_path(GET file STEM name)
     add_test(NAME suite.${name} COMMAND program sweep ${name} --dry-run)
-    set_tests_properties(suite.${name} PROPERTIES SKIP_REGULAR_EXPRESSION "${missing_peers}")
 endforeach()
 
 # Results that a release has stored must go on opening.
