@@ -138,6 +138,8 @@ static void suites_may_quote_a_name_in_many_ways(void **state)
             "gf2-rref n=1 m=1 op=rank rhs=1 batch=1 pad=0 input='a b,c' seed=1 variant=flint\n");
     }
     assert_contains(run_assay(0, "sweep s.suite input=a.txt --dry-run").out, "n=3 m=2");
+    write_text("s.suite", "gf2-rref input=a.txt, y.txt, variant=cpu\n");
+    assert_contains(run_assay(0, "verify s.suite").out, "2 passed");
     write_text("s.suite", "gf2-rref input='a b\n");
     assert_contains(run_assay(2, "verify s.suite").err, "s.suite:1: a quotation mark");
 }
@@ -163,6 +165,16 @@ static void a_file_that_changed_is_noticed(void **state)
     assert_contains(run_assay(0, "compare second later --threshold 100000%").out, "inputs.m.txt: ");
 }
 
+static void a_file_may_not_change_during_a_run(void **state)
+{
+    (void)state;
+    write_text("scribbled", "1\n");
+    assert_contains(
+        run_assay(2, "verify negate input=scribbled variant=scribbles --out cut" NEGATE).err,
+        "scribbled has changed since this run began");
+    run_shell("test ! -e cut/negate.csv");
+}
+
 static void a_remembered_result_fails(void **state)
 {
     (void)state;
@@ -179,6 +191,7 @@ int main(void)
         cmocka_unit_test(names_stay_as_they_are),
         cmocka_unit_test(suites_may_quote_a_name_in_many_ways),
         cmocka_unit_test(a_file_that_changed_is_noticed),
+        cmocka_unit_test(a_file_may_not_change_during_a_run),
         cmocka_unit_test(a_remembered_result_fails),
     };
     return cmocka_run_group_tests(tests, write_files, leave_scratch) != 0;

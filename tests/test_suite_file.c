@@ -12,6 +12,8 @@ static void every_spelling_gives_the_same_plan(void **state)
     static const char *const spellings[] = {
         "Small sizes, for a laptop\n% a comment\ntridiag-eig n=8,1000 tol=0.001 variant=cpu",
         "\xEF\xBB\xBFtridiag-eig\tN = 8, 1000\tTOL=1.0D-03 Variant=cpu --BUDGET 1\r\n",
+        "sep=;\ntridiag-eig;n=8,1000;tol=0.001;variant=cpu",
+        "sep=,\ntridiag-eig,n=8,1000,tol=0.001,variant=cpu",
         "problem;sizes;others\ntridiag-eig;n=8,1.0e+03;tol=1e-3;variant=cpu;;\n;;;\n",
         "tridiag-eig,\"n=8,1000\",tol=.001,variant=cpu,--samples 3,,\n,,\n",
         "\"tridiag-eig\", n=8,1000, tol=0.001, variant=cpu # two cases",

@@ -52,9 +52,13 @@ static bool add_problem(plan *to, const catalog_entry *entry, const settings *wo
            (!full || add_edges(to, entry, problem->full, words, why));
 }
 
-/* A lone word may be a problem with a mistake in its name, so it is no title. */
+/* A lone word may be a problem with a mistake in its name, so it is no title. Spreadsheets may
+ * begin with a line that names their separator. */
 static bool is_title(const char *first_word, const char *rest)
 {
+    if (strcasecmp(first_word, "sep=") == 0) {
+        return !rest || !*rest;
+    }
     return rest && *rest && !strchr(first_word, '=') && !strchr(rest, '=') && !strstr(rest, "--") &&
            is_heading(rest);
 }

@@ -34,6 +34,9 @@ static char *copy_word(char *to, char *from)
     while (from && !ends_word(from)) {
         if (*from == '\'') {
             from = copy_quoted(&to, from + 1, '\'');
+        } else if (*from == ',') {
+            *to++ = *from++;
+            from += strspn(from, " \t");
         } else {
             from += *from == '\\' && from[1];
             *to++ = *from++;

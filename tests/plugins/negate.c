@@ -63,6 +63,17 @@ static assay_result remembers(assay_call *call)
     return ASSAY_DONE;
 }
 
+/* Stands in for an editor that saves a file while it is in use. */
+static assay_result scribbles(assay_call *call)
+{
+    FILE *file = fopen("scribbled", "a");
+    if (file) {
+        fputs("2\n", file);
+        fclose(file);
+    }
+    return right(call);
+}
+
 static assay_result idle(assay_call *call)
 {
     (void)call;
@@ -77,6 +88,7 @@ static assay_result idle(assay_call *call)
 static const assay_variant variants[] = {
     {sizeof(assay_variant), "right", "negate", .run = right},
     {sizeof(assay_variant), "remembers", "negate", .run = remembers},
+    {sizeof(assay_variant), "scribbles", "negate", .run = scribbles},
     IDLE("gf2-mul"),
     IDLE("gf256-mul"),
     IDLE("gf2-rref"),
