@@ -17,8 +17,8 @@ static void assert_memory_fails(const catalog *known, const char *problem, const
     settings list = {0};
     plan work = {0};
     char *line = format_text("%s input=data variant=cpu", words);
-    assert_true(settings_add_line(&list, line, &why) &&
-                plan_add(&work, known, problem, &list, &why));
+    assert_true(settings_add_line(&list, line, &why));
+    assert_true(plan_add(&work, known, problem, &list, &why));
     const problem_case *of = &work.cases->of;
     bench b;
     assert_true(bench_open(&b, of, &why));

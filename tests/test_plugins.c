@@ -96,7 +96,8 @@ static void test_structs_of_a_later_release(void **state)
 static void test_problems_that_take_files(void **state)
 {
     (void)state;
-    assay_files files = *gf2_mul_problem.files;
+    static assay_files files;
+    files = *gf2_mul_problem.files;
     AFTER(made.problems[0].files = &files, "accepted");
     AFTER((made.problems[0].files = &files, files.kind = 3), "files: it needs a measure");
     AFTER((made.problems[0].files = &files, files.size = 8), "sizeof(assay_files)");
