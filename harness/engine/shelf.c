@@ -12,7 +12,8 @@
 double shelf_combinations(const settings *words)
 {
     double count = 0;
-    for (const setting *item = words->items; item < words->items + words->count; item++) {
+    for (size_t i = 0; i < words->count; i++) {
+        const setting *item = &words->items[i];
         if (is_input_key(item->key)) {
             count = (count > 0 ? count : 1) * (double)item->count;
         }
@@ -46,7 +47,8 @@ static bool check_path(const char *path, failure *why)
 /* NULL after a failure. The result lasts until the next call, but what it points to stays. */
 static const shelved_file *look_up(file_shelf *shelf, array_file wanted, failure *why)
 {
-    for (const shelved_file *known = shelf->files; known < shelf->files + shelf->count; known++) {
+    for (size_t i = 0; i < shelf->count; i++) {
+        const shelved_file *known = &shelf->files[i];
         if (known->file.kind == wanted.kind && known->file.bits == wanted.bits &&
             strcmp(known->file.path, wanted.path) == 0) {
             return known;
@@ -112,7 +114,8 @@ bool shelf_choose(file_choice *out, file_shelf *shelf, const problem_case *sketc
 {
     *out = (file_choice){.first = -1};
     case_next_file(sketch, &out->first);
-    for (const setting *item = words->items; item < words->items + words->count; item++) {
+    for (size_t i = 0; i < words->count; i++) {
+        const setting *item = &words->items[i];
         if (!is_input_key(item->key)) {
             continue;
         }

@@ -147,7 +147,8 @@ static json_t *describe_plan(const plan *work, const shard *part)
 static json_t *describe_inputs(const file_shelf *shelf)
 {
     json_t *inputs = json_object();
-    for (const shelved_file *known = shelf->files; known < shelf->files + shelf->count; known++) {
+    for (size_t i = 0; i < shelf->count; i++) {
+        const shelved_file *known = &shelf->files[i];
         json_object_set_new(inputs, known->file.path, checksum_text(known->checksum));
     }
     return inputs;
