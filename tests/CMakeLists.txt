@@ -57,6 +57,7 @@ file(GLOB suites CONFIGURE_DEPENDS ../datasets/suites/*.suite)
 foreach(file IN LISTS suites)
     cmake_path(GET file STEM name)
     add_test(NAME suite.${name} COMMAND program sweep ${name} --dry-run)
+    set_tests_properties(suite.${name} PROPERTIES SKIP_REGULAR_EXPRESSION "${missing_peers}")
 endforeach()
 
 # Results that a release has stored must go on opening.
