@@ -65,6 +65,14 @@ static void run_in_lanes(elimination *e, const det_job *job, int64_t first, int6
     }
 }
 
+/* A vector of matrices costs as much as about n²/100 single ones. Only a matrix of a vector's worth
+ * of rows can be copied to columns. */
+static bool suits_lanes(const det_job *job)
+{
+    const int64_t n = job->a.n;
+    return !job->baseline && n <= LANES_MAX_SIZE && (n < LANES || job->a.batch > n * n / 100);
+}
+
 static int64_t scratch_bytes(int64_t n)
 {
     return round_up(pitch_for(n) * pitch_for(n) * (int64_t)sizeof(real) +
@@ -78,7 +86,7 @@ static void run_part(const det_job *job, void *scratch, int64_t first, int64_t e
     elimination e = {n, pitch_for(n), scratch, .threads = threads};
     e.rows = (real **)(e.entries + e.pitch * e.pitch);
     e.by_row = (int *)(e.rows + n);
-    (n > LANES_MAX_SIZE || job->baseline ? run_singly : run_in_lanes)(&e, job, first, end);
+    (suits_lanes(job) ? run_in_lanes : run_singly)(&e, job, first, end);
 }
 
 void KERNEL(assay_context *context, const det_job *job)

@@ -6,7 +6,11 @@
 #include "tridiag/cpu_count.h"
 #include "tridiag/methods.h"
 
-enum { MAX_SEARCHES = 8 * LANES };
+enum {
+    MAX_SEARCHES = 8 * LANES,
+    /* With fewer rows, the upkeep of more searches costs more than the passes that they save. */
+    JOIN_MIN_ROWS = 256,
+};
 
 typedef void counter(sample *samples, const packed_row *rows, int64_t row_count, bool careful);
 
@@ -60,7 +64,8 @@ static void run_task(const tridiag_job *job, int64_t index, int64_t start, int64
     const precision p = precision_of(job, index);
     const int wanted = (int)larger(0, smaller(length, range.wanted - start));
     /* Lanes that would be idle join in. */
-    int active = wanted > 0 && wanted <= LANES / 4 ? LANES : wanted;
+    const bool join = wanted > 0 && wanted <= LANES / 4 && job->t.n >= JOIN_MIN_ROWS;
+    int active = join ? LANES : wanted;
     search searches[MAX_SEARCHES];
     for (int i = 0; i < active; i++) {
         searches[i] = search_begin(job, index, range.first + start + i * wanted / active);
