@@ -2,13 +2,11 @@
 
 #include "results/columns.h"
 #include "results/runs.h"
+#include "results/stored.h"
 #include "support/memory.h"
 
-#include <dirent.h>
-#include <fnmatch.h>
 #include <libgen.h>
 #include <stdlib.h>
-#include <string.h>
 
 static char *last_component(const char *path)
 {
@@ -54,28 +52,6 @@ static char *describe_hardware(const json_t *runs, const char *label)
     return one_line(text);
 }
 
-static int is_results_file(const struct dirent *entry)
-{
-    return fnmatch("*.csv", entry->d_name, FNM_PERIOD) == 0 &&
-           fnmatch("*.samples.csv", entry->d_name, 0) != 0;
-}
-
-static bool list_problems(words *problems, const char *folder, failure *why)
-{
-    struct dirent **entries;
-    const int count = scandir(folder, &entries, is_results_file, alphasort);
-    if (count < 0) {
-        return fail_errno(why, folder);
-    }
-    for (int i = 0; i < count; i++) {
-        *strrchr(entries[i]->d_name, '.') = '\0';
-        record_include(problems, entries[i]->d_name);
-        free(entries[i]);
-    }
-    free(entries);
-    return count > 0 || fail(why, EXIT_BAD_INPUT, "%s: there is no <problem>.csv here", folder);
-}
-
 static bool read_table(table *out, const char *folder, const char *problem, failure *why)
 {
     char *path = columns_path(folder, problem, TABLE_ROWS);
@@ -94,7 +70,9 @@ bool source_read(source *out, char *const *folders, size_t count, size_t index, 
     const char *folder = folders[index];
     *out = (source){.label = choose_label(folders, count, index), .runs = runs_read(folder, why)};
     out->hardware = describe_hardware(out->runs, out->label);
-    bool ok = out->runs && list_problems(&out->problems, folder, why);
+    bool ok = out->runs && stored_list_problems(&out->problems, folder, false, why) &&
+              (out->problems.count > 0 ||
+               fail(why, EXIT_BAD_INPUT, "%s: there is no <problem>.csv here", folder));
     out->tables = allocate(out->problems.count, sizeof *out->tables);
     for (size_t i = 0; ok && i < out->problems.count; i++) {
         ok = read_table(&out->tables[i], folder, out->problems.cells[i], why);

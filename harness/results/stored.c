@@ -196,7 +196,7 @@ static int is_table(const struct dirent *entry)
     return fnmatch("*.csv", entry->d_name, FNM_PERIOD) == 0;
 }
 
-static bool list_problems(table_record *names, const char *path, failure *why)
+bool stored_list_problems(table_record *names, const char *path, bool or_samples, failure *why)
 {
     struct dirent **entries;
     const int count = scandir(path, &entries, is_table, alphasort);
@@ -207,7 +207,9 @@ static bool list_problems(table_record *names, const char *path, failure *why)
         char *name = entries[i]->d_name;
         const bool of_samples = fnmatch("*.samples.csv", name, 0) == 0;
         name[strlen(name) - strlen(of_samples ? ".samples.csv" : ".csv")] = '\0';
-        record_include(names, name);
+        if (or_samples || !of_samples) {
+            record_include(names, name);
+        }
         free(entries[i]);
     }
     free(entries);
@@ -238,7 +240,7 @@ bool stored_read(stored_folder *out, const char *path, failure *why)
         out->unfinished |= !runs_complete(out->runs, json_array_get(out->runs, i));
     }
     table_record names = {0};
-    bool fine = out->runs && list_problems(&names, path, why);
+    bool fine = out->runs && stored_list_problems(&names, path, true, why);
     out->problems = allocate(names.count, sizeof *out->problems);
     for (size_t p = 0; fine && p < names.count; p++) {
         stored_problem *problem = &out->problems[out->problem_count++];

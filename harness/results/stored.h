@@ -37,6 +37,9 @@ typedef struct {
 bool stored_read(stored_folder *out, const char *path, failure *why);
 void stored_free(stored_folder *folder);
 
+/* The problems that have a file of rows, or if asked one of samples. */
+bool stored_list_problems(table_record *names, const char *path, bool or_samples, failure *why);
+
 /* NULL if the folder has no such problem. */
 const stored_problem *stored_find(const stored_folder *folder, const char *name);
 
