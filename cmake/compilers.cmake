@@ -35,8 +35,9 @@ if(ASSAY_STRICT)
 endif()
 if(ASSAY_SANITIZE)
     set(ASSAY_SANITIZER_OPTIONS -fsanitize=address,undefined -fno-sanitize-recover=all)
-    # UBSan's rewriting of shifts hides from GCC that their results are in range.
-    list(APPEND c_options -Wno-conversion -g ${ASSAY_SANITIZER_OPTIONS})
+    # UBSan's rewriting of shifts hides from GCC that their results are in range, and its tests for
+    # NULL make GCC expect one.
+    list(APPEND c_options -Wno-conversion -Wno-format-truncation -g ${ASSAY_SANITIZER_OPTIONS})
     add_link_options(${ASSAY_SANITIZER_OPTIONS})
 endif()
 add_compile_options("$<$<COMPILE_LANGUAGE:C>:${c_options}>"
