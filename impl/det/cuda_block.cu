@@ -203,8 +203,9 @@ static bool try_shape(assay_context *context, const det_job *job)
     using Shape = shape<Real, SLOTS, WARPS>;
     const int n = job->a.n;
     const int64_t bytes = sizeof(typename Shape::board) + sizeof(Real) * n * pitch_of(n);
-    /* Some GPUs have too little shared memory for the largest shapes. */
-    if (n > Shape::SIZE || bytes > most_shared_bytes(context)) {
+    /* Some GPUs have too little shared memory for the largest shapes, and with a stride of 0 a
+     * batch can be longer than a grid. */
+    if (n > Shape::SIZE || bytes > most_shared_bytes(context) || job->a.batch > INT32_MAX) {
         return false;
     }
     launch(context, det_blocks<Shape>, varying_shape(context, job->a.batch, Shape::THREADS, bytes),
