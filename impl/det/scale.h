@@ -1,9 +1,10 @@
 /* Scaling by powers of two, which is exact, keeps elimination within the range of the type.
  *
- * A first attempt scales only the rows, each to a largest entry near 1. That is cheap, rules out
- * overflow, and makes the choice of pivots blind to the rows' units. Whatever underflows is then
- * negligible beside its column, unless the whole column is tiny, and such a column shows as a tiny
- * pivot. Only then does a second attempt scale the columns too, with the functions here.
+ * A first attempt scales only the rows, each to a largest entry near 1. That is cheap, leaves all
+ * the range above for growth, and makes the choice of pivots blind to the rows' units. Whatever
+ * underflows is then negligible beside its column, unless the whole column is tiny, and such a
+ * column shows as a tiny pivot. Only then does a second attempt scale the columns too, with the
+ * functions here.
  */
 #pragma once
 
