@@ -1,6 +1,6 @@
 /* What one thread can do with its data in registers or L1. */
 #include "engine/host.h"
-#include "machine/machine.h"
+#include "machine/measure.h"
 #include "support/clock.h"
 
 #include <math.h>
@@ -9,21 +9,7 @@
 #include <immintrin.h>
 #endif
 
-enum { BURSTS = 20, ROUNDS = 100000, CHAINS = 12 };
-
-#define UNROLL _Pragma("GCC unroll 16")
-
-/* The best of several bursts, in operations a second. */
-static double rate_of(void (*burst)(void))
-{
-    double least = INFINITY;
-    for (int i = 0; i < BURSTS; i++) {
-        const double start = clock_now();
-        burst();
-        least = fmin(least, clock_now() - start);
-    }
-    return (double)ROUNDS * CHAINS / least;
-}
+enum { ROUNDS = 100000, CHAINS = 12 };
 
 /* Makes a function that adds table rows of one vector each into independent sums. */
 #define LOOK_UP_BURST(name, bytes)                                                                 \
@@ -47,9 +33,10 @@ static double rate_of(void (*burst)(void))
 LOOK_UP_BURST(look_up_16, 16)
 
 #ifdef __x86_64__
-__attribute__((target("avx2"))) LOOK_UP_BURST(look_up_32, 32)
+__attribute__((target("avx2"))) static void look_up_32(void);
+LOOK_UP_BURST(look_up_32, 32)
 
-    __attribute__((target("gfni,avx512bw"))) static void affine_64(void)
+__attribute__((target("gfni,avx512bw"))) static void affine_64(void)
 {
     const __m512i matrix = _mm512_set1_epi64(0x1F3E7CF8F1E3C78F);
     __m512i values[CHAINS];
@@ -70,7 +57,7 @@ __attribute__((target("avx2"))) LOOK_UP_BURST(look_up_32, 32)
 /* Each byte of such an operation is one multiply-add over GF(256), or 64 over GF(2). */
 static void add_field_ceilings(machine *here, void (*burst)(void), int bytes, const char *method)
 {
-    const double rate = rate_of(burst) * bytes;
+    const double rate = (double)ROUNDS * CHAINS * bytes / least_seconds(burst);
     machine_add_ceiling(here, "gf2", ASSAY_MEMORY_HOST, 64 * rate, "madd/s", method);
     machine_add_ceiling(here, "gf256", ASSAY_MEMORY_HOST, rate, "madd/s", method);
 }

@@ -1,9 +1,7 @@
 /* BLAKE2b's round on as many states as a vector has lanes, with nothing else to do. */
-#include "machine/machine.h"
+#include "machine/measure.h"
 
 enum { BLAKE_ROUNDS = 20000 };
-
-#define UNROLL _Pragma("GCC unroll 16")
 
 #define BY_SHIFTS(x, bits) ((x) >> (bits) | (x) << (64 - (bits)))
 

@@ -1,6 +1,6 @@
 /* What the GPU can do at best: tensor cores with their operands at hand, and a plain copy. */
 #include "engine/gpu.h"
-#include "machine/machine.h"
+#include "machine/measure.h"
 
 #include <cuda_runtime.h>
 #include <math.h>

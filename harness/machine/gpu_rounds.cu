@@ -1,6 +1,6 @@
 /* BLAKE2b's round on a state in each thread's registers, with nothing else to do. */
 #include "engine/gpu.h"
-#include "machine/machine.h"
+#include "machine/measure.h"
 
 #include <cuda_runtime.h>
 

@@ -1,6 +1,7 @@
 #include "machine/machine.h"
 
 #include "engine/gpu.h"
+#include "machine/measure.h"
 #include "machine/nvml.h"
 #include "support/clock.h"
 

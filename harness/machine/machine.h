@@ -45,16 +45,6 @@ void machine_describe(machine *here, bool measure_ceilings);
 /* 0 if there is no such ceiling. */
 double machine_ceiling(const machine *here, const char *name, assay_memory device);
 
-/* The parts of machine_describe. */
-void machine_add_ceiling(machine *here, const char *name, assay_memory device, double rate,
-                         const char *unit, const char *method);
-double least_seconds(void (*burst)(void)); /* of several runs */
-void measure_cpu(machine *here);
-void measure_cpu_rounds(machine *here);
-void describe_gpu(gpu_facts *gpu);
-void measure_gpu(machine *here);
-void measure_gpu_rounds(machine *here);
-
 #ifdef __cplusplus
 }
 #endif

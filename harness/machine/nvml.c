@@ -1,5 +1,7 @@
 #include "machine/nvml.h"
 
+#include "machine/measure.h"
+
 #include <dlfcn.h>
 
 enum { CLOCK_MULTIPROCESSOR = 1, CLOCK_MEMORY = 2 };
