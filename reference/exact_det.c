@@ -1,6 +1,6 @@
 /* A finite float is an integer times a power of two, so each row scales to integers exactly. */
+#include "allocate.h"
 #include "det.h"
-#include "matrix.h"
 
 #include <flint/fmpz.h>
 #include <flint/fmpz_mat.h>

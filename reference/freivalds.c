@@ -1,4 +1,5 @@
 #include "algebra.h"
+#include "allocate.h"
 
 #include <stdlib.h>
 

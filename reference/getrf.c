@@ -1,6 +1,6 @@
 /* LAPACK reads rows as columns, so it factors the transpose, whose determinant is the same. */
+#include "allocate.h"
 #include "det.h"
-#include "matrix.h"
 
 #include <float.h>
 #include <lapacke.h>

@@ -1,9 +1,9 @@
 #include "matrix.h"
 
-#include <stdio.h>
+#include "allocate.h"
+
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
 unsigned ref_times(ref_field field, unsigned a, unsigned b)
 {
@@ -36,22 +36,6 @@ bool ref_is_field(ref_field field)
         }
     }
     return true;
-}
-
-void *ref_allocate(int64_t count, int64_t item_size)
-{
-    enum { MACHINE_LACKS = 3, HUGE_PAGE = 2 << 20 };
-    void *data = calloc((size_t)count + 1, item_size ? (size_t)item_size : 1);
-    if (!data) {
-        fputs("assay: out of memory for the reference\n", stderr);
-        exit(MACHINE_LACKS);
-    }
-    /* Page faults would otherwise be most of the cost of a large matrix. */
-    if (count * item_size > 2 * HUGE_PAGE) {
-        const size_t skipped = -(uintptr_t)data % HUGE_PAGE;
-        madvise((char *)data + skipped, (size_t)(count * item_size) - skipped, MADV_HUGEPAGE);
-    }
-    return data;
 }
 
 ref_matrix ref_zeros(ref_field field, int64_t rows, int64_t cols)

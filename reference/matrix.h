@@ -59,9 +59,6 @@ unsigned ref_inverse(ref_field field, unsigned a);
 /* Whether every element but zero has an inverse. */
 bool ref_is_field(ref_field field);
 
-/* Zeroed memory. Running out of it ends the process. */
-void *ref_allocate(int64_t count, int64_t item_size) __attribute__((returns_nonnull));
-
 /* These three make a matrix whose rows are whole 64-bit words, to be released with ref_free. */
 ref_matrix ref_zeros(ref_field field, int64_t rows, int64_t cols);
 ref_matrix ref_clone(ref_matrix m);

@@ -1,5 +1,5 @@
-#include "matrix.h"
 #include "tridiag.h"
+#include "allocate.h"
 
 #include <lapacke.h>
 #include <math.h>
