@@ -11,3 +11,6 @@ extern const assay_problem lyra2_problem;
 
 /* Ends with NULL. */
 extern const assay_problem *const builtin_problems[];
+
+/* NULL if there is none of this name. */
+const assay_problem *builtin_problem(const char *name);

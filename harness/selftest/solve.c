@@ -5,11 +5,9 @@
 
 static const assay_variant *right_variant(const char *problem)
 {
-    for (const assay_problem *const *known = builtin_problems; *known; known++) {
-        FOR_EACH (assay_variant, variant, (*known)->variants) {
-            if (strcmp((*known)->name, problem) == 0 && strcmp(variant->name, "cpu") == 0) {
-                return variant;
-            }
+    FOR_EACH (assay_variant, variant, builtin_problem(problem)->variants) {
+        if (strcmp(variant->name, "cpu") == 0) {
+            return variant;
         }
     }
     return NULL;

@@ -1,4 +1,4 @@
-/* det. */
+/* What the files of the problem `det` share with each other and with its peers. */
 #pragma once
 
 #include <assay/plugin.h>

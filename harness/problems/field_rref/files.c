@@ -1,5 +1,4 @@
-/* Elimination on a user's matrices. For `solve`, A alone gets right-hand sides that it can reach.
- */
+/* Elimination on a user's matrices. For `solve`, A alone gets right-hand sides in its range. */
 #include "problems/common/batch.h"
 #include "problems/common/random.h"
 #include "problems/field_rref/answer.h"

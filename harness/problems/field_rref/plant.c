@@ -36,8 +36,7 @@ static void clear_entries(ref_matrix m, int64_t row, int64_t first, int64_t end)
     }
 }
 
-/* Row i gets a one in column diagonal[i], if there is such a column, and zeros on one side of it.
- */
+/* Row i gets a one in column diagonal[i], if that exists, and zeros on one side of it. */
 static void fill_triangle(ref_matrix m, const int64_t *diagonal, bool upper, uint64_t key)
 {
     field_fill_random(m, key);

@@ -1,4 +1,4 @@
-/* lyra2. */
+/* What the files of the problem `lyra2` share. */
 #pragma once
 
 #include "reference/lyra2.h"

@@ -179,8 +179,7 @@ static bool examine(int64_t index, void *shared)
     return true;
 }
 
-/* Our variants promise ascending order. Others may swap values that are equal within their error.
- */
+/* Our variants promise ascending order. Others may swap values that are nearly equal. */
 static void check_order(assay_verdict *verdict, const assay_array *values)
 {
     for (int64_t index = 0; index < values->rows; index++) {
