@@ -1,5 +1,6 @@
 #include "report/dataset.h"
 
+#include "engine/outcome.h"
 #include "support/memory.h"
 
 #include <math.h>
@@ -11,7 +12,6 @@ static const char *const REQUIRED[] = {"variant", "device",   "threads", "cache"
 static const char *const OTHER_KEYS[] = {"family", "input", "seed", "cache", NULL};
 static const char *const OTHER_NUMBERS[] = {"threads", "ci_low_s",         "ci_high_s",
                                             "total_s", "ceiling_fraction", NULL};
-static const char *const STATUSES[] = {"pass", "fail", "crash", "timeout", "skip", NULL};
 
 /* A family may bring an axis of its own, so two folders need not have the same axes. */
 static bool add_axes(dataset *data, const table *csv, failure *why)
@@ -40,8 +40,8 @@ static bool add_axes(dataset *data, const table *csv, failure *why)
 static bool check_status(const dataset_row *row, failure *why)
 {
     const char *status = dataset_text(row, "status");
-    for (const char *const *known = STATUSES; *known; known++) {
-        if (!strcmp(status, *known)) {
+    for (row_status known = ROW_PASS; known < ROW_STATUSES; known++) {
+        if (!strcmp(status, status_name(known))) {
             return true;
         }
     }
@@ -145,7 +145,5 @@ char *dataset_error_unit(const dataset *data)
             record_include(&units, unit);
         }
     }
-    char *text = words_join(&units, " or ");
-    record_free(&units);
-    return one_line(text);
+    return words_into_line(&units, " or ");
 }

@@ -9,8 +9,8 @@ static bool add_fact(const char *name, const char *before, const char *value, vo
 {
     (void)before;
     facts *known = context;
-    words_take(&known->names, one_line(format_text("%s", name)));
-    words_take(&known->values, one_line(format_text("%s", value)));
+    words_take(&known->names, one_line_copy(name));
+    words_take(&known->values, one_line_copy(value));
     return true;
 }
 

@@ -1,5 +1,6 @@
 #include "report/figures.h"
 
+#include "report/album.h"
 #include "report/rivals.h"
 #include "support/memory.h"
 
@@ -12,12 +13,6 @@ enum { LONGEST_SETTINGS_IN_NAME = 160 };
 
 /* Two values of an axis other than the size are a comparison, and more are a curve. */
 enum { FEWEST_OTHER_VALUES = 3 };
-
-/* A script gets a results CSV whose first axis runs along x, with more columns of labels. */
-static const char *const BEFORE_AXES[] = {"variant", "role", "device", "threads", "cache", NULL};
-static const char *const AFTER_AXES[] = {"family",           "status",  "median_s", "ci_low_s",
-                                         "ci_high_s",        "total_s", "rate",     "rate_unit",
-                                         "ceiling_fraction", "error",   "bound",    NULL};
 
 /* Logarithmic axes have no place for a rate of 0. */
 static bool has_rate(const grid *layout, const dataset_row *row)
@@ -45,18 +40,9 @@ static bool has_transfers(const grid *layout, const dataset_row *row)
 /* A row that was too ill-conditioned to judge is a skip, and its error says nothing. */
 static bool has_error(const grid *layout, const dataset_row *row)
 {
-    return !layout->slicing->data->is_exact && *dataset_text(row, "error") &&
+    return !layout->data->is_exact && *dataset_text(row, "error") &&
            !dataset_is(row, "status", "skip");
 }
-
-typedef struct {
-    const char *name; /* of the script, and in the figure's file name */
-    bool (*is_point)(const grid *layout, const dataset_row *row);
-    size_t fewest_sizes;
-    bool compares;    /* past the first slice, drawn only for several variants */
-    bool by_any_axis; /* also drawn against axes other than the size */
-    bool has_panels;  /* against the size, one for each family */
-} figure_kind;
 
 static const figure_kind KINDS[] = {
     {"rate", has_rate, .fewest_sizes = 1, .by_any_axis = true},
@@ -66,96 +52,6 @@ static const figure_kind KINDS[] = {
     {"transfers", has_transfers, .fewest_sizes = 2, .compares = true},
     {"error", has_error, .fewest_sizes = 2, .by_any_axis = true, .has_panels = true},
 };
-
-/* The figures of one kind against one axis: one for each slice. */
-typedef struct {
-    const figure_kind *kind;
-    const grid *layout;
-    slices slicing;
-} album;
-
-static bool holds(const album *set, size_t slice, const dataset_row *row)
-{
-    return slice_holds(&set->slicing, slice, row) && grid_shows(set->layout, row);
-}
-
-/* Logarithmic axes have no place for a size of 0 either, nor for a word or a polynomial. */
-static double x_of(const album *set, const dataset_row *row)
-{
-    char *end = NULL;
-    const double x = strtod(row->keys[set->slicing.along], &end);
-    return *end || strpbrk(row->keys[set->slicing.along], "xXnN") ? 0 : x;
-}
-
-static size_t count_sizes(const album *set, size_t slice)
-{
-    const dataset *data = set->slicing.data;
-    words sizes = {0};
-    for (const dataset_row *row = data->rows; row < data->rows + data->row_count; row++) {
-        if (holds(set, slice, row) && x_of(set, row) > 0 && set->kind->is_point(set->layout, row)) {
-            record_include(&sizes, row->keys[set->slicing.along]);
-        }
-    }
-    record_free(&sizes);
-    return sizes.count;
-}
-
-/* A caption that counts the rows without a point, or nothing. */
-static char *describe_omitted(const album *set, size_t slice)
-{
-    const dataset *data = set->slicing.data;
-    size_t failed = 0;
-    size_t skipped = 0;
-    for (const dataset_row *row = data->rows; row < data->rows + data->row_count; row++) {
-        if (holds(set, slice, row) && !dataset_is(row, "status", "pass") &&
-            !set->kind->is_point(set->layout, row)) {
-            ++*(dataset_is(row, "status", "skip") ? &skipped : &failed);
-        }
-    }
-    return failed + skipped == 0
-               ? allocate(1, 1)
-               : format_text("rows not drawn, which the table lists: %zu failed, %zu skipped",
-                             failed, skipped);
-}
-
-/* Writes a row's values, or the columns' names if `row` is NULL. */
-static void write_columns(FILE *out, const album *set, const dataset_row *row)
-{
-    const dataset *data = set->slicing.data;
-    for (const char *const *name = BEFORE_AXES; *name; name++) {
-        gnuplot_field(out, row ? dataset_text(row, *name) : *name, ',');
-    }
-    for (size_t i = 0; i < data->axis_count; i++) {
-        const size_t axis = (set->slicing.along + i) % data->axis_count;
-        gnuplot_field(out, row ? row->keys[axis] : data->keys.cells[axis], ',');
-    }
-    for (const char *const *name = AFTER_AXES; *name; name++) {
-        gnuplot_field(out, row ? dataset_text(row, *name) : *name, ',');
-    }
-}
-
-static void write_slice(FILE *out, const album *set, size_t slice, const char *title)
-{
-    const dataset *data = set->slicing.data;
-    char *shared = slice_settings(&set->slicing, slice, SETTINGS_SHARED);
-    char *omitted = describe_omitted(set, slice);
-    char *unit = dataset_error_unit(data);
-    char *problem = one_line(format_text("%s", data->problem));
-    write_columns(out, set, NULL);
-    fputs("problem,error_unit,folder,hardware,settings,omitted,title\n", out);
-    for (const dataset_row *row = data->rows; row < data->rows + data->row_count; row++) {
-        if (holds(set, slice, row) && x_of(set, row) > 0) {
-            write_columns(out, set, row);
-            gnuplot_fields(out, (const char *[]){problem, unit, row->folder->label,
-                                                 row->folder->hardware, shared, omitted, NULL});
-            gnuplot_field(out, title, '\n');
-        }
-    }
-    free(problem);
-    free(unit);
-    free(omitted);
-    free(shared);
-}
 
 /* "op=mul, pad=8" becomes "-op-mul-pad-8", with a number after it if that is taken. */
 static const char *claim_suffix(words *taken, const char *settings)
@@ -192,37 +88,25 @@ static void add_figure(figure_list *list, const album *set, size_t slice, words 
     char *name =
         format_text("%s-%s%s", data->problem, set->kind->name, claim_suffix(suffixes, settings));
     FILE *out = figure_list_add(list, (figure){set->kind->name, data->problem, name,
-                                               .one_size = count_sizes(set, slice) == 1});
-    write_slice(out, set, slice, title);
+                                               .one_size = album_count_sizes(set, slice) == 1});
+    album_write(out, set, slice, title);
     fclose(out);
     free(settings);
     free(title);
     free(own);
 }
 
-static bool is_alone(const album *set, size_t slice)
-{
-    const dataset *data = set->slicing.data;
-    const char *variant = data->rows[set->slicing.models[slice]].variant;
-    for (const dataset_row *row = data->rows; row < data->rows + data->row_count; row++) {
-        if (holds(set, slice, row) && strcmp(row->variant, variant) != 0) {
-            return false;
-        }
-    }
-    return true;
-}
-
 static bool is_worth_drawing(const album *set, size_t slice)
 {
     const size_t fewest = set->slicing.along ? FEWEST_OTHER_VALUES : set->kind->fewest_sizes;
-    return count_sizes(set, slice) >= fewest &&
-           !(set->kind->compares && slice > 0 && is_alone(set, slice));
+    return album_count_sizes(set, slice) >= fewest &&
+           !(set->kind->compares && slice > 0 && album_has_one_variant(set, slice));
 }
 
 static void add_album(figure_list *list, const grid *layout, const figure_kind *kind, size_t along)
 {
     const bool mixes_families = kind->has_panels && along == 0;
-    album set = {kind, layout, slices_find(layout->slicing->data, along, mixes_families)};
+    album set = {kind, layout, slices_find(layout->data, along, mixes_families)};
 
     /* All kinds name a slice of the table alike. Other slices that are not drawn go first, so that
      * they lengthen no name. */
@@ -247,7 +131,7 @@ static void add_album(figure_list *list, const grid *layout, const figure_kind *
 
 void figures_add(figure_list *list, const grid *layout)
 {
-    for (size_t along = 0; along < layout->slicing->data->axis_count; along++) {
+    for (size_t along = 0; along < layout->data->axis_count; along++) {
         for (const figure_kind *kind = KINDS; kind < KINDS + sizeof KINDS / sizeof *KINDS; kind++) {
             if (along == 0 || kind->by_any_axis) {
                 add_album(list, layout, kind, along);

@@ -1,4 +1,4 @@
-/* Which figures a problem gets, and the rows that go into each. */
+/* Which figures a problem gets, and what they are called. */
 #pragma once
 
 #include "report/gnuplot.h"

@@ -17,7 +17,7 @@ static bool same_line(const dataset *data, const dataset_row *a, const dataset_r
 
 static size_t find_line(const grid *layout, const dataset_row *row)
 {
-    const dataset *data = layout->slicing->data;
+    const dataset *data = layout->data;
     size_t i = 0;
     while (i < layout->line_count && !same_line(data, &data->rows[layout->lines[i].example], row)) {
         i++;
@@ -28,7 +28,7 @@ static size_t find_line(const grid *layout, const dataset_row *row)
 static size_t find_column(const grid *layout, const dataset_row *row)
 {
     for (size_t i = 0; i < layout->column_count; i++) {
-        const dataset_row *other = &layout->slicing->data->rows[layout->columns[i]];
+        const dataset_row *other = &layout->data->rows[layout->columns[i]];
         if (!strcmp(other->variant, row->variant) && !strcmp(other->threads, row->threads)) {
             return i;
         }
@@ -39,7 +39,7 @@ static size_t find_column(const grid *layout, const dataset_row *row)
 /* A variant that the first cases lack still stands after the one that it follows in its own. */
 static void add_column(grid *layout, size_t index)
 {
-    const dataset *data = layout->slicing->data;
+    const dataset *data = layout->data;
     const dataset_row *row = &data->rows[index];
     const bool follows = index > 0 && same_line(data, row - 1, row);
     const size_t at = follows ? find_column(layout, row - 1) + 1 : layout->column_count;
@@ -67,7 +67,8 @@ static int compare_lines(const void *left, const void *right, void *rows)
 grid grid_arrange(const slices *slicing)
 {
     const dataset *data = slicing->data;
-    grid layout = {.slicing = slicing,
+    grid layout = {.data = data,
+                   .slicing = slicing,
                    .lines = allocate(data->row_count, sizeof *layout.lines),
                    .line_of_row = allocate(data->row_count, sizeof *layout.line_of_row),
                    .columns = allocate(data->row_count, sizeof *layout.columns)};
@@ -99,13 +100,13 @@ void grid_free(grid *layout)
 
 size_t grid_line_of(const grid *layout, const dataset_row *row)
 {
-    return layout->line_of_row[row - layout->slicing->data->rows];
+    return layout->line_of_row[row - layout->data->rows];
 }
 
 const dataset_row *grid_cell(const grid *layout, size_t line, size_t column)
 {
     const size_t cell = layout->cells[line * layout->column_count + column];
-    return cell ? &layout->slicing->data->rows[cell - 1] : NULL;
+    return cell ? &layout->data->rows[cell - 1] : NULL;
 }
 
 bool grid_shows(const grid *layout, const dataset_row *row)

@@ -10,6 +10,7 @@ typedef struct {
 } grid_line;
 
 typedef struct {
+    const dataset *data;
     const slices *slicing;
     grid_line *lines; /* by slice, then size, then folder */
     size_t line_count;

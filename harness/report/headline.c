@@ -49,7 +49,7 @@ static bool holds(const headline *top, const dataset_row *row)
 /* Moves to the point nearest the wanted size, and returns the number of points. */
 static size_t settle(headline *top)
 {
-    const dataset *data = top->layout->slicing->data;
+    const dataset *data = top->layout->data;
     size_t points = 0;
     for (const dataset_row *row = data->rows; row < data->rows + data->row_count; row++) {
         if (holds(top, row)) {
@@ -62,7 +62,7 @@ static size_t settle(headline *top)
 
 headline headline_find(const grid *layout, const source *folder, const char *variant)
 {
-    const dataset *data = layout->slicing->data;
+    const dataset *data = layout->data;
     headline best = {.layout = layout};
     size_t most = 0;
     for (const dataset_row *row = data->rows; row < data->rows + data->row_count; row++) {
@@ -87,7 +87,7 @@ const dataset_row *headline_rival(const headline *top, const dataset_row *row, c
 
 const dataset_row *headline_compared(const headline *top, const char *role)
 {
-    const dataset *data = top->layout->slicing->data;
+    const dataset *data = top->layout->data;
     const dataset_row *best = NULL;
     for (const dataset_row *row = data->rows; row < data->rows + data->row_count; row++) {
         if (headline_rival(top, row, role) && is_nearer(row, best, top->row->size)) {
@@ -106,11 +106,10 @@ static const char *default_of(const char *problem, const char *key)
             return shared[i][1];
         }
     }
-    for (const assay_problem *const *known = builtin_problems; *known; known++) {
-        FOR_EACH (assay_axis, axis, (*known)->axes) {
-            if (!strcmp((*known)->name, problem) && !strcmp(axis->name, key)) {
-                return axis->preset;
-            }
+    const assay_problem *known = builtin_problem(problem);
+    FOR_EACH (assay_axis, axis, known ? known->axes : NULL) {
+        if (!strcmp(axis->name, key)) {
+            return axis->preset;
         }
     }
     return "";
@@ -123,7 +122,7 @@ static bool is_default(const char *value, const char *preset)
 
 char *headline_case(const headline *top)
 {
-    const dataset *data = top->layout->slicing->data;
+    const dataset *data = top->layout->data;
     words settings = {0};
     for (size_t key = 0; key < data->keys.count; key++) {
         const char *preset = default_of(data->problem, data->keys.cells[key]);
@@ -133,9 +132,7 @@ char *headline_case(const headline *top)
             words_take(&settings, format_text("%s=%s", data->keys.cells[key], value));
         }
     }
-    char *text = words_join(&settings, ", ");
-    record_free(&settings);
-    return one_line(text);
+    return words_into_line(&settings, ", ");
 }
 
 char *headline_missing(const char *before, const words *present)
@@ -146,9 +143,8 @@ char *headline_missing(const char *before, const words *present)
             record_include(&missing, (*known)->name);
         }
     }
-    char *names = words_join(&missing, ", ");
+    char *names = words_into_line(&missing, ", ");
     char *text = format_text("%s%s", *names ? before : "", names);
     free(names);
-    record_free(&missing);
     return text;
 }

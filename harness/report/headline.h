@@ -1,5 +1,4 @@
-/* The one curve that stands for a problem on a device, and the one size that stands for the curve.
- */
+/* The curve that stands for a problem on a device, and the size that stands for the curve. */
 #pragma once
 
 #include "report/grid.h"

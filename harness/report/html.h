@@ -1,5 +1,4 @@
-/* One page with every table and figure. It lies beside the figures' files, and needs nothing else.
- */
+/* One page with every table and figure. It needs only the figures' files beside it. */
 #pragma once
 
 #include "report/gnuplot.h"

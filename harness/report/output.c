@@ -46,7 +46,7 @@ static void gather(contents *book)
     }
     for (const grid *layout = all->layouts; layout < all->layouts + all->problem_count; layout++) {
         if (layout->line_count == 0) {
-            printf("%s: no rows\n\n", layout->slicing->data->problem);
+            printf("%s: no rows\n\n", layout->data->problem);
             continue;
         }
         const sheet page = times_sheet(layout);

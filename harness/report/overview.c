@@ -26,7 +26,7 @@ static void add_if_measured(comparisons *lines, headline top, const char *role)
     if (top.row && headline_compared(&top, role)) {
         lines->items = grow(lines->items, lines->count, sizeof *lines->items);
         lines->items[lines->count++] = (comparison){top, role};
-        record_include(&lines->problems, top.layout->slicing->data->problem);
+        record_include(&lines->problems, top.layout->data->problem);
     }
 }
 
@@ -45,7 +45,7 @@ static void add_comparisons(comparisons *lines, headline top)
 /* "cuda over m4ri, 1 thread", with every rival that is the best at some size. */
 static char *describe(const comparison *line)
 {
-    const dataset *data = line->top.layout->slicing->data;
+    const dataset *data = line->top.layout->data;
     words rivals = {0};
     for (const dataset_row *row = data->rows; row < data->rows + data->row_count; row++) {
         const dataset_row *rival = headline_rival(&line->top, row, line->role);
@@ -58,20 +58,19 @@ static char *describe(const comparison *line)
     const dataset_row *row = line->top.row;
     const char *label = row->folder->label;
     char *own = format_with_threads(row->variant, row->threads, "");
-    char *names = words_join(&rivals, " or ");
+    char *names = words_into_line(&rivals, " or ");
     char *text = format_text("%s%s%s%s over %s", label, *label ? ": " : "", own,
                              *row->threads ? "," : "", names);
     free(names);
     free(own);
-    record_free(&rivals);
     return text;
 }
 
 static void write_points(FILE *out, const comparison *line, const char *omitted)
 {
-    const dataset *data = line->top.layout->slicing->data;
+    const dataset *data = line->top.layout->data;
     const dataset_row *quoted = headline_compared(&line->top, line->role);
-    char *problem = one_line(format_text("%s", data->problem));
+    char *problem = one_line_copy(data->problem);
     char *name = describe(line);
     for (const dataset_row *row = data->rows; row < data->rows + data->row_count; row++) {
         const dataset_row *rival = headline_rival(&line->top, row, line->role);

@@ -28,11 +28,12 @@ static char *gist(const dataset_row *row)
     return text;
 }
 
-static char *describe(const dataset *data, const reason *group)
+/* Uses up the group's variants. */
+static char *describe(const dataset *data, reason *group)
 {
     const dataset_row *row = &data->rows[group->first_row];
     const char *note = dataset_text(row, "note");
-    char *variants = words_join(&group->variants, ", ");
+    char *variants = words_into_line(&group->variants, ", ");
     char *text = format_text("%s: %s (%zu %s at %s=%s)%s%s", dataset_text(row, "status"), variants,
                              group->row_count, group->row_count == 1 ? "row," : "rows, first",
                              data->keys.cells[0], row->keys[0], *note ? ": " : "", note);
@@ -60,7 +61,6 @@ static void add_reasons(words *lines, const dataset *data, bool skips)
     }
     for (size_t i = 0; i < gists.count; i++) {
         words_take(lines, describe(data, &groups[i]));
-        record_free(&groups[i].variants);
     }
     free(groups);
     record_free(&gists);

@@ -14,7 +14,7 @@ static char *format_threads(const char *count)
 
 void sheet_add_heading(sheet *page, const char *name, const char *threads)
 {
-    words_take(&page->headings, one_line(format_text("%s", name)));
+    words_take(&page->headings, one_line_copy(name));
     words_take(&page->threads, format_threads(threads));
 }
 

@@ -113,7 +113,5 @@ char *slice_settings(const slices *all, size_t slice, settings_kind kind)
             words_take(&settings, format_text("%s=%s", keys->cells[key], value));
         }
     }
-    char *text = words_join(&settings, ", ");
-    record_free(&settings);
-    return one_line(text);
+    return words_into_line(&settings, ", ");
 }

@@ -45,11 +45,10 @@ static char *describe_hardware(const json_t *runs, const char *label)
             }
         }
     }
-    char *joined = words_join(&names, ", ");
+    char *joined = words_into_line(&names, ", ");
     char *text = format_text("%s%s%s", label, *label ? ": " : "", joined);
     free(joined);
-    record_free(&names);
-    return one_line(text);
+    return text;
 }
 
 static bool read_table(table *out, const char *folder, const char *problem, failure *why)

@@ -17,7 +17,7 @@ static char *format_comparison(const headline *top, const char *role)
     const dataset_row *rival = rival_of(top->layout, row, role);
     char *ratio = format_ratio(rival->median_s / row->median_s);
     char *name = format_with_threads(rival->variant, rival->threads, row->threads);
-    char *size = format_text(", at %s=%s", top->layout->slicing->data->keys.cells[0], row->keys[0]);
+    char *size = format_text(", at %s=%s", top->layout->data->keys.cells[0], row->keys[0]);
     char *text = format_text("%s× %s%s", ratio, name, row == top->row ? "" : size);
     free(size);
     free(name);
@@ -40,7 +40,7 @@ static void add_line(sheet *page, const headline *top)
     const bool throttled = strtod(dataset_text(row, "throttled"), NULL) > 0;
     char *time = format_time(row->median_s);
     char *settings = headline_case(top);
-    words_take(&page->body, one_line(format_text("%s", top->layout->slicing->data->problem)));
+    words_take(&page->body, one_line_copy(top->layout->data->problem));
     if (*row->folder->label) {
         record_add(&page->body, row->folder->label);
     }
@@ -92,10 +92,10 @@ sheet summary_sheet(const corpus *all, const char *variant)
             const headline top = headline_find(layout, &all->folders[f], variant);
             if (top.row) {
                 add_line(&page, &top);
-                record_include(&timed, layout->slicing->data->problem);
+                record_include(&timed, layout->data->problem);
             }
         }
-        note_failures(&page, layout->slicing->data, variant);
+        note_failures(&page, layout->data, variant);
     }
     char *missing = headline_missing("Not measured: ", &timed);
     if (*missing) {

@@ -17,7 +17,7 @@ static char *format_cell(const dataset_row *row)
 /* Appends the headings and cells. The size always has a column; other keys only if they vary. */
 static void add_table(sheet *page, const grid *layout)
 {
-    const dataset *data = layout->slicing->data;
+    const dataset *data = layout->data;
     const bool overlaid = *data->rows[0].folder->label;
     bool *shown = allocate(data->keys.count, sizeof *shown);
     for (size_t key = 0; key < data->keys.count; key++) {
@@ -62,7 +62,7 @@ static bool any_timed(const dataset *data)
 
 sheet times_sheet(const grid *layout)
 {
-    const dataset *data = layout->slicing->data;
+    const dataset *data = layout->data;
     const char *subject = any_timed(data) ? "median time" : "verdicts";
     sheet page = {.name = format_text("%s", data->problem),
                   .title = one_line(format_text("%s: %s", data->problem, subject)),

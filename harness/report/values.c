@@ -55,7 +55,7 @@ void values_print(FILE *out, const corpus *all)
         latex_put(out, "\\assayfolder{", folder->label, "}\n");
         print_facts(out, folder);
         for (size_t p = 0; p < all->problem_count; p++) {
-            const dataset *data = all->layouts[p].slicing->data;
+            const dataset *data = all->layouts[p].data;
             if (supplier_of(all, data->problem) != folder) {
                 continue;
             }

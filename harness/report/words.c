@@ -3,7 +3,6 @@
 #include "support/memory.h"
 
 #include <ctype.h>
-#include <stdlib.h>
 
 void words_take(words *list, char *text)
 {
@@ -17,15 +16,14 @@ size_t words_place(words *list, const char *text)
     return record_find(list, text);
 }
 
-char *words_join(const words *list, const char *separator)
+char *words_into_line(words *list, const char *separator)
 {
     char *text = allocate(1, 1);
     for (size_t i = 0; i < list->count; i++) {
-        char *longer = format_text("%s%s%s", text, i ? separator : "", list->cells[i]);
-        free(text);
-        text = longer;
+        text = extend_text(text, "%s%s", i ? separator : "", list->cells[i]);
     }
-    return text;
+    record_free(list);
+    return one_line(text);
 }
 
 char *one_line(char *text)
@@ -36,4 +34,9 @@ char *one_line(char *text)
         }
     }
     return text;
+}
+
+char *one_line_copy(const char *text)
+{
+    return one_line(format_text("%s", text));
 }
