@@ -19,6 +19,7 @@
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 #define MARKET "%%MatrixMarket matrix "
 #define COORDINATE MARKET "coordinate integer general\n"
+#define OCTAVE "# Created by Octave 7.3.0\n# name: A\n# type: "
 #define ALIST_HEAD "3 2\n2 2\n1 2 1\n2 2\n"
 
 typedef struct {
@@ -193,6 +194,9 @@ static void text_reads_as_people_save_it(void **state)
         {64, "0,1\n2,3\n4,5\n", "2 3/4 5"},
         {64, "1,250\t-0,5\n", "1.25 -0.5"},
         {64, "1,5 -2,25\n3 4,0\n", "1.5 -2.25/3 4"},
+        {64, "\"V1\" \"V2\"\n\"1\" 1,5 -2\n\"2\" 3 0,25\n", "1.5 -2/3 0.25"},
+        {1, "\u0421\u04421;\u52172;\u00E93\n1;0;1\n", "1 0 1"},
+        {1, OCTAVE "matrix\n# rows: 2\n# columns: 2\n 1 1\n 0 1\n\n\n", "1 1/0 1"},
         {64, "1,250;2\n", "1.25 2"},
         {32, "\"2,5\",-inf,NaN,1D-2\n", "2.5 -inf nan 0.01"},
         {8, "0x1d 0XFF 255 2.05e2 010 100", "29 255 255 205 10 100"},
@@ -244,6 +248,11 @@ static void text_faults_are_named(void **state)
         {64, "\"1,500\",2\n", "1: 1,500 is ambiguous"},
         {64, "1.5\t2,5\n", "1: 2,5 is ambiguous, as the numbers have both points and commas"},
         {64, "1 \u22122\n", "1: '\u22122' is not a number (column 2); it holds a typeset minus"},
+        {64, "\u22121 \u00A02\n3 4\n", "1: '\u22121' is not a number"},
+        {1, OCTAVE "diagonal matrix\n1\n1\n", " this file of Octave's holds a diagonal matrix"},
+        {8, OCTAVE "sparse bool matrix\n1 1 1\n", " this file of Octave's holds a sparse matrix"},
+        {8, OCTAVE "uint8 matrix\n# ndims: 2\n 1 1\n 7\n", " this file of Octave's holds an array"},
+        {1, OCTAVE "scalar\n1\n# name: B\n0\n", " this file of Octave's holds several variables"},
         {64, "1,2,3 4\n", "1: '1,2,3' is not a number"},
         {64, "1, 2 3\n", "1: '2 3' is not a number"},
         {32, "1e39\n", "1: 1e39 is too large for a float"},

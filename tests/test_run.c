@@ -57,6 +57,10 @@ static void test_doubtful_tables(void **state)
         {"2 2\n2 0\n", "eig - --index 2:2 --type f32", "4\n", "a diagonal and an off-diagonal"},
         {"0,1\n0,0\n7\n", "eig - --type f32", "-1\n1\n7\n", ":1: taking this line for data"},
         {"0,1,2\n5,6,7\n", "rank - --field gf256", "2\n", ":1: taking this line for data"},
+        {"V1 V2\n1 7 9\n2 0 5\n3 4 4\n", "rank - --field gf256", "3\n", "first column for data"},
+        {"a V1 V2\n1 7 9\n2 0 5\n3 4 4\n", "rank - --field gf256", "3\n", ""},
+        {"9007199254740993\n", "det - --exact", "9007199254740992\n", "may have been rounded"},
+        {"9007199254740991\n", "det - --exact", "9007199254740991\n", ""},
         {"+0,1,2\n5,6,7\n", "rank - --field gf256", "2\n", ""},
     };
     for (size_t i = 0; i < sizeof tables / sizeof *tables; i++) {

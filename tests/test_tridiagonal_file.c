@@ -115,6 +115,7 @@ static void stcollection_faults_are_named(void **state)
         {"2\n1 2 3\n2 2", "3: expected an index, a diagonal and an off-diagonal, found 2"},
         {"2\n1 2 3 4\n", "2: expected an index, a diagonal and an off-diagonal, found 4"},
         {"2\n1 2 x\n", "2: 'x' is not a number"},
+        {"3\n2 -1 0\n-1 3 5\n0 5 4\n", "2: 2 is not this row's index; if this is a whole 3 x 3"},
         {"2.5\n", "1: expected the number of rows in plain digits"},
     };
     assert_all_refused("T.DAT", examples, COUNT(examples));

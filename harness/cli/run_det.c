@@ -80,6 +80,21 @@ static bool give_logarithms(const run_request *asked, const dense_matrix *a, fai
     return fine;
 }
 
+/* All those digits would otherwise pass for the determinant of the integers in the file. */
+static void warn_of_rounding(const char *path, const dense_matrix *a)
+{
+    const int digits = a->bits == 32 ? FLT_MANT_DIG : DBL_MANT_DIG;
+    const double limit = ldexp(1, digits);
+    for (int64_t i = 0; i < dense_matrix_height(a) * a->cols; i++) {
+        const double entry = dense_matrix_get(a, i / a->cols, i % a->cols);
+        if (isfinite(entry) && fabs(entry) >= limit) {
+            fprintf(stderr, "assay: %s: entries of 2^%d or more may have been rounded to f%d\n",
+                    path, digits, a->bits);
+            return;
+        }
+    }
+}
+
 static bool give_exact(const run_request *asked, const dense_matrix *a, failure *why)
 {
     problem_case of;
@@ -88,6 +103,7 @@ static bool give_exact(const run_request *asked, const dense_matrix *a, failure 
         !output_file_open(&file, asked->options[RUN_OUTPUT], why)) {
         return false;
     }
+    warn_of_rounding(asked->files[0], a);
     for (int64_t i = 0; i < a->batch && !ferror(file.stream); i++) {
         char *digits = ref_det_exact_text(dense_matrix_part(a, i * a->rows, a->rows).data, a->bits,
                                           a->cols, a->stride / (a->bits / 8));

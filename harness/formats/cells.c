@@ -28,7 +28,7 @@ static bool has_commas_within_words(const char *line)
             return false;
         }
     }
-    return strchr(skip_blanks(line), ' ') && !strchr(line, '"');
+    return strchr(skip_blanks(line), ' ');
 }
 
 /* Semicolons and tabs outrank commas, which may be decimal commas between them. */

@@ -4,6 +4,14 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+/* The first byte of a letter of most alphabets in UTF-8. Those left out also begin blanks, signs
+ * and digits, which a mistyped number may hold. */
+static bool starts_letter(char c)
+{
+    const unsigned char byte = (unsigned char)c;
+    return isalpha(byte) || (byte >= 0xC3 && byte <= 0xE1) || (byte >= 0xE4 && byte <= 0xED);
+}
+
 bool resembles_value(token cell)
 {
     static const char *const values[] = {"nan",  "inf",  "infinity", "na",   "n/a",
@@ -16,7 +24,7 @@ bool resembles_value(token cell)
             return true;
         }
     }
-    for (size_t i = 0; i < cell.length && !isalpha((unsigned char)cell.start[i]); i++) {
+    for (size_t i = 0; i < cell.length && !starts_letter(cell.start[i]); i++) {
         if (is_digit(cell.start[i])) {
             return true;
         }

@@ -67,6 +67,24 @@ static bool settle_numbered_row(dense_matrix *matrix, const text_table *text, fa
     return true;
 }
 
+/* Such labels are no bits, and leave reals without their square, but they pass for bytes. */
+static void point_out_row_numbers(const dense_matrix *matrix, const text_table *text)
+{
+    enum { TELLING_ROWS = 3 };
+    const double first = dense_matrix_get(matrix, 0, 0);
+    bool counts = matrix->bits == 8 && matrix->rows >= TELLING_ROWS && matrix->cols > 1 &&
+                  first <= 1 && !text->has_labels && !text->has_names;
+    for (int64_t row = 1; counts && row < matrix->rows; row++) {
+        counts = dense_matrix_get(matrix, row, 0) == first + (double)row;
+    }
+    if (counts) {
+        fprintf(stderr,
+                "assay: %s: taking the first column for data, though it counts the rows; remove it "
+                "if it holds row labels, or name every column to say that it is data\n",
+                text->file->path);
+    }
+}
+
 static bool read_table(dense_matrix *out, text_table *text, int bits, failure *why)
 {
     if (!dense_matrix_create(out, 1, text->cols, bits, why) ||
@@ -75,6 +93,7 @@ static bool read_table(dense_matrix *out, text_table *text, int bits, failure *w
     }
     out->rows = text->rows;
     text->file->line_number = text->last_line;
+    point_out_row_numbers(out, text);
     return !text->may_be_numbered || settle_numbered_row(out, text, why);
 }
 

@@ -1,6 +1,7 @@
 #include "formats/text_table.h"
 
 #include "formats/headings.h"
+#include "formats/octave.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -59,8 +60,8 @@ static bool has_names(const text_table *text, char separator, int64_t cols)
 /* pandas separates by commas, semicolons or tabs, and writes no second header. */
 static bool may_be_numbered(const text_table *text, cells row)
 {
-    return text->separator != ' ' && text->cols > 1 && !text->has_labels &&
-           !has_names(text, text->separator, text->cols) && counts_from_zero(row);
+    return text->separator != ' ' && text->cols > 1 && !text->has_labels && !text->has_names &&
+           counts_from_zero(row);
 }
 
 /* Column numbers after an empty corner are a heading if the next line fills the cell under it. */
@@ -75,6 +76,9 @@ static bool is_numbered_heading(const text_table *text, const char *line)
 bool text_table_begin(text_table *out, text_file *file, bool short_last_row, failure *why)
 {
     *out = (text_table){.file = file};
+    if (!octave_check_table(file, why)) {
+        return false;
+    }
     const char *line = next_line(out);
     for (; line && is_heading(line); line = next_line(out)) {
         out->heading = line;
@@ -101,6 +105,7 @@ bool text_table_begin(text_table *out, text_file *file, bool short_last_row, fai
     out->margin = row.margin;
     out->cols = cells_count(row) - out->has_labels;
     out->short_last_row = short_last_row && out->cols <= 2;
+    out->has_names = has_names(out, out->separator, out->cols);
     out->may_be_numbered = may_be_numbered(out, row);
     return !out->heading || check_heading(out, row, why);
 }

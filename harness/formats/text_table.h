@@ -16,6 +16,7 @@ typedef struct {
     int64_t first_line, last_line; /* of the rows read so far */
     const char *first_row;
     const char *heading;  /* the one just above the first row, or NULL */
+    bool has_names;       /* whether it has one for each column */
     bool has_labels;      /* before each row's cells */
     bool may_be_numbered; /* whether the first row could be a header of column numbers */
     int64_t margin;

@@ -16,7 +16,21 @@ bool tridiagonal_is_stcollection(const text_file *file, bool named)
     return peek_line(&text).words == 1 && (named || peek_line(&text).words == ROW_WORDS);
 }
 
-static bool read_row(tridiagonal_matrix *matrix, scanner *in, bool is_last, failure *why)
+/* A 3 x 3 square under its size has the same shape, and only the indices tell the two apart. */
+static bool skip_index(scanner *in, int64_t row, int64_t n, failure *why)
+{
+    const token word = scan_word(in);
+    double index = 0;
+    return n != ROW_WORDS ||
+           (real_parse(&index, word, 64, false, why) &&
+            (index == (double)row || index == (double)(row + 1))) ||
+           fail(why, EXIT_BAD_INPUT,
+                "%.*s is not this row's index; if this is a whole 3 x 3 matrix, leave out the line "
+                "with its size",
+                TOKEN_SHOWN(word));
+}
+
+static bool read_row(tridiagonal_matrix *matrix, scanner *in, int64_t n, failure *why)
 {
     const int64_t count = scan_count_words(*in);
     if (count != ROW_WORDS) {
@@ -26,9 +40,9 @@ static bool read_row(tridiagonal_matrix *matrix, scanner *in, bool is_last, fail
     }
     const int64_t row = matrix->n;
     tridiagonal_add_row(matrix);
-    scan_word(in);
-    return real_parse(&matrix->diagonal[row], scan_word(in), 64, false, why) &&
-           (is_last || real_parse(&matrix->off_diagonal[row], scan_word(in), 64, false, why));
+    return skip_index(in, row, n, why) &&
+           real_parse(&matrix->diagonal[row], scan_word(in), 64, false, why) &&
+           (row == n - 1 || real_parse(&matrix->off_diagonal[row], scan_word(in), 64, false, why));
 }
 
 bool tridiagonal_stcollection_read(tridiagonal_matrix *out, text_file *file, failure *why)
@@ -47,7 +61,7 @@ bool tridiagonal_stcollection_read(tridiagonal_matrix *out, text_file *file, fai
                         " rows given on line %" PRId64,
                         out->n, n, size_line);
         }
-        if (!read_row(out, &in, out->n == n - 1, why)) {
+        if (!read_row(out, &in, n, why)) {
             return false;
         }
     }
