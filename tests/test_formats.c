@@ -1,5 +1,6 @@
 /* Matrix files. The tests work in a scratch folder, on files that they write themselves. */
 #include "formats/matrix_file.h"
+#include "formats/output_file.h"
 #include "formats/text_file.h"
 #include "reference/real.h"
 #include "support/memory.h"
@@ -13,6 +14,7 @@
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 #include <zlib.h>
 
@@ -508,6 +510,31 @@ static void a_failed_write_keeps_the_old_file(void **state)
     assert_int_equal(why.status, EXIT_MACHINE_LACKS);
 }
 
+static void an_interrupted_write_leaves_nothing(void **state)
+{
+    (void)state;
+    assert_int_equal(mkdir("stopped", 0700), 0);
+    const pid_t child = fork();
+    if (child == 0) {
+        output_file first;
+        output_file second;
+        failure why;
+        signal(SIGHUP, SIG_IGN);
+        output_file_discard_on_signals();
+        if (output_file_open(&first, "stopped/a.txt", &why) &&
+            output_file_open(&second, "stopped/b.txt", &why)) {
+            raise(SIGHUP);
+            raise(SIGTERM);
+        }
+        _exit(1);
+    }
+    int status = 0;
+    assert_int_equal(waitpid(child, &status, 0), child);
+    assert_true(WIFSIGNALED(status));
+    assert_int_equal(WTERMSIG(status), SIGTERM);
+    assert_int_equal(rmdir("stopped"), 0);
+}
+
 static void assert_listed_size(char *line)
 {
     char *path = format_text("%s/codes/%s", external_data, strsep(&line, "\t"));
@@ -560,6 +587,7 @@ int main(void)
         cmocka_unit_test(standard_output_is_appended_to),
         cmocka_unit_test(pipes_links_and_modes_survive),
         cmocka_unit_test(a_failed_write_keeps_the_old_file),
+        cmocka_unit_test(an_interrupted_write_leaves_nothing),
         cmocka_unit_test(published_codes_have_their_sizes),
     };
     const char *folder = getenv("ASSAY_EXTERNAL_DATA");

@@ -1,4 +1,5 @@
 #include "cli/commands.h"
+#include "formats/output_file.h"
 #include "support/memory.h"
 #include "support/names.h"
 
@@ -77,6 +78,7 @@ int main(int argc, char **argv)
     const size_t words = (size_t)argc + 1;
     command_line = memcpy(allocate(words, sizeof *argv), argv, words * sizeof *argv);
     signal(SIGXFSZ, SIG_IGN); /* so that a limit on file size is reported as a full disk is */
+    output_file_discard_on_signals();
     failure why = {0};
     const bool fine = dispatch(argc, argv, &why) && ((fflush(stdout) == 0 && !ferror(stdout)) ||
                                                      fail_errno(&why, "standard output"));

@@ -4,11 +4,50 @@
 #include "support/memory.h"
 
 #include <libgen.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
+
+/* The temporary names in use. A run has two at most: its JUnit report and one other. */
+enum { MAX_UNFINISHED = 2 };
+static char *_Atomic unfinished[MAX_UNFINISHED];
+static pid_t owner; /* a worker inherits the names, but not the files */
+
+static void replace_unfinished(const char *from, char *to)
+{
+    for (int i = 0; i < MAX_UNFINISHED; i++) {
+        if (unfinished[i] == from) {
+            unfinished[i] = to;
+            return;
+        }
+    }
+}
+
+static void discard_and_end(int number)
+{
+    for (int i = 0; i < MAX_UNFINISHED && getpid() == owner; i++) {
+        const char *path = unfinished[i];
+        if (path) {
+            unlink(path);
+        }
+    }
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+void output_file_discard_on_signals(void)
+{
+    static const int endings[] = {SIGHUP, SIGINT, SIGPIPE, SIGTERM};
+    owner = getpid();
+    for (size_t i = 0; i < sizeof endings / sizeof *endings; i++) {
+        if (signal(endings[i], discard_and_end) == SIG_IGN) {
+            signal(endings[i], SIG_IGN); /* as under nohup */
+        }
+    }
+}
 
 static bool starts_with(const char *text, const char *prefix)
 {
@@ -31,6 +70,7 @@ static mode_t new_file_mode(void)
 
 static void release_names(output_file *file)
 {
+    replace_unfinished(file->temporary, NULL);
     free(file->temporary);
     free(file->target);
 }
@@ -42,6 +82,7 @@ static bool open_temporary(output_file *file, mode_t mode, failure *why)
     char *folder = format_text("%s", file->target);
     file->temporary = format_text("%s/.assay-XXXXXX", dirname(folder));
     free(folder);
+    replace_unfinished(NULL, file->temporary);
     const int descriptor = mkstemp(file->temporary);
     file->raw = descriptor < 0 ? NULL : fdopen(descriptor, "w");
     if (file->raw) {

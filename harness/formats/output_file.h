@@ -15,6 +15,9 @@ typedef struct {
     char *target;     /* the path with its links followed */
 } output_file;
 
+/* From now on, a signal that asks the process to end first removes the files being written. */
+void output_file_discard_on_signals(void);
+
 /* NULL or "-" is standard output. After a failure there is nothing to close. */
 bool output_file_open(output_file *file, const char *path, failure *why);
 
