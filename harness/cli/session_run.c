@@ -19,6 +19,7 @@ typedef struct {
     size_t counts[ROW_STATUSES];
     failure lack; /* the first case that was beyond memory */
     failure skip; /* the first skipped row */
+    bool skipped_gpu;
     failure_list failures;
     double started, reported;
     double cost_done, cost_in_all;
@@ -56,6 +57,8 @@ static void announce(tally *t, const session *asked, const planned_case *planned
     }
     for (size_t i = 0; i < planned->row_count; i++) {
         t->counts[rows[i].status]++;
+        t->skipped_gpu |=
+            planned->rows[i].variant->memory == ASSAY_MEMORY_CUDA && rows[i].status == ROW_SKIP;
         if (rows[i].lacks_memory && !t->lack.status) {
             fail(&t->lack, EXIT_MACHINE_LACKS, "%s: %s", words, rows[i].verdict.note);
         }
@@ -76,7 +79,7 @@ static void announce(tally *t, const session *asked, const planned_case *planned
 static bool conclude(const tally *t, const machine *here, failure *why)
 {
     const size_t failed = t->counts[ROW_FAIL] + t->counts[ROW_CRASH] + t->counts[ROW_TIMEOUT];
-    if (*here->no_gpu && t->counts[ROW_SKIP] > 0) {
+    if (*here->no_gpu && t->skipped_gpu) {
         fprintf(stderr, "Any GPU variants were skipped (%s).\n", here->no_gpu);
     }
     printf("%zu passed, %zu failed, %zu skipped\n", t->counts[ROW_PASS], failed,

@@ -47,6 +47,7 @@ static void test_every_status_in_one_sweep(void **state)
     const printed p = run_assay(1, "sweep scale --out all --samples 8 --timeout 1" FAULTY
                                    " variant=crashes,right,idle,hangs,tires,gives_up,declines");
     assert_contains(p.out, "1 passed, 5 failed, 1 skipped");
+    assert_null(strstr(p.err, "GPU"));
     assert_contains(
         p.out, "assay verify scale n=100 factor=0.1 family=random seed=1 variant=idle --plugin");
     assert_rows("all/scale.csv", rows, sizeof rows / sizeof *rows);
