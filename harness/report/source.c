@@ -73,9 +73,13 @@ bool source_read(source *out, char *const *folders, size_t count, size_t index, 
               (out->problems.count > 0 ||
                fail(why, EXIT_BAD_INPUT, "%s: there is no <problem>.csv here", folder));
     out->tables = allocate(out->problems.count, sizeof *out->tables);
+    size_t *counts = allocate(out->problems.count, sizeof *counts);
     for (size_t i = 0; ok && i < out->problems.count; i++) {
         ok = read_table(&out->tables[i], folder, out->problems.cells[i], why);
+        counts[i] = out->tables[i].row_count;
     }
+    ok = ok && stored_check_counts(folder, out->runs, &out->problems, counts, why);
+    free(counts);
     return ok;
 }
 

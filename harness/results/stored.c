@@ -216,18 +216,21 @@ bool stored_list_problems(table_record *names, const char *path, bool or_samples
     return true;
 }
 
-/* Finds what the files alone cannot show: rows that were lost along with their samples. */
-static bool check_row_counts(const stored_folder *folder, const json_t *run, failure *why)
+bool stored_check_counts(const char *path, const json_t *runs, const table_record *names,
+                         const size_t *counts, failure *why)
 {
-    const char *name = NULL;
-    json_t *planned = NULL;
-    json_object_foreach(json_object_get(json_object_get(run, "plan"), "rows"), name, planned)
-    {
-        const stored_problem *problem = stored_find(folder, name);
-        const json_int_t found = problem ? (json_int_t)problem->row_count : 0;
-        if (found < json_integer_value(planned)) {
-            return fail(why, EXIT_BAD_INPUT, "%s/%s.csv: %lld of the %lld rows are there",
-                        folder->path, name, found, json_integer_value(planned));
+    for (size_t i = 0; i < json_array_size(runs); i++) {
+        const json_t *run = json_array_get(runs, i);
+        const char *name = NULL;
+        json_t *planned = NULL;
+        json_object_foreach(json_object_get(json_object_get(run, "plan"), "rows"), name, planned)
+        {
+            const size_t at = record_find(names, name);
+            const json_int_t found = at < names->count ? (json_int_t)counts[at] : 0;
+            if (found < json_integer_value(planned) && runs_complete(runs, run)) {
+                return fail(why, EXIT_BAD_INPUT, "%s/%s.csv: %lld of the %lld rows are there", path,
+                            name, found, json_integer_value(planned));
+            }
         }
     }
     return true;
@@ -242,18 +245,18 @@ bool stored_read(stored_folder *out, const char *path, failure *why)
     table_record names = {0};
     bool fine = out->runs && stored_list_problems(&names, path, true, why);
     out->problems = allocate(names.count, sizeof *out->problems);
+    size_t *counts = allocate(names.count, sizeof *counts);
     for (size_t p = 0; fine && p < names.count; p++) {
         stored_problem *problem = &out->problems[out->problem_count++];
         fine = stored_problem_read(problem, path, names.cells[p], out->runs, out->unfinished, why);
+        counts[p] = problem->row_count;
         for (size_t i = 0; fine && i < problem->row_count; i++) {
             fine = stored_check_samples(problem, &problem->rows[i], why);
         }
     }
+    fine = fine && stored_check_counts(path, out->runs, &names, counts, why);
+    free(counts);
     record_free(&names);
-    for (size_t i = 0; fine && i < json_array_size(out->runs); i++) {
-        const json_t *run = json_array_get(out->runs, i);
-        fine = !runs_complete(out->runs, run) || check_row_counts(out, run, why);
-    }
     return fine;
 }
 

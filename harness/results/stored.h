@@ -58,3 +58,8 @@ static inline bool stored_failed(const stored_row *row)
 /* Orders pointers to rows by their words, for qsort. Where a sweep and a verification share a row,
  * the more telling comes last: a failure, then a time, then a pass, then a skip. */
 int stored_order(const void *a, const void *b);
+
+/* Finds what the files alone cannot show: a finished run's rows that were lost along with their
+ * samples. `counts` has the rows in the folder for each of the problems in `names`. */
+bool stored_check_counts(const char *path, const json_t *runs, const table_record *names,
+                         const size_t *counts, failure *why);
