@@ -103,14 +103,15 @@ static bool give_exact(const run_request *asked, const dense_matrix *a, failure 
         !output_file_open(&file, asked->options[RUN_OUTPUT], why)) {
         return false;
     }
-    warn_of_rounding(asked->files[0], a);
     for (int64_t i = 0; i < a->batch && !ferror(file.stream); i++) {
         char *digits = ref_det_exact_text(dense_matrix_part(a, i * a->rows, a->rows).data, a->bits,
                                           a->cols, a->stride / (a->bits / 8));
         fprintf(file.stream, "%s\n", digits ? digits : "nan");
         free(digits);
     }
-    return output_file_close(&file, !ferror(file.stream), why);
+    const bool written = output_file_close(&file, !ferror(file.stream), why);
+    warn_of_rounding(asked->files[0], a);
+    return written;
 }
 
 static bool check_exact(const char *const *options, failure *why)
