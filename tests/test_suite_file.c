@@ -35,6 +35,19 @@ static void a_folder_hides_no_suite(void **state)
     assert_contains(run_assay(0, "sweep quick --dry-run").out, "gf2-mul");
 }
 
+static void an_axis_picks_the_problems_that_have_it(void **state)
+{
+    (void)state;
+    const printed planned = run_assay(0, "sweep quick n=8 --dry-run");
+    assert_contains(planned.out, "tridiag-eig n=8 ");
+    assert_null(strstr(planned.out, "lyra2"));
+    assert_contains(planned.err, "Leaving out lyra2, which has no axis n");
+    assert_contains(run_assay(0, "verify n=2 type=f32 variant=cpu").out, "2 passed");
+    assert_contains(run_assay(2, "verify n=2 version=v2").err, "no problem has all");
+    assert_contains(run_assay(2, "verify size=2").err, "no key 'size'");
+    assert_contains(run_assay(2, "verify lyra2 n=2").err, "no key 'n'");
+}
+
 static void faults_are_named(void **state)
 {
     (void)state;
@@ -60,6 +73,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_spelling_gives_the_same_plan),
         cmocka_unit_test(a_folder_hides_no_suite),
+        cmocka_unit_test(an_axis_picks_the_problems_that_have_it),
         cmocka_unit_test(faults_are_named),
     };
     return cmocka_run_group_tests(tests, enter_scratch, leave_scratch) != 0;

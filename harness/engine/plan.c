@@ -8,6 +8,7 @@
 #include "support/paths.h"
 
 #include <search.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -52,6 +53,31 @@ static bool add_problem(plan *to, const catalog_entry *entry, const settings *wo
            (!full || add_edges(to, entry, problem->full, words, why));
 }
 
+static bool has_axis(const assay_problem *problem, const char *name)
+{
+    bool found = false;
+    FOR_EACH (assay_axis, axis, problem->axes) {
+        found |= strcasecmp(axis->name, name) == 0;
+    }
+    return found;
+}
+
+/* Words for several problems must keep working when one with other axes joins them. A key that no
+ * problem has is a mistake, and is refused later. */
+static bool leaves_out(const catalog *known, const assay_problem *problem, const settings *words)
+{
+    for (size_t i = 0; i < words->count; i++) {
+        const char *key = words->items[i].key;
+        for (size_t other = 0; other < known->count && !has_axis(problem, key); other++) {
+            if (has_axis(known->entries[other].problem, key)) {
+                fprintf(stderr, "Leaving out %s, which has no axis %s.\n", problem->name, key);
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 /* A lone word may be a problem with a mistake in its name, so it is no title. Spreadsheets may
  * begin with a line that names their separator. */
 static bool is_title(const char *first_word, const char *rest)
@@ -74,7 +100,8 @@ static bool add_tidy_line(plan *to, const catalog *known, char *line, settings *
     }
     const bool fine = entry && (!line || settings_add_line(merged, line, why));
     settings_override(merged, words);
-    return fine && add_problem(to, entry, merged, why);
+    return fine &&
+           (leaves_out(known, entry->problem, words) || add_problem(to, entry, merged, why));
 }
 
 static bool add_suite_line(plan *to, const catalog *known, char *line, const settings *words,
@@ -110,11 +137,12 @@ bool plan_add(plan *to, const catalog *known, const char *target, const settings
     }
     if (!target) {
         for (size_t i = 0; i < known->count; i++) {
-            if (!add_problem(to, &known->entries[i], words, why)) {
-                return fail_at(why, "%s", known->entries[i].problem->name);
+            const catalog_entry *entry = &known->entries[i];
+            if (!leaves_out(known, entry->problem, words) && !add_problem(to, entry, words, why)) {
+                return fail_at(why, "%s", entry->problem->name);
             }
         }
-        return true;
+        return to->count > 0 || fail(why, EXIT_BAD_INPUT, "no problem has all of these axes");
     }
     const catalog_entry *entry = catalog_problem(known, target, why);
     if (entry) {
