@@ -124,6 +124,9 @@ ALWAYS_INLINE void fill(lanes *s, matrices m)
     }
     fill_row(s, m, 1, false);
     for (uint32_t row = 2; row < m.rows; row++) {
+        const uint32_t next = row + 1 < m.rows ? row + 1 : row;
+        prefetch_row(m, choose_alike(m, partner_row(next)));
+        prefetch_row(m, choose_alike(m, next));
         fill_row(s, m, row, true);
     }
 }
@@ -160,6 +163,8 @@ ALWAYS_INLINE void wander(lanes *s, matrices m, assay_lyra2_parameters of)
         const choice previous = choose_alike(m, w.previous);
         const choice current = choose_alike(m, w.row);
         chosen = choose_each(m, rows_of_state(s, &selector, of.version == ASSAY_LYRA2_V3, m.rows));
+        prefetch_row(m, chosen);
+        prefetch_row(m, choose_alike(m, next_visit(w, m.rows).row));
         for (int64_t col = 0; col < m.cols; col++) {
             take_sum(s, read_cell(m, &previous, col), read_cell(m, &chosen, col));
             permute(s, 1);

@@ -48,6 +48,22 @@ ALWAYS_INLINE choice choose_alike(matrices m, uint32_t row)
     return at;
 }
 
+/* The CPU's own prefetcher follows a row only after its first lines. Matrices that stay in its
+ * caches gain nothing. */
+ALWAYS_INLINE void prefetch_row(matrices m, choice at)
+{
+    enum { LINE = 64, LEAD_BYTES = 6 * LINE, MIN_STRIDE = 1 << 20 };
+    if (m.woven || m.stride < MIN_STRIDE) {
+        return;
+    }
+    UNROLL
+    for (int lane = 0; lane < LANES; lane++) {
+        for (int64_t byte = 0; byte < smaller(m.cols * CELL_BYTES, LEAD_BYTES); byte += LINE) {
+            __builtin_prefetch(at.starts[lane] + byte);
+        }
+    }
+}
+
 ALWAYS_INLINE lanes *woven_cell(matrices m, uint32_t row, int64_t col)
 {
     return (lanes *)m.data + (row * m.cols + col) * CELL_WORDS;

@@ -15,6 +15,15 @@ static double rough_rounds(const lyra2_job *job)
     return (double)(of.rows * of.cols) * (double)(of.time + 1) + (double)permutations * FULL_ROUNDS;
 }
 
+static void hash_range(const lyra2_job *job, int64_t first, int64_t end, int width,
+                       group_hasher *hash, void *memory)
+{
+    for (; first < end; first += width) {
+        const group g = {job, first, (int)smaller(width, job->batch - first)};
+        (g.count > 1 ? hash : lyra2_hash_alone)(g, memory);
+    }
+}
+
 void lyra2_on_threads(assay_context *context, const lyra2_job *job, int lanes, group_hasher *hash)
 {
     const int64_t bytes = matrix_stride(job);
@@ -29,13 +38,15 @@ void lyra2_on_threads(assay_context *context, const lyra2_job *job, int lanes, g
     if (!memory) {
         return;
     }
+    /* Even a team of one costs a third of a short hash. */
+    if (threads == 1) {
+        hash_range(job, 0, job->batch, width, hash, memory);
+        return;
+    }
     const int64_t groups = divide_up(job->batch, width);
-#pragma omp parallel for schedule(static, 1) num_threads(context_threads(context)) if (threads > 1)
+#pragma omp parallel for schedule(static, 1) num_threads(context_threads(context))
     for (int thread = 0; thread < threads; thread++) {
-        const int64_t end = groups * (thread + 1) / threads * width;
-        for (int64_t first = groups * thread / threads * width; first < end; first += width) {
-            const group g = {job, first, (int)smaller(width, job->batch - first)};
-            (g.count > 1 ? hash : lyra2_hash_alone)(g, memory + thread * room);
-        }
+        hash_range(job, groups * thread / threads * width, groups * (thread + 1) / threads * width,
+                   width, hash, memory + thread * room);
     }
 }
