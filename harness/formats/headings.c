@@ -14,8 +14,8 @@ static bool starts_letter(char c)
 
 bool resembles_value(token cell)
 {
-    static const char *const values[] = {"nan",  "inf",  "infinity", "na",   "n/a",
-                                         "#n/a", "null", "none",     "true", "false"};
+    static const char *const values[] = {"nan",  "inf",  "infinity", "na",    "n/a",    "#n/a",
+                                         "null", "none", "true",     "false", "missing"};
     if (cell.length > 0 && (*cell.start == '+' || *cell.start == '-')) {
         cell = (token){cell.start + 1, cell.length - 1};
     }
@@ -32,15 +32,23 @@ bool resembles_value(token cell)
     return false;
 }
 
+/* Long enough not to be a mistyped entry, such as "l" or "ff". */
+static bool is_word(token cell)
+{
+    return cell.length >= 3 && starts_letter(*cell.start) && !resembles_value(cell);
+}
+
 bool is_heading(const char *line)
 {
     cells all = cells_begin(line, cells_separator(line));
+    int64_t values = 0;
+    int64_t words = 0;
     for (token cell; cells_next(&cell, &all);) {
-        if (resembles_value(cell)) {
-            return false;
-        }
+        values += resembles_value(cell);
+        words += is_word(cell);
     }
-    return true;
+    return values == 0 ||
+           (all.separator == ' ' && starts_letter(*skip_blanks(line)) && words > values);
 }
 
 static bool spells(token cell, int64_t number)

@@ -6,7 +6,8 @@
 /* True of "1", "-1x", "[0" and "NaN"; false of "H", "c1" and "GF(2)". */
 bool resembles_value(token cell);
 
-/* Whether nothing in the line could be a value, so that a row with a mistake is not dropped. */
+/* Whether the line has no value, or is a phrase with more words than values. So a row with a
+ * mistake is not dropped. */
 bool is_heading(const char *line);
 
 /* Whether the cells are 0, 1, 2 and so on, as pandas heads columns that have no names. */
