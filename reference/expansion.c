@@ -1,5 +1,5 @@
-/* GF(256) as a vector space over GF(2), to cross-check FLINT's extension fields with its nmod_mat.
- */
+/* GF(256) as a vector space over GF(2), to cross-check FLINT's extension fields with
+ * its nmod_mat. */
 #include "algebra.h"
 
 static ref_matrix as_bits(ref_matrix m)

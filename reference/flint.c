@@ -1,5 +1,5 @@
-/* fq_zech would be faster than fq_nmod, but is silently wrong unless the polynomial is primitive.
- */
+/* fq_zech would be faster than fq_nmod, but is silently wrong unless the polynomial
+ * is primitive. */
 #include "algebra.h"
 
 #include <flint/fq_nmod.h>

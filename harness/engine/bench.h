@@ -60,6 +60,6 @@ bool verdict_passes(const assay_verdict *verdict);
 /* A verdict that fails until a check says otherwise. */
 assay_verdict verdict_unchecked(void);
 
-/* How long the inputs take to reach the GPU from ordinary host memory, and the outputs to return.
- */
+/* How long the inputs take to reach the GPU from ordinary host memory, and the outputs
+ * to return. */
 double bench_transfer_seconds(bench *b);

@@ -1,5 +1,5 @@
-/* Every problem and variant that this run knows: built in, from the peer modules and from plug-ins.
- */
+/* Every problem and variant that this run knows: built in, from the peer modules and
+ * from plug-ins. */
 #pragma once
 
 #include "support/failure.h"

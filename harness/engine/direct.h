@@ -3,8 +3,8 @@
 
 #include "engine/case.h"
 
-/* A variant that declines is the machine's lack. The library's GPU variants take host arrays too.
- */
+/* A variant that declines is the machine's lack. The library's GPU variants take host
+ * arrays too. */
 bool direct_run(const problem_case *of, const assay_variant *variant, const assay_array *arrays,
                 failure *why);
 

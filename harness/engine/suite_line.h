@@ -8,8 +8,8 @@
 /* Whether a comma before this text ends a word, rather than continues a list. */
 bool suite_is_new_word(const char *text);
 
-/* Moves the words that name files into the list. This comes before tidying, which would spoil them.
- */
+/* Moves the words that name files into the list. This comes before tidying, which would
+ * spoil them. */
 bool suite_line_take_paths(settings *to, char *line, failure *why);
 
 /* Rewrites the line in place as plain words between blanks. Comments and quotes go, as do blanks

@@ -41,8 +41,8 @@ static bool vet_size(const void *entry, struct_kind kind, failure *why)
     return true;
 }
 
-/* The entries of every table begin alike. A name is not printed until the size has been believed.
- */
+/* The entries of every table begin alike. A name is not printed until the size has
+ * been believed. */
 static bool vet_table(const void *table, const char *title, struct_kind kind, failure *why)
 {
     typedef struct {

@@ -188,8 +188,8 @@ static void await_same_fate(int status)
     }
 }
 
-/* Blames the row that was running. If it was the harness, no row of the case can be trusted to run.
- */
+/* Blames the row that was running. If it was the harness, no row of the case can be trusted
+ * to run. */
 static void record_death(worker *w, const planned_case *planned, ending end, size_t were_pending)
 {
     outcome *rows = w->shared->rows;

@@ -16,8 +16,8 @@ static bool is_same(double a, double b)
     return a == b || (isnan(a) && isnan(b));
 }
 
-/* Columns end in 0, and a square is symmetric. With zeros beside the diagonal it would not matter.
- */
+/* Columns end in 0, and a square is symmetric. With zeros beside the diagonal it would
+ * not matter. */
 static reading reading_of(const dense_matrix *table)
 {
     if (table->rows != COLUMNS || table->cols != COLUMNS) {

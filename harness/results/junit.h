@@ -13,8 +13,8 @@ typedef struct {
     size_t length;
 } junit_report;
 
-/* Opens the file, so that a bad path is found before the run. With no path, nothing is to be added.
- */
+/* Opens the file, so that a bad path is found before the run. With no path, nothing is to
+ * be added. */
 bool junit_begin(junit_report *report, const char *path, failure *why);
 void junit_add(junit_report *report, const planned_case *planned, const outcome *rows);
 

@@ -142,8 +142,8 @@ static json_t *describe_plan(const plan *work, const shard *part)
                      part->index, "shards", part->count, "rows", rows);
 }
 
-/* A shard records the files of the whole plan, so that the shards can be held against each other.
- */
+/* A shard records the files of the whole plan, so that the shards can be held against
+ * each other. */
 static json_t *describe_inputs(const file_shelf *shelf)
 {
     json_t *inputs = json_object();

@@ -10,6 +10,6 @@ bool parse_real(const char *text, double *value);
 
 enum { REAL_TEXT_SIZE = 32 };
 
-/* Writes a finite or infinite number in few digits that read back exactly, as a float if `single`.
- */
+/* Writes a finite or infinite number in few digits that read back exactly, as a float
+ * if `single`. */
 void format_real(char *text, double value, bool single);

@@ -23,8 +23,8 @@ HOPPER void cluster_sync()
     asm volatile("barrier.cluster.arrive; barrier.cluster.wait;" ::: "memory");
 }
 
-/* Barriers in shared memory. A phase ends after its arrivals, and any bytes it was told to expect.
- */
+/* Barriers in shared memory. A phase ends after its arrivals, and any bytes it was told
+ * to expect. */
 
 HOPPER void barrier_init(uint64_t *barrier, int arrivals)
 {
@@ -95,8 +95,8 @@ HOPPER void tile_broadcast(void *to, const CUtensorMap *map, int x, int y, uint6
 
 enum { WARPGROUP = 128, SWIZZLE_BYTES = 128, SWIZZLE_ALIGNMENT = 8 * SWIZZLE_BYTES };
 
-/* Names an operand whose rows are SWIZZLE_BYTES long, as the copy engine's swizzle lays them out.
- */
+/* Names an operand whose rows are SWIZZLE_BYTES long, as the copy engine's swizzle lays
+ * them out. */
 HOPPER uint64_t operand_descriptor(const void *tile)
 {
     constexpr uint64_t LAYOUT =

@@ -112,8 +112,8 @@ ALWAYS_INLINE void unzip_words(__m512i v[TILE], int times)
     }
 }
 
-/* Over GF(2) the patch becomes 32 blocks with a row to a byte; `flip` is 7 to put the last first.
- */
+/* Over GF(2) the patch becomes 32 blocks with a row to a byte; `flip` is 7 to put the
+ * last first. */
 ALWAYS_INLINE void load_patch(__m512i to[TILE], const matrix *m, int64_t row, int64_t bit, int flip,
                               int bits)
 {
@@ -138,8 +138,8 @@ ALWAYS_INLINE void pack_b_step(__m512i packed[TILE], matrix b, int64_t step, int
 {
     load_patch(packed, &b, step * value_rows(bits), tile * tile_width(bits), bits == 1 ? 7 : 0,
                bits);
-    /* The instruction wants a block's columns, last first; applied to unit vectors, it gives them.
-     */
+    /* The instruction wants a block's columns, last first; applied to unit vectors, it
+     * gives them. */
     const __m512i units = _mm512_set1_epi64(0x0102040810204080);
     for (int i = 0; i < TILE && bits == 1; i++) {
         packed[i] = _mm512_gf2p8affine_epi64_epi8(units, packed[i], 0);

@@ -30,8 +30,8 @@ static __device__ __forceinline__ int swizzled(int row, int index)
     return index ^ row / 2 % STAGE_VECTORS;
 }
 
-/* Each eight lanes name the rows of one 8 × 16-byte block, and every lane gets four bytes of each.
- */
+/* Each eight lanes name the rows of one 8 × 16-byte block, and every lane gets four bytes
+ * of each. */
 static __device__ __forceinline__ uint4 load_fragments(const uint4 (*rows)[STAGE_VECTORS], int row,
                                                        int index)
 {

@@ -91,8 +91,8 @@ static __device__ __forceinline__ uint32_t pack_parities(const uint32_t *sums, i
     return bits;
 }
 
-/* sums += a (16 × 256) · b (256 × 8), across a warp. Words x and z of `a` are from the upper row.
- */
+/* sums += a (16 × 256) · b (256 × 8), across a warp. Words x and z of `a` are from the
+ * upper row. */
 static __device__ __forceinline__ void mma_popcount(uint32_t *sums, uint4 a, uint2 b)
 {
     asm volatile("mma.sync.aligned.m16n8k256.row.col.s32.b1.b1.s32.and.popc "

@@ -4,8 +4,8 @@
 #include "field/cpu.h"
 #include "field/cuda.h"
 
-/* Below a method's threshold, the additions of a Strassen level cost what its saved product would.
- */
+/* Below a method's threshold, the additions of a Strassen level cost what its saved
+ * product would. */
 #define CPU(product, threshold)                                                                    \
     (&(const field_kernels){.device = &cpu_device,                                                 \
                             .multiply = (product),                                                 \

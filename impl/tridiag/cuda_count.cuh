@@ -74,8 +74,8 @@ static __device__ __forceinline__ sample join_halves(const minors &top, const mi
             top.changes + bottom.changes - first_row_alone + first_row_last};
 }
 
-/* Goes inwards from both ends at once, since one recurrence would leave a warp waiting on itself.
- */
+/* Goes inwards from both ends at once, since one recurrence would leave a warp waiting
+ * on itself. */
 static __device__ __forceinline__ sample count_by_minors(const tridiag_job &job, int64_t index,
                                                          double x)
 {

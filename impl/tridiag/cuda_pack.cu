@@ -87,8 +87,8 @@ void tridiag_count_cuda(assay_context *context, const tridiag_job *job)
     launch(context, count_at_shifts, shape_for_tasks(*job, parts), *job, parts);
 }
 
-/* Warps may end in overlapping brackets, and a running maximum restores the order, as on the CPU.
- */
+/* Warps may end in overlapping brackets, and a running maximum restores the order, as on
+ * the CPU. */
 static __global__ void __launch_bounds__(MAX_THREADS) tidy(const __grid_constant__ tridiag_job job)
 {
     await_previous_kernel();

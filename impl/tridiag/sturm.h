@@ -57,8 +57,8 @@ SHARED_INLINE double log_magnitude(double latest, int64_t taken_out)
     return (double)taken_out + log2f((float)(fmax(fabs(latest), 0x1p900) / FIRST_MINOR));
 }
 
-/* A pivot of exactly zero becomes `tie`: -DBL_MIN to count an eigenvalue at x, or DBL_MIN not to.
- */
+/* A pivot of exactly zero becomes `tie`: -DBL_MIN to count an eigenvalue at x, or DBL_MIN
+ * not to. */
 SHARED_INLINE double next_pivot(double pivot, packed_row row, double x, double tie)
 {
     const double next = row.d - x - row.e * (row.e / pivot);

@@ -3,8 +3,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* The linker puts this in place of memory_total, so that a large matrix is refused and not tried.
- */
+/* The linker puts this in place of memory_total, so that a large matrix is refused and
+ * not tried. */
 double __wrap_memory_total(void);
 double __wrap_memory_total(void)
 {

@@ -157,8 +157,8 @@ struct assay_variant {
     /* Roughly the effort spent in a second by one thread or GPU, from which slow cases are skipped.
      * 0 if unknown. */
     double nominal_rate;
-    /* `open` and `close` are optional, and not timed. `close` follows only an `open` that was done.
-     */
+    /* `open` and `close` are optional, and not timed. `close` follows only an `open` that
+     * was done. */
     assay_result (*open)(assay_call *call);
     assay_result (*run)(assay_call *call);
     void (*close)(assay_call *call);
@@ -209,8 +209,8 @@ typedef struct {
     char note[ASSAY_NOTE_SIZE]; /* the first wrong element, expected and found */
     /* If not 0, the bound for variants other than the library's tuned ones and baselines. */
     double other_bound;
-    /* The bound is too wide to show that an answer within it is right: a skip. The note says why.
-     */
+    /* The bound is too wide to show that an answer within it is right: a skip. The note
+     * says why. */
     bool inconclusive;
 } assay_verdict;
 

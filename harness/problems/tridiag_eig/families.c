@@ -47,8 +47,8 @@ static entries glued_wilkinson(draw x)
     return (entries){row.d, x.i + 1 < BLOCK ? row.e : x.single ? 0x1p-12 : 0x1p-26};
 }
 
-/* Diagonally dominant once scaled, so the entries fix every eigenvalue to high relative accuracy.
- */
+/* Diagonally dominant once scaled, so the entries fix every eigenvalue to high
+ * relative accuracy. */
 static entries graded(draw x)
 {
     const int64_t binades = x.single ? 100 : 400;

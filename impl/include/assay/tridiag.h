@@ -42,8 +42,8 @@ ASSAY_API assay_status assay_tridiag_eig_between(assay_context *context, void *v
                                                  assay_status *statuses, assay_tridiag t,
                                                  double low, double high, double tolerance);
 
-/* For each matrix, how many eigenvalues lie below each of the shifts; -1 for a shift that is NaN.
- */
+/* For each matrix, how many eigenvalues lie below each of the shifts; -1 for a shift that
+ * is NaN. */
 ASSAY_API assay_status assay_tridiag_count(assay_context *context, int64_t *counts,
                                            assay_status *statuses, assay_tridiag t,
                                            const double *shifts, int64_t shift_count);
