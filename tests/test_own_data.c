@@ -3,6 +3,7 @@
 
 #include "engine/bench.h"
 #include "engine/direct.h"
+#include "engine/verdict.h"
 #include "problems/field_rref/certified.h"
 #include "support/memory.h"
 

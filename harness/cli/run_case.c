@@ -3,6 +3,7 @@
 
 #include "engine/bench.h"
 #include "engine/direct.h"
+#include "engine/verdict.h"
 #include "formats/matrix_file.h"
 #include "problems/common/library.h"
 #include "support/memory.h"

@@ -2,6 +2,7 @@
 
 #include "cli/run_words.h"
 #include "engine/bench.h"
+#include "engine/case_files.h"
 #include "formats/output_file.h"
 #include "support/memory.h"
 

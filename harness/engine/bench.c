@@ -3,6 +3,7 @@
 #include "engine/gpu.h"
 #include "engine/host.h"
 #include "engine/input_source.h"
+#include "engine/verdict.h"
 #include "support/clock.h"
 
 #include <math.h>
@@ -128,35 +129,6 @@ void bench_restore(bench *b, assay_memory memory, int input, bool warm, assay_ar
         host_flush_cache(b->work[HOST], b->map.bytes);
     }
     image_arrays(arrays, &b->map, b->work[memory]);
-}
-
-row_status verdict_status(const assay_verdict *verdict)
-{
-    if (!isfinite(verdict->error) || !(verdict->error <= verdict->bound)) {
-        return ROW_FAIL;
-    }
-    return verdict->inconclusive ? ROW_SKIP : ROW_PASS;
-}
-
-bool verdict_passes(const assay_verdict *verdict)
-{
-    return verdict_status(verdict) == ROW_PASS;
-}
-
-assay_verdict verdict_for(assay_verdict verdict, assay_role role)
-{
-    if (verdict.other_bound > 0 && role != ASSAY_ROLE_TUNED && role != ASSAY_ROLE_BASELINE) {
-        verdict.bound = verdict.other_bound;
-    }
-    if (verdict_passes(&verdict)) {
-        verdict.note[0] = '\0';
-    }
-    return verdict;
-}
-
-assay_verdict verdict_unchecked(void)
-{
-    return (assay_verdict){.size = sizeof(assay_verdict), .error = NAN};
 }
 
 static assay_verdict judge_on_host(bench *b, bench_input *input)

@@ -8,7 +8,6 @@
 
 #include "engine/case.h"
 #include "engine/image.h"
-#include "engine/outcome.h"
 
 enum { INPUTS = 2, MEMORIES = 2, MAX_ACCEPTED = 4 };
 
@@ -50,15 +49,6 @@ assay_verdict bench_judge(bench *b, assay_memory memory, int input);
 
 /* Copies the outputs that a variant has left into arrays on the host, which have their strides. */
 void bench_fetch(const bench *b, assay_memory memory, const assay_array *to);
-
-/* The verdict with the bound that holds for this role, and with no note if it passes. */
-assay_verdict verdict_for(assay_verdict verdict, assay_role role);
-
-row_status verdict_status(const assay_verdict *verdict);
-bool verdict_passes(const assay_verdict *verdict);
-
-/* A verdict that fails until a check says otherwise. */
-assay_verdict verdict_unchecked(void);
 
 /* How long the inputs take to reach the GPU from ordinary host memory, and the outputs
  * to return. */

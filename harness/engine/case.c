@@ -1,81 +1,11 @@
 #include "engine/case.h"
 
+#include "engine/axis_value.h"
+#include "engine/case_files.h"
 #include "support/memory.h"
-#include "support/names.h"
-#include "support/shell.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
-
-static bool set_choice(assay_value *value, const assay_axis *axis, const char *text, failure *why)
-{
-    name_list valid = {0};
-    assay_value choice = *value;
-    for (const char *rest = axis->preset; *rest; choice.integer++) {
-        const size_t length = strcspn(rest, ",");
-        snprintf(choice.text, sizeof choice.text, "%.*s", (int)length, rest);
-        /* Two choices may differ only in their case, and then each keeps its own spelling. */
-        const bool first_like = !*value->text && (!text || strcasecmp(text, choice.text) == 0);
-        if (first_like || (text && strcmp(text, choice.text) == 0)) {
-            *value = choice;
-        }
-        name_list_add(&valid, choice.text);
-        rest += length + (rest[length] == ',');
-    }
-    return *value->text || fail_unknown(why, axis->name, text ? text : "", &valid);
-}
-
-static bool set_real(assay_value *value, const assay_axis *axis, const char *text, failure *why)
-{
-    if (!parse_real(text, &value->real)) {
-        return fail(why, EXIT_BAD_INPUT, "%s=%.100s is not a number", axis->name, text);
-    }
-    format_real(value->text, value->real, false);
-    return true;
-}
-
-/* Reads "n", "n*2" or "n/2", where n is an axis that is settled already. */
-static bool parse_relative(const problem_case *so_far, const char *text, int64_t *integer)
-{
-    const size_t length = strcspn(text, "*/");
-    int64_t factor = 1;
-    if (text[length] && (!parse_integer(text + length + 1, &factor) || factor < 1)) {
-        return false;
-    }
-    for (size_t i = 0; i < so_far->value_count; i++) {
-        const assay_value *other = &so_far->values[i];
-        if (strlen(other->axis) == length && strncasecmp(other->axis, text, length) == 0) {
-            *integer = other->integer / factor;
-            return text[length] != '*' || !__builtin_mul_overflow(other->integer, factor, integer);
-        }
-    }
-    return false;
-}
-
-static bool set_value(problem_case *of, const assay_axis *axis, const char *text, failure *why)
-{
-    assay_value *value = &of->values[of->value_count];
-    *value = (assay_value){.axis = axis->name};
-    if (axis->kind == ASSAY_AXIS_CHOICE) {
-        return set_choice(value, axis, text, why);
-    }
-    text = text ? text : axis->preset;
-    if (axis->kind == ASSAY_AXIS_REAL) {
-        return set_real(value, axis, text, why);
-    }
-    const bool hex = axis->kind == ASSAY_AXIS_HEX;
-    if (!(parse_integer(text, &value->integer) || parse_relative(of, text, &value->integer)) ||
-        value->integer < axis->least || value->integer > axis->most) {
-        return fail(why, EXIT_BAD_INPUT,
-                    hex ? "%s=%.100s is not a whole number from 0x%" PRIX64 " to 0x%" PRIX64
-                        : "%s=%.100s is not a whole number from %" PRId64 " to %" PRId64,
-                    axis->name, text, axis->least, axis->most);
-    }
-    snprintf(value->text, sizeof value->text, hex ? "0x%" PRIX64 : "%" PRId64, value->integer);
-    value->real = (double)value->integer;
-    return true;
-}
 
 static const char *first_value(const settings *list, const char *key)
 {
@@ -97,7 +27,7 @@ static bool set_values(problem_case *out, const char *const *given, const settin
 {
     FOR_EACH (assay_axis, axis, out->problem->axes) {
         const char *text = given[out->value_count];
-        if (!set_value(out, axis, text ? text : first_value(presets, axis->name), why)) {
+        if (!axis_value_set(out, axis, text ? text : first_value(presets, axis->name), why)) {
             return false;
         }
         out->value_count++;
@@ -238,47 +168,6 @@ bool case_parse_for(problem_case *out, const assay_problem *problem, const case_
 bool case_parse(problem_case *out, const assay_problem *problem, const char *words, failure *why)
 {
     return case_parse_for(out, problem, NULL, words, why);
-}
-
-bool case_next_file(const problem_case *of, int *array)
-{
-    *array += *array < 0 ? 1 : array_file_span(problem_files(of->problem)->kind);
-    for (; *array < ASSAY_MAX_ARRAYS; ++*array) {
-        const assay_use use = of->layout.arrays[*array].use;
-        if (use == ASSAY_INPUT || use == ASSAY_INPUT_OUTPUT) {
-            return true;
-        }
-    }
-    return false;
-}
-
-array_file case_file(const problem_case *of, int array, const char *path)
-{
-    return (array_file){path, problem_files(of->problem)->kind, of->layout.arrays[array].bits};
-}
-
-char *case_file_key(const problem_case *of, int array)
-{
-    int first = -1;
-    case_next_file(of, &first);
-    return array == first ? format_text("input")
-                          : format_text("input.%s", of->layout.arrays[array].name);
-}
-
-char *case_file_words(const problem_case *of, bool for_shell)
-{
-    char *words = allocate(1, 1);
-    for (int i = 0; i < ASSAY_MAX_ARRAYS; i++) {
-        const char *path = of->input.files[i].path;
-        if (path) {
-            char *key = case_file_key(of, i);
-            char *quoted = shell_word(path);
-            words = extend_text(words, " %s=%s", key, for_shell ? quoted : path);
-            free(quoted);
-            free(key);
-        }
-    }
-    return words;
 }
 
 assay_case case_view(const problem_case *of)

@@ -50,17 +50,6 @@ bool case_parse(problem_case *out, const assay_problem *problem, const char *wor
 bool case_parse_for(problem_case *out, const assay_problem *problem, const case_input *input,
                     const char *words, failure *why);
 
-/* Steps from -1 through the arrays that may have a file, of a problem that takes files. */
-bool case_next_file(const problem_case *of, int *array);
-
-array_file case_file(const problem_case *of, int array, const char *path);
-
-/* "input" for the first, and otherwise "input.NAME", for the caller to free. */
-char *case_file_key(const problem_case *of, int array);
-
-/* " input=FILE input.B=FILE" and so on, or "", for the caller to free. */
-char *case_file_words(const problem_case *of, bool for_shell);
-
 /* What a problem or a variant is shown. It points into the case. */
 assay_case case_view(const problem_case *of);
 

@@ -3,6 +3,7 @@
 #include "engine/bench.h"
 #include "engine/gpu.h"
 #include "engine/stopwatch.h"
+#include "engine/verdict.h"
 
 #include <omp.h>
 #include <stdio.h>

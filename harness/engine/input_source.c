@@ -1,5 +1,7 @@
 #include "engine/input_source.h"
 
+#include "engine/case_files.h"
+
 #include <stdlib.h>
 
 bool input_source_open(input_source *source, const problem_case *of, failure *why)

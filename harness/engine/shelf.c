@@ -1,5 +1,6 @@
 #include "engine/shelf.h"
 
+#include "engine/case_files.h"
 #include "support/checksum.h"
 #include "support/memory.h"
 #include "support/names.h"

@@ -4,6 +4,7 @@
 #include "engine/gpu.h"
 #include "engine/statistics.h"
 #include "engine/stopwatch.h"
+#include "engine/verdict.h"
 #include "support/clock.h"
 #include "support/memory.h"
 

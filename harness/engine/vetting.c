@@ -1,6 +1,7 @@
 #include "engine/vetting.h"
 
 #include "engine/case.h"
+#include "engine/case_files.h"
 #include "engine/catalog.h"
 #include "support/memory.h"
 

@@ -1,5 +1,6 @@
 #include "results/columns.h"
 
+#include "engine/case_files.h"
 #include "engine/statistics.h"
 #include "support/memory.h"
 

@@ -1,15 +1,10 @@
 /* A CSV file held in memory as text, with its columns found by name. */
 #pragma once
 
+#include "results/record.h"
 #include "support/failure.h"
 
 #include <stdio.h>
-
-typedef struct {
-    char **cells;
-    size_t count;
-    size_t line; /* where the record starts in the file, from 1 */
-} table_record;
 
 typedef struct {
     char *path;
@@ -46,17 +41,6 @@ const char *table_text(const table *csv, size_t row, const char *name);
 
 /* A cell as a finite number, or NAN if it is empty. Anything else is refused. */
 bool table_number(double *out, const table *csv, size_t row, const char *name, failure *why);
-
-/* Appends a copy of the text. */
-void record_add(table_record *record, const char *text);
-
-/* The position of the first cell with this text, or the number of cells if there is none. */
-size_t record_find(const table_record *record, const char *text);
-
-/* Appends a copy unless the text is there already, and says whether it did. */
-bool record_include(table_record *record, const char *text);
-
-void record_free(table_record *record);
 
 /* Line breaks become spaces, so that a record is whole exactly if its line is. */
 void table_put_cell(FILE *file, const char *text);
