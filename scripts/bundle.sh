@@ -35,6 +35,7 @@ if [[ ! -f $packed ]]; then
     mv "$packed.part" "$packed"
 fi
 end_marker=1024
-tar -C "$stage/own" --blocking-factor=1 -c assay | head -c -$end_marker | xz -T0 -1 |
-    cat - "$packed" >"$archive"
+# The programs each hold the kernels, so the dictionary must reach from one program to the next.
+tar -C "$stage/own" --blocking-factor=1 -c assay | head -c -$end_marker |
+    xz -T0 --lzma2=preset=1,dict=32MiB | cat - "$packed" >"$archive"
 echo "$archive ($(du -m "$archive" | cut -f1) MB)"
