@@ -22,7 +22,7 @@ static void make_answer(answer *a, const char *words)
 {
     failure why;
     *a = (answer){0};
-    assert_true(case_parse(&a->of, &lyra2_problem, words, &why));
+    assert_true(case_parse(&a->of, &lyra2_problem, NULL, words, &why));
     const assay_case view = case_view(&a->of);
     memcpy(a->arrays, a->of.layout.arrays, sizeof a->arrays);
     const size_t batch = (size_t)a->arrays[LYRA2_DIGESTS].rows;

@@ -31,9 +31,7 @@ static void list_variants(const catalog_entry *entry)
 {
     problem_case usual;
     failure why;
-    char *words = format_text("family=%s", entry->problem->families->name);
-    const bool settled = case_parse(&usual, entry->problem, words, &why);
-    free(words);
+    const bool settled = case_usual(&usual, entry->problem, entry->problem->families, &why);
     for (size_t i = 0; i < entry->variant_count; i++) {
         const assay_variant *variant = entry->variants[i];
         printf("    %-17s %-10s %s", variant->name, role_name(variant->role),

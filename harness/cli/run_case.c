@@ -42,7 +42,7 @@ bool run_settle(problem_case *of, const run_request *asked, run_operands given, 
     }
     const catalog_entry *entry = catalog_problem(&asked->known, given.problem, why);
     char *all = format_text("%s seed=%" PRIu32, words, seed);
-    const bool fine = case_parse_for(of, entry->problem, &input, all, why);
+    const bool fine = case_parse(of, entry->problem, &input, all, why);
     free(all);
     return fine;
 }

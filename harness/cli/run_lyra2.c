@@ -46,8 +46,7 @@ static bool read_parameters(job *j, failure *why)
     return true;
 }
 
-/* The library would call a matrix beyond all memory a bad argument, which is a
- * variant's failure. */
+/* The problem would call a matrix beyond all memory a bad case, but it is the machine's lack. */
 static bool check_matrix_size(const char *const *options, failure *why)
 {
     double bytes = CELL_BYTES;

@@ -44,9 +44,7 @@ static bool plan_scene(plan *to, const catalog *known, const scene *s, failure *
 {
     char *line = format_text("--samples 1 %s variant=%s", s->words, s->kernels->variant);
     for (const expectation *next = s->kernels + 1; next->variant; next++) {
-        char *longer = format_text("%s,%s", line, next->variant);
-        free(line);
-        line = longer;
+        line = extend_text(line, ",%s", next->variant);
     }
     settings words = {0};
     const bool fine =

@@ -61,6 +61,12 @@ bool case_settle(problem_case *out, const assay_problem *problem, const assay_fa
     return fine;
 }
 
+bool case_usual(problem_case *out, const assay_problem *problem, const assay_family *family,
+                failure *why)
+{
+    return case_settle(out, problem, family, 0, (const char *[ASSAY_MAX_AXES]){0}, why);
+}
+
 bool case_sketch(problem_case *out, const assay_problem *problem, const char *const *given,
                  failure *why)
 {
@@ -143,8 +149,8 @@ bool case_refit(problem_case *out, const problem_case *of, const case_input *inp
     return fine && case_fit(out, of->problem, input, of->seed, given, why);
 }
 
-bool case_parse_for(problem_case *out, const assay_problem *problem, const case_input *input,
-                    const char *words, failure *why)
+bool case_parse(problem_case *out, const assay_problem *problem, const case_input *input,
+                const char *words, failure *why)
 {
     settings list = {0};
     bool fine = read_words(&list, words, why);
@@ -163,11 +169,6 @@ bool case_parse_for(problem_case *out, const assay_problem *problem, const case_
     }
     settings_free(&list);
     return fine;
-}
-
-bool case_parse(problem_case *out, const assay_problem *problem, const char *words, failure *why)
-{
-    return case_parse_for(out, problem, NULL, words, why);
 }
 
 assay_case case_view(const problem_case *of)

@@ -33,6 +33,10 @@ typedef struct {
 bool case_settle(problem_case *out, const assay_problem *problem, const assay_family *family,
                  uint64_t seed, const char *const *given, failure *why);
 
+/* The family's case with every axis at its default. */
+bool case_usual(problem_case *out, const assay_problem *problem, const assay_family *family,
+                failure *why);
+
 /* The case with only the choices that were given, which shows what arrays there are to fill. It
  * fails if the problem takes no files. */
 bool case_sketch(problem_case *out, const assay_problem *problem, const char *const *given,
@@ -45,10 +49,10 @@ bool case_fit(problem_case *out, const assay_problem *problem, const case_input 
 /* A case like `of` but for its data, and the axes that the data settles. */
 bool case_refit(problem_case *out, const problem_case *of, const case_input *input, failure *why);
 
-/* These two take KEY=VALUE words for axes, `family` and `seed`, as a program would write them. */
-bool case_parse(problem_case *out, const assay_problem *problem, const char *words, failure *why);
-bool case_parse_for(problem_case *out, const assay_problem *problem, const case_input *input,
-                    const char *words, failure *why);
+/* Takes KEY=VALUE words for axes, `family` and `seed`, as a program would write them. `input` is
+ * NULL unless the data is a user's. */
+bool case_parse(problem_case *out, const assay_problem *problem, const case_input *input,
+                const char *words, failure *why);
 
 /* What a problem or a variant is shown. It points into the case. */
 assay_case case_view(const problem_case *of);

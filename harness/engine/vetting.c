@@ -180,9 +180,7 @@ static bool vet_file_arrays(const problem_case *of, failure *why)
 static bool vet_default_case(const assay_problem *problem, const assay_family *family, failure *why)
 {
     problem_case usual = {0};
-    char *words = format_text("family=%s", family->name);
-    const bool settled = case_parse(&usual, problem, words, why);
-    free(words);
+    const bool settled = case_usual(&usual, problem, family, why);
     return settled ? vet_arrays(usual.layout.arrays, why) && vet_file_arrays(&usual, why)
                    : usual.undefined;
 }

@@ -45,7 +45,8 @@ bool tridiagonal_file_read(tridiagonal_matrix *out, const char *path, failure *w
     return complete;
 }
 
-dense_matrix tridiagonal_rows(const tridiagonal_matrix *matrix, double *entries)
+/* A view of the diagonal or the off-diagonal, with a row for each matrix. */
+static dense_matrix rows_of(const tridiagonal_matrix *matrix, double *entries)
 {
     return (dense_matrix){.data = (uint8_t *)entries,
                           .batch = 1,
@@ -61,7 +62,7 @@ bool tridiagonal_round(dense_matrix out[2], const tridiagonal_matrix *matrix, in
     const int64_t n = matrix->n;
     for (int below = 0; below < 2; below++) {
         double *entries = below ? matrix->off_diagonal : matrix->diagonal;
-        const dense_matrix exact = tridiagonal_rows(matrix, entries);
+        const dense_matrix exact = rows_of(matrix, entries);
         if (!dense_matrix_create(&out[below], exact.rows, n, bits, why)) {
             return false;
         }

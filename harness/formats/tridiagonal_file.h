@@ -14,10 +14,6 @@ typedef struct {
  * "FILE:LINE: cause", and leaves both arrays NULL. */
 bool tridiagonal_file_read(tridiagonal_matrix *out, const char *path, failure *why);
 
-/* A view of `matrix->diagonal` or `matrix->off_diagonal`, with a row for each matrix, from which
- * dense_matrix_copy() fills a case's array. */
-dense_matrix tridiagonal_rows(const tridiagonal_matrix *matrix, double *entries);
-
 /* The diagonals and the off-diagonals as two matrices of `bits`, with a row for each of the batch.
  * The caller frees their data whether or not this succeeds. An entry that overflows is refused, and
  * with `only_finite` so are NaN and infinity. */

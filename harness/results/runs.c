@@ -153,14 +153,13 @@ static json_t *gather_facts(const json_t *runs)
 
 static char *join_values(json_t *values)
 {
-    char *joined = NULL;
+    char *joined = format_text("%s", json_object_size(values) ? "" : "none");
+    const char *separator = "";
     for (void *at = json_object_iter(values); at; at = json_object_iter_next(values, at)) {
-        char *longer = format_text("%s%s%s", joined ? joined : "", joined ? " and " : "",
-                                   json_object_iter_key(at));
-        free(joined);
-        joined = longer;
+        joined = extend_text(joined, "%s%s", separator, json_object_iter_key(at));
+        separator = " and ";
     }
-    return joined ? joined : format_text("none");
+    return joined;
 }
 
 bool runs_differences(const json_t *before, const json_t *after, difference_visitor *visit,

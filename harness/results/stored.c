@@ -40,9 +40,7 @@ static char *words_of(const reader *in, const table *csv, size_t row)
     for (char **key = in->keys.cells; key < in->keys.cells + in->keys.count; key++) {
         const char *value = table_text(csv, row, *key);
         if (*value && (strcmp(*key, "cache") != 0 || strcmp(value, "cold") != 0)) {
-            char *longer = format_text("%s %s=%s", words, *key, value);
-            free(words);
-            words = longer;
+            words = extend_text(words, " %s=%s", *key, value);
         }
     }
     return words;

@@ -108,7 +108,7 @@ static void test_known_answers(void **state)
         failure why;
         problem_case of;
         const catalog_entry *entry = catalog_problem(&known, given->problem, &why);
-        assert_true(case_parse(&of, entry->problem, given->words, &why));
+        assert_true(case_parse(&of, entry->problem, NULL, given->words, &why));
         assay_array arrays[ASSAY_MAX_ARRAYS];
         for (int i = 0; i < ASSAY_MAX_ARRAYS; i++) {
             arrays[i] = of.layout.arrays[i];
