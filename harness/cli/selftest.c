@@ -39,6 +39,18 @@ static bool is_built(const scene *s)
     return !s->on_gpu || HAS_CUDA;
 }
 
+/* The path is no word of the scene's line, since the installation's folder may have spaces. */
+static bool add_input(settings *words, const scene *s, failure *why)
+{
+    if (!s->input) {
+        return true;
+    }
+    char *path = extend_text(installed_path("share/assay/selftest"), "/%s", s->input);
+    const bool fine = settings_put(words, "input", path, why);
+    free(path);
+    return fine;
+}
+
 /* Adds one case, with a row for each kernel. */
 static bool plan_scene(plan *to, const catalog *known, const scene *s, failure *why)
 {
@@ -47,8 +59,8 @@ static bool plan_scene(plan *to, const catalog *known, const scene *s, failure *
         line = extend_text(line, ",%s", next->variant);
     }
     settings words = {0};
-    const bool fine =
-        settings_add_line(&words, line, why) && plan_add(to, known, s->problem, &words, why);
+    const bool fine = settings_add_line(&words, line, why) && add_input(&words, s, why) &&
+                      plan_add(to, known, s->problem, &words, why);
     settings_free(&words);
     free(line);
     return fine;
@@ -116,7 +128,8 @@ static bool run_scene(selftest *test, worker *w, const scene *s, size_t index, f
 {
     const char *no_gpu = w->shared->machine.no_gpu;
     const bool skipped = s->on_gpu && *no_gpu;
-    printf("%s %s\n", s->problem, s->words);
+    printf("%s %s%s%s\n", s->problem, s->words, s->input ? " input=" : "",
+           s->input ? s->input : "");
     fflush(stdout);
     if (!skipped && !worker_run(w, index, why)) {
         return false;

@@ -61,15 +61,11 @@ static assay_result dependent_rows(assay_call *call)
 }
 
 static const assay_variant variants[] = {
-    KERNEL(last_bit, "gf2-mul"),
-    KERNEL(padding_bit, "gf2-mul"),
-    KERNEL(wrong_poly, "gf256-mul"),
-    KERNEL(low_rank, "gf2-rref"),
-    KERNEL(unreduced, "gf2-rref"),
-    KERNEL(last_bit, "gf2-rref"),
-    KERNEL(wrong_poly, "gf256-rref"),
-    KERNEL(dependent_rows, "gf256-rref"),
-    {0},
+    KERNEL(last_bit, "gf2-mul"),          KERNEL(padding_bit, "gf2-mul"),
+    KERNEL(wrong_poly, "gf256-mul"),      KERNEL(low_rank, "gf2-rref"),
+    KERNEL(unreduced, "gf2-rref"),        KERNEL(last_bit, "gf2-rref"),
+    KERNEL(wrong_poly, "gf256-rref"),     KERNEL(low_rank, "gf256-rref"),
+    KERNEL(dependent_rows, "gf256-rref"), {0},
 };
 
 const assay_module wrong_field = KERNEL_MODULE("wrong-field", .variants = variants);

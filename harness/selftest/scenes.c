@@ -63,6 +63,14 @@ const scene scenes[] = {
     {"gf256-rref", "n=400 op=solve family=no-solution", {
         HONEST("cpu", "elimination"),
         {"zeros",         "solves what has no solution",         ROW_FAIL, "elimination", "status[0][0]: expected 5, found 0"}}},
+    {"gf256-rref", "op=rref", {
+        HONEST("cpu", "certificate"),
+        {"wrong_poly",    "works modulo 0x11B, not 0x11D",       ROW_FAIL, "certificate", "R[0][1199]"}},
+     .input = "large.mtx"},
+    {"gf256-rref", "op=rank", {
+        HONEST("cpu", "certificate"),
+        {"low_rank",      "overlooks the last row",              ROW_FAIL, "certificate", "rank[0][0]: expected 3, found 2"}},
+     .input = "large.mtx"},
 
     {"tridiag-eig", "n=21 family=wilkinson", {
         HONEST("cpu", "lapack"),

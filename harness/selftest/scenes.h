@@ -19,6 +19,7 @@ typedef struct {
 typedef struct {
     const char *problem, *words;
     expectation kernels[MAX_KERNELS + 1]; /* ends with one that has no variant */
+    const char *input; /* a file in share/assay/selftest, in place of a family; may be NULL */
     bool on_gpu;
 } scene;
 
