@@ -3,6 +3,7 @@
 #include "engine/case.h"
 #include "engine/case_files.h"
 #include "engine/catalog.h"
+#include "engine/column_names.h"
 #include "support/memory.h"
 
 #include <stdlib.h>
@@ -80,10 +81,8 @@ static bool vet_name(const char *kind, const char *name, failure *why)
 static bool is_reserved(const char *name)
 {
     static const char reserved[] =
-        " problem variant role device threads cache family input seed status check error bound"
-        " samples throttled median_s min_s ci_low_s ci_high_s total_s rate rate_unit"
-        " ceiling_fraction workspace_bytes run_id note sample seconds ";
-    char *word = format_text(" %s ", name);
+        "," COLUMNS_BEFORE_AXES "," COLUMNS_AFTER_AXES "," ROW_COLUMNS "," SAMPLE_COLUMNS ",";
+    char *word = format_text(",%s,", name);
     const bool found = strcasestr(reserved, word);
     free(word);
     return found;

@@ -1,16 +1,12 @@
 #include "results/columns.h"
 
 #include "engine/case_files.h"
+#include "engine/column_names.h"
 #include "engine/statistics.h"
 #include "support/memory.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
-
-static const char *const OWN_COLUMNS[TABLE_KINDS] = {
-    [TABLE_ROWS] = "status,check,error,bound,samples,throttled,median_s,min_s,ci_low_s,ci_high_s,"
-                   "total_s,rate,rate_unit,ceiling_fraction,workspace_bytes,run_id,note",
-    [TABLE_SAMPLES] = "sample,seconds,throttled,run_id"};
 
 char *columns_path(const char *folder, const char *problem, table_kind kind)
 {
@@ -29,12 +25,12 @@ static void add_names(table_record *header, const char *names)
 table_record columns_header(const problem_case *of, table_kind kind)
 {
     table_record header = {0};
-    add_names(&header, "problem,variant,role,device,threads,cache");
+    add_names(&header, COLUMNS_BEFORE_AXES);
     for (size_t i = 0; i < of->value_count; i++) {
         record_add(&header, of->values[i].axis);
     }
-    add_names(&header, "family,input,seed");
-    add_names(&header, OWN_COLUMNS[kind]);
+    add_names(&header, COLUMNS_AFTER_AXES);
+    add_names(&header, kind == TABLE_SAMPLES ? SAMPLE_COLUMNS : ROW_COLUMNS);
     return header;
 }
 
