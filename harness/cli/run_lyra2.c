@@ -11,8 +11,6 @@
 
 #include <stdlib.h>
 
-enum { CELL_BYTES = 96 };
-
 typedef struct {
     const run_request *asked;
     char *parameters; /* the words that every batch has */
@@ -49,7 +47,7 @@ static bool read_parameters(job *j, failure *why)
 /* The problem would call a matrix beyond all memory a bad case, but it is the machine's lack. */
 static bool check_matrix_size(const char *const *options, failure *why)
 {
-    double bytes = CELL_BYTES;
+    double bytes = LYRA2_CELL_BYTES;
     for (int side = RUN_ROWS; side <= RUN_COLS; side++) {
         int64_t cells = 0;
         bytes *= options[side] && parse_integer(options[side], &cells) ? (double)cells : 1;

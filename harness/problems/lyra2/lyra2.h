@@ -16,6 +16,8 @@ enum {
 /* The values of the axis `salt`. */
 typedef enum { SALT_PASSWORD, SALT_OWN, SALT_SHARED } lyra2_salting;
 
+enum { LYRA2_CELL_BYTES = 96 };
+
 /* Rounds a second, for the reference on one core. */
 #define REFERENCE_ROUND_RATE 6e7
 

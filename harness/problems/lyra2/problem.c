@@ -49,9 +49,8 @@ static assay_array strings(const char *name, assay_use use, int64_t count, uint6
 
 static const char *describe(const assay_case *of, assay_layout *layout)
 {
-    const double cell_bytes = 96;
     const ref_lyra2_shape shape = lyra2_shape(of);
-    const double matrix_bytes = cell_bytes * (double)(shape.rows * shape.cols);
+    const double matrix_bytes = LYRA2_CELL_BYTES * (double)(shape.rows * shape.cols);
     const int64_t batch = axis_integer(of, "batch");
     const lyra2_salting salting = (lyra2_salting)axis_integer(of, "salt");
     if (salting == SALT_PASSWORD && shape.salt_bytes != shape.password_bytes) {
