@@ -188,6 +188,10 @@ static void text_reads_as_people_save_it(void **state)
         {1, OCTAVE "matrix\n# rows: 2\n# columns: 2\n 1 1\n 0 1\n\n\n", "1 1/0 1"},
         {64, "1,250;2\n", "1.25 2"},
         {32, "\"2,5\",-inf,NaN,1D-2\n", "2.5 -inf nan 0.01"},
+        {1, ",0,1,2\n0,True,False,True\n1,False,False,True\n", "1 0 1/0 0 1"},
+        {1, "0,1,2\nTrue,False,True\n", "1 0 1"},
+        {1, "\"V1\" \"V2\"\n\"1\" FALSE TRUE\n\"2\" TRUE TRUE\n", "0 1/1 1"},
+        {1, "false\ntrue\n", "0/1"},
         {8, "0x1d 0XFF 255 2.05e2 010 100", "29 255 255 205 10 100"},
     };
     assert_all_read("m.txt", examples, COUNT(examples));
@@ -218,6 +222,9 @@ static void text_faults_are_named(void **state)
         {1, "0001\n0000\n", "1: 0001 is not one bit; put spaces between bits"},
         {8, "256\n", "1: 256 is not in GF(256)"},
         {8, "18446744073709551617\n", "1: 18446744073709551617 is not in GF(256)"},
+        {1, "True,False\n1,0\n", "2: '1' is not True or False, as the first entry is"},
+        {1, "1,0\nTrue,False\n", "2: 'True' is not a number"},
+        {8, "True,False\n", "1: 'True' is not a number"},
         {8, "1 0x\n", "1: '0x' is not a number (column 2)"},
         {8, "1 1e\n", "1: '1e' is not a number"},
         {8, "1,\"0\n", "1: '\"0' is not a number"},

@@ -34,6 +34,7 @@ floats = ["f2", "f4", "f8"]
 wide = floats + ["i2", "i4", "i8"]
 bits = random.integers(0, 2, (5, 70))
 save("bits", bits, wide + ["b1", "i1", "u1"])
+np.savetxt("bits/truths.csv", bits.astype(bool), fmt="%s", delimiter=",")
 scipy.io.mmwrite("bits/pattern", scipy.sparse.coo_matrix(bits), field="pattern")
 save("bytes", random.integers(0, 256, (4, 9), np.uint8), wide + ["u1", "u2", "u4", "u8"])
 square = random.integers(-60, 60, (4, 4))

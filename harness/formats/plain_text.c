@@ -18,10 +18,32 @@ static bool counts_past_field(const text_table *text, int bits)
     return !is_real(bits) && text->may_be_numbered && text->cols > 1 << bits;
 }
 
-/* The matrix has spare rows until the end. */
+typedef struct {
+    dense_matrix *matrix; /* it has spare rows until the end */
+    enum { NOT_YET_SEEN, NUMBERS, TRUTHS } spelling;
+} filling;
+
+/* Bits may be True and False, if all are. Above numbers, those could be the names of columns. */
+static bool parse_cell(double *out, filling *fill, token cell, failure *why)
+{
+    const int bits = fill->matrix->bits;
+    if (fill->spelling == NOT_YET_SEEN) {
+        const bool is_truth = token_is(cell, "true") || token_is(cell, "false");
+        fill->spelling = bits == 1 && is_truth ? TRUTHS : NUMBERS;
+    }
+    if (fill->spelling == NUMBERS) {
+        return entry_parse(out, cell, bits, true, why);
+    }
+    *out = token_is(cell, "true");
+    return *out != 0 || token_is(cell, "false") ||
+           fail(why, EXIT_BAD_INPUT, "'%.*s' is not True or False, as the first entry is",
+                TOKEN_SHOWN(cell));
+}
+
 static bool take_cell(void *context, const text_table *text, int64_t col, token cell, failure *why)
 {
-    dense_matrix *matrix = context;
+    filling *fill = context;
+    dense_matrix *matrix = fill->matrix;
     if (text->rows == 0 && counts_past_field(text, matrix->bits)) {
         return true;
     }
@@ -34,7 +56,7 @@ static bool take_cell(void *context, const text_table *text, int64_t col, token 
         return false;
     }
     double value = 0;
-    if (!entry_parse(&value, cell, matrix->bits, true, why)) {
+    if (!parse_cell(&value, fill, cell, why)) {
         return false;
     }
     dense_matrix_put(matrix, text->rows, col, value);
@@ -88,7 +110,7 @@ static void point_out_row_numbers(const dense_matrix *matrix, const text_table *
 static bool read_table(dense_matrix *out, text_table *text, int bits, failure *why)
 {
     if (!dense_matrix_create(out, 1, text->cols, bits, why) ||
-        !text_table_read(text, take_cell, out, why)) {
+        !text_table_read(text, take_cell, &(filling){.matrix = out}, why)) {
         return false;
     }
     out->rows = text->rows;
