@@ -25,8 +25,6 @@ typedef struct {
     const char *expected; /* the entries, as "1 0/0 1", or the message that follows "FILE:" */
 } example;
 
-static char *external_data;
-
 static void save_bytes(const char *path, const char *bytes, size_t length)
 {
     FILE *stream = fopen(path, "w");
@@ -413,40 +411,6 @@ static void written_files_read_back(void **state)
     assert_round_trip("empty.mtx", random_matrix(5, 0, 8, seed));
 }
 
-static void assert_listed_size(char *line)
-{
-    char *path = format_text("%s/codes/%s", external_data, strsep(&line, "\t"));
-    const int64_t rows = strtol(line, &line, 10);
-    const int64_t cols = strtol(line, &line, 10);
-    for (int bits = 1; bits <= 8; bits *= 8) {
-        dense_matrix matrix = load(path, bits);
-        assert_int_equal(matrix.rows, rows);
-        assert_int_equal(matrix.cols, cols);
-        free(matrix.data);
-    }
-    free(path);
-}
-
-static void published_codes_have_their_sizes(void **state)
-{
-    (void)state;
-    if (!getenv("ASSAY_EXTERNAL_DATA")) {
-        skip();
-    }
-    assert_non_null(external_data);
-    char *path = format_text("%s/codes/expected.tsv", external_data);
-    text_file list;
-    failure why;
-    assert_true(text_file_open(&list, path, &why));
-    text_file_next(&list);
-    for (char *line; (line = text_file_next(&list));) {
-        assert_listed_size(line);
-    }
-    assert_true(list.line_number > 1);
-    text_file_close(&list);
-    free(path);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -461,11 +425,6 @@ int main(void)
         cmocka_unit_test(alist_faults_are_named),
         cmocka_unit_test(huge_sizes_are_refused),
         cmocka_unit_test(written_files_read_back),
-        cmocka_unit_test(published_codes_have_their_sizes),
     };
-    const char *folder = getenv("ASSAY_EXTERNAL_DATA");
-    external_data = folder ? realpath(folder, NULL) : NULL;
-    const int failed = cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
-    free(external_data);
-    return failed;
+    return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
 }

@@ -32,17 +32,32 @@ static const char *run_both_ways(const char *operation, const char *path)
     return answer;
 }
 
+static void assert_size(const char *path, int64_t rows, int64_t cols)
+{
+    for (int bits = 1; bits <= 8; bits *= 8) {
+        dense_matrix matrix;
+        failure why = {0};
+        const bool loaded = matrix_file_read(&matrix, path, bits, &why);
+        assert_string_equal(why.message, "");
+        assert_true(loaded);
+        assert_int_equal(matrix.rows, rows);
+        assert_int_equal(matrix.cols, cols);
+        free(matrix.data);
+    }
+}
+
 /* A line has the name, the rows, the columns and the rank. */
-static void assert_listed_rank(char *line)
+static void assert_as_listed(char *line)
 {
     char *path = format_text("data/codes/%s", strsep(&line, "\t"));
-    strsep(&line, "\t");
-    strsep(&line, "\t");
+    const int64_t rows = strtol(line, &line, 10);
+    const int64_t cols = strtol(line, &line, 10);
+    assert_size(path, rows, cols);
     assert_int_equal(strtol(run_both_ways("rank", path), NULL, 10), strtol(line, NULL, 10));
     free(path);
 }
 
-static void codes_have_their_ranks(void **state)
+static void codes_have_their_sizes_and_ranks(void **state)
 {
     (void)state;
     char *list = read_text("data/codes/expected.tsv");
@@ -50,7 +65,7 @@ static void codes_have_their_ranks(void **state)
     int files = 0;
     strtok_r(list, "\n", &rest);
     for (char *line = NULL; (line = strtok_r(NULL, "\n", &rest)); files++) {
-        assert_listed_rank(line);
+        assert_as_listed(line);
     }
     assert_true(files > 0);
     free(list);
@@ -135,7 +150,7 @@ int main(void)
         return EXIT_MACHINE_LACKS;
     }
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(codes_have_their_ranks),
+        cmocka_unit_test(codes_have_their_sizes_and_ranks),
         cmocka_unit_test(tridiagonals_have_their_eigenvalues),
     };
     external_data = realpath(folder, NULL);
