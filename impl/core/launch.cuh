@@ -12,12 +12,25 @@
 
 enum : unsigned { WARP = 32, ALL_LANES = 0xFFFFFFFF };
 
-static __device__ __forceinline__ void await_previous_kernel()
+/* Blocks that start early go wherever there is room, and may share a multiprocessor while others
+ * stay idle. So a kernel holds the next one back if that has only a block for each. */
+enum next_kernel { MAY_START, HELD_BACK };
+
+static __device__ __forceinline__ void
+await_previous_kernel([[maybe_unused]] next_kernel next = MAY_START)
 {
 #if __CUDA_ARCH__ == 900
     asm volatile("griddepcontrol.wait;" ::: "memory");
-    asm volatile("griddepcontrol.launch_dependents;");
+    if (next == MAY_START) {
+        asm volatile("griddepcontrol.launch_dependents;");
+    }
 #endif
+}
+
+/* The shuffle tells the compiler that the lanes agree, and so stay together. */
+static __device__ __forceinline__ int own_warp()
+{
+    return __shfl_sync(ALL_LANES, threadIdx.x / WARP, 0);
 }
 
 static inline cudaStream_t stream_of(const assay_context *context)

@@ -1,224 +1,178 @@
-/* Determinants up to 128 square, each in the registers of a block.
+/* Determinants up to 512 square, a block to each, by Gauss-Huard elimination on the tensor cores.
  *
- * The columns are dealt out to the warps in turn, and every warp has all the rows of its columns.
- * So a pivot is found within one warp, which posts the multipliers in shared memory, and the pivot
- * row travels only within each warp. A step takes one barrier.
+ * The matrix is read a panel of 8 columns at a time. Earlier panels are remembered only as weights,
+ * and one product with those brings a new panel up to date. The pivots and the work are those of
+ * LU, but there are never more than n²/4 weights. So several matrices fit on a multiprocessor, and
+ * hide each other's searches for pivots.
+ *
+ * A thread has a row while a panel is factored, and its warp has the same rows in the products.
+ * Floats are widened: Hopper's tensor cores are as fast at doubles as its lanes are at floats.
  */
-#include "det/cuda_step.cuh"
+#include "det/cuda_feed.cuh"
+#include "det/cuda_weights.cuh"
 #include "det/methods.h"
 
-#include <cuda_pipeline_primitives.h>
-
-template <class RealType, int SLOT_COUNT, int WARP_COUNT>
-struct shape {
-    using Real = RealType;
-    static constexpr int SLOTS = SLOT_COUNT, WARPS = WARP_COUNT;
-    static constexpr int SIZE = SLOTS * WARP, COLS = SIZE / WARPS, THREADS = WARPS * WARP;
-    static constexpr int GRAIN = COLS / 8;
-    using rows = lane_rows<Real, WARP, SLOTS, COLS, GRAIN>;
-
-    /* The matrix follows, with an odd pitch so that a column meets every bank. */
-    struct board {
-        Real multipliers[2][SIZE]; /* the steps take turns, so that one barrier will do */
-        Real pivots[SIZE];
-        Real row_factors[SIZE];
-        int pivot_rows[SIZE];
-        int row_exponents[SIZE], col_exponents[SIZE];
-    };
+/* The weights follow this in shared memory, if they fit. */
+template <int WARPS>
+struct board {
+    patch panel[WARPS * WARP_PATCHES];
+    factoring<WARPS> factors;
+    typename weights<WARPS>::directory homes;
+    scales<WARPS> scale;
+    moves<WARPS> moved;
 };
 
-static __host__ __device__ int pitch_of(int n)
+template <int WARPS>
+static __device__ __forceinline__ void factor_panel(board<WARPS> &b, weights<WARPS> &kept,
+                                                    int panel, int n)
 {
-    return n | 1;
-}
-
-template <class Shape, class Real>
-static __device__ __forceinline__ void fetch(Real *entries, const assay_matrices &a)
-{
-    const int n = a.n;
-    const Real *from = matrix_at<Real>(a, blockIdx.x);
-    for (int row = threadIdx.x / WARP; row < n; row += Shape::WARPS) {
+    const int warps = panel / WARP_PATCHES + 1;
+    const unsigned from = threadIdx.x;
+    if (kept.warp >= warps) {
+        b.moved.destinations[from] = slot_of(from);
+        b.factors.stand_by(warps);
+        return;
+    }
+    panel_row row;
 #pragma unroll
-        for (int slot = 0; slot < Shape::SLOTS; slot++) {
-            const int col = slot * WARP + threadIdx.x % WARP;
-            if (col < n) {
-                __pipeline_memcpy_async(entries + row * pitch_of(n) + col,
-                                        from + row * a.row_stride + col, sizeof(Real));
-            }
-        }
+    for (int i = 0; i < PAIRS_A_ROW; i++) {
+        row.pairs[i] = pair_at(b.panel, slot_of(from), i);
     }
-    __pipeline_commit();
-    __pipeline_wait_prior(0);
-    __syncthreads();
-}
-
-template <class Shape, class Real>
-static __device__ __forceinline__ void find_row_factors(typename Shape::board &board,
-                                                        const Real *entries, int n)
-{
-    for (int row = threadIdx.x; row < n; row += Shape::THREADS) {
-        uint32_t largest = format<Real>::LEAST_NORMAL;
-#pragma unroll 8
-        for (int col = 0; col < n; col++) {
-            largest = raised(largest, entries[row * pitch_of(n) + col]);
-        }
-        board.row_exponents[row] = board.col_exponents[row] = 0;
-        board.row_factors[row] = normaliser<Real>(largest, board.row_exponents[row]);
-    }
-    __syncthreads();
-}
-
-template <class Shape, class Real>
-static __device__ __forceinline__ void scale_in_place(typename Shape::board &board, Real *entries,
-                                                      int n)
-{
-    constexpr assay_real TYPE = format<Real>::TYPE;
-    const int pitch = pitch_of(n);
-    for (int row = threadIdx.x; row < n; row += Shape::THREADS) {
-        board.row_exponents[row] = row_exponent(entries + row * pitch, TYPE, n);
-        board.row_factors[row] = 1;
-    }
-    __syncthreads();
-    for (int col = threadIdx.x; col < n; col += Shape::THREADS) {
-        board.col_exponents[col] =
-            scale_column(entries + col, pitch, entries + col, pitch, TYPE, n, board.row_exponents);
-    }
-    __syncthreads();
-}
-
-template <class Shape, class Real>
-static __device__ __forceinline__ void read_rows(typename Shape::rows &rows,
-                                                 const typename Shape::board &board,
-                                                 const Real *entries, int n)
-{
+    const uint32_t label = b.scale.labels[from];
+    __syncwarp();
+    /* A lone warp gets code of its own. */
+    const unsigned to = warps == 1 ? b.factors.factor(row, panel, n, 0, 1)
+                                   : b.factors.factor(row, panel, n, kept.warp, warps);
+    b.scale.labels[to] = label;
+    b.moved.destinations[from] = slot_of(to);
+    if (to / SIDE == panel) {
+        b.moved.sources[to % SIDE] = slot_of(from);
+    } else if (to / SIDE < panel) {
 #pragma unroll
-    for (int slot = 0; slot < Shape::SLOTS; slot++) {
-        const int row = slot * WARP + threadIdx.x % WARP;
-        const Real factor = row < n ? board.row_factors[row] : 0;
-#pragma unroll
-        for (int own = 0; own < Shape::COLS; own++) {
-            const int col = own * Shape::WARPS + threadIdx.x / WARP - (Shape::SIZE - n);
-            rows.a[slot][own] = row < n && col >= 0 ? factor * entries[row * pitch_of(n) + col] : 0;
+        for (int i = 0; i < PAIRS_A_ROW; i++) {
+            kept.pair(slot_of(to), panel, i) = row.pairs[i];
         }
     }
 }
 
-template <class Shape>
-static __device__ __forceinline__ void eliminate(typename Shape::rows &rows,
-                                                 typename Shape::board &board, int n)
+/* Each turn factors a panel while the next is on its way. The first has nothing to factor. */
+template <class Real, int WARPS>
+static __device__ __forceinline__ void eliminate(board<WARPS> &b, const feed<Real, WARPS> &input,
+                                                 weights<WARPS> &kept)
 {
-    constexpr int WARPS = Shape::WARPS;
-    const int skipped = Shape::SIZE - n;
-    /* The shuffle tells the compiler that the lanes agree, and so stay together. */
-    const uint32_t warp = __shfl_sync(ALL_LANES, threadIdx.x / WARP, 0);
-    for_each_step<Shape::SIZE, Shape::GRAIN * WARPS>(skipped, [&](uint32_t col, auto window) {
-        auto *multipliers = board.multipliers[col % 2] + threadIdx.x % WARP;
-        pivot<typename Shape::Real, Shape::SLOTS> chosen;
-        if (col % WARPS == warp) {
-            chosen = rows.template choose_pivot<window.value / WARPS>(col / WARPS);
-#pragma unroll
-            for (int slot = 0; slot < Shape::SLOTS; slot++) {
-                multipliers[slot * WARP] = chosen.multipliers[slot];
-            }
-            if (threadIdx.x % WARP == 0) {
-                board.pivots[col - skipped] = chosen.value;
-                board.pivot_rows[col - skipped] = chosen.row;
-            }
+    b.moved.destinations[threadIdx.x] = slot_of(threadIdx.x);
+#pragma unroll 1
+    for (int panel = kept.panels;; panel--) {
+        const bool first = panel == kept.panels;
+        const auto next = input.fetch(max(panel - 1, 0));
+        if (!first) {
+            factor_panel(b, kept, panel, input.n);
         }
         __syncthreads();
-        chosen.row = board.pivot_rows[col - skipped];
-#pragma unroll
-        for (int slot = 0; slot < Shape::SLOTS; slot++) {
-            chosen.multipliers[slot] = multipliers[slot * WARP];
+        if (panel == 0) {
+            return;
         }
-        rows.template update<window.value / WARPS>(chosen);
-    });
-}
-
-template <class Shape>
-static __device__ __forceinline__ bool doubts(const typename Shape::board &board, int n)
-{
-    bool doubt = false;
-    for (int k = threadIdx.x; k < n; k += Shape::THREADS) {
-        doubt |= is_doubtful(board.pivots[k]);
-    }
-    return __syncthreads_or(doubt);
-}
-
-/* By one warp. Each pair of pivot rows that came out of order changes the sign. */
-template <class Board>
-static __device__ __forceinline__ wide_real multiply_pivots(const Board &board, int n)
-{
-    wide_real det = {1, 0};
-    for (int k = threadIdx.x; k < n; k += WARP) {
-        int inversions = 0;
-#pragma unroll 8
-        for (int earlier = 0; earlier < k; earlier++) {
-            inversions += board.pivot_rows[earlier] > board.pivot_rows[k];
+        input.deliver(b.panel, next, panel - 1, b.moved.destinations);
+        if (!first) {
+            kept.swap(panel, b.moved);
         }
-        det = wide_times(det, inversions % 2 ? -board.pivots[k] : board.pivots[k]);
-        det.exponent += board.row_exponents[k] + board.col_exponents[k];
+        __syncthreads();
+        if (!first && patch_of(kept.warp, WARP_PATCHES / 2) < panel) {
+            kept.template update_and_apply<WARP_PATCHES>(panel, b.panel);
+        } else if (!first && patch_of(kept.warp, 0) < panel) {
+            kept.template update_and_apply<WARP_PATCHES / 2>(panel, b.panel);
+        }
     }
-    for (int distance = 1; distance < WARP; distance *= 2) {
-        det.mantissa *= __shfl_xor_sync(ALL_LANES, det.mantissa, distance);
-    }
-    return {det.mantissa, __reduce_add_sync(ALL_LANES, det.exponent)};
 }
 
-template <class Shape>
-static __global__ void __launch_bounds__(Shape::THREADS,
-                                         Shape::rows::resident_warps() / Shape::WARPS)
-    det_blocks(const det_job job)
+/* A lane's part of the product, with what scaling took out. */
+template <int WARPS>
+static __device__ __forceinline__ pivot_product<double> multiply_pivots(const board<WARPS> &b,
+                                                                        int n)
 {
-    using Real = typename Shape::Real;
-    extern __shared__ __align__(sizeof(double)) uint8_t shared[];
-    auto &board = *reinterpret_cast<typename Shape::board *>(shared);
-    Real *entries = reinterpret_cast<Real *>(&board + 1);
+    pivot_product<double> part;
+    ROLLED
+    for (int k = threadIdx.x % WARP; k < n; k += WARP) {
+        part.include(b.factors.pivots[k]);
+        part.exponent += b.scale.row_exponents[k] + b.scale.col_exponents[k];
+    }
+    return part;
+}
+
+/* Two warps' weights leave room for more blocks than the compiler's registers would. `room` is for
+ * the weights of every block, unless they are ON_CHIP. */
+template <class Real, int WARPS, bool ON_CHIP>
+static __global__ void __maxnreg__(WARPS > 2 ? 128 : 96)
+    det_blocks(const det_job job, int64_t first, patch *room)
+{
+    extern __shared__ __align__(sizeof(double2)) uint8_t shared[];
+    auto &b = *reinterpret_cast<board<WARPS> *>(shared);
+    const int64_t index = first + blockIdx.x;
     const int n = job.a.n;
-
+    const folding folded(n);
+    weights<WARPS> kept = {ON_CHIP ? reinterpret_cast<patch *>(&b + 1)
+                                   : room + blockIdx.x * folded.height * folded.width,
+                           b.homes, folded.panels, own_warp()};
+    feed<Real, WARPS> input = {b.scale, matrix_at<Real>(job.a, index),
+                               uint32_t(job.a.row_stride * sizeof(Real)), n, kept.warp};
+    kept.lay_out(folded);
     await_previous_kernel();
-    fetch<Shape>(entries, job.a);
-    find_row_factors<Shape>(board, entries, n);
-#pragma unroll 1
-    for (bool second = false;; second = true) {
-        typename Shape::rows rows;
-        read_rows<Shape>(rows, board, entries, n);
-        eliminate<Shape>(rows, board, n);
-        if (second || !doubts<Shape>(board, n)) {
+    input.scale_rows();
+    pivot_product<double> part;
+    for (;;) {
+        eliminate(b, input, kept);
+        part = multiply_pivots(b, n);
+        /* Doubles have the range for any floats. */
+        if (!format<Real>::DOUBLE || input.second || !__syncthreads_or(part.is_doubtful())) {
             break;
         }
-        scale_in_place<Shape>(board, entries, n);
+        input.scale_columns_too();
     }
-    if (threadIdx.x < WARP) {
-        const wide_real det = multiply_pivots(board, n);
+    if (kept.warp == 0) {
+        wide_real det = {part.mantissa(), __reduce_add_sync(ALL_LANES, part.exponent)};
+        for (int distance = 1; distance < WARP; distance *= 2) {
+            det.mantissa *= __shfl_xor_sync(ALL_LANES, det.mantissa, distance);
+        }
         if (threadIdx.x == 0) {
-            det_store(&job, format<Real>::TYPE, blockIdx.x, det);
+            det_store(&job, format<Real>::TYPE, index, det);
         }
     }
 }
 
-template <class Real, int SLOTS, int WARPS>
+template <class Real, int WARPS, bool ON_CHIP = true>
 static bool try_shape(assay_context *context, const det_job *job)
 {
-    using Shape = shape<Real, SLOTS, WARPS>;
-    const int n = job->a.n;
-    const int64_t bytes = sizeof(typename Shape::board) + sizeof(Real) * n * pitch_of(n);
-    /* Some GPUs have too little shared memory for the largest shapes, and with a stride of 0 a
-     * batch can be longer than a grid. */
-    if (n > Shape::SIZE || bytes > most_shared_bytes(context) || job->a.batch > INT32_MAX) {
+    static_assert(WARPS * WARP <= MAX_ROWS);
+    const assay_matrices &a = job->a;
+    const folding folded(a.n);
+    const int64_t weight_bytes = folded.height * folded.width * sizeof(patch);
+    const int64_t bytes = sizeof(board<WARPS>) + (ON_CHIP ? weight_bytes : 0);
+    if (a.n > WARPS * WARP || bytes > most_shared_bytes(context)) {
         return false;
     }
-    launch(context, det_blocks<Shape>, varying_shape(context, job->a.batch, Shape::THREADS, bytes),
-           *job);
+    const int64_t at_once = smaller(a.batch, ON_CHIP ? INT32_MAX : context->gpu.multiprocessors);
+    void *room = ON_CHIP ? nullptr : workspace_take(context, ON_DEVICE, at_once * weight_bytes);
+    for (int64_t first = 0; first < a.batch; first += at_once) {
+        launch(
+            context, det_blocks<Real, WARPS, ON_CHIP>,
+            varying_shape(context, smaller(at_once, a.batch - first), round_up(a.n, WARP), bytes),
+            *job, first, static_cast<patch *>(room));
+    }
     return true;
 }
 
-/* Rows a lane, and warps. */
+template <class Real>
+static bool try_shapes(assay_context *context, const det_job *job)
+{
+    return try_shape<Real, 2>(context, job) || try_shape<Real, 4>(context, job) ||
+           try_shape<Real, 6>(context, job) || try_shape<Real, 10>(context, job) ||
+           try_shape<Real, 16, false>(context, job);
+}
+
 bool det_in_blocks(assay_context *context, const det_job *job)
 {
-    if (job->a.type == ASSAY_F64) {
-        return try_shape<double, 2, 2>(context, job) || try_shape<double, 3, 4>(context, job) ||
-               try_shape<double, 4, 8>(context, job);
+    if (job->a.row_stride * real_bytes(job->a.type) > UINT32_MAX) {
+        return false;
     }
-    return try_shape<float, 3, 2>(context, job) || try_shape<float, 4, 4>(context, job);
+    return (job->a.type == ASSAY_F64 ? try_shapes<double> : try_shapes<float>)(context, job);
 }

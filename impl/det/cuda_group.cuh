@@ -5,35 +5,20 @@
 
 #include <type_traits>
 
-template <class Real>
-struct pivot_product {
-    Real mantissa = 1;
-    int exponent = 0;
-    bool odd = false;   /* of the permutation */
-    bool doubt = false; /* a pivot was too small to trust */
-
-    __device__ __forceinline__ void include(Real pivot)
-    {
-        mantissa *= normaliser<Real>(raised(format<Real>::LEAST_NORMAL, mantissa), exponent);
-        mantissa *= pivot;
-        doubt |= is_doubtful(pivot);
-    }
-};
-
 /* A lone lane can afford to swap rows, and so need not carry along those that are used up. A NaN is
  * never swapped up, but it spoils its row, which is a pivot row in the end. */
-template <class Real, int N, int GRAIN>
-static __device__ __forceinline__ pivot_product<Real>
-eliminate(lane_rows<Real, 1, N, N, GRAIN> &rows, int)
+template <class Real, int N>
+static __device__ __forceinline__ pivot_product<Real> eliminate(lane_rows<Real, 1, N> &rows, int)
 {
     auto &a = rows.a;
     pivot_product<Real> product;
+    bool odd = false;
 #pragma unroll
     for (int k = 0; k < N; k++) {
 #pragma unroll
         for (int row = k + 1; row < N; row++) {
             const bool swap = fabs(a[row][k]) > fabs(a[k][k]);
-            product.odd ^= swap;
+            odd ^= swap;
 #pragma unroll
             for (int col = k; col < N; col++) {
                 const Real top = a[k][col];
@@ -52,26 +37,28 @@ eliminate(lane_rows<Real, 1, N, N, GRAIN> &rows, int)
             }
         }
     }
+    product.significand = odd ? -product.significand : product.significand;
     return product;
 }
 
 /* Each pair of pivot rows that came out of order changes the sign. Only the parity of their number
  * matters, so the sets of earlier, higher rows are added modulo 2 and counted once. */
-template <class Real, int LANES, int SLOTS, int COLS, int GRAIN>
+template <class Real, int LANES, int COLS>
 requires(LANES > 1) static __device__ __forceinline__ pivot_product<Real> eliminate(
-    lane_rows<Real, LANES, SLOTS, COLS, GRAIN> &rows, int n)
+    lane_rows<Real, LANES, COLS> &rows, int n)
 {
-    using row_set = std::conditional_t<LANES * SLOTS <= 32, uint32_t, uint64_t>;
+    using held = lane_rows<Real, LANES, COLS>;
+    using row_set = std::conditional_t<LANES * held::SLOTS <= 32, uint32_t, uint64_t>;
     row_set seen = 0;
     row_set inversions = 0;
     pivot_product<Real> product;
-    for_each_step<COLS, GRAIN>(COLS - n, [&](int col, auto window) {
+    for_each_step<COLS, held::GRAIN>(COLS - n, [&](int col, auto window) {
         const auto chosen = rows.template choose_pivot<window.value>(col);
         rows.template update<window.value + 1>(chosen);
         product.include(chosen.value);
         inversions ^= seen >> chosen.row;
         seen |= row_set(1) << chosen.row;
     });
-    product.odd = __popcll(inversions) % 2;
+    product.significand = __popcll(inversions) % 2 ? -product.significand : product.significand;
     return product;
 }

@@ -4,7 +4,7 @@
  * for each later column makes the swaps and solves for its top, and tiles of the rest subtract a
  * product. The batch goes through in parts, which bounds the workspace.
  */
-#include "det/cuda_step.cuh"
+#include "det/cuda_real.cuh"
 #include "det/methods.h"
 
 enum {

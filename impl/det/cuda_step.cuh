@@ -10,94 +10,7 @@
  */
 #pragma once
 
-#include "core/launch.cuh"
-#include "det/job.h"
-#include "det/scale.h"
-
-/* A real's sign, exponent and leading digits are all in its high 32 bits. */
-template <class Real>
-struct format {
-    static constexpr bool DOUBLE = sizeof(Real) == sizeof(double);
-    static constexpr assay_real TYPE = DOUBLE ? ASSAY_F64 : ASSAY_F32;
-    static constexpr int SHIFT = DOUBLE ? 20 : 23;
-    static constexpr int BIAS = DOUBLE ? 1023 : 127;
-    static constexpr uint32_t MAGNITUDE = 0x7FFFFFFF;
-    static constexpr uint32_t LEAST_NORMAL = 1 << SHIFT;
-    static constexpr uint32_t EXPONENT = (2 * BIAS + 1) << SHIFT;
-    static constexpr uint32_t TWO = (BIAS + 1) << SHIFT;
-};
-
-static __device__ __forceinline__ uint32_t high_word(float x)
-{
-    return __float_as_uint(x);
-}
-
-static __device__ __forceinline__ uint32_t high_word(double x)
-{
-    return __double2hiint(x);
-}
-
-/* The power of two that brings a normal number with this high word to between 2 and 4, which is the
- * one such range that has a factor for every number. Adds the exponent that it takes out. */
-template <class Real>
-static __device__ __forceinline__ Real normaliser(uint32_t high, int &exponent)
-{
-    using F = format<Real>;
-    const uint32_t field = high & F::EXPONENT;
-    exponent += int(field >> F::SHIFT) - (F::BIAS + 1);
-    if constexpr (F::DOUBLE) {
-        return __hiloint2double(F::EXPONENT - field, 0);
-    } else {
-        return __uint_as_float(F::EXPONENT - field);
-    }
-}
-
-/* The larger of a high word and that of an entry's magnitude. */
-static __device__ __forceinline__ uint32_t raised(uint32_t high, float entry)
-{
-    return high_word(fmaxf(__uint_as_float(high), fabsf(entry)));
-}
-
-static __device__ __forceinline__ uint32_t raised(uint32_t high, double entry)
-{
-    return max(high, high_word(entry) & format<double>::MAGNITUDE);
-}
-
-/* A division would branch, for pivots that never come here. */
-static __device__ __forceinline__ float reciprocal(float x)
-{
-    float guess;
-    asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(guess) : "f"(x));
-    return fmaf(guess, fmaf(-x, guess, 1), guess);
-}
-
-static __device__ __forceinline__ double reciprocal(double x)
-{
-    double guess;
-    asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(guess) : "d"(x));
-    const double error = fma(-x, guess, 1.0);
-    return fma(guess, fma(error, error, error), guess);
-}
-
-template <int EXPONENT, class Real>
-static __device__ __forceinline__ bool is_below(Real x)
-{
-    return fabs(x) < Real(times_power_of_two(1, EXPONENT));
-}
-
-template <class Real>
-static __device__ __forceinline__ bool is_doubtful(Real pivot)
-{
-    return is_below<least_trusted_exponent(format<Real>::TYPE)>(pivot);
-}
-
-/* 0 for a column so small that it may as well be clear already. */
-template <class Real>
-static __device__ __forceinline__ Real inverse_of(Real pivot)
-{
-    const Real inverse = reciprocal(pivot);
-    return is_below<1 - format<Real>::BIAS>(pivot) ? 0 : inverse;
-}
+#include "det/cuda_real.cuh"
 
 template <class Real, int SLOTS>
 struct pivot {
@@ -106,15 +19,12 @@ struct pivot {
     Real multipliers[SLOTS];
 };
 
-/* Takes values, so that the compiler does not select an address, which registers lack. */
-template <class Real>
-static __device__ __forceinline__ Real select(bool first, Real a, Real b)
-{
-    return first ? a : b;
-}
-
-template <class Real, int LANES, int SLOTS, int COLS, int GRAIN>
+template <class Real, int LANES, int COLS>
 struct lane_rows {
+    static constexpr int SLOTS = (COLS + LANES - 1) / LANES;
+    /* Narrow windows waste fewer updates, but each has its own code. */
+    static constexpr int MOST_COLS_IN_PAIRS = 36;
+    static constexpr int GRAIN = LANES == 1 ? 1 : COLS <= MOST_COLS_IN_PAIRS ? 2 : 4;
     static_assert(COLS % GRAIN == 0);
     static constexpr int ROW_BITS = 32 - __builtin_clz(2 * LANES * SLOTS - 1) - 1;
 
@@ -162,6 +72,10 @@ struct lane_rows {
         }
         if constexpr (LANES == WARP) {
             best = __reduce_max_sync(ALL_LANES, best);
+        } else if constexpr (LANES == WARP / 2) {
+            const bool upper = threadIdx.x & LANES;
+            best = select(upper, __reduce_max_sync(ALL_LANES, upper ? best : 0),
+                          __reduce_max_sync(ALL_LANES, upper ? 0 : best));
         } else {
 #pragma unroll
             for (int distance = 1; distance < LANES; distance *= 2) {
@@ -210,10 +124,4 @@ static __device__ __forceinline__ void for_each_step(int k, Step step)
         }
         for_each_step<END, WIDTH, WINDOW + WIDTH>(k, step);
     }
-}
-
-template <class Real>
-static __device__ __forceinline__ const Real *matrix_at(const assay_matrices &a, int64_t index)
-{
-    return static_cast<const Real *>(a.data) + index * a.stride;
 }

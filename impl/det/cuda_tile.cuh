@@ -3,11 +3,12 @@
  * Lanes want whole rows, and global memory wants neighbouring lanes to read neighbouring words. So
  * a tile of matrices is copied as it lies, and the lanes then read their rows. Neighbouring lanes
  * start a `run` apart, which is a row or, for a lone lane, a matrix. A run of an even number of
- * vectors gets one more, so that the lanes meet different banks.
+ * vectors gets one more, so that the lanes meet different banks. A lone lane's needs a multiple of
+ * four: gaps slow the copy by more than a conflict between two lanes costs.
  */
 #pragma once
 
-#include "det/cuda_step.cuh"
+#include "det/cuda_real.cuh"
 
 #include <cuda_pipeline_primitives.h>
 
@@ -35,7 +36,8 @@ struct tile_layout {
     int row_pitch, matrix_pitch;
 
     __host__ __device__ constexpr tile_layout(int size, bool lone_lanes)
-        : n(size), run(lone_lanes ? n * n : n), padding(run % (2 * VECTOR) ? 0 : VECTOR),
+        : n(size), run(lone_lanes ? n * n : n),
+          padding(run % ((lone_lanes ? 4 : 2) * VECTOR) ? 0 : VECTOR),
           row_pitch(lone_lanes ? n : n + padding),
           matrix_pitch(lone_lanes ? run + padding : n * row_pitch)
     {

@@ -1,9 +1,9 @@
 /* Small determinants, each in the registers of a group of lanes.
  *
  * The input is read once and nothing is written back, so memory sets the pace while a matrix fits
- * in one lane. Beyond that, shuffles do: an entry of the pivot row takes one whatever the group's
- * size, so groups are as small as the registers allow, and a warp's matrices share each shuffle.
- * Warps work on their own, and hide each other's waits for memory.
+ * in one lane. Beyond that, shuffles and the selects before them do: an entry of the pivot row
+ * takes one shuffle whatever the group's size, so groups are small, and a warp's matrices share
+ * each. Warps work on their own, and hide each other's waits for memory.
  */
 #include "det/cuda_group.cuh"
 #include "det/cuda_tile.cuh"
@@ -16,12 +16,11 @@ enum {
     MIN_TILE_BYTES = 4096,
 };
 
-template <class RealType, int LANE_COUNT, int SLOT_COUNT, int COL_COUNT>
+template <class RealType, int LANE_COUNT, int COL_COUNT>
 struct shape {
     using Real = RealType;
-    static constexpr int LANES = LANE_COUNT, SLOTS = SLOT_COUNT, COLS = COL_COUNT;
-    static constexpr int GRAIN = LANES == 1 ? 1 : COLS <= 32 ? 2 : 4;
-    using rows = lane_rows<Real, LANES, SLOTS, COLS, GRAIN>;
+    using rows = lane_rows<Real, LANE_COUNT, COL_COUNT>;
+    static constexpr int LANES = LANE_COUNT, SLOTS = rows::SLOTS, COLS = COL_COUNT;
     static constexpr int GROUPS = WARP / LANES;
     static constexpr int MATRICES =
         GROUPS * ((MIN_TILE_BYTES - 1) / (GROUPS * COLS * COLS * sizeof(Real)) + 1);
@@ -130,10 +129,9 @@ static __device__ __forceinline__ void solve(const det_job &job, int64_t index, 
             exponent += __shfl_xor_sync(ALL_LANES, exponent, distance);
         }
         const pivot_product<Real> det = eliminate(rows, layout.n);
-        const bool doubt = det.doubt && !second;
+        const bool doubt = det.is_doubtful() && !second;
         if (wanted && !doubt && threadIdx.x % Shape::LANES == 0) {
-            det_store(&job, format<Real>::TYPE, index,
-                      {det.odd ? -det.mantissa : det.mantissa, det.exponent + exponent});
+            det_store(&job, format<Real>::TYPE, index, {det.mantissa(), det.exponent + exponent});
         }
         wanted = wanted && doubt;
         if (!__any_sync(ALL_LANES, wanted)) {
@@ -170,11 +168,10 @@ static __global__ void __launch_bounds__(THREADS, Shape::rows::resident_warps() 
     }
 }
 
-template <class Real, int LANES, int SLOTS, int COLS>
+template <class Real, int LANES, int COLS>
 static bool try_shape(assay_context *context, const det_job *job)
 {
-    using Shape = shape<Real, LANES, SLOTS, COLS>;
-    static_assert(LANES * SLOTS >= COLS);
+    using Shape = shape<Real, LANES, COLS>;
     if (job->a.n > COLS) {
         return false;
     }
@@ -185,26 +182,26 @@ static bool try_shape(assay_context *context, const det_job *job)
     return true;
 }
 
-template <class Real, int... SIZES>
-static bool try_lone_lanes(assay_context *context, const det_job *job)
+template <class Real, int LANES, int... SIZES>
+static bool try_groups(assay_context *context, const det_job *job)
 {
-    return (try_shape<Real, 1, SIZES, SIZES>(context, job) || ...);
+    return (try_shape<Real, LANES, SIZES>(context, job) || ...);
 }
 
-/* Lanes, rows a lane, and the largest size. A lane holds at most 160 registers of entries. */
+/* The lanes of a group, and then the sizes that it has code for. */
 template <class Real>
 static bool try_shapes(assay_context *context, const det_job *job)
 {
-    if (try_lone_lanes<Real, 1, 2, 3, 4, 5, 6, 7, 8>(context, job) ||
-        try_shape<Real, 4, 3, 12>(context, job) || try_shape<Real, 4, 4, 16>(context, job) ||
-        try_shape<Real, 8, 3, 24>(context, job)) {
+    if (try_groups<Real, 1, 1, 2, 3, 4, 5, 6, 7, 8>(context, job) ||
+        try_groups<Real, 2, 10>(context, job) || try_groups<Real, 4, 12, 16, 20>(context, job) ||
+        try_groups<Real, 8, 24>(context, job)) {
         return true;
     }
     if constexpr (format<Real>::DOUBLE) {
-        return try_shape<Real, 16, 2, 32>(context, job) || try_shape<Real, 32, 2, 40>(context, job);
+        return try_groups<Real, 16, 32, 36>(context, job);
     } else {
-        return try_shape<Real, 8, 4, 32>(context, job) ||
-               try_shape<Real, 16, 3, 48>(context, job) || try_shape<Real, 32, 2, 64>(context, job);
+        return try_groups<Real, 8, 32, 36, 40>(context, job) ||
+               try_groups<Real, 16, 48>(context, job) || try_groups<Real, 32, 64>(context, job);
     }
 }
 

@@ -16,7 +16,7 @@
 enum { MAX_BATCH = 100 };
 
 /* One or two for each way in which a device holds a matrix. */
-static const int64_t SIZES[] = {1, 2, 3, 4, 8, 9, 16, 21, 32, 37, 48, 63, 96, 128, 140};
+static const int64_t SIZES[] = {1, 2, 3, 4, 8, 9, 16, 21, 32, 37, 48, 63, 96, 128, 140, 200};
 enum { SIZE_COUNT = sizeof SIZES / sizeof *SIZES };
 
 static assay_memory device;
