@@ -21,12 +21,7 @@ static void narrow(search *searches, const sample *samples, int first, int end)
         while (above < end && samples[above].count <= searches[i].index) {
             above++;
         }
-        if (above > first) {
-            search_take(&searches[i], samples[above - 1], false);
-        }
-        if (above < end) {
-            search_take(&searches[i], samples[above], true);
-        }
+        search_narrow(&searches[i], samples + first, end - first, above - first);
     }
 }
 

@@ -1,6 +1,6 @@
 /* Sturm counts on the GPU: a warp goes through one matrix, with a shift in each lane.
  *
- * The lanes fetch a chunk of rows together, well ahead of its use, and put it in shared memory,
+ * The lanes fetch a chunk of rows together, ahead of its use, and put it in shared memory,
  * from where each row is broadcast to all. Warps never wait for each other.
  */
 #pragma once
@@ -12,43 +12,50 @@
 enum { BLOCK_WARPS = 4, BLOCK_THREADS = BLOCK_WARPS * WARP };
 static_assert(int(CHUNK_ROWS) == WARP && CHUNK_ROWS == 2 * RESCALE_ROWS);
 
-/* Calls `visit` on each chunk. `fetch(chunk)` loads a lane's row of it, and `prepare` is applied to
- * the off-diagonal entry. */
-template <class Fetch, class Prepare, class Visit>
-static __device__ __forceinline__ void for_each_chunk(const tridiag_job &job, Fetch fetch,
+/* A lane's way through the matrix: it fetches one row of each chunk. */
+struct route {
+    const packed_row *row;
+    int stride;   /* from chunk to chunk */
+    int e_offset; /* to the row that has the off-diagonal entry towards the rows already taken */
+
+    __device__ __forceinline__ packed_row fetch()
+    {
+        const packed_row found = {row->d, row[e_offset].e};
+        row += stride;
+        return found;
+    }
+};
+
+/* Calls `visit` on each chunk, with `prepare` applied to its off-diagonal entries. */
+template <class Prepare, class Visit>
+static __device__ __forceinline__ void for_each_chunk(const tridiag_job &job, route own,
                                                       Prepare prepare, Visit visit)
 {
-    __shared__ packed_row buffers[BLOCK_WARPS][2][CHUNK_ROWS];
-    packed_row(&own)[2][CHUNK_ROWS] = buffers[threadIdx.x / WARP];
-    const int last = int(job.packed_rows / CHUNK_ROWS) - 1;
-    const auto post = [&](int buffer, packed_row row) {
-        own[buffer][threadIdx.x % WARP] = {row.d, prepare(row.e)};
-    };
-    if (last < 0) {
-        return;
-    }
-    const packed_row first = fetch(0);
-    packed_row ahead[2] = {fetch(min(1, last)), fetch(min(2, last))};
-    __syncwarp();
-    post(0, first);
-    for (int pair = 0; pair <= last; pair += 2) {
-#pragma unroll
-        for (int i = 0; i < 2; i++) {
-            if (pair + i <= last) {
-                __syncwarp();
-                post(1 - i, ahead[i]);
-                ahead[i] = fetch(min(pair + i + 3, last));
-                visit(own[i]);
-            }
+    __shared__ packed_row all_buffers[BLOCK_WARPS][2][CHUNK_ROWS];
+    packed_row(&buffers)[2][CHUNK_ROWS] = all_buffers[threadIdx.x / WARP];
+    const int chunks = int(job.packed_rows / CHUNK_ROWS);
+    packed_row ahead = {};
+    const auto post_and_fetch = [&](int chunk) {
+        __syncwarp();
+        buffers[chunk % 2U][threadIdx.x % WARP] = {ahead.d, prepare(ahead.e)};
+        if (chunk + 1 < chunks) {
+            ahead = own.fetch();
         }
+    };
+    post_and_fetch(-1);
+    post_and_fetch(0);
+#pragma unroll 2
+    for (int chunk = 0; chunk < chunks; chunk++) {
+        post_and_fetch(chunk + 1);
+        visit(buffers[chunk % 2U]);
     }
 }
 
 /* The minors of the rows taken so far from one end of the matrix. */
 struct minors {
     double latest = FIRST_MINOR, previous = 0;
-    int64_t taken_out = 0;
-    uint32_t signs = 0; /* the latest in bit 0 */
+    uint32_t taken_out = 0; /* only its differences matter, so it may wrap */
+    uint32_t signs = 0;     /* the latest in bit 0 */
     int changes = 0;
 };
 
@@ -70,7 +77,7 @@ static __device__ __forceinline__ sample join_halves(const minors &top, const mi
     const int exponent = ilogb(fmax(fabs(determinant), DBL_MIN));
     return {x,
             log_magnitude(ldexp(determinant, MINOR_EXPONENT - exponent),
-                          top.taken_out + bottom.taken_out + exponent),
+                          int32_t(top.taken_out + bottom.taken_out + exponent)),
             top.changes + bottom.changes - first_row_alone + first_row_last};
 }
 
@@ -83,15 +90,12 @@ static __device__ __forceinline__ sample count_by_minors(const tridiag_job &job,
     const bool from_bottom = threadIdx.x % WARP >= RESCALE_ROWS;
     const int size = int(job.packed_rows);
     const double square = raised_square(rows[size / 2].e);
-    const auto fetch = [&](int chunk) -> packed_row {
-        const int step = chunk * RESCALE_ROWS + threadIdx.x % RESCALE_ROWS;
-        /* The first step's off-diagonal entry meets a minor of zero, so any will do. */
-        return {rows[from_bottom ? size - 1 - step : step].d,
-                rows[from_bottom ? size - max(step, 1) : step].e};
-    };
+    const int step = threadIdx.x % RESCALE_ROWS;
+    const route own = from_bottom ? route{rows + size - 1 - step, -RESCALE_ROWS, 1}
+                                  : route{rows + step, RESCALE_ROWS, 0};
     minors ends[2];
     for_each_chunk(
-        job, fetch, [](double e) { return raised_square(e); },
+        job, own, [](double e) { return raised_square(e); },
         [&](const packed_row *chunk) {
 #pragma unroll
             for (int i = 0; i < CHUNK_ROWS; i++) {
@@ -118,7 +122,7 @@ static __device__ __forceinline__ sample count_by_pivots(const tridiag_job &job,
     double pivot = 1;
     int negatives = 0;
     for_each_chunk(
-        job, [&](int chunk) { return rows[chunk * CHUNK_ROWS]; }, [](double e) { return e; },
+        job, {rows, CHUNK_ROWS, 0}, [](double e) { return e; },
         [&](const packed_row *chunk) {
 #pragma unroll 2
             for (int i = 0; i < CHUNK_ROWS; i++) {
@@ -141,6 +145,6 @@ static inline launch_shape shape_for_tasks(const tridiag_job &job, int64_t parts
 
 static __device__ __forceinline__ warp_task own_task(int64_t parts)
 {
-    const int64_t task = int64_t(blockIdx.x) * BLOCK_WARPS + threadIdx.x / WARP;
+    const int64_t task = int64_t(blockIdx.x) * BLOCK_WARPS + own_warp();
     return {task / parts, task % parts};
 }

@@ -60,6 +60,9 @@ static __global__ void __launch_bounds__(MAX_THREADS)
     high = block_maxima(high).overall;
     if (threadIdx.x == 0) {
         record_facts(&job, blockIdx.x, largest, low, high);
+        if (blockIdx.x == 0) {
+            job.rows[job.t.batch * job.packed_rows] = {};
+        }
     }
 }
 

@@ -1,13 +1,62 @@
-/* Eigenvalues on the GPU, by the searches of search.h, one in each lane.
+/* Eigenvalues on the GPU, by the searches of search.h.
  *
- * A warp takes 32 consecutive eigenvalues. Where that would leave schedulers idle it takes at most
- * four, and eight or more lanes share each search.
+ * A warp takes up to 32 consecutive eigenvalues, or fewer if that would leave schedulers idle, and
+ * before each pass deals its lanes out among those that it has yet to find. The warps of a matrix
+ * first survey it together, a shift to a lane, which spares each the passes that all would make.
  */
 #include "tridiag/cuda_count.cuh"
 #include "tridiag/methods.h"
 
-/* With fewer lanes to a search, interpolation gains more from a pass than sharing does. */
-enum { MAX_SHARED_SEARCHES = 4 };
+/* With fewer warps, a survey tells each little more than its own first pass would. */
+enum { SURVEY_MIN_WARPS = 4 };
+
+struct division {
+    int64_t parts;      /* warps launched for each matrix */
+    int64_t idle_warps; /* how many it can have before they compete for schedulers */
+    sample *surveys;    /* a sample for each lane launched */
+};
+
+/* A warp's part of the work. */
+struct assignment {
+    warp_task task;
+    int64_t first, start; /* the index of the call's first eigenvalue, and the warp's after that */
+    int wanted;
+    sample *survey;
+    int survey_size; /* 0 if there is none */
+};
+
+static __device__ __forceinline__ assignment own_assignment(const tridiag_job &job, division by)
+{
+    const warp_task task = own_task(by.parts);
+    const index_range range = task.index < job.t.batch ? range_of(&job, task.index) : index_range{};
+    if (range.wanted <= 0) {
+        return {};
+    }
+    const int wanted = int(range.wanted);
+    const int each = min((wanted - 1) / int(by.idle_warps) + 1, WARP);
+    const int warps = (wanted - 1) / each + 1;
+    const bool surveyed = warps >= SURVEY_MIN_WARPS && !job.facts[task.index].careful;
+    return {task,
+            range.first,
+            task.part * each,
+            int(smaller(each, wanted - task.part * each)),
+            by.surveys + task.index * by.parts * WARP,
+            surveyed ? warps * int(WARP) : 0};
+}
+
+static __global__ void __launch_bounds__(BLOCK_THREADS, 4)
+    survey_spectra(const __grid_constant__ tridiag_job job, const division by)
+{
+    await_previous_kernel(HELD_BACK);
+    const assignment own = own_assignment(job, by);
+    if (own.wanted > 0 && own.survey_size > 0) {
+        const int position = int(own.task.part) * WARP + threadIdx.x % WARP;
+        search whole = search_begin(&job, own.task.index, 0);
+        const double x =
+            search_propose(&whole, precision_of(&job, own.task.index), position, own.survey_size);
+        own.survey[position] = count_by_minors(job, own.task.index, x);
+    }
+}
 
 /* The lanes from `first` to `end` have the same bracket. */
 struct sharers {
@@ -24,73 +73,92 @@ static __device__ __forceinline__ sharers find_sharers(const search &s)
             lane + __ffsll(starts >> (lane + 1))};
 }
 
-static __device__ __forceinline__ sample sample_of_lane(sample own, int lane)
+/* Bisects the samples for the two that enclose the search's eigenvalue. */
+static __device__ __forceinline__ void narrow(search &s, const sample *samples, int count)
 {
-    return {__shfl_sync(ALL_LANES, own.x, lane), __shfl_sync(ALL_LANES, own.magnitude, lane),
-            __shfl_sync(ALL_LANES, own.count, lane)};
+    int below = -1;
+    int above = count;
+    while (above - below > 1) {
+        const int middle = below + (above - below) / 2;
+        (samples[middle].count > s.index ? above : below) = middle;
+    }
+    search_narrow(&s, samples, count, above);
 }
 
-/* Bisects the sharers' samples for the two that enclose this lane's eigenvalue. */
-static __device__ __forceinline__ void narrow(search &s, sample own, sharers group, bool done)
+struct warp_board {
+    search searches[WARP];
+    sample samples[WARP];
+    int open[WARP]; /* the searches that are not done */
+};
+
+/* Returns false, having made none, if every search is done. */
+static __device__ __forceinline__ bool make_pass(warp_board &board, const tridiag_job &job,
+                                                 const assignment &own, precision p)
 {
-    int below = group.first - 1;
-    int above = group.end;
-    while (__any_sync(ALL_LANES, above - below > 1)) {
-        const int middle = (below + above) / 2;
-        const bool is_above = __shfl_sync(ALL_LANES, own.count, middle) > s.index;
-        if (above - below > 1) {
-            (is_above ? above : below) = middle;
-        }
+    const int lane = threadIdx.x % WARP;
+    const bool is_open = lane < own.wanted && !search_is_done(&board.searches[lane], p);
+    const uint32_t open = __ballot_sync(ALL_LANES, is_open);
+    if (!open) {
+        return false;
     }
-    const sample lower = sample_of_lane(own, below);
-    const sample upper = sample_of_lane(own, above);
-    if (!done && below >= group.first) {
-        search_take(&s, lower, false);
+    if (is_open) {
+        board.open[__popc(open & ((1U << lane) - 1))] = lane;
     }
-    if (!done && above < group.end) {
-        search_take(&s, upper, true);
+    __syncwarp();
+    const int dealt = lane * __popc(open);
+    search &home = board.searches[board.open[dealt / WARP]];
+    search s = home;
+    const sharers group = find_sharers(s);
+    const double x = search_propose(&s, p, lane - group.first, group.end - group.first);
+    board.samples[lane] = p.careful ? count_by_pivots(job, own.task.index, x, -DBL_MIN)
+                                    : count_by_minors(job, own.task.index, x);
+    __syncwarp();
+    const bool first_of_its_lanes = dealt % WARP < __popc(open);
+    if (first_of_its_lanes) {
+        home.interpolations = s.interpolations;
+        narrow(home, board.samples + group.first, group.end - group.first);
     }
+    __syncwarp();
+    return true;
 }
 
-/* `idle_warps` is how many warps a matrix can have before they compete for schedulers. */
 static __global__ void __launch_bounds__(BLOCK_THREADS, 4)
-    find_eigenvalues(const __grid_constant__ tridiag_job job, int64_t parts, int64_t idle_warps)
+    find_eigenvalues(const __grid_constant__ tridiag_job job, const division by)
 {
+    __shared__ warp_board boards[BLOCK_WARPS];
     await_previous_kernel();
-    const warp_task task = own_task(parts);
-    if (task.index >= job.t.batch) {
-        return;
-    }
-    const index_range range = range_of(&job, task.index);
-    const int64_t spread = divide_up(range.wanted, idle_warps);
-    const int64_t each = spread <= MAX_SHARED_SEARCHES ? spread : int64_t(WARP);
-    const int64_t start = task.part * each;
-    if (start >= range.wanted) {
+    const assignment own = own_assignment(job, by);
+    if (own.wanted <= 0) {
         return;
     }
     const int lane = threadIdx.x % WARP;
-    const int wanted = int(smaller(each, range.wanted - start));
-    const precision p = precision_of(&job, task.index);
-    search s = search_begin(&job, task.index, range.first + start + lane * wanted / WARP);
-    while (!__all_sync(ALL_LANES, search_is_done(&s, p))) {
-        const sharers group = find_sharers(s);
-        const bool done = search_is_done(&s, p);
-        const double x = search_propose(&s, p, lane - group.first, group.end - group.first);
-        narrow(s,
-               p.careful ? count_by_pivots(job, task.index, x, -DBL_MIN)
-                         : count_by_minors(job, task.index, x),
-               group, done);
+    const precision p = precision_of(&job, own.task.index);
+    warp_board &board = boards[threadIdx.x / WARP];
+    search &s = board.searches[lane];
+    s = search_begin(&job, own.task.index, own.first + own.start + lane);
+    if (own.survey_size > 0 && lane < own.wanted) {
+        narrow(s, own.survey, own.survey_size);
     }
-    record_value(&job, task.index, s.index - range.first, search_result(&s));
+    while (make_pass(board, job, own, p)) {
+    }
+    if (lane < own.wanted) {
+        record_value(&job, own.task.index, own.start + lane, search_result(&s));
+    }
 }
 
 void tridiag_find_cuda(assay_context *context, const tridiag_job *job)
 {
     const int64_t idle_warps = larger(1, BLOCK_WARPS * context->gpu.multiprocessors / job->t.batch);
-    const int64_t parts =
-        larger(divide_up(job->capacity, WARP), smaller(job->capacity, idle_warps));
-    if (parts > 0) {
-        launch(context, find_eigenvalues, shape_for_tasks(*job, parts), *job, parts, idle_warps);
+    division by = {larger(divide_up(job->capacity, WARP), smaller(job->capacity, idle_warps)),
+                   idle_warps};
+    const launch_shape shape = shape_for_tasks(*job, by.parts);
+    if (by.parts >= SURVEY_MIN_WARPS) {
+        by.surveys = static_cast<sample *>(
+            workspace_take(context, ON_DEVICE, job->t.batch * by.parts * WARP * sizeof(sample)));
+        launch(context, survey_spectra, shape, *job, by);
+    }
+    if (by.parts > 0) {
+        launch(context, find_eigenvalues, shape, *job, by);
     }
     tridiag_tidy_cuda(context, job);
 }

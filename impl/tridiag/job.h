@@ -33,7 +33,7 @@ typedef struct {
     assay_tridiag t;
     double tolerance;
     assay_status *statuses;
-    packed_row *rows;
+    packed_row *rows;    /* one more follows, for the GPU, which reads the `e` after each matrix */
     int64_t packed_rows; /* of each matrix */
     matrix_facts *facts;
 

@@ -2,8 +2,8 @@
  *
  * Searches whose brackets are the same divide that bracket evenly among them, and each narrows its
  * own with the counts of all. That one rule shares the first passes, speeds through clusters, and
- * makes use of spare lanes, which search for the same eigenvalue as their neighbours. A search that
- * is alone with its eigenvalue interpolates the determinant instead, by Chandrupatla's method.
+ * makes use of spare lanes, which search for the same eigenvalue as their neighbours. Once the
+ * determinant's values point to a root, the searches divide only a window around it.
  *
  * Only counts ever move a bracket, and only inwards, so they need not be monotone.
  */
@@ -22,9 +22,9 @@ typedef struct {
 
 typedef struct {
     sample low, high;
-    sample dropped;   /* the end that was replaced last */
-    bool high_is_new; /* which end that was */
-    int32_t index;    /* of the eigenvalue */
+    sample outer;       /* a third, near one of the ends */
+    bool outer_is_high; /* which end that is */
+    int32_t index;      /* of the eigenvalue */
     int interpolations;
 } search;
 
@@ -53,7 +53,7 @@ SHARED_INLINE search search_begin(const tridiag_job *job, int64_t index, int64_t
 /* At least one unit in the last place. */
 SHARED_INLINE double final_width(const search *s, precision p)
 {
-    return fmax(p.absolute, p.relative * fmax(fabs(s->low.x), fabs(s->high.x)));
+    return higher(p.absolute, p.relative * higher(fabs(s->low.x), fabs(s->high.x)));
 }
 
 SHARED_INLINE bool search_is_done(const search *s, precision p)
@@ -66,27 +66,66 @@ SHARED_INLINE bool same_bracket(const search *s, double low, double high)
     return s->low.x == low && s->high.x == high;
 }
 
-SHARED_INLINE void search_take(search *s, sample found, bool is_above)
+/* Takes in a pass's samples, of which those from `above` on lie above the eigenvalue. */
+SHARED_INLINE void search_narrow(search *s, const sample *samples, int count, int above)
 {
-    s->high_is_new = is_above;
-    s->dropped = is_above ? s->high : s->low;
-    s->high = is_above ? found : s->high;
-    s->low = is_above ? s->low : found;
+    const int after = count - above;
+    s->outer_is_high = after > 1 || (after == 1 && above < 2);
+    if (s->outer_is_high) {
+        s->outer = after > 1 ? samples[above + 1] : s->high;
+    } else {
+        s->outer = above > 1 ? samples[above - 2] : s->low;
+    }
+    s->low = above > 0 ? samples[above - 1] : s->low;
+    s->high = after > 0 ? samples[above] : s->high;
 }
 
-/* How far the root is from the newer end towards the older, by inverse quadratic interpolation; NaN
- * where the three samples do not make that safe. */
-SHARED_INLINE double interpolate(sample newer, sample older, sample dropped)
+typedef struct {
+    float odds;  /* the root's distance from the near end over that from the far one */
+    float doubt; /* how far the secant's odds are from those, as a share of their sum */
+} estimate;
+
+/* Close to m eigenvalues at r, the determinant's mth root is about (x − r)/(a + b·x), where the
+ * divisor stands for all the others. Three samples fix r. */
+SHARED_INLINE estimate interpolate(sample outer, sample near, sample far, float roots)
 {
-    /* The older end's value is -1. */
-    const double f = exp2f((float)(newer.magnitude - older.magnitude));
-    const double g = exp2f((float)(dropped.magnitude - older.magnitude));
-    const double xi = (newer.x - older.x) / (dropped.x - older.x);
-    const double phi = (f + 1) / (g + 1);
-    if (!(phi * phi < xi && (1 - phi) * (1 - phi) < 1 - xi)) {
+    const float reach = (float)(outer.x - near.x) / (float)(outer.x - far.x);
+    const float rise = exp2f((float)(outer.magnitude - near.magnitude) / roots);
+    const float secant = exp2f((float)(near.magnitude - far.magnitude) / roots);
+    const float odds = reach * (1 + rise * secant) / (rise - 1);
+    const estimate found = {odds, odds > 0 ? fabsf(odds - secant) / (odds + secant) : NAN};
+    return found;
+}
+
+/* The point at `share` of a window around the estimate, or NaN if there is none to trust. */
+SHARED_INLINE double aim_at_root(const search *s, precision p, double share, int sharers)
+{
+    /* These gave the fewest passes over the harness's families. Several roots may well lie apart,
+     * so they must fit the model more closely. A double root just outside looks like a doubt of
+     * 0.2. */
+    const float most_doubt_of_one = 0.15F;
+    const float most_doubt_of_several = 0.03F;
+    const float window_a_doubt = 2;
+
+    const int roots = s->high.count - s->low.count;
+    const estimate root = interpolate(s->outer, s->outer_is_high ? s->high : s->low,
+                                      s->outer_is_high ? s->low : s->high, (float)roots);
+    if (!(root.doubt < (roots == 1 ? most_doubt_of_one : most_doubt_of_several))) {
         return NAN;
     }
-    return f / (g + 1) * (g / (f + 1) + (1 / xi - 1) / (g - f));
+    /* Measured from the closer end, a float is precise enough. */
+    const double distance =
+        (s->high.x - s->low.x) * ((root.odds > 1 ? 1 : root.odds) / (1 + root.odds));
+    double x = (root.odds > 1) == s->outer_is_high ? s->low.x + distance : s->high.x - distance;
+    /* A step of nearly the final width closes the bracket from the other side. */
+    const double least = 0.75 * final_width(s, p);
+    if (sharers > 1) {
+        const double radius =
+            higher(distance * window_a_doubt * root.doubt, least * (sharers + 1) / 2);
+        const double from = higher(x - radius, s->low.x);
+        x = from + share * (lower(x + radius, s->high.x) - from);
+    }
+    return lower(higher(x, s->low.x + least), s->high.x - least);
 }
 
 /* Numbers the doubles in order. */
@@ -104,26 +143,19 @@ SHARED_INLINE double from_ordinal(int64_t ordinal)
 SHARED_INLINE double search_propose(search *s, precision p, int position, int sharers)
 {
     const double share = (position + 1.0) / (sharers + 1.0);
-    const double width = s->high.x - s->low.x;
     if (p.careful) {
         /* Dividing the doubles rather than the line reaches the smallest in 64 halvings. */
         const int64_t low = ordinal_of(s->low.x);
         return from_ordinal(low + (int64_t)(share * (double)(ordinal_of(s->high.x) - low)));
     }
-    if (sharers == 1 && s->high.count - s->low.count == 1 &&
-        s->interpolations < MAX_INTERPOLATIONS) {
-        const double fraction = s->high_is_new ? interpolate(s->high, s->low, s->dropped)
-                                               : interpolate(s->low, s->high, s->dropped);
-        if (!isnan(fraction)) {
-            /* A step of nearly the final width closes the bracket from the other side. */
-            const double least = 0.75 * final_width(s, p);
-            const double x =
-                s->high_is_new ? s->high.x - fraction * width : s->low.x + fraction * width;
+    if (!isnan(s->outer.magnitude) && s->interpolations < MAX_INTERPOLATIONS) {
+        const double x = aim_at_root(s, p, share, sharers);
+        if (!isnan(x)) {
             s->interpolations++;
-            return fmin(fmax(x, s->low.x + least), s->high.x - least);
+            return x;
         }
     }
-    return s->low.x + share * width;
+    return s->low.x + share * (s->high.x - s->low.x);
 }
 
 /* The number in the bracket with the fewest bits, so that eigenvalues such as 0 and 2 come out
@@ -133,8 +165,8 @@ SHARED_INLINE double search_result(const search *s)
     if (s->low.x <= 0 && s->high.x >= 0) {
         return 0;
     }
-    const uint64_t below = bits_of(fmin(fabs(s->low.x), fabs(s->high.x))) - 1;
-    uint64_t simplest = bits_of(fmax(fabs(s->low.x), fabs(s->high.x)));
+    const uint64_t below = bits_of(lower(fabs(s->low.x), fabs(s->high.x))) - 1;
+    uint64_t simplest = bits_of(higher(fabs(s->low.x), fabs(s->high.x)));
     while ((simplest & (simplest - 1)) > below) {
         simplest &= simplest - 1;
     }

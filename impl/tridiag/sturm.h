@@ -15,7 +15,7 @@
 
 #include <string.h>
 
-enum { RESCALE_ROWS = 16, MINOR_EXPONENT = 980, EXPONENT_BIAS = 1023 };
+enum { RESCALE_ROWS = 16, MINOR_EXPONENT = 980 };
 
 SHARED_INLINE uint64_t bits_of(double value)
 {
@@ -31,9 +31,20 @@ SHARED_INLINE double from_bits(uint64_t bits)
     return value;
 }
 
+/* Single instructions, where fmax and fmin would be calls for the sake of NaN. */
+SHARED_INLINE double higher(double a, double b)
+{
+    return a > b ? a : b;
+}
+
+SHARED_INLINE double lower(double a, double b)
+{
+    return a < b ? a : b;
+}
+
 SHARED_INLINE double raised_square(double e)
 {
-    return e * e > 0x1p-118 ? e * e : 0x1p-118;
+    return higher(e * e, 0x1p-118);
 }
 
 #define FIRST_MINOR 0x1p980
@@ -41,20 +52,21 @@ SHARED_INLINE double raised_square(double e)
 /* Brings the larger minor back to about FIRST_MINOR. Returns the power of two taken out of both. */
 SHARED_INLINE int64_t rescale(double *latest, double *previous)
 {
-    const int64_t exponent = (int64_t)larger((int64_t)(bits_of(*latest) >> 52 & 0x7FF),
-                                             (int64_t)(bits_of(*previous) >> 52 & 0x7FF));
+    const uint64_t field = UINT64_C(0x7FF) << DOUBLE_FRACTION_BITS;
+    const uint64_t exponent = (uint64_t)larger((int64_t)(bits_of(*latest) & field),
+                                               (int64_t)(bits_of(*previous) & field));
     /* The factor may be too large for a double, so it is applied in two halves. */
-    const uint64_t half = (uint64_t)(MINOR_EXPONENT + 3 * EXPONENT_BIAS - exponent) >> 1;
-    const double factor = from_bits(half << 52);
-    *latest = *latest * factor * factor;
-    *previous = *previous * factor * factor;
-    return 2 * (EXPONENT_BIAS - (int64_t)half);
+    const uint64_t aim = (uint64_t)(MINOR_EXPONENT + 3 * DOUBLE_BIAS) << DOUBLE_FRACTION_BITS;
+    const uint64_t half = (aim - exponent) >> 1 & field;
+    *latest = *latest * from_bits(half) * from_bits(half);
+    *previous = *previous * from_bits(half) * from_bits(half);
+    return 2 * (DOUBLE_BIAS - (int64_t)(half >> DOUBLE_FRACTION_BITS));
 }
 
 /* log₂ of the determinant's magnitude, but for a constant, and never minus infinity. */
 SHARED_INLINE double log_magnitude(double latest, int64_t taken_out)
 {
-    return (double)taken_out + log2f((float)(fmax(fabs(latest), 0x1p900) / FIRST_MINOR));
+    return (double)taken_out + log2f((float)(higher(fabs(latest), 0x1p900) / FIRST_MINOR));
 }
 
 /* A pivot of exactly zero becomes `tie`: -DBL_MIN to count an eigenvalue at x, or DBL_MIN

@@ -62,7 +62,7 @@ static void bring_arrays(call *frame, tridiag_job *job)
     job->statuses = call_statuses(frame, job->statuses, t->batch);
     job->packed_rows = round_up(t->n, CHUNK_ROWS);
     job->rows = workspace_take(context, frame->where,
-                               t->batch * job->packed_rows * (int64_t)sizeof(packed_row));
+                               (t->batch * job->packed_rows + 1) * (int64_t)sizeof(packed_row));
     job->facts = workspace_take(context, frame->where, t->batch * (int64_t)sizeof(matrix_facts));
 }
 

@@ -45,8 +45,8 @@ static const char *describe(const assay_case *of, assay_layout *layout)
 #define BOTH " type=f64,f32"
 
 /* The edges are those of rescaling (16 rows), chunks and warps (32), the CPU's tasks (256), the
- * baseline (512), and where the GPU stops sharing lanes (2112 eigenvalues on 132 multiprocessors).
- */
+ * baseline (512), and the eigenvalues that a warp takes (multiples of 528 on 132 multiprocessors,
+ * up to 16896). */
 const assay_problem tridiag_eig_problem = {
     .size = sizeof(assay_problem),
     .name = "tridiag-eig",
@@ -67,6 +67,7 @@ const assay_problem tridiag_eig_problem = {
             "n=3000 tol=1e-300 family=graded,toeplitz,split" BOTH "\n"
             "n=33,100 batch=131,133,5000 family=wilkinson,not-finite\n"
             "n=16385" FAMILIES "\n"
+            "n=16896,16897\n"
             "n=65537" BOTH "\n"
             "n=2000001 first=0,1000000,1999990 count=11\n",
     .describe = describe,
