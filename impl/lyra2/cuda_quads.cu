@@ -1,10 +1,7 @@
-/* Any parameters, with the matrices in shared memory while enough fit, and then in global. */
+/* Any parameters, with the matrices in shared memory while a warp's fit, and then in global. */
 #include "lyra2/cuda_quads.cuh"
 
 enum {
-    /* With fewer warps on a multiprocessor, global memory's bandwidth is the lesser limit. */
-    MIN_SHARED_WARPS = 2,
-    BLOCK_RESERVE_BYTES = 1024, /* of shared memory, which CUDA keeps for each block */
     /* On a multiprocessor, with matrices in global memory. More would have too few registers. */
     GLOBAL_WARPS = 24,
 };
@@ -81,7 +78,7 @@ void lyra2_quads_in_global(assay_context *context, const lyra2_job *job)
 void lyra2_quads(assay_context *context, const lyra2_job *job)
 {
     const int64_t bytes = WARP_HASHES * matrix_bytes(job);
-    if (bytes > most_shared_bytes(context) / MIN_SHARED_WARPS - BLOCK_RESERVE_BYTES) {
+    if (bytes > most_shared_bytes(context)) {
         lyra2_quads_in_global(context, job);
     } else {
         launch_in_parts(context, job, {absorb, work_in_shared, finish, int(bytes), MOST_STATES});

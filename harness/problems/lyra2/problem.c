@@ -95,7 +95,7 @@ const assay_problem lyra2_problem = {
         "batch=300 family=nonces,repeating salt=password,own,shared\n"
         "batch=11 rows=3,4,5,6,16 cols=3 time=1,2,3 version=v3,v1\n"
         "batch=11 rows=7,9,10,64 cols=1 time=4 version=v3,v2\n"
-        "batch=11 rows=10 cols=15,16\n"
+        "batch=11 rows=10 cols=30,31\n"
         "batch=11 rows=4 cols=256,257\n"
         "batch=11 rows=8,9 cols=32,33\n"
         "batch=11 input_bytes=0,7,8,39,40,100 length=1,96,97,300\n"
