@@ -1,5 +1,7 @@
 #include "engine/image.h"
 
+#include "engine/host.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -85,6 +87,16 @@ static void fill_zone(uint8_t *image, zone z, int turn)
     }
 }
 
+static bool has_gaps(const assay_array *array)
+{
+    return array->cols * array->bits < 8 * array->stride;
+}
+
+static bool is_large(const assay_array *array)
+{
+    return array->rows * array->stride > PARALLEL_MIN;
+}
+
 void image_seal(const image_map *map, uint8_t *image, int turn)
 {
     /* All ones is a NaN or -1. The other keeps an answer of all ones from passing unwritten. */
@@ -95,7 +107,7 @@ void image_seal(const image_map *map, uint8_t *image, int turn)
             continue;
         }
         const size_t row_bytes = (size_t)(array->cols * array->bits + 7) / 8;
-#pragma omp parallel for if (array->rows * array->stride > PARALLEL_MIN)
+#pragma omp parallel for if (is_large(array))
         for (int64_t row = 0; row < array->rows; row++) {
             if (array->use == ASSAY_OUTPUT) {
                 memset(image + map->offsets[i] + row * array->stride, poison, row_bytes);
@@ -116,31 +128,49 @@ static bool zone_is_intact(const uint8_t *before, const uint8_t *after, zone z)
     return true;
 }
 
+/* The first row before which the zone has changed, or INT64_MAX. */
+static int64_t first_broken_zone(const image_map *map, int index, const uint8_t *before,
+                                 const uint8_t *after)
+{
+    const assay_array *array = &map->layout->arrays[index];
+    const int64_t step = has_gaps(array) || array->rows == 0 ? 1 : array->rows;
+    int64_t first = INT64_MAX;
+#pragma omp parallel for reduction(min : first) if (step == 1 && is_large(array))
+    for (int64_t row = 0; row <= array->rows; row += step) {
+        if (row < first && !zone_is_intact(before, after, zone_before(map, index, row))) {
+            first = row;
+        }
+    }
+    return first;
+}
+
 static bool array_is_intact(const image_map *map, int index, const uint8_t *before,
                             const uint8_t *after, char *note)
 {
     const assay_array *array = &map->layout->arrays[index];
-    for (int64_t row = 0; row <= array->rows; row++) {
-        if (zone_is_intact(before, after, zone_before(map, index, row))) {
-            continue;
-        }
-        if (row == 0) {
-            snprintf(note, ASSAY_NOTE_SIZE, "wrote just outside %s", array->name);
-        } else {
-            snprintf(note, ASSAY_NOTE_SIZE, "wrote past the end of row %" PRId64 " of %s", row - 1,
-                     array->name);
-        }
+    const int64_t broken = first_broken_zone(map, index, before, after);
+    if (broken == 0) {
+        snprintf(note, ASSAY_NOTE_SIZE, "wrote just outside %s", array->name);
         return false;
     }
-    for (int64_t row = 0; array->use == ASSAY_INPUT && row < array->rows; row++) {
-        const size_t start = map->offsets[index] + (size_t)(row * array->stride);
-        if (memcmp(before + start, after + start, (size_t)array->stride) != 0) {
-            snprintf(note, ASSAY_NOTE_SIZE, "changed row %" PRId64 " of its input %s", row,
-                     array->name);
-            return false;
-        }
+    if (broken <= array->rows) {
+        snprintf(note, ASSAY_NOTE_SIZE, "wrote past the end of row %" PRId64 " of %s", broken - 1,
+                 array->name);
+        return false;
     }
-    return true;
+    before += map->offsets[index];
+    after += map->offsets[index];
+    if (array->use != ASSAY_INPUT ||
+        host_equal(before, after, (size_t)(array->rows * array->stride))) {
+        return true;
+    }
+    int64_t byte = 0;
+    while (before[byte] == after[byte]) {
+        byte++;
+    }
+    snprintf(note, ASSAY_NOTE_SIZE, "changed row %" PRId64 " of its input %s", byte / array->stride,
+             array->name);
+    return false;
 }
 
 bool image_is_intact(const image_map *map, const uint8_t *before, const uint8_t *after, char *note)
