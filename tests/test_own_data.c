@@ -27,7 +27,7 @@ static void assert_memory_fails(const catalog *known, const char *problem, const
     assay_array second[ASSAY_MAX_ARRAYS];
     bench_restore(&b, ASSAY_MEMORY_HOST, 0, true, first);
     assert_true(direct_run(of, work.cases->rows->variant, first, &why));
-    assay_verdict verdict = bench_judge(&b, ASSAY_MEMORY_HOST, 0);
+    assay_verdict verdict = bench_judge(&b, work.cases->rows->variant, 0);
     assert_true(verdict_passes(&verdict));
 
     image_arrays(second, &b.map, b.inputs[1].pristine[ASSAY_MEMORY_HOST]);

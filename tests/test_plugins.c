@@ -73,6 +73,22 @@ static void test_sizes(void **state)
     AFTER(made.variants[1].size = (size_t)&made, "variants[1] (does the table end with {0}?)");
 }
 
+/* In such a table, the next entry's size lies where `in_place` now does. */
+static void test_variants_of_the_first_release(void **state)
+{
+    (void)state;
+    const size_t size = offsetof(assay_variant, in_place);
+    assay_variant table[3] = {0};
+    make_module();
+    made.variants[0].size = size;
+    memcpy(table, made.variants, size);
+    made.variants[0].name = "other";
+    memcpy((char *)table + size, made.variants, size);
+    made.module.variants = table;
+    assert_contains(verdict(), "accepted");
+    assert_false(variant_is_in_place(table));
+}
+
 static void test_structs_of_a_later_release(void **state)
 {
     (void)state;
@@ -221,6 +237,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_sizes),
+        cmocka_unit_test(test_variants_of_the_first_release),
         cmocka_unit_test(test_structs_of_a_later_release),
         cmocka_unit_test(test_missing_parts),
         cmocka_unit_test(test_default_cases),

@@ -1,5 +1,6 @@
 #include "engine/bench.h"
 
+#include "engine/catalog.h"
 #include "engine/gpu.h"
 #include "engine/host.h"
 #include "engine/input_source.h"
@@ -159,7 +160,7 @@ static void accept(bench *b, bench_input *input, int memory, assay_verdict verdi
     }
 }
 
-assay_verdict bench_judge(bench *b, assay_memory memory, int input_index)
+static assay_verdict judge(bench *b, assay_memory memory, int input_index)
 {
     bench_input *input = &b->inputs[input_index];
     const uint8_t *work = b->work[memory];
@@ -187,6 +188,28 @@ assay_verdict bench_judge(bench *b, assay_memory memory, int input_index)
         accept(b, input, (int)memory, verdict);
     }
     return verdict;
+}
+
+/* Leaves the guard zones around them as they are. */
+static void restore_inputs(bench *b, assay_memory memory, int input)
+{
+    for (int i = 0; i < ASSAY_MAX_ARRAYS; i++) {
+        const assay_array *array = &b->of->layout.arrays[i];
+        const size_t offset = b->map.offsets[i];
+        if (array->use == ASSAY_INPUT) {
+            memories[memory].copy(b->work[memory] + offset,
+                                  b->inputs[input].pristine[memory] + offset,
+                                  (size_t)(array->rows * array->stride));
+        }
+    }
+}
+
+assay_verdict bench_judge(bench *b, const assay_variant *variant, int input)
+{
+    if (variant_is_in_place(variant)) {
+        restore_inputs(b, variant->memory, input);
+    }
+    return verdict_for(judge(b, variant->memory, input), variant->role);
 }
 
 void bench_fetch(const bench *b, assay_memory memory, const assay_array *to)

@@ -44,8 +44,8 @@ bool bench_use_gpu(bench *b);
 /* Lays out a fresh copy of an input, and gives its arrays. */
 void bench_restore(bench *b, assay_memory memory, int input, bool warm, assay_array *arrays);
 
-/* Judges what a variant has left since bench_restore. */
-assay_verdict bench_judge(bench *b, assay_memory memory, int input);
+/* Judges what a variant has left since bench_restore, by the bound for its role. */
+assay_verdict bench_judge(bench *b, const assay_variant *variant, int input);
 
 /* Copies the outputs that a variant has left into arrays on the host, which have their strides. */
 void bench_fetch(const bench *b, assay_memory memory, const assay_array *to);

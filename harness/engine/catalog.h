@@ -19,6 +19,11 @@ static inline const assay_files *problem_files(const assay_problem *problem)
     return problem->size > offsetof(assay_problem, files) ? problem->files : NULL;
 }
 
+static inline bool variant_is_in_place(const assay_variant *variant)
+{
+    return variant->size > offsetof(assay_variant, in_place) && variant->in_place;
+}
+
 typedef struct {
     const assay_problem *problem;
     const assay_variant **variants;

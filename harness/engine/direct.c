@@ -84,7 +84,7 @@ static assay_result run_on_bench(assay_call *call, void *context)
         if (done.result != ASSAY_DONE || !g->verdict) {
             return done.result;
         }
-        *g->verdict = verdict_for(bench_judge(&g->bench, memory, input), call->variant->role);
+        *g->verdict = bench_judge(&g->bench, call->variant, input);
         if (!verdict_passes(g->verdict)) {
             break;
         }

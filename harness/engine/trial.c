@@ -108,8 +108,7 @@ static timed_call attempt(trial *t, runner *r)
         t->gpu_lost = true;
         outcome_end(r->outcome, ROW_CRASH, "CUDA: %s", timed.gpu_error);
     } else if (note_result(r, timed.result)) {
-        const assay_verdict verdict =
-            verdict_for(bench_judge(&t->bench, memory, input), r->planned->variant->role);
+        const assay_verdict verdict = bench_judge(&t->bench, r->planned->variant, input);
         if (r->outcome->calls == 1 || !verdict_passes(&verdict) ||
             verdict.error > r->outcome->verdict.error) {
             r->outcome->verdict = verdict;

@@ -1,6 +1,5 @@
-/* getrfBatched, and then the product of the diagonal. It factors in place and the input must stay
- * as it is, so it works on a copy, which is made inside the time. It takes the rows for columns,
- * and a transpose has the same determinant. */
+/* getrfBatched, and then the product of the diagonal. It takes the rows for columns, and a
+ * transpose has the same determinant. */
 #include "peers/cuda_peer.cuh"
 #include "problems/det/det.h"
 
@@ -11,7 +10,7 @@ enum { THREADS = 256 };
 struct solver {
     cublasHandle_t handle;
     int n, batch;
-    char *copy;
+    char *input; /* into which `matrices` point */
     void **matrices;
     int *pivots, *infos;
 };
@@ -20,7 +19,7 @@ static __global__ void point_at_matrices(const solver s, int64_t bytes_each)
 {
     const int64_t i = int64_t(blockIdx.x) * THREADS + threadIdx.x;
     if (i < s.batch) {
-        s.matrices[i] = s.copy + i * bytes_each;
+        s.matrices[i] = s.input + i * bytes_each;
     }
 }
 
@@ -54,7 +53,6 @@ static void close_solver(assay_call *call)
 {
     solver *s = static_cast<solver *>(call->state);
     LOADED(cublasDestroy)(s->handle);
-    cudaFree(s->copy);
     cudaFree(s->matrices);
     cudaFree(s->pivots);
     cudaFree(s->infos);
@@ -94,23 +92,26 @@ static assay_result open_solver(assay_call *call)
         call->workspace_bytes += bytes;
         return cudaMalloc(array, bytes) == cudaSuccess;
     };
-    if (!take(&s->copy, a.rows * a.stride) || !take(&s->matrices, s->batch * sizeof(void *)) ||
-        !take(&s->pivots, a.rows * sizeof(int)) || !take(&s->infos, s->batch * sizeof(int))) {
+    if (!take(&s->matrices, s->batch * sizeof(void *)) || !take(&s->pivots, a.rows * sizeof(int)) ||
+        !take(&s->infos, s->batch * sizeof(int))) {
         close_solver(call);
-        return give(call, ASSAY_NO_MEMORY, "no memory for a copy of the matrices");
+        return give(call, ASSAY_NO_MEMORY, "no memory for the pivots");
     }
-    point_at_matrices<<<s->batch / THREADS + 1, THREADS, 0, stream>>>(*s, s->n * a.stride);
     return ASSAY_DONE;
 }
 
 template <class Real, class Getrf>
 static assay_result solve_with(assay_call *call, Getrf getrf)
 {
-    const solver *s = static_cast<solver *>(call->state);
+    solver *s = static_cast<solver *>(call->state);
     const assay_array *x = call->arrays;
     const assay_array &a = x[DET_MATRICES];
     const cudaStream_t stream = static_cast<cudaStream_t>(call->stream);
-    cudaMemcpyAsync(s->copy, a.data, a.rows * a.stride, cudaMemcpyDeviceToDevice, stream);
+    /* `open` has no addresses yet, so this falls to the first call, which is not timed. */
+    if (s->input != a.data) {
+        s->input = static_cast<char *>(a.data);
+        point_at_matrices<<<s->batch / THREADS + 1, THREADS, 0, stream>>>(*s, s->n * a.stride);
+    }
     if (getrf(s->handle, s->n, reinterpret_cast<Real **>(s->matrices), det_row_stride(&a),
               s->pivots, s->infos, s->batch) != CUBLAS_STATUS_SUCCESS) {
         return give(call, ASSAY_FAILED, "cuBLAS reported an error");
@@ -130,7 +131,7 @@ static assay_result solve(assay_call *call)
 
 static const assay_variant variants[] = {
     {sizeof(assay_variant), "cublas", "det", ASSAY_ROLE_PEER, ASSAY_MEMORY_CUDA, false, 1e11,
-     open_solver, solve, close_solver},
+     open_solver, solve, close_solver, nullptr, true},
     {},
 };
 

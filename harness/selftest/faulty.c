@@ -92,6 +92,14 @@ static assay_result changes_input(assay_call *call)
     return ASSAY_DONE;
 }
 
+static assay_result overruns_input(assay_call *call)
+{
+    const assay_array *x = &call->arrays[X];
+    changes_input(call);
+    ((double *)x->data)[x->cols] = 0;
+    return ASSAY_DONE;
+}
+
 /* What a row keeps between its calls. */
 typedef struct {
     int calls;
@@ -188,6 +196,8 @@ static const assay_variant own_variants[] = {
     KERNEL(overruns, NULL),
     KERNEL(underruns, NULL),
     KERNEL(changes_input, NULL),
+    {sizeof(assay_variant), "in_place", .run = changes_input, .in_place = true},
+    {sizeof(assay_variant), "overruns_input", .run = overruns_input, .in_place = true},
     {sizeof(assay_variant), "caches", .run = caches, .open = remember, .close = forget},
     {sizeof(assay_variant), "only_once", .run = only_once, .open = remember, .close = forget},
     {sizeof(assay_variant), "tires", .run = tires, .open = remember, .close = forget},

@@ -21,6 +21,9 @@ const scene scenes[] = {
         {"only_once",     "is right only on its first call",     ROW_FAIL,  "relative", "y[0]", .call = 2},
         {"tires",         "does nothing in one timed call",      ROW_FAIL,  "relative", "y[0]", .call = 6},
         {"gives_up",      "fails to launch, and says so",        ROW_FAIL,  "",         "cannot launch"}}},
+    {"scale", "n=100", {
+        HONEST("in_place", "relative"),
+        {"overruns_input", "works in place, and past the end",   ROW_FAIL,  "guard",    "past the end of row 0 of x"}}},
     {"scale", "n=10 --timeout 1", {
         {"hangs",         "hangs",                               ROW_TIMEOUT, "",       "no answer within 1 s"},
         HONEST("right", "relative")}},

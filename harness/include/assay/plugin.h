@@ -164,6 +164,8 @@ struct assay_variant {
     void (*close)(assay_call *call);
     /* Optional: seconds for one call, where `nominal_rate` would mislead. */
     double (*estimate)(const assay_case *of);
+    /* `run` may overwrite its inputs, which the harness then restores outside the time. */
+    bool in_place;
 };
 
 /* ---- Users' files ---- */
