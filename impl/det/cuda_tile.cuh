@@ -100,6 +100,7 @@ struct tile_layout {
 template <int PIECE, int COUNT, class Real>
 static __device__ __forceinline__ void read_entries(Real *to, const Real *from, int count)
 {
+    static_assert(COUNT % PIECE == 0);
     struct alignas(PIECE * sizeof(Real)) piece {
         Real entries[PIECE];
     };

@@ -62,7 +62,7 @@ static __device__ __forceinline__ void read_rows(typename Shape::rows &rows, con
             rows.a[at / COLS][at % COLS] = all[at];
         }
     } else if (layout.n % VECTOR == 0) {
-        read_each(constant<VECTOR>());
+        read_each(constant < COLS % VECTOR ? 1 : VECTOR > ());
     } else {
         read_each(constant<1>());
     }
@@ -175,9 +175,12 @@ static bool try_shape(assay_context *context, const det_job *job)
     if (job->a.n > COLS) {
         return false;
     }
+    const int bytes = WARPS * (Shape::tile_bytes(job->a.n) + Shape::EXPONENT_BYTES);
+    if (bytes > most_shared_bytes(context)) {
+        return false;
+    }
     launch(context, det_warps<Shape>,
-           varying_shape(context, divide_up(job->a.batch, WARPS * Shape::MATRICES), THREADS,
-                         WARPS * (Shape::tile_bytes(job->a.n) + Shape::EXPONENT_BYTES)),
+           varying_shape(context, divide_up(job->a.batch, WARPS * Shape::MATRICES), THREADS, bytes),
            *job);
     return true;
 }

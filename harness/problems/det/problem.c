@@ -56,7 +56,7 @@ static const char *describe(const assay_case *of, assay_layout *layout)
 #define OUTPUTS " output=value,log"
 
 /* Each size up to 65 has a shape of its own on some device. The later edges are those of the GPU's
- * blocks (128, 192, 312 on Hopper, and 512), and of panels and warps (multiples of 32). */
+ * blocks (128, 192, 304 on Hopper, and 512), and of panels and warps (multiples of 32). */
 const assay_problem det_problem = {
     .size = sizeof(assay_problem),
     .name = "det",
@@ -71,13 +71,13 @@ const assay_problem det_problem = {
              "n=70,131 batch=3 output=log" BOTH FAMILIES "\n"
              "n=2,4,5,12,20,40,70,130 batch=0,1,9 pad=0,1,4" BOTH "\n"
              "n=2,3,8 batch=1023,1024,1025,20001" BOTH "\n"
-             "n=96,97,127,128,129,160,161,192,193,257,313 batch=2" BOTH "\n",
+             "n=96,97,127,128,129,160,161,192,193,257,304,305 batch=2" BOTH "\n",
     .full = "n=1:66:1 batch=300 family=uniform,singular,scaled-rows,not-finite" BOTH "\n"
             "n=66:130:1 batch=5" BOTH "\n"
             "n=5,6,8,16,24,32,48,64,100,128,200 batch=150" BOTH OUTPUTS FAMILIES "\n"
             "n=8,32,100 batch=200 family=conditioned cond=1,1e2,1e4,1e6,1e8,1e10,1e12\n"
             "n=2,7,20,100 mib=64 pad=0,3" BOTH "\n"
-            "n=312,313 batch=135 output=log\n"
+            "n=304,305 batch=135 output=log\n"
             "n=320 batch=2 pad=1 output=log" BOTH FAMILIES "\n"
             "n=511,512,513,1025 batch=1,5 output=log family=random,scaled-rows" BOTH "\n"
             "n=8 batch=33554433 type=f32 family=permutation\n",
