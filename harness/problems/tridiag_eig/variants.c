@@ -60,6 +60,19 @@ static assay_result run_stebz(assay_call *call)
     return run_lapack(call, true);
 }
 
+/* Its error on Wilkinson's matrix grows faster than the peers' bound does. */
+static assay_result open_sterf(assay_call *call)
+{
+    const assay_array *d = &call->arrays[EIG_DIAGONAL];
+    const int most = d->bits == 64 ? 2048 : 512;
+    if (call->of->family && strcmp(call->of->family->name, "wilkinson") == 0 && d->cols > most) {
+        snprintf(call->note, sizeof call->note,
+                 "its error on this family can exceed the bound beyond %d rows", most);
+        return ASSAY_DECLINED;
+    }
+    return ASSAY_DONE;
+}
+
 static assay_result run_sterf(assay_call *call)
 {
     return run_lapack(call, false);
@@ -82,7 +95,7 @@ const assay_variant eig_variants[] = {
     LIBRARY_VARIANT("cpu-avx2", TUNED, HOST, 2e8, run_library),
     LIBRARY_VARIANT("cpu-portable", TUNED, HOST, 6e7, run_library),
     REFERENCE_VARIANT("lapack", STEBZ_RATE, run_stebz),
-    {sizeof(assay_variant), "lapack-sterf", .role = ASSAY_ROLE_PEER, .run = run_sterf,
-     .estimate = estimate_sterf},
+    {sizeof(assay_variant), "lapack-sterf", .role = ASSAY_ROLE_PEER, .open = open_sterf,
+     .run = run_sterf, .estimate = estimate_sterf},
     {0},
 };
