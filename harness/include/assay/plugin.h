@@ -147,6 +147,7 @@ static inline const assay_array *assay_call_array(const assay_call *call, const 
     return NULL;
 }
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): new fields can only go last. */
 struct assay_variant {
     size_t size;
     const char *name;
