@@ -61,8 +61,8 @@ foreach(file IN LISTS suites)
 endforeach()
 
 # Results that a release has stored must go on opening.
-file(COPY ${PROJECT_SOURCE_DIR}/results/ DESTINATION stored PATTERN figures EXCLUDE)
-add_test(NAME stored_results COMMAND program report stored/h200 stored/epyc)
+file(COPY stored/ ../results/ DESTINATION stored PATTERN figures EXCLUDE)
+add_test(NAME stored_results COMMAND program report stored/h200 stored/epyc stored/h100)
 
 # Other projects could not link a library that is built with sanitizers.
 if(NOT ASSAY_SANITIZE)
