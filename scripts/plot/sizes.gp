@@ -13,20 +13,30 @@ x_margin = exp(span * (size_min == size_max ? 0.5 : larger(0.04, 0.12 / axis_len
 set logscale x
 set xrange [size_min / x_margin:size_max * x_margin]
 
-# Ticks stand at measured sizes, as far as the widest label has room: powers of two, then the rest.
-# An axis with room for only a few begins with its end.
+# Ticks stand at measured sizes, as far as the widest label has room: powers of two in ascending
+# order, then the rest where those leave a gap. An axis with room for only a few begins with its end.
 array Tick[rows]
 ticks = 0
 room = larger(tick_width(size_min), tick_width(size_max)) * (span + 2 * log(x_margin)) / axis_length
-has_room(at) = (sum [t = 1:ticks] (abs(log(at / Tick[t])) < room)) == 0
-pass_of(at) = !is_power(at, 2) ? 3 : at == size_max && 3 * room > span ? 1 : 2
+has_room(at, rooms) = (sum [t = 1:ticks] (abs(log(at / Tick[t])) < rooms * room)) == 0
+is_measured(at) = (sum [r = 1:rows] (Chosen[r] ? x(r) == at : 0)) > 0
 set xtics () nomirror offset 0, 0.25
 unset mxtics
-do for [pass = 1:3] for [row = 1:rows] {
+add_tick = "ticks = ticks + 1; Tick[ticks] = at; set xtics add (tick_label(at) at)"
+if (is_power(size_max, 2) && 3 * room > span) {
+    at = size_max
+    eval add_tick
+}
+do for [power = floor(log(size_min) / log(2)):ceil(log(size_max) / log(2))] {
+    at = 2.0**power
+    if (at >= size_min && at <= size_max && is_measured(at) && has_room(at, 1)) {
+        eval add_tick
+    }
+}
+rooms = ticks < 2 ? 1 : 1.5
+do for [row = 1:rows] {
     at = Chosen[row] ? x(row) : 0
-    if (at >= size_min && at <= size_max && pass == pass_of(at) && has_room(at)) {
-        ticks = ticks + 1
-        Tick[ticks] = at
-        set xtics add (tick_label(at) at)
+    if (at >= size_min && at <= size_max && !is_power(at, 2) && has_room(at, rooms)) {
+        eval add_tick
     }
 }
