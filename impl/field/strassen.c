@@ -9,9 +9,6 @@
  * is left over at the edges is multiplied directly. */
 enum { GRANULES_IN_THRESHOLD = 16 };
 
-/* Kernels repack B with k padded, which for a long thin B is many times its size. */
-enum { MAX_COLUMNS = 1 << 20 };
-
 typedef struct {
     int64_t m, k, n;
 } shape;
@@ -114,14 +111,6 @@ void algebra_multiply(const algebra *with, product job)
         algebra_gather(with, (gather){.to = job.c});
     } else if (threshold && !job.b_rows && smaller(size.m, smaller(size.k, size.n)) >= threshold) {
         split(with, job, size);
-    } else if (size.n > MAX_COLUMNS) {
-        for (int64_t first = 0; first < size.n; first += MAX_COLUMNS) {
-            product part = job;
-            part.c = matrix_columns(job.c, first * bits, (int64_t)MAX_COLUMNS * bits);
-            part.b = job.b_transposed ? matrix_rows(job.b, first, MAX_COLUMNS)
-                                      : matrix_columns(job.b, first * bits, part.c.width);
-            algebra_multiply(with, part);
-        }
     } else {
         const workspace_mark mark = workspace_top(with->context);
         with->kernels->multiply(with->context, with->field, &job);
