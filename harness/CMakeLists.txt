@@ -1,6 +1,7 @@
 find_package(PkgConfig REQUIRED)
 find_package(ZLIB REQUIRED)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+pkg_check_modules(LIBZIP REQUIRED IMPORTED_TARGET libzip)
 find_library(CSV_LIBRARY csv REQUIRED)
 find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
 
@@ -16,6 +17,7 @@ target_include_directories(harness SYSTEM PRIVATE ${RANDOM123_INCLUDE_DIR})
 target_link_libraries(harness PUBLIC
     assay_impl reference OpenMP::OpenMP_C PkgConfig::JANSSON ZLIB::ZLIB ${CSV_LIBRARY}
     ${CMAKE_DL_LIBS} m)
+target_link_libraries(harness PUBLIC PkgConfig::LIBZIP)
 if(ASSAY_HAS_CUDA)
     file(GLOB kernels CONFIGURE_DEPENDS engine/*.cu machine/*.cu)
     assay_cuda_sources(harness PORTABLE ${kernels})
