@@ -26,11 +26,14 @@ typedef struct {
     ref_matrix a, b, c;
 } ref_product;
 
-/* Freivalds' test. `probe` has a random word for each column: 64 vectors over GF(2), or 8 over
- * GF(256). A wrong answer passes with chance at most 2⁻⁶⁴.
+/* A longer probe would outgrow the caches and, beside a matrix of few rows, the matrix too. */
+enum { REF_PROBE_WORDS = 1 << 18 };
+
+/* Freivalds' test. `probe` has a random word for each column, up to REF_PROBE_WORDS: 64 vectors
+ * over GF(2), or 8 over GF(256). A wrong answer passes with chance at most 2⁻⁶⁴.
  *
- * ref_fingerprint gives the true product times the probe, a word for each row, to be released with
- * free(). ref_freivalds counts the rows of `found` that disagree, and finds the first wrong entry.
+ * ref_fingerprint gives the true product times the probe, to be released with free().
+ * ref_freivalds counts the rows of `found` that disagree, and finds the first wrong entry.
  */
 uint64_t *ref_fingerprint(ref_product truth, const uint64_t *probe);
 ref_difference ref_freivalds(ref_product truth, const uint64_t *probe, const uint64_t *fingerprint,

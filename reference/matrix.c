@@ -1,6 +1,7 @@
 #include "matrix.h"
 
 #include "allocate.h"
+#include "tiles.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -51,115 +52,170 @@ ref_matrix ref_clone(ref_matrix m)
     return clone;
 }
 
-ref_matrix ref_transposed(ref_matrix m)
-{
-    enum { BAND = 64 }; /* columns taken together, for the caches' sake */
-    const ref_matrix t = ref_zeros(m.field, m.cols, m.rows);
-#pragma omp parallel for if (m.rows * m.cols > REF_PARALLEL_MIN)
-    for (int64_t first = 0; first < m.cols; first += BAND) {
-        for (int64_t top = 0; top < m.rows; top += 8) {
-            for (int64_t col = first; col < first + BAND && col < m.cols; col++) {
-                for (int64_t row = top; row < top + 8 && row < m.rows; row++) {
-                    ref_set(t, col, row, ref_get(m, row, col));
-                }
-            }
-        }
-    }
-    return t;
-}
-
 void ref_free(ref_matrix m)
 {
     free(m.data);
 }
 
-void ref_copy_entries(ref_matrix to, int64_t to_row, int64_t to_col, ref_matrix from,
-                      int64_t from_row, int64_t from_col, int64_t count)
+/* Copies bits that all go into one byte. */
+static void copy_within_byte(uint8_t *to, int64_t to_bit, const uint8_t *from, int64_t from_bit,
+                             int64_t count)
 {
-    const int bits = to.field.bits;
-    for (; count > 0 && to_col * bits % 8 != 0; count--) {
-        ref_set(to, to_row, to_col++, ref_get(from, from_row, from_col++));
-    }
-    const int64_t bytes = count * bits / 8;
-    const int shift = (int)(from_col * bits % 8);
-    uint8_t *target = ref_row(to, to_row) + to_col * bits / 8;
-    const uint8_t *source = ref_row(from, from_row) + from_col * bits / 8;
-    if (shift == 0) {
-        memcpy(target, source, (size_t)bytes);
-    } else {
-        for (int64_t i = 0; i < bytes; i++) {
-            target[i] = (uint8_t)(source[i] >> shift | source[i + 1] << (8 - shift));
-        }
-    }
-    for (int64_t i = bits == 8 ? count : 8 * bytes; i < count; i++) {
-        ref_set(to, to_row, to_col + i, ref_get(from, from_row, from_col + i));
+    if (count > 0) {
+        const unsigned both = from[from_bit >> 3] | (unsigned)from[(from_bit + count - 1) >> 3]
+                                                        << 8;
+        const unsigned bits = both >> (from_bit & 7) << (to_bit & 7);
+        const unsigned mask = ((1U << count) - 1) << (to_bit & 7);
+        to[to_bit >> 3] ^= (uint8_t)((to[to_bit >> 3] ^ bits) & mask);
     }
 }
 
+/* Fills whole bytes, from bit `shift` of `from` on. */
+static void copy_bytes(uint8_t *restrict to, const uint8_t *restrict from, int shift, int64_t bytes)
+{
+    if (shift == 0) {
+        memcpy(to, from, (size_t)bytes);
+        return;
+    }
+    int64_t i = 0;
+    for (uint64_t word; i + 8 <= bytes; i += 8) {
+        memcpy(&word, from + i, sizeof word);
+        word = word >> shift | (uint64_t)from[i + 8] << (64 - shift);
+        memcpy(to + i, &word, sizeof word);
+    }
+    for (; i < bytes; i++) {
+        to[i] = (uint8_t)(from[i] >> shift | from[i + 1] << (8 - shift));
+    }
+}
+
+void ref_copy_entries(ref_matrix to, int64_t to_row, int64_t to_col, ref_matrix from,
+                      int64_t from_row, int64_t from_col, int64_t count)
+{
+    uint8_t *target = ref_row(to, to_row);
+    const uint8_t *source = ref_row(from, from_row);
+    const int64_t to_bit = to_col * to.field.bits;
+    const int64_t from_bit = from_col * to.field.bits;
+    const int64_t bits = count * to.field.bits;
+    const int64_t head = ref_min(bits, -to_bit & 7);
+    const int64_t tail = (bits - head) & 7;
+    copy_within_byte(target, to_bit, source, from_bit, head);
+    copy_bytes(target + ((to_bit + head) >> 3), source + ((from_bit + head) >> 3),
+               (int)((from_bit + head) & 7), (bits - head) >> 3);
+    copy_within_byte(target, to_bit + bits - tail, source, from_bit + bits - tail, tail);
+}
+
+/* The tiles are those of `to`, in which the copy may start part of the way through a byte. */
 void ref_copy(ref_matrix to, int64_t to_col, ref_matrix from)
 {
-#pragma omp parallel for if (from.rows * from.stride > REF_PARALLEL_MIN)
-    for (int64_t row = 0; row < from.rows; row++) {
-        ref_copy_entries(to, row, to_col, from, row, 0, from.cols);
+    const int64_t skipped = to_col % 8;
+    const ref_matrix target =
+        ref_window(to, (ref_tile){0, to_col - skipped, from.rows, skipped + from.cols});
+    const ref_tiling tiles = ref_cut_in_order(target);
+#pragma omp parallel for if (tiles.count > 1)
+    for (int64_t i = 0; i < tiles.count; i++) {
+        const ref_tile tile = ref_tile_at(tiles, i);
+        const int64_t col = tile.col ? tile.col : skipped;
+        for (int64_t row = tile.row; row < tile.row + tile.rows; row++) {
+            ref_copy_entries(target, row, col, from, row, col - skipped,
+                             tile.col + tile.cols - col);
+        }
+    }
+}
+
+/* The bytes of a row that hold nothing but entries. */
+static int64_t whole_bytes(ref_matrix m)
+{
+    return m.cols * m.field.bits / 8;
+}
+
+/* The bits of the next byte that are entries. */
+static unsigned last_mask(ref_matrix m)
+{
+    return (1U << m.cols * m.field.bits % 8) - 1;
+}
+
+static void add_tile(ref_matrix to, ref_matrix from)
+{
+    const int64_t bytes = whole_bytes(to);
+    for (int64_t row = 0; row < to.rows; row++) {
+        for (int64_t i = 0; i < bytes; i++) {
+            ref_row(to, row)[i] ^= ref_row(from, row)[i];
+        }
+        if (last_mask(to)) {
+            ref_row(to, row)[bytes] ^= (uint8_t)(ref_row(from, row)[bytes] & last_mask(to));
+        }
     }
 }
 
 void ref_add(ref_matrix to, ref_matrix from)
 {
-    const int64_t bytes = to.cols * to.field.bits / 8;
-#pragma omp parallel for if (to.rows * bytes > REF_PARALLEL_MIN)
-    for (int64_t row = 0; row < to.rows; row++) {
-        for (int64_t i = 0; i < bytes; i++) {
-            ref_row(to, row)[i] ^= ref_row(from, row)[i];
-        }
-        for (int64_t col = 8 * bytes / to.field.bits; col < to.cols; col++) {
-            ref_set(to, row, col, ref_get(to, row, col) ^ ref_get(from, row, col));
+    const ref_tiling tiles = ref_cut_in_order(to);
+#pragma omp parallel for if (tiles.count > 1)
+    for (int64_t i = 0; i < tiles.count; i++) {
+        const ref_tile tile = ref_tile_at(tiles, i);
+        add_tile(ref_window(to, tile), ref_window(from, tile));
+    }
+}
+
+static void clear_tile(ref_matrix m)
+{
+    for (int64_t row = 0; row < m.rows; row++) {
+        memset(ref_row(m, row), 0, (size_t)whole_bytes(m));
+        if (last_mask(m)) {
+            ref_row(m, row)[whole_bytes(m)] &= (uint8_t)~last_mask(m);
         }
     }
 }
 
 void ref_clear(ref_matrix m)
 {
-    const int64_t bytes = m.cols * m.field.bits / 8;
-#pragma omp parallel for if (m.rows * bytes > REF_PARALLEL_MIN)
-    for (int64_t row = 0; row < m.rows; row++) {
-        memset(ref_row(m, row), 0, (size_t)bytes);
-        for (int64_t col = 8 * bytes / m.field.bits; col < m.cols; col++) {
-            ref_set(m, row, col, 0);
-        }
+    const ref_tiling tiles = ref_cut_in_order(m);
+#pragma omp parallel for if (tiles.count > 1)
+    for (int64_t i = 0; i < tiles.count; i++) {
+        clear_tile(ref_window(m, ref_tile_at(tiles, i)));
     }
 }
 
 int64_t ref_leading_column(ref_matrix m, int64_t row, int64_t start)
 {
+    static const uint8_t zero_word[8];
+    const int64_t word = m.field.bits == 8 ? 8 : 64;
     while (start < m.cols && !ref_get(m, row, start)) {
-        const bool zero_byte = m.field.bits == 1 && start % 8 == 0 && !ref_row(m, row)[start / 8];
-        start += zero_byte && start + 8 <= m.cols ? 8 : 1;
+        const bool skips_word =
+            (start & (word - 1)) == 0 && start + word <= m.cols &&
+            !memcmp(ref_row(m, row) + start * m.field.bits / 8, zero_word, sizeof zero_word);
+        start += skips_word ? word : 1;
     }
     return start;
 }
 
 static int64_t count_in_row(ref_matrix expected, ref_matrix found, int64_t row)
 {
-    const int64_t bytes = expected.cols * expected.field.bits / 8;
-    const bool same_bytes = memcmp(ref_row(expected, row), ref_row(found, row), (size_t)bytes) == 0;
-    int64_t count = 0;
-    for (int64_t col = same_bytes ? 8 * bytes / expected.field.bits : 0; col < expected.cols;
-         col++) {
-        count += ref_get(expected, row, col) != ref_get(found, row, col);
+    const uint8_t *a = ref_row(expected, row);
+    const uint8_t *b = ref_row(found, row);
+    const int64_t bytes = whole_bytes(expected);
+    const unsigned mask = last_mask(expected);
+    int64_t count = mask ? __builtin_popcount((a[bytes] ^ b[bytes]) & mask) : 0;
+    for (int64_t i = memcmp(a, b, (size_t)bytes) ? 0 : bytes; i < bytes; i++) {
+        count += expected.field.bits == 8 ? a[i] != b[i] : __builtin_popcount(a[i] ^ b[i]);
     }
     return count;
 }
 
 ref_difference ref_compare(ref_matrix expected, ref_matrix found)
 {
+    const ref_tiling tiles = ref_cut_in_order(expected);
     int64_t count = 0;
     int64_t first = expected.rows;
-#pragma omp parallel for reduction(+ : count) reduction(min : first) if (found.rows * found.stride > REF_PARALLEL_MIN)
-    for (int64_t row = 0; row < expected.rows; row++) {
-        const int64_t wrong = count_in_row(expected, found, row);
-        count += wrong;
-        first = wrong && row < first ? row : first;
+#pragma omp parallel for reduction(+ : count) reduction(min : first) if (tiles.count > 1)
+    for (int64_t i = 0; i < tiles.count; i++) {
+        const ref_tile tile = ref_tile_at(tiles, i);
+        for (int64_t row = 0; row < tile.rows; row++) {
+            const int64_t wrong =
+                count_in_row(ref_window(expected, tile), ref_window(found, tile), row);
+            count += wrong;
+            first = wrong ? ref_min(first, tile.row + row) : first;
+        }
     }
     if (count == 0) {
         return (ref_difference){0};

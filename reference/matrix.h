@@ -1,4 +1,4 @@
-/* Matrices over GF(2) and GF(256) for the trusted side of a check: plain, an entry at a time, and
+/* Matrices over GF(2) and GF(256) for the trusted side of a check: plain, and
  * with no code from the library. Bits past a row's last entry are never read as data or changed. */
 #pragma once
 
@@ -50,6 +50,14 @@ static inline ref_matrix ref_rows(ref_matrix m, int64_t first, int64_t count)
 {
     m.data = ref_row(m, first);
     m.rows = count;
+    return m;
+}
+
+/* `first` is a multiple of 8. */
+static inline ref_matrix ref_columns(ref_matrix m, int64_t first, int64_t count)
+{
+    m.data += first * m.field.bits / 8;
+    m.cols = count;
     return m;
 }
 

@@ -1,6 +1,7 @@
 #include "problems/common/field.h"
 
 #include "problems/common/random.h"
+#include "reference/tiles.h"
 #include "support/memory.h"
 
 #include <inttypes.h>
@@ -51,22 +52,29 @@ assay_gf256_matrix gf256_view(const assay_array *array, int64_t rows)
 
 void field_fill_random(ref_matrix m, uint64_t key)
 {
-#pragma omp parallel for if (m.rows * m.stride > REF_PARALLEL_MIN)
-    for (int64_t row = 0; row < m.rows; row++) {
-        random_bytes(ref_row(m, row), ref_row_bytes(m), key, row);
+    const ref_tiling tiles = ref_cut_in_order(m);
+#pragma omp parallel for if (tiles.count > 1)
+    for (int64_t i = 0; i < tiles.count; i++) {
+        const ref_tile tile = ref_tile_at(tiles, i);
+        const ref_matrix part = ref_window(m, tile);
+        for (int64_t row = 0; row < tile.rows; row++) {
+            random_bytes_from(ref_row(part, row), ref_row_bytes(part), key, tile.row + row,
+                              tile.col * m.field.bits / 8);
+        }
     }
 }
 
 unsigned field_random_nonzero(ref_field field, uint64_t key, int64_t index)
 {
-    return 1 + (unsigned)random_below(key, index, (1 << field.bits) - 1);
+    return field.bits == 1 ? 1 : 1 + (unsigned)random_below(key, index, (1 << field.bits) - 1);
 }
 
 uint64_t *field_probe(int64_t cols, uint64_t key)
 {
     enum { PROBE_STREAM = -1 }; /* no input is drawn from it */
-    uint64_t *probe = allocate((size_t)cols, sizeof *probe);
-    random_bytes(probe, cols * (int64_t)sizeof *probe, random_word(key, PROBE_STREAM), 0);
+    const int64_t words = ref_min(cols, REF_PROBE_WORDS);
+    uint64_t *probe = allocate((size_t)words, sizeof *probe);
+    random_bytes(probe, words * (int64_t)sizeof *probe, random_word(key, PROBE_STREAM), 0);
     return probe;
 }
 

@@ -16,8 +16,14 @@ static inline double random_signed(uint64_t word)
     return (double)(word >> 11) * 0x1p-52 - 1;
 }
 
-/* The start of line `line` of a stream's many lines of bytes. */
-void random_bytes(void *bytes, int64_t count, uint64_t key, int64_t line);
+/* Part of line `line` of a stream's many lines of bytes, from byte `first`, a multiple of 32. */
+void random_bytes_from(void *bytes, int64_t count, uint64_t key, int64_t line, int64_t first);
+
+/* The start of such a line. */
+static inline void random_bytes(void *bytes, int64_t count, uint64_t key, int64_t line)
+{
+    random_bytes_from(bytes, count, key, line, 0);
+}
 
 /* 0 to count - 1 in random order, to be released with free(). */
 int64_t *random_order(uint64_t key, int64_t count);

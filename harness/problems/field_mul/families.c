@@ -1,6 +1,7 @@
 #include "problems/common/field.h"
 #include "problems/common/random.h"
 #include "problems/field_mul/mul.h"
+#include "reference/tiles.h"
 
 typedef struct {
     void (*fill)(ref_matrix m, uint64_t key);
@@ -9,16 +10,27 @@ typedef struct {
 static void fill_sparse(ref_matrix m, uint64_t key)
 {
     enum { ROW_WEIGHT = 3 };
-    for (int64_t i = 0; i < ROW_WEIGHT * m.rows && m.cols > 0; i++) {
-        ref_set(m, i / ROW_WEIGHT, random_below(key, 2 * i, m.cols),
-                field_random_nonzero(m.field, key, 2 * i + 1));
+    const int64_t rows = m.cols > 0 ? m.rows : 0;
+#pragma omp parallel for if (rows > REF_PARALLEL_MIN)
+    for (int64_t row = 0; row < rows; row++) {
+        for (int64_t i = ROW_WEIGHT * row; i < ROW_WEIGHT * (row + 1); i++) {
+            ref_set(m, row, random_below(key, 2 * i, m.cols),
+                    field_random_nonzero(m.field, key, 2 * i + 1));
+        }
     }
 }
 
 static void fill_ones(ref_matrix m, uint64_t key)
 {
     (void)key;
-    memset(m.data, 0xFF, (size_t)(m.rows * m.stride));
+    const ref_tiling tiles = ref_cut_in_order(m);
+#pragma omp parallel for if (tiles.count > 1)
+    for (int64_t i = 0; i < tiles.count; i++) {
+        const ref_matrix part = ref_window(m, ref_tile_at(tiles, i));
+        for (int64_t row = 0; row < part.rows; row++) {
+            memset(ref_row(part, row), 0xFF, (size_t)ref_row_bytes(part));
+        }
+    }
 }
 
 const assay_family mul_families[] = {

@@ -1,8 +1,11 @@
 #include "problems/field_rref/answer.h"
 
+#include "problems/common/batch.h"
 #include "problems/field_rref/certified.h"
+#include "reference/allocate.h"
 #include "support/memory.h"
 
+#include <omp.h>
 #include <stdlib.h>
 
 static ref_matrix matrix_of(const assay_case *of, const assay_array *array, int64_t index)
@@ -27,6 +30,23 @@ member member_of(const assay_case *of, const assay_array *arrays, int64_t index)
                     .pivots = list_of(&arrays[RREF_PIVOTS], index),
                     .rows = list_of(&arrays[RREF_ROWS], index),
                     .status = list_of(&arrays[RREF_STATUSES], index)};
+}
+
+int64_t members_visit(const assay_case *of, bool (*visit)(int64_t index, void *shared),
+                      void *shared)
+{
+    const int64_t count = axis_integer(of, "batch");
+    const int64_t threads = omp_get_max_threads();
+    const int64_t bytes = axis_integer(of, "m") * axis_integer(of, "n") / 8 * field_of(of).bits;
+    /* A few matrices that each have a tile for every thread are better taken in turn. */
+    if (2 * count > threads || bytes < threads * REF_PARALLEL_MIN) {
+        return batch_visit(count, visit, shared);
+    }
+    int64_t index = 0;
+    while (index < count && visit(index, shared)) {
+        index++;
+    }
+    return index;
 }
 
 static void write_nullspace(member to, ref_matrix reduced, const int64_t *pivots, int64_t rank)
@@ -105,7 +125,7 @@ knowledge *knowledge_create(const assay_array *arrays)
     for (int i = 0; i < RREF_ARRAYS; i++) {
         known->arrays[i] = arrays[i];
         if (arrays[i].use == ASSAY_OUTPUT) {
-            known->arrays[i].data = allocate((size_t)arrays[i].rows, (size_t)arrays[i].stride);
+            known->arrays[i].data = ref_allocate(arrays[i].rows, arrays[i].stride);
         }
     }
     return known;
@@ -124,19 +144,31 @@ void rref_release(void *state)
 
 bool rref_suits_flint(const assay_case *of)
 {
+    /* Entries copied into FLINT's matrices and back in a second, which is most of a thin case. */
+    const double entry_rate = field_of(of).bits == 1 ? 2e8 : 5e6;
     const double rate = field_of(of).bits == 1 ? FLINT_GF2_RREF_RATE : FLINT_GF256_RREF_RATE;
-    return rref_work(of) / rate <= FLINT_BUDGET_SECONDS;
+    const double entries = assay_case_value(of, "m").real * assay_case_value(of, "n").real *
+                           assay_case_value(of, "batch").real;
+    return rref_work(of) / rate + entries / entry_rate <= FLINT_BUDGET_SECONDS;
+}
+
+static bool repays_certificate(const assay_case *of)
+{
+    /* Below this, plain elimination costs no more than a certificate. */
+    enum { CERTIFIED_MIN = 1024 };
+    return axis_integer(of, "m") >= CERTIFIED_MIN && axis_integer(of, "n") >= CERTIFIED_MIN;
 }
 
 judge rref_judge(const assay_case *of)
 {
-    /* Below this, plain elimination costs no more than a certificate. */
-    enum { CERTIFIED_MIN = 1024 };
     if (rref_suits_flint(of)) {
         return (judge){"flint", ref_flint_reduce};
     }
-    const bool large =
-        axis_integer(of, "m") >= CERTIFIED_MIN && axis_integer(of, "n") >= CERTIFIED_MIN;
-    return large && !of->family ? (judge){"certificate", certified_reduce}
-                                : (judge){"elimination", ref_plain_reduce};
+    return repays_certificate(of) && !of->family ? (judge){"certificate", certified_reduce}
+                                                 : (judge){"elimination", ref_plain_reduce};
+}
+
+ref_reducer *rref_quickest_reducer(const assay_case *of)
+{
+    return repays_certificate(of) ? certified_reduce : rref_judge(of).reduce;
 }

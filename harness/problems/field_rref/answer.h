@@ -14,7 +14,11 @@ typedef struct {
 
 member member_of(const assay_case *of, const assay_array *arrays, int64_t index);
 
-/* A whole batch, for batch_visit. */
+/* As batch_visit, over the case's matrices. */
+int64_t members_visit(const assay_case *of, bool (*visit)(int64_t index, void *shared),
+                      void *shared);
+
+/* A whole batch, for members_visit. */
 typedef struct {
     const assay_case *of;
     const assay_array *arrays;
@@ -45,3 +49,6 @@ typedef struct {
 } judge;
 
 judge rref_judge(const assay_case *of);
+
+/* For the parts of a case that its check is not named after. */
+ref_reducer *rref_quickest_reducer(const assay_case *of);

@@ -2,7 +2,6 @@
  * FLINT where that is affordable, else from how the input was planted, else from plain elimination
  * or, for a user's large matrix, a certificate. A large inverse is certified by Freivalds' test
  * instead. */
-#include "problems/common/batch.h"
 #include "problems/field_rref/answer.h"
 
 #include <inttypes.h>
@@ -44,7 +43,7 @@ static bool rows_are_independent(int64_t index, void *shared)
     for (int64_t i = 0; i < rank; i++) {
         ref_copy_entries(chosen, i, 0, found.a, found.rows[i], 0, chosen.cols);
     }
-    const bool independent = rref_judge(all->of).reduce(chosen) == rank;
+    const bool independent = rref_quickest_reducer(all->of)(chosen) == rank;
     ref_free(chosen);
     return independent;
 }
@@ -53,7 +52,7 @@ static bool rows_are_independent(int64_t index, void *shared)
 static void check_rows(const assay_case *of, const assay_array *after, assay_verdict *verdict)
 {
     const int64_t count = axis_integer(of, "batch");
-    const int64_t first = batch_visit(count, rows_are_independent, &(members){of, after});
+    const int64_t first = members_visit(of, rows_are_independent, &(members){of, after});
     if (first < count) {
         verdict->error = 1;
         snprintf(verdict->note, sizeof verdict->note,
@@ -91,7 +90,7 @@ static bool is_inverse(int64_t index, void *shared)
 static void check_inverses(const assay_case *of, const assay_array *after, assay_verdict *verdict)
 {
     const int64_t count = axis_integer(of, "batch");
-    const int64_t first = batch_visit(count, is_inverse, &(members){of, after});
+    const int64_t first = members_visit(of, is_inverse, &(members){of, after});
     field_judge(verdict, "freivalds", "(A X)",
                 first < count ? certify_inverse(of, after, first) : (ref_difference){0});
 }
@@ -127,7 +126,7 @@ void rref_check(const assay_case *of, const assay_array *before, const assay_arr
         return;
     }
     if (!known->source) {
-        batch_visit(axis_integer(of, "batch"), work_out, &(members){of, known->arrays});
+        members_visit(of, work_out, &(members){of, known->arrays});
         known->source = rref_judge(of).name;
     }
     const assay_array *result = &after[RREF_RESULT];

@@ -1,4 +1,3 @@
-#include "problems/common/batch.h"
 #include "problems/common/random.h"
 #include "problems/field_rref/answer.h"
 #include "problems/field_rref/certified.h"
@@ -50,9 +49,14 @@ const assay_family gf256_rref_families[] = {
 
 enum { DRAW_A, DRAW_B };
 
-/* Row i of `to` becomes that of `from` times a factor, random unless `key` is NULL. */
+/* Row i of `to`, which starts as zeros, becomes that of `from` times a factor, random unless `key`
+ * is NULL. */
 static void scale_rows(ref_matrix to, ref_matrix from, const uint64_t *key)
 {
+    if (to.field.bits == 1) {
+        ref_copy(to, 0, from);
+        return;
+    }
 #pragma omp parallel for if (to.rows * to.cols > REF_PARALLEL_MIN)
     for (int64_t row = 0; row < to.rows; row++) {
         const unsigned factor = key ? field_random_nonzero(to.field, *key, row) : 1;
@@ -62,16 +66,24 @@ static void scale_rows(ref_matrix to, ref_matrix from, const uint64_t *key)
     }
 }
 
-/* A binary matrix has the same reduced form over GF(256), however its rows are scaled. */
-static planted from_closed_form(ref_matrix a, const recipe *how, uint64_t key)
+/* What every matrix of a batch is made from. A binary matrix has the same reduced form over
+ * GF(256), however its rows are scaled. */
+typedef struct {
+    ref_matrix matrix;
+    planted answer;
+} closed_form;
+
+static closed_form closed_form_of(const assay_case *of, const recipe *how)
 {
-    const ref_matrix form = ref_zeros(how->over_gf256 ? a.field : REF_GF2, a.rows, a.cols);
-    how->closed_form(form);
-    scale_rows(a, form, &key);
-    const planted out = {ref_zeros(a.field, a.rows, a.cols), ref_plain_reduce(form), true};
-    scale_rows(out.reduced, form, NULL);
-    ref_free(form);
-    return out;
+    const int64_t m = axis_integer(of, "m");
+    const int64_t n = axis_integer(of, "n");
+    const ref_matrix matrix = ref_zeros(how->over_gf256 ? field_of(of) : REF_GF2, m, n);
+    how->closed_form(matrix);
+    const ref_matrix reduced = ref_clone(matrix);
+    const planted answer = {ref_zeros(field_of(of), m, n), ref_plain_reduce(reduced), true};
+    scale_rows(answer.reduced, reduced, NULL);
+    ref_free(reduced);
+    return (closed_form){matrix, answer};
 }
 
 /* Chooses a solution whose free variables are zero, and sets B to suit. */
@@ -88,6 +100,7 @@ typedef struct {
     const assay_case *of;
     const assay_array *arrays;
     recipe how;
+    closed_form shared;  /* if the recipe has one */
     atomic_bool certain; /* the outputs are filled in, unless they are inverses */
     atomic_bool invertible;
 } making;
@@ -112,12 +125,13 @@ static bool make_member(int64_t index, void *shared)
     making *all = shared;
     const member to = member_of(all->of, all->arrays, index);
     const uint64_t key = random_word(all->of->seed, index);
-    planted form;
+    const uint64_t key_of_a = random_word(key, DRAW_A);
+    planted form = all->shared.answer;
     bool right = true;
     if (all->how.closed_form) {
-        form = from_closed_form(to.a, &all->how, random_word(key, DRAW_A));
+        scale_rows(to.a, all->shared.matrix, &key_of_a);
     } else {
-        right = plant(&form, to.a, varied(all, index), random_word(key, DRAW_A));
+        right = plant(&form, to.a, varied(all, index), key_of_a);
     }
     if (!form.certain) {
         all->certain = false;
@@ -132,11 +146,13 @@ static bool make_member(int64_t index, void *shared)
     } else if (all->how.random_b || index == 1) {
         /* So a batch shows that a system without a solution leaves the others alone. */
         field_fill_random(to.b, random_word(key, DRAW_B));
-        answer_by(ref_plain_reduce, to);
+        answer_by(all->how.random_b ? ref_plain_reduce : rref_quickest_reducer(all->of), to);
     } else {
         right = right && plant_solution(to, form, random_word(key, DRAW_B));
     }
-    ref_free(form.reduced);
+    if (!all->how.closed_form) {
+        ref_free(form.reduced);
+    }
     return right;
 }
 
@@ -150,7 +166,13 @@ const char *rref_generate(const assay_case *of, const assay_array *arrays, void 
         how->kind = how->kind == C_RANDOM ? C_PRODUCT_OF_TRIANGLES : how->kind;
     }
     const int64_t count = axis_integer(of, "batch");
-    if (batch_visit(count, make_member, &all) < count) {
+    if (all.how.closed_form && count > 0) {
+        all.shared = closed_form_of(of, &all.how);
+    }
+    const bool right = members_visit(of, make_member, &all) == count;
+    ref_free(all.shared.matrix);
+    ref_free(all.shared.answer.reduced);
+    if (!right) {
         return "the library's CPU product failed, or was wrong, while making the input";
     }
     if (all.certain && !rref_suits_flint(of)) {

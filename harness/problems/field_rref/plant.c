@@ -2,6 +2,8 @@
 
 #include "problems/common/random.h"
 #include "problems/field_rref/certified.h"
+#include "problems/field_rref/interleave.h"
+#include "reference/tiles.h"
 #include "support/memory.h"
 
 #include <stdlib.h>
@@ -111,33 +113,32 @@ static bool fill_c(ref_matrix c, c_kind kind, uint64_t key)
 }
 
 /* The pivot columns in order, and one more entry that holds `cols`. They lie among the first
- * `span`. */
+ * `span`. A column's draw does not depend on the choices before it, so a block is drawn at once. */
 static int64_t *choose_pivots(int64_t rank, int64_t span, int64_t cols, uint64_t key)
 {
     int64_t *pivots = allocate((size_t)rank + 1, sizeof *pivots);
-    for (int64_t col = 0, chosen = 0; chosen < rank; col++) {
-        if (span - col == rank - chosen || random_below(key, col, span - col) < rank - chosen) {
-            pivots[chosen++] = col;
+    int64_t *draws = allocate((size_t)ref_min(span, REF_PARALLEL_MIN), sizeof *draws);
+    for (int64_t first = 0, chosen = 0; chosen < rank; first += REF_PARALLEL_MIN) {
+        const int64_t count = ref_min(span - first, REF_PARALLEL_MIN);
+#pragma omp parallel for if (span > REF_PARALLEL_MIN)
+        for (int64_t i = 0; i < count; i++) {
+            draws[i] = random_below(key, first + i, span - first - i);
+        }
+        for (int64_t i = 0; i < count; i++) {
+            if (draws[i] < rank - chosen) {
+                pivots[chosen++] = first + i;
+            }
         }
     }
     pivots[rank] = cols;
+    free(draws);
     return pivots;
 }
 
-/* The free columns of R, side by side. Row i is zero in those to the left of its pivot. */
-static void fill_free(ref_matrix f, const int64_t *pivots, planting how, uint64_t key)
+/* Two entries in each of the tile's columns, in rows whose pivots lie to its left. */
+static void fill_sparse_free(ref_matrix f, ref_tile tile, const int64_t *pivots, uint64_t key)
 {
-    if (how.zero_free_columns) {
-        return;
-    }
-    if (how.kind != C_SPARSE) {
-        field_fill_random(f, key);
-        for (int64_t row = 0; row < f.rows; row++) {
-            clear_entries(f, row, 0, pivots[row] - row);
-        }
-        return;
-    }
-    for (int64_t i = 0, earlier = 0; i < 2 * f.cols; i++) {
+    for (int64_t i = 2 * tile.col, earlier = 0; i < 2 * (tile.col + tile.cols); i++) {
         while (earlier < f.rows && pivots[earlier] - earlier <= i / 2) {
             earlier++;
         }
@@ -148,40 +149,24 @@ static void fill_free(ref_matrix f, const int64_t *pivots, planting how, uint64_
     }
 }
 
-/* Consecutive pivot columns, and the free ones just before them. */
-typedef struct {
-    int64_t frees, pivots;
-} stretch;
-
-/* Deals the columns of two matrices into the pivot and free columns of `to`. The first may be
- * absent. */
-static void interleave(ref_matrix to, ref_matrix pivot_part, ref_matrix free_part,
-                       const int64_t *pivots, int64_t rank)
+/* The free columns of R, side by side. Row i is zero in those to the left of its pivot. */
+static void fill_free(ref_matrix f, const int64_t *pivots, planting how, uint64_t key)
 {
-    stretch *stretches = allocate((size_t)rank + 1, sizeof *stretches);
-    int64_t count = 0;
-    for (int64_t i = 0; i <= rank; i++) {
-        const int64_t gap = pivots[i] - (i ? pivots[i - 1] + 1 : 0);
-        if (i == 0 || gap > 0) {
-            stretches[count++].frees = gap;
-        }
-        stretches[count - 1].pivots += i < rank;
+    if (how.zero_free_columns || f.rows == 0) {
+        return;
     }
-#pragma omp parallel for if (free_part.rows * to.stride > REF_PARALLEL_MIN)
-    for (int64_t row = 0; row < free_part.rows; row++) {
-        stretch done = {0};
-        for (const stretch *s = stretches; s < stretches + count; s++) {
-            ref_copy_entries(to, row, done.frees + done.pivots, free_part, row, done.frees,
-                             s->frees);
-            done.frees += s->frees;
-            if (pivot_part.data) {
-                ref_copy_entries(to, row, done.frees + done.pivots, pivot_part, row, done.pivots,
-                                 s->pivots);
-            }
-            done.pivots += s->pivots;
+    if (how.kind != C_SPARSE) {
+        field_fill_random(f, key);
+        for (int64_t row = 0; row < f.rows; row++) {
+            clear_entries(f, row, 0, pivots[row] - row);
         }
+        return;
     }
-    free(stretches);
+    const ref_tiling tiles = ref_cut(f, f.rows, REF_PARALLEL_MIN);
+#pragma omp parallel for if (tiles.count > 1)
+    for (int64_t i = 0; i < tiles.count; i++) {
+        fill_sparse_free(f, ref_tile_at(tiles, i), pivots, key);
+    }
 }
 
 bool plant(planted *out, ref_matrix a, planting how, uint64_t key)
@@ -198,7 +183,7 @@ bool plant(planted *out, ref_matrix a, planting how, uint64_t key)
     fill_free(f, pivots, how, random_word(key, DRAW_FREE));
     const bool right = fill_c(c, how.kind, random_word(key, DRAW_C)) &&
                        (how.zero_free_columns || certified_multiply(free_columns, c, f, key));
-    interleave(a, c, free_columns, pivots, rank);
+    interleave_columns(a, c, free_columns, pivots);
     ref_free(free_columns);
     ref_free(c);
 
@@ -207,7 +192,7 @@ bool plant(planted *out, ref_matrix a, planting how, uint64_t key)
     *out = (planted){.reduced = ref_zeros(a.field, a.rows, a.cols),
                      .rank = rank,
                      .certain = !by_chance || (random_rows - rank) * a.field.bits >= MARGIN_BITS};
-    interleave(out->reduced, (ref_matrix){0}, f, pivots, rank);
+    interleave_columns(out->reduced, (ref_matrix){0}, f, pivots);
     for (int64_t i = 0; i < rank; i++) {
         ref_set(out->reduced, i, pivots[i], 1);
     }
