@@ -4,6 +4,7 @@
 #include "engine/gpu.h"
 #include "engine/host.h"
 #include "engine/input_source.h"
+#include "engine/staged.h"
 #include "engine/verdict.h"
 #include "support/clock.h"
 
@@ -116,7 +117,7 @@ bool bench_use_gpu(bench *b)
             release_memory(b, CUDA);
             return false;
         }
-        gpu_copy(input->pristine[CUDA], input->pristine[HOST], b->map.bytes);
+        staged_upload(input->pristine[CUDA], input->pristine[HOST], b->map.bytes);
     }
     return true;
 }
@@ -132,10 +133,11 @@ void bench_restore(bench *b, assay_memory memory, int input, bool warm, assay_ar
     image_arrays(arrays, &b->map, b->work[memory]);
 }
 
-static assay_verdict judge_on_host(bench *b, bench_input *input)
+static assay_verdict judge_on_host(bench *b, bench_input *input, bool inputs_kept)
 {
     assay_verdict verdict = verdict_unchecked();
-    if (!image_is_intact(&b->map, input->pristine[HOST], b->work[HOST], verdict.note)) {
+    if (!image_is_intact(&b->map, input->pristine[HOST], b->work[HOST], inputs_kept,
+                         verdict.note)) {
         snprintf(verdict.check, sizeof verdict.check, "guard");
         verdict.error = 1;
         return verdict;
@@ -144,6 +146,10 @@ static assay_verdict judge_on_host(bench *b, bench_input *input)
     assay_array after[ASSAY_MAX_ARRAYS];
     image_arrays(before, &b->map, input->pristine[HOST]);
     image_arrays(after, &b->map, b->work[HOST]);
+    /* The inputs are unchanged, so those on the GPU need not have been fetched. */
+    for (int i = 0; i < ASSAY_MAX_ARRAYS; i++) {
+        after[i] = after[i].use == ASSAY_INPUT ? before[i] : after[i];
+    }
     b->of->problem->check(&input->of, before, after, &input->state, &verdict);
     return verdict;
 }
@@ -173,12 +179,10 @@ static assay_verdict judge(bench *b, assay_memory memory, int input_index)
         }
     }
     if (memory == ASSAY_MEMORY_CUDA) {
-        /* The host's copy of the inputs comes faster than the GPU's. */
         const size_t same = inputs_kept ? b->map.fixed_bytes : 0;
-        host_copy(b->work[HOST], input->pristine[HOST], same);
-        gpu_copy(b->work[HOST] + same, work + same, b->map.bytes - same);
+        staged_download(b->work[HOST] + same, work + same, b->map.bytes - same);
     }
-    assay_verdict verdict = judge_on_host(b, input);
+    assay_verdict verdict = judge_on_host(b, input, inputs_kept);
     if (input_index > 0 && !b->of->family) {
         const assay_verdict plain = verdict;
         snprintf(verdict.note, sizeof verdict.note, "on the altered copy of the input, %.220s",
@@ -225,8 +229,10 @@ void bench_fetch(const bench *b, assay_memory memory, const assay_array *to)
 double bench_transfer_seconds(bench *b)
 {
     enum { TRIES = 2 };
+    /* A first try pays for the driver's start, which is lost in one that takes longer than this. */
+    const double long_enough = 0.02;
     double least = INFINITY;
-    for (int attempt = 0; attempt < TRIES; attempt++) {
+    for (int attempt = 0; attempt < TRIES && (attempt == 0 || least < long_enough); attempt++) {
         gpu_wait();
         const double start = clock_now();
         for (int i = 0; i < ASSAY_MAX_ARRAYS; i++) {

@@ -18,8 +18,13 @@ void *gpu_stream(void);
 void *gpu_allocate(size_t bytes);
 void gpu_free(void *data);
 
-/* In any direction. The bytes have arrived on return if they go to the host. */
+/* In any direction. The bytes have arrived on return if they go to pageable host memory. */
 void gpu_copy(void *to, const void *from, size_t bytes);
+
+/* Pinned host memory, in two buffers. Copies to and from it run at the bus's speed, and are only
+ * queued: gpu_wait ends them. */
+enum { GPU_STAGING_BYTES = 16 << 20 };
+void *gpu_staging(int buffer);
 
 /* `bytes` is a multiple of 16. */
 bool gpu_equal(const void *a, const void *b, size_t bytes);

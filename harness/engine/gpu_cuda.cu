@@ -14,6 +14,7 @@ static struct {
     int *differs;
     uint4 *zeros; /* twice the size of L2 */
     size_t zero_bytes;
+    char *staging;
 } gpu;
 
 static bool note(cudaError_t error)
@@ -53,6 +54,7 @@ const char *gpu_open(void)
         note(cudaEventCreate(&gpu.stop));
         note(cudaMalloc(&gpu.differs, sizeof *gpu.differs));
         note(cudaMalloc(&gpu.zeros, gpu.zero_bytes));
+        note(cudaMallocHost(&gpu.staging, 2 * size_t(GPU_STAGING_BYTES)));
         note(cudaMemset(gpu.zeros, 0, gpu.zero_bytes));
         gpu_flush_cache();
         gpu_wait();
@@ -90,6 +92,11 @@ void gpu_free(void *data)
 void gpu_copy(void *to, const void *from, size_t bytes)
 {
     note(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, gpu.stream));
+}
+
+void *gpu_staging(int buffer)
+{
+    return gpu.staging + buffer * size_t(GPU_STAGING_BYTES);
 }
 
 bool gpu_equal(const void *a, const void *b, size_t bytes)

@@ -30,6 +30,12 @@ void gpu_copy(void *to, const void *from, size_t bytes)
     abort();
 }
 
+void *gpu_staging(int buffer)
+{
+    (void)buffer;
+    abort();
+}
+
 bool gpu_equal(const void *a, const void *b, size_t bytes)
 {
     (void)a, (void)b, (void)bytes;

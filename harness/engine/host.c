@@ -38,6 +38,14 @@ void host_copy(void *to, const void *from, size_t bytes)
     }
 }
 
+void host_fill(void *data, int byte, size_t bytes)
+{
+#pragma omp parallel for if (bytes > PARALLEL_MIN)
+    for (size_t offset = 0; offset < bytes; offset += CHUNK) {
+        memset((char *)data + offset, byte, chunk_at(offset, bytes));
+    }
+}
+
 bool host_equal(const void *a, const void *b, size_t bytes)
 {
     bool equal = true;

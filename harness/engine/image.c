@@ -59,7 +59,7 @@ typedef struct {
 } zone;
 
 /* The zone before a row, or after the last if `row` is the number of rows. */
-static zone zone_before(const image_map *map, int index, int64_t row)
+static inline zone zone_before(const image_map *map, int index, int64_t row)
 {
     const assay_array *array = &map->layout->arrays[index];
     const size_t start = map->offsets[index];
@@ -74,27 +74,76 @@ static zone zone_before(const image_map *map, int index, int64_t row)
                   end};
 }
 
-static unsigned zone_mask(zone z, size_t byte)
+/* The bits of its first byte that a zone has. */
+static unsigned first_mask(zone z)
 {
-    return byte == z.first_bit / 8 ? 0xFFU << z.first_bit % 8 & 0xFF : 0xFF;
+    return 0xFFU << z.first_bit % 8 & 0xFF;
+}
+
+static uint8_t noise_at(size_t byte, int turn)
+{
+    return (uint8_t)(byte * 0x9E3779B97F4A7C15 >> 56 ^ (turn % 2 ? 0xFF : 0));
 }
 
 static void fill_zone(uint8_t *image, zone z, int turn)
 {
-    for (size_t byte = z.first_bit / 8; byte < z.end; byte++) {
-        const unsigned noise = (unsigned)(byte * 0x9E3779B97F4A7C15 >> 56) ^ (turn % 2 ? 0xFF : 0);
-        image[byte] ^= (uint8_t)((image[byte] ^ noise) & zone_mask(z, byte));
+    const size_t first = z.first_bit / 8;
+    if (first < z.end) {
+        image[first] ^= (uint8_t)((image[first] ^ noise_at(first, turn)) & first_mask(z));
+    }
+    for (size_t byte = first + 1; byte < z.end; byte++) {
+        image[byte] = noise_at(byte, turn);
     }
 }
 
-static bool has_gaps(const assay_array *array)
+static bool zone_is_intact(const uint8_t *before, const uint8_t *after, zone z)
 {
-    return array->cols * array->bits < 8 * array->stride;
+    const size_t first = z.first_bit / 8;
+    return first >= z.end || (!((before[first] ^ after[first]) & first_mask(z)) &&
+                              !memcmp(before + first + 1, after + first + 1, z.end - first - 1));
 }
 
-static bool is_large(const assay_array *array)
+/* The zones at an array's two ends may be far longer than those between its rows, so threads share
+ * them in parts. */
+static size_t count_parts(zone z)
 {
-    return array->rows * array->stride > PARALLEL_MIN;
+    return (z.end - z.first_bit / 8) / PARALLEL_MIN + 1;
+}
+
+static zone part_of(zone z, size_t index)
+{
+    const size_t first = z.first_bit / 8 + index * PARALLEL_MIN;
+    return (zone){index ? 8 * first : z.first_bit,
+                  first + PARALLEL_MIN < z.end ? first + PARALLEL_MIN : z.end};
+}
+
+static void fill_end(uint8_t *image, zone z, int turn)
+{
+#pragma omp parallel for if (count_parts(z) > 1)
+    for (size_t i = 0; i < count_parts(z); i++) {
+        fill_zone(image, part_of(z, i), turn);
+    }
+}
+
+static bool end_is_intact(const uint8_t *before, const uint8_t *after, zone z)
+{
+    bool intact = true;
+#pragma omp parallel for reduction(&& : intact) if (count_parts(z) > 1)
+    for (size_t i = 0; i < count_parts(z); i++) {
+        intact = intact && zone_is_intact(before, after, part_of(z, i));
+    }
+    return intact;
+}
+
+/* The rows from 1 up to this one have a zone before them. */
+static int64_t end_of_gaps(const assay_array *array)
+{
+    return array->cols * array->bits < 8 * array->stride ? array->rows : 0;
+}
+
+static bool has_many_gaps(const assay_array *array)
+{
+    return end_of_gaps(array) * array->stride > PARALLEL_MIN;
 }
 
 void image_seal(const image_map *map, uint8_t *image, int turn)
@@ -106,26 +155,16 @@ void image_seal(const image_map *map, uint8_t *image, int turn)
         if (!array->use) {
             continue;
         }
-        const size_t row_bytes = (size_t)(array->cols * array->bits + 7) / 8;
-#pragma omp parallel for if (is_large(array))
-        for (int64_t row = 0; row < array->rows; row++) {
-            if (array->use == ASSAY_OUTPUT) {
-                memset(image + map->offsets[i] + row * array->stride, poison, row_bytes);
-            }
-            fill_zone(image, zone_before(map, i, row + 1), turn);
+        if (array->use == ASSAY_OUTPUT) {
+            host_fill(image + map->offsets[i], poison, (size_t)(array->rows * array->stride));
         }
-        fill_zone(image, zone_before(map, i, 0), turn);
-    }
-}
-
-static bool zone_is_intact(const uint8_t *before, const uint8_t *after, zone z)
-{
-    for (size_t byte = z.first_bit / 8; byte < z.end; byte++) {
-        if ((before[byte] ^ after[byte]) & zone_mask(z, byte)) {
-            return false;
+        fill_end(image, zone_before(map, i, 0), turn);
+#pragma omp parallel for if (has_many_gaps(array))
+        for (int64_t row = 1; row < end_of_gaps(array); row++) {
+            fill_zone(image, zone_before(map, i, row), turn);
         }
+        fill_end(image, zone_before(map, i, array->rows), turn);
     }
-    return true;
 }
 
 /* The first row before which the zone has changed, or INT64_MAX. */
@@ -133,10 +172,14 @@ static int64_t first_broken_zone(const image_map *map, int index, const uint8_t 
                                  const uint8_t *after)
 {
     const assay_array *array = &map->layout->arrays[index];
-    const int64_t step = has_gaps(array) || array->rows == 0 ? 1 : array->rows;
-    int64_t first = INT64_MAX;
-#pragma omp parallel for reduction(min : first) if (step == 1 && is_large(array))
-    for (int64_t row = 0; row <= array->rows; row += step) {
+    if (!end_is_intact(before, after, zone_before(map, index, 0))) {
+        return 0;
+    }
+    int64_t first = end_is_intact(before, after, zone_before(map, index, array->rows))
+                        ? INT64_MAX
+                        : array->rows;
+#pragma omp parallel for reduction(min : first) if (has_many_gaps(array))
+    for (int64_t row = 1; row < end_of_gaps(array); row++) {
         if (row < first && !zone_is_intact(before, after, zone_before(map, index, row))) {
             first = row;
         }
@@ -173,10 +216,13 @@ static bool array_is_intact(const image_map *map, int index, const uint8_t *befo
     return false;
 }
 
-bool image_is_intact(const image_map *map, const uint8_t *before, const uint8_t *after, char *note)
+bool image_is_intact(const image_map *map, const uint8_t *before, const uint8_t *after,
+                     bool inputs_kept, char *note)
 {
     for (int i = 0; i < ASSAY_MAX_ARRAYS; i++) {
-        if (map->layout->arrays[i].use && !array_is_intact(map, i, before, after, note)) {
+        const assay_use use = map->layout->arrays[i].use;
+        if (use && !(use == ASSAY_INPUT && inputs_kept) &&
+            !array_is_intact(map, i, before, after, note)) {
             return false;
         }
     }

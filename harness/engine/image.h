@@ -23,5 +23,7 @@ void image_arrays(assay_array *arrays, const image_map *map, void *base);
  * and even `turn`, so that no constant can be written there unseen. */
 void image_seal(const image_map *map, uint8_t *image, int turn);
 
-/* Whether `after` differs from `before` only in entries of outputs. If not, `note` says where. */
-bool image_is_intact(const image_map *map, const uint8_t *before, const uint8_t *after, char *note);
+/* Whether `after` differs from `before` only in entries of outputs. If not, `note` says where. With
+ * `inputs_kept`, the first halves are known to be equal, and are not read. */
+bool image_is_intact(const image_map *map, const uint8_t *before, const uint8_t *after,
+                     bool inputs_kept, char *note);
