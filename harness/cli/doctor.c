@@ -43,7 +43,7 @@ bool command_doctor(int argc, char **argv, failure *why)
         if (*here.no_gpu) {
             printf("  %s\n", here.no_gpu);
         }
-        puts("ceilings (on the CPU, for one thread)");
+        puts("ceilings (on the CPU, for one thread unless the method says otherwise)");
         for (const ceiling *c = here.ceilings; c < here.ceilings + here.ceiling_count; c++) {
             printf("  %-4s %-15s %.3e %-7s %s\n", device_name(c->device), c->name, c->rate, c->unit,
                    c->method);

@@ -62,29 +62,34 @@ static void add_field_ceilings(machine *here, void (*burst)(void), int bytes, co
     machine_add_ceiling(here, "gf256", ASSAY_MEMORY_HOST, rate, "madd/s", method);
 }
 
-static void add_memory_ceiling(machine *here)
+/* Each thread copies one half of its own part onto the other, which starts out of the caches. */
+static void add_memory_ceiling(machine *here, const char *name, int threads, const char *method)
 {
     enum { HALF = 8 << 20, COPIES = 4 };
-    char *block = host_allocate((size_t)2 * HALF);
+    const size_t bytes = (size_t)threads * 2 * HALF;
+    char *block = host_allocate(bytes);
     if (!block) {
         return;
     }
-    memset(block, 1, (size_t)2 * HALF);
+    host_fill(block, 1, bytes);
     double least = INFINITY;
     for (int i = 0; i < COPIES; i++) {
-        host_flush_cache(block, (size_t)2 * HALF);
+        host_flush_cache(block, bytes);
         const double start = clock_now();
-        memcpy(block, block + HALF, HALF);
+#pragma omp parallel for if (threads > 1)
+        for (size_t part = 0; part < bytes; part += (size_t)2 * HALF) {
+            memcpy(block + part, block + part + HALF, HALF);
+        }
         least = fmin(least, clock_now() - start);
     }
-    host_free(block, (size_t)2 * HALF);
-    machine_add_ceiling(here, "memory", ASSAY_MEMORY_HOST, 2 * HALF / least, "B/s",
-                        "a copy, counting bytes read and written");
+    host_free(block, bytes);
+    machine_add_ceiling(here, name, ASSAY_MEMORY_HOST, (double)bytes / least, "B/s", method);
 }
 
 void measure_cpu(machine *here)
 {
-    add_memory_ceiling(here);
+    add_memory_ceiling(here, "memory", 1, "a copy, counting bytes read and written");
+    add_memory_ceiling(here, "memory-all", here->threads, "that copy on all threads at once");
 #ifdef __x86_64__
     if (__builtin_cpu_supports("gfni") && __builtin_cpu_supports("avx512bw")) {
         add_field_ceilings(here, affine_64, 64, "GF2P8AFFINEQB on 64 bytes");

@@ -12,7 +12,7 @@ enum { MAX_CEILINGS = 16 };
 typedef struct {
     char name[16];
     assay_memory device;
-    double rate; /* a second; on the CPU, for one thread */
+    double rate; /* a second; on the CPU, for one thread, but for "memory-all" */
     char unit[16];
     char method[96];
 } ceiling;

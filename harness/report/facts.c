@@ -59,7 +59,7 @@ sheet facts_sheet(const source *folders, size_t count)
     sheet page = {.name = format_text("machine"), .title = format_text("Machine and build")};
     words_take(&page.notes,
                format_text("Ceilings are in multiply-adds, bytes or rounds a second, and on "
-                           "the CPU for one thread."));
+                           "the CPU for one thread, except memory-all."));
     sheet_add_heading(&page, "fact", "");
     facts *known = allocate(count, sizeof *known);
     words names = {0};

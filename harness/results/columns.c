@@ -3,10 +3,12 @@
 #include "engine/case_files.h"
 #include "engine/column_names.h"
 #include "engine/statistics.h"
+#include "machine/roofline.h"
 #include "support/memory.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <strings.h>
 
 char *columns_path(const char *folder, const char *problem, table_kind kind)
 {
@@ -22,6 +24,16 @@ static void add_names(table_record *header, const char *names)
     free(copy);
 }
 
+static bool has_bytes_column(const problem_case *of)
+{
+    for (size_t i = 0; i < of->value_count; i++) {
+        if (strcasecmp(of->values[i].axis, BYTES_COLUMN) == 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
 table_record columns_header(const problem_case *of, table_kind kind)
 {
     table_record header = {0};
@@ -31,6 +43,9 @@ table_record columns_header(const problem_case *of, table_kind kind)
     }
     add_names(&header, COLUMNS_AFTER_AXES);
     add_names(&header, kind == TABLE_SAMPLES ? SAMPLE_COLUMNS : ROW_COLUMNS);
+    if (kind == TABLE_ROWS && has_bytes_column(of)) {
+        record_add(&header, BYTES_COLUMN);
+    }
     return header;
 }
 
@@ -73,11 +88,9 @@ static void put_times(FILE *file, const machine *here, const problem_case *of,
             s.median, s.least, s.low, s.high, s.median + result->transfer_seconds, rate);
     table_put_cell(file, of->problem->rate_unit);
     fputc(',', file);
-    const double most =
-        machine_ceiling(here, of->layout.ceiling, row->variant->memory) * row->threads;
-    if (most > 0) {
-        const double work = of->layout.ceiling_work > 0 ? of->layout.ceiling_work : of->layout.work;
-        fprintf(file, "%.6g", s.median > 0 ? work / s.median / most : 0);
+    const double least = roofline_seconds(here, &of->layout, row->variant->memory, row->threads);
+    if (least > 0) {
+        fprintf(file, "%.6g", s.median > 0 ? least / s.median : 0);
     }
 }
 
@@ -105,6 +118,9 @@ static void put_row(FILE *file, const row_origin *origin, const problem_case *of
     }
     fprintf(file, ",%s,", origin->run_id);
     table_put_cell(file, result->verdict.note);
+    if (has_bytes_column(of)) {
+        fprintf(file, of->layout.bytes > 0 ? ",%.0f" : ",", of->layout.bytes);
+    }
     fputs("\r\n", file);
 }
 

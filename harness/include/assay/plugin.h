@@ -99,6 +99,8 @@ typedef struct {
     const char *ceiling;                  /* as `assay doctor` names it; may be NULL */
     double effort;                        /* what time grows with, if that is not `work`; else 0 */
     double ceiling_work;                  /* in the ceiling's unit, if `work` is not; else 0 */
+    /* The least that must be read and written, for the roofline; 0 for no limit from bandwidth. */
+    double bytes;
 } assay_layout;
 
 /* ---- Variants ---- */

@@ -5,6 +5,7 @@
 #include "support/memory.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -14,14 +15,27 @@ ref_field field_of(const assay_case *of)
     return polynomial.axis ? (ref_field){8, (unsigned)polynomial.integer} : REF_GF2;
 }
 
+/* Rows of bits are stored as whole words. */
+static double row_bytes(const assay_array *array)
+{
+    const int64_t bytes =
+        array->bits == 1 ? (array->cols + 63) / 64 * 8 : array->cols * array->bits / 8;
+    return (double)bytes;
+}
+
 const char *field_describe(const assay_case *of, assay_layout *layout)
 {
+    /* However short it is, a row costs about as much as this many bytes of a long one. */
+    const double least_row_bytes = 32;
     const ref_field field = field_of(of);
+    const double byte_cost = field_entry_cost(field) * 8 / field.bits;
     layout->ceiling = field.bits == 1 ? "gf2" : "gf256";
-    const double moving = field_entry_cost(field);
     layout->effort = layout->work;
-    for (int i = 0; i < ASSAY_MAX_ARRAYS; i++) {
-        layout->effort += moving * (double)layout->arrays[i].rows * (double)layout->arrays[i].cols;
+    layout->bytes = 0;
+    for (const assay_array *x = layout->arrays; x < layout->arrays + ASSAY_MAX_ARRAYS; x++) {
+        const double rows = (double)x->rows * (x->use == ASSAY_INPUT_OUTPUT ? 2 : 1);
+        layout->bytes += rows * row_bytes(x);
+        layout->effort += byte_cost * rows * fmax(row_bytes(x), least_row_bytes);
     }
     return ref_is_field(field) ? NULL : "the polynomial is reducible, so it makes no field";
 }

@@ -26,7 +26,8 @@ static inline double field_entry_cost(ref_field field)
     return field.bits == 1 ? 128 : 16;
 }
 
-/* Completes a layout that has its arrays and work. Returns NULL, or why the case has no field. */
+/* Completes a layout that has its arrays and work, with its ceiling, bytes and effort. Returns
+ * NULL, or why the case has no field. */
 const char *field_describe(const assay_case *of, assay_layout *layout);
 
 /* A matrix with the case's entries and padding. */

@@ -44,8 +44,7 @@ static const char *describe(const assay_case *of, assay_layout *layout)
     layout->work = matrices;
     /* Small matrices cost more than their multiply-adds. */
     layout->effort = matrices * pow((double)n + 6, 3) / 3;
-    layout->ceiling = "memory";
-    layout->ceiling_work = matrices * (double)((n * n + 1 + as_log) * size);
+    layout->bytes = matrices * (double)((n * n + 1 + as_log) * size);
     return NULL;
 }
 
