@@ -35,7 +35,7 @@ static void list_variants(const catalog_entry *entry)
     for (size_t i = 0; i < entry->variant_count; i++) {
         const assay_variant *variant = entry->variants[i];
         printf("    %-17s %-10s %s", variant->name, role_name(variant->role),
-               device_name(variant->memory));
+               device_name(variant_device(variant)));
         if (settled && !direct_probe(&usual, variant, &why)) {
             printf("  cannot run here: %s", why.message);
         }

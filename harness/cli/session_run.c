@@ -57,8 +57,8 @@ static void announce(tally *t, const session *asked, const planned_case *planned
     }
     for (size_t i = 0; i < planned->row_count; i++) {
         t->counts[rows[i].status]++;
-        t->skipped_gpu |=
-            planned->rows[i].variant->memory == ASSAY_MEMORY_CUDA && rows[i].status == ROW_SKIP;
+        t->skipped_gpu |= variant_device(planned->rows[i].variant) == ASSAY_MEMORY_CUDA &&
+                          rows[i].status == ROW_SKIP;
         if (rows[i].lacks_memory && !t->lack.status) {
             fail(&t->lack, EXIT_MACHINE_LACKS, "%s: %s", words, rows[i].verdict.note);
         }

@@ -105,9 +105,9 @@ void bench_close(bench *b)
     release_memory(b, CUDA);
 }
 
-bool bench_use_gpu(bench *b)
+bool bench_admit(bench *b, const assay_variant *variant)
 {
-    if (b->work[CUDA]) {
+    if (b->work[variant_memory(variant)]) {
         return true;
     }
     b->work[CUDA] = gpu_allocate(b->map.bytes);
@@ -122,12 +122,15 @@ bool bench_use_gpu(bench *b)
     return true;
 }
 
-void bench_restore(bench *b, assay_memory memory, int input, bool warm, assay_array *arrays)
+void bench_restore(bench *b, const assay_variant *variant, int input, bool warm,
+                   assay_array *arrays)
 {
+    const assay_memory memory = variant_memory(variant);
     memories[memory].copy(b->work[memory], b->inputs[input].pristine[memory], b->map.bytes);
-    if (!warm && memory == ASSAY_MEMORY_CUDA) {
+    if (!warm && variant_device(variant) == ASSAY_MEMORY_CUDA) {
         gpu_flush_cache();
-    } else if (!warm) {
+    }
+    if (!warm && memory == ASSAY_MEMORY_HOST) {
         host_flush_cache(b->work[HOST], b->map.bytes);
     }
     image_arrays(arrays, &b->map, b->work[memory]);
@@ -211,9 +214,9 @@ static void restore_inputs(bench *b, assay_memory memory, int input)
 assay_verdict bench_judge(bench *b, const assay_variant *variant, int input)
 {
     if (variant_is_in_place(variant)) {
-        restore_inputs(b, variant->memory, input);
+        restore_inputs(b, variant_memory(variant), input);
     }
-    return verdict_for(judge(b, variant->memory, input), variant->role);
+    return verdict_for(judge(b, variant_memory(variant), input), variant->role);
 }
 
 void bench_fetch(const bench *b, assay_memory memory, const assay_array *to)

@@ -38,11 +38,13 @@ double bench_host_bytes(const problem_case *of);
 bool bench_open(bench *b, const problem_case *of, failure *why);
 void bench_close(bench *b);
 
-/* Copies the inputs to the GPU, once. False if it has no room. */
-bool bench_use_gpu(bench *b);
+/* Copies the inputs to the GPU, once, if the variant's arrays lie there. False if it has no room.
+ */
+bool bench_admit(bench *b, const assay_variant *variant);
 
-/* Lays out a fresh copy of an input, and gives its arrays. */
-void bench_restore(bench *b, assay_memory memory, int input, bool warm, assay_array *arrays);
+/* Lays out a fresh copy of an input where the variant wants it, and gives its arrays. */
+void bench_restore(bench *b, const assay_variant *variant, int input, bool warm,
+                   assay_array *arrays);
 
 /* Judges what a variant has left since bench_restore, by the bound for its role. */
 assay_verdict bench_judge(bench *b, const assay_variant *variant, int input);

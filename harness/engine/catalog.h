@@ -24,6 +24,18 @@ static inline bool variant_is_in_place(const assay_variant *variant)
     return variant->size > offsetof(assay_variant, in_place) && variant->in_place;
 }
 
+/* These two are ASSAY_MEMORY_HOST or ASSAY_MEMORY_CUDA: where it works, and where its arrays lie.
+ */
+static inline assay_memory variant_device(const assay_variant *variant)
+{
+    return variant->memory == ASSAY_MEMORY_HOST ? ASSAY_MEMORY_HOST : ASSAY_MEMORY_CUDA;
+}
+
+static inline assay_memory variant_memory(const assay_variant *variant)
+{
+    return variant->memory == ASSAY_MEMORY_CUDA ? ASSAY_MEMORY_CUDA : ASSAY_MEMORY_HOST;
+}
+
 typedef struct {
     const assay_problem *problem;
     const assay_variant **variants;

@@ -13,7 +13,7 @@ typedef assay_result call_body(assay_call *call, void *context);
 
 static bool open_device(const assay_variant *variant, failure *why)
 {
-    return variant->memory != ASSAY_MEMORY_CUDA || !gpu_open() ||
+    return variant_device(variant) != ASSAY_MEMORY_CUDA || !gpu_open() ||
            fail(why, EXIT_MACHINE_LACKS, "%s", gpu_open());
 }
 
@@ -70,9 +70,9 @@ typedef struct {
 static assay_result run_on_bench(assay_call *call, void *context)
 {
     guarded_call *g = context;
-    const assay_memory memory = call->variant->memory;
+    const assay_memory memory = variant_memory(call->variant);
     for (int input = 0; input < INPUTS; input++) {
-        bench_restore(&g->bench, memory, input, true, g->arrays);
+        bench_restore(&g->bench, call->variant, input, true, g->arrays);
         const timed_call done = stopwatch_run(call);
         if (done.gpu_error) {
             snprintf(call->note, sizeof call->note, "CUDA: %s", done.gpu_error);
@@ -98,12 +98,12 @@ bool direct_run_guarded(const problem_case *of, const assay_variant *variant,
     if (!open_device(variant, why)) {
         return false;
     }
-    const bool on_gpu = variant->memory == ASSAY_MEMORY_CUDA;
+    const bool on_gpu = variant_device(variant) == ASSAY_MEMORY_CUDA;
     guarded_call g = {.answer = answer, .verdict = verdict};
     const assay_call call = {
         .variant = variant, .arrays = g.arrays, .stream = on_gpu ? gpu_stream() : NULL};
     bool fine = bench_open(&g.bench, of, why) &&
-                (!on_gpu || bench_use_gpu(&g.bench) ||
+                (bench_admit(&g.bench, variant) ||
                  fail(why, EXIT_MACHINE_LACKS, "the arrays do not fit in the GPU's memory"));
     image_arrays(g.arrays, &g.bench.map, NULL);
     fine = fine && call_variant(of, call, run_on_bench, &g, why);

@@ -64,8 +64,8 @@ static bool note_result(runner *r, assay_result result)
 static void open_runner(trial *t, runner *r)
 {
     const assay_variant *variant = r->planned->variant;
-    const bool on_gpu = variant->memory == ASSAY_MEMORY_CUDA;
-    if (on_gpu && (gpu_open() || !bench_use_gpu(&t->bench))) {
+    const bool on_gpu = variant_device(variant) == ASSAY_MEMORY_CUDA;
+    if (on_gpu && (gpu_open() || !bench_admit(&t->bench, variant))) {
         r->outcome->lacks_memory = !gpu_open();
         outcome_end(r->outcome, ROW_SKIP, "%s",
                     gpu_open() ? gpu_open() : "the arrays do not fit in the GPU's memory");
@@ -98,9 +98,8 @@ static void close_runner(trial *t, runner *r)
 /* One call on the next input, judged. */
 static timed_call attempt(trial *t, runner *r)
 {
-    const assay_memory memory = r->planned->variant->memory;
     const int input = r->outcome->calls++ % INPUTS;
-    bench_restore(&t->bench, memory, input, r->planned->warm || !t->timed, r->arrays);
+    bench_restore(&t->bench, r->planned->variant, input, r->planned->warm || !t->timed, r->arrays);
     blame(t, r);
     const timed_call timed = stopwatch_run(&r->call);
     blame(t, NULL);
@@ -207,6 +206,7 @@ bool trial_run(const planned_case *planned, bool timed, outcome *rows, heartbeat
     failure why;
     if (bench_open(&t.bench, &planned->of, &why)) {
         run_rows_on(&t, ASSAY_MEMORY_CUDA, rows);
+        run_rows_on(&t, ASSAY_MEMORY_PAGEABLE, rows);
         run_rows_on(&t, ASSAY_MEMORY_HOST, rows);
     } else {
         for (outcome *row = rows; row < rows + planned->row_count; row++) {

@@ -241,10 +241,10 @@ bool vet_variant(const assay_variant *variant, failure *why)
     if (!vet_name("variant", variant->name, why)) {
         return false;
     }
-    const char *missing = !variant->run                         ? "a run function"
-                          : variant->role > ASSAY_ROLE_PEER     ? "a role from assay_role"
-                          : variant->memory > ASSAY_MEMORY_CUDA ? "a memory from assay_memory"
-                                                                : NULL;
+    const char *missing = !variant->run                             ? "a run function"
+                          : variant->role > ASSAY_ROLE_PEER         ? "a role from assay_role"
+                          : variant->memory > ASSAY_MEMORY_PAGEABLE ? "a memory from assay_memory"
+                                                                    : NULL;
     return !missing || fail(why, EXIT_BAD_INPUT, "variant %s needs %s", variant->name, missing);
 }
 

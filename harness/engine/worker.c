@@ -169,7 +169,7 @@ static void skip_hopeless(const planned_case *planned, const machine *here, outc
             outcome_end(&rows[i], ROW_SKIP,
                         "the case needs %.3g GB of memory, and the machine has %.3g", needed / 1e9,
                         memory_total() / 1e9);
-        } else if (row->variant->memory == ASSAY_MEMORY_CUDA && *here->no_gpu) {
+        } else if (variant_device(row->variant) == ASSAY_MEMORY_CUDA && *here->no_gpu) {
             outcome_end(&rows[i], ROW_SKIP, "%s", here->no_gpu);
         } else if (row->too_slow) {
             outcome_end(&rows[i], ROW_SKIP,

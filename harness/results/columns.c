@@ -60,7 +60,7 @@ table_record columns_key(const problem_case *of, const planned_row *row)
     record_add(&key, of->problem->name);
     record_add(&key, variant->name);
     record_add(&key, role_name(variant->role));
-    record_add(&key, device_name(variant->memory));
+    record_add(&key, device_name(variant_device(variant)));
     record_add(&key, variant->memory == ASSAY_MEMORY_HOST ? threads : "");
     record_add(&key, row->warm ? "warm" : "cold");
     for (size_t i = 0; i < of->value_count; i++) {
@@ -88,8 +88,10 @@ static void put_times(FILE *file, const machine *here, const problem_case *of,
             s.median, s.least, s.low, s.high, s.median + result->transfer_seconds, rate);
     table_put_cell(file, of->problem->rate_unit);
     fputc(',', file);
-    const double least = roofline_seconds(here, &of->layout, row->variant->memory, row->threads);
-    if (least > 0) {
+    /* A variant that makes its own transfers is bound by the bus, which is not measured. */
+    const double least =
+        roofline_seconds(here, &of->layout, variant_device(row->variant), row->threads);
+    if (least > 0 && row->variant->memory != ASSAY_MEMORY_PAGEABLE) {
         fprintf(file, "%.6g", s.median > 0 ? least / s.median : 0);
     }
 }

@@ -14,6 +14,7 @@ STYLES = "\
     cuda-relay     0xE69F00   4 \
     cuda-quads     0x882255   8 \
     cuda-global    0x117733   6 \
+    cuda-host      0xAA4499  14 \
     cuda-baseline  0xCC79A7  11 \
     cpu            0x0072B2  13 \
     cpu-gfni       0x332288   6 \

@@ -9,7 +9,7 @@ total = column_of("total_s")
 layers = 2
 y(row, layer, seconds) = on_cpu(row) ? (layer == 1 && text(row, variant) eq "cpu" ? seconds : 0) \
     : layer == 1 ? seconds \
-    : number(row, total) > 0 ? seconds + number(row, total) - number(row, median) : 0
+    : number(row, total) > number(row, median) ? seconds + number(row, total) - number(row, median) : 0
 remark(row, layer) = layer == 2 ? "with transfers" : ""
 y_label = "time (s)"
 load scripts . "draw.gp"

@@ -113,7 +113,13 @@ typedef enum {
     ASSAY_ROLE_PEER,
 } assay_role;
 
-typedef enum { ASSAY_MEMORY_HOST, ASSAY_MEMORY_CUDA } assay_memory;
+/* Where a variant's arrays lie. */
+typedef enum {
+    ASSAY_MEMORY_HOST,
+    ASSAY_MEMORY_CUDA,
+    /* In ordinary host memory, for a variant that works on the GPU and makes its own transfers. */
+    ASSAY_MEMORY_PAGEABLE,
+} assay_memory;
 
 typedef enum {
     ASSAY_DONE = 0,

@@ -18,16 +18,21 @@ assay_result library_result(assay_call *call, assay_status status)
 
 assay_result library_open(assay_call *call)
 {
+    return library_open_method(call, call->variant->name);
+}
+
+assay_result library_open_method(assay_call *call, const char *method)
+{
     assay_context *context = call->state = assay_context_create();
     if (!context) {
         snprintf(call->note, sizeof call->note, "no memory for a context");
         return ASSAY_NO_MEMORY;
     }
     const assay_value polynomial = assay_case_value(call->of, "poly");
-    assay_context_set_threads(context, call->threads);
+    assay_context_set_threads(context, call->variant->threaded ? call->threads : 0);
     assay_context_set_stream(context, call->stream);
-    assay_context_set_method(context, call->variant->name);
-    assay_status status = assay_method_check(context, call->problem, call->variant->name);
+    assay_context_set_method(context, method);
+    assay_status status = assay_method_check(context, call->problem, method);
     if (status == ASSAY_OK && polynomial.axis) {
         status = assay_gf256_set_polynomial(context, (unsigned)polynomial.integer);
     }

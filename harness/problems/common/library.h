@@ -8,6 +8,9 @@
 assay_result library_open(assay_call *call);
 void library_close(assay_call *call);
 
+/* For a variant that is not named after its method. */
+assay_result library_open_method(assay_call *call, const char *method);
+
 /* What a status from the call's context means for its row. */
 assay_result library_result(assay_call *call, assay_status status);
 

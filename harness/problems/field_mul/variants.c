@@ -2,6 +2,10 @@
 #include "problems/common/library.h"
 #include "problems/field_mul/mul.h"
 
+/* Multiply-adds a second on large squares. */
+#define CUDA_GF2_RATE 6e15
+#define CUDA_GF256_RATE 2e14
+
 static unsigned options_of(const assay_call *call)
 {
     static const unsigned options[] = {
@@ -53,11 +57,37 @@ static assay_result run_expansion(assay_call *call)
     return run_reference(call, ref_expansion_multiply);
 }
 
+static assay_result open_cuda(assay_call *call)
+{
+    return library_open_method(call, "cuda");
+}
+
+/* The product at the GPU's usual rate, and the transfers at that of one thread's copies. */
+static double estimate_from_host(const assay_case *of)
+{
+    const double bytes_a_second = 8e9;
+    const double m = assay_case_value(of, "m").real;
+    const double k = assay_case_value(of, "k").real;
+    const double n = assay_case_value(of, "n").real;
+    const int bits = field_of(of).bits;
+    return m * k * n / (bits == 1 ? CUDA_GF2_RATE : CUDA_GF256_RATE) +
+           (m * k + k * n + m * n) * bits / 8 / bytes_a_second;
+}
+
+/* The method "cuda", given operands in ordinary host memory. */
+#define FROM_HOST_VARIANT(function)                                                                \
+    {                                                                                              \
+        sizeof(assay_variant), "cuda-host",                                                        \
+            .role = ASSAY_ROLE_TUNED, .memory = ASSAY_MEMORY_PAGEABLE, .open = open_cuda,          \
+            .run = (function), .close = library_close, .estimate = estimate_from_host              \
+    }
+
 const assay_variant gf2_mul_variants[] = {
-    LIBRARY_VARIANT("cuda", TUNED, CUDA, 6e15, run_gf2),
-    LIBRARY_VARIANT("cuda-wgmma", TUNED, CUDA, 6e15, run_gf2),
+    LIBRARY_VARIANT("cuda", TUNED, CUDA, CUDA_GF2_RATE, run_gf2),
+    LIBRARY_VARIANT("cuda-wgmma", TUNED, CUDA, CUDA_GF2_RATE, run_gf2),
     LIBRARY_VARIANT("cuda-mma", TUNED, CUDA, 3e15, run_gf2),
     LIBRARY_VARIANT("cuda-baseline", BASELINE, CUDA, 4e14, run_gf2),
+    FROM_HOST_VARIANT(run_gf2),
     LIBRARY_VARIANT("cpu", TUNED, HOST, 8e12, run_gf2),
     LIBRARY_VARIANT("cpu-gfni", TUNED, HOST, 8e12, run_gf2),
     LIBRARY_VARIANT("cpu-avx2", TUNED, HOST, 3e12, run_gf2),
@@ -67,9 +97,10 @@ const assay_variant gf2_mul_variants[] = {
 };
 
 const assay_variant gf256_mul_variants[] = {
-    LIBRARY_VARIANT("cuda", TUNED, CUDA, 2e14, run_gf256),
-    LIBRARY_VARIANT("cuda-wgmma", TUNED, CUDA, 2e14, run_gf256),
+    LIBRARY_VARIANT("cuda", TUNED, CUDA, CUDA_GF256_RATE, run_gf256),
+    LIBRARY_VARIANT("cuda-wgmma", TUNED, CUDA, CUDA_GF256_RATE, run_gf256),
     LIBRARY_VARIANT("cuda-mma", TUNED, CUDA, 1e14, run_gf256),
+    FROM_HOST_VARIANT(run_gf256),
     LIBRARY_VARIANT("cpu", TUNED, HOST, 1.3e11, run_gf256),
     LIBRARY_VARIANT("cpu-gfni", TUNED, HOST, 1.3e11, run_gf256),
     LIBRARY_VARIANT("cpu-avx2", TUNED, HOST, 5e10, run_gf256),
