@@ -46,6 +46,8 @@ endforeach()
 
 add_test(NAME verify COMMAND program verify)
 assay_test(verify.cuda program verify variant=cuda --require-gpu)
+assay_test(verify.gf2_from_host program verify gf2-mul variant=cuda-host --require-gpu)
+assay_test(verify.gf256_from_host program verify gf256-mul variant=cuda-host --require-gpu)
 
 # A suite reads only where the peers that it names were built.
 foreach(peer IN ITEMS m4ri m4rie cusolver cublas)

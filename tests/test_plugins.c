@@ -135,7 +135,7 @@ static void test_missing_parts(void **state)
           "neither variants nor problems");
     AFTER(made.variants[0].run = NULL, "variant mine needs a run function");
     AFTER(made.variants[0].role = 99, "variant mine needs a role");
-    AFTER(made.variants[0].memory = 2, "variant mine needs a memory");
+    AFTER(made.variants[0].memory = 3, "variant mine needs a memory");
     AFTER(made.variants[0].problem = NULL, "variant mine: there is no problem ''");
     AFTER(made.variants[0].problem = "gf2mul", "no problem 'gf2mul'; choose from gf2-mul");
     AFTER(made.problems[0].describe = NULL, "problem toy: it needs a describe function");
@@ -226,8 +226,8 @@ static void test_no_axis_is_named_as_a_column(void **state)
         text[strcspn(text, "\r")] = '\0';
         for (char *rest = text; rest;) {
             const char *column = strsep(&rest, ",");
-            AFTER(made.axes[0].name = column,
-                  strcmp(column, "n") ? "a column of that name" : "accepted");
+            const bool is_free = !strcmp(column, "n") || !strcmp(column, "bytes");
+            AFTER(made.axes[0].name = column, is_free ? "accepted" : "a column of that name");
         }
         free(text);
     }
