@@ -18,7 +18,10 @@ static error_t take_option(int key, char *argument, struct argp_state *state)
     static const char *const as_words[] = {[OPTION_TIMEOUT - OPTION_PLUGIN] = "--timeout",
                                            [OPTION_LEVEL - OPTION_PLUGIN] = "--level",
                                            [OPTION_BUDGET - OPTION_PLUGIN] = "--budget",
-                                           [OPTION_SAMPLES - OPTION_PLUGIN] = "--samples"};
+                                           [OPTION_SAMPLES - OPTION_PLUGIN] = "--samples",
+                                           [OPTION_DRAWS - OPTION_PLUGIN] = "--draws",
+                                           [OPTION_ROOFLINE - OPTION_PLUGIN] = "--roofline",
+                                           [OPTION_MAX_BYTES - OPTION_PLUGIN] = "--max-bytes"};
     parsing *p = state->input;
     session *asked = p->asked;
     switch (key) {
@@ -54,6 +57,9 @@ static error_t take_option(int key, char *argument, struct argp_state *state)
     case OPTION_LEVEL:
     case OPTION_BUDGET:
     case OPTION_SAMPLES:
+    case OPTION_DRAWS:
+    case OPTION_ROOFLINE:
+    case OPTION_MAX_BYTES:
         p->fine =
             p->fine && settings_put(&asked->words, as_words[key - OPTION_PLUGIN], argument, p->why);
         return 0;

@@ -13,6 +13,9 @@ enum {
     OPTION_JUNIT,
     OPTION_BUDGET,
     OPTION_SAMPLES,
+    OPTION_DRAWS,
+    OPTION_ROOFLINE,
+    OPTION_MAX_BYTES,
     OPTION_DRY_RUN,
     OPTION_RESUME,
     OPTION_ANY_HOST,
@@ -24,6 +27,10 @@ enum {
     {"out", OPTION_OUT, "DIR", .doc = "write the rows to a new folder of results"},                \
         {"plugin", OPTION_PLUGIN, "FILE", .doc = "load variants or problems from a module"},       \
         {"save", OPTION_SAVE, "DIR", .doc = "save each variant's smallest failing input here"},    \
+        {"draws", OPTION_DRAWS, "N", .doc = "cases to draw from random ranges (default 100)"},     \
+        {"roofline", OPTION_ROOFLINE, "LEAST,MOST",                                                \
+         .doc = "keep draws whose roofline on a nominal GPU is within these seconds"},             \
+        {"max-bytes", OPTION_MAX_BYTES, "N", .doc = "keep draws with no larger array"},            \
         {"timeout", OPTION_TIMEOUT, "SECONDS", .doc = "the longest that one call may take"},       \
     {                                                                                              \
         "require-gpu", OPTION_REQUIRE_GPU, .doc = "fail rather than skip if there is no GPU"       \
@@ -32,6 +39,7 @@ enum {
 #define SESSION_KEYS                                                                               \
     "\vA KEY is an axis (see 'assay list'), variant, family, input, seed, threads or cache. "      \
     "VALUES are lists and ranges, such as n=63,64,65 or n=100:1000:100 or n=1024:65536:x2. "       \
+    "n=2:65536:random draws sizes log-uniformly, by the seed. "                                    \
     "input=FILE takes the data and the sizes from your own file, and input.B=FILE a second "       \
     "operand."
 

@@ -36,20 +36,26 @@ static void show_progress(tally *t, const plan *work, size_t index)
     }
 }
 
-static void print_time(const planned_case *planned, const planned_row *row, const outcome *result)
+static void print_time(const machine *here, const planned_case *planned, const planned_row *row,
+                       const outcome *result)
 {
     const double median = summarise(result->seconds, result->sample_count).median;
+    const double least = columns_roofline(here, &planned->of, row);
+    char share[48] = "";
+    if (least > 0) {
+        snprintf(share, sizeof share, "  %5.1f%% of the roofline", 100 * least / median);
+    }
     char threads[32] = "";
     if (row->variant->threaded) {
         snprintf(threads, sizeof threads, "  threads=%d", row->threads);
     }
-    printf("  %-14s %12.4f ms  %9.3g %s%s%s\n", row->variant->name, 1e3 * median,
-           planned->of.layout.work / median, planned->of.problem->rate_unit, threads,
+    printf("  %-14s %12.4f ms  %9.3g %s%s%s%s\n", row->variant->name, 1e3 * median,
+           planned->of.layout.work / median, planned->of.problem->rate_unit, share, threads,
            row->warm ? "  cache=warm" : "");
 }
 
-static void announce(tally *t, const session *asked, const planned_case *planned,
-                     const outcome *rows)
+static void announce(tally *t, const session *asked, const machine *here,
+                     const planned_case *planned, const outcome *rows)
 {
     char *words = case_words(&planned->of);
     if (asked->timed) {
@@ -69,7 +75,7 @@ static void announce(tally *t, const session *asked, const planned_case *planned
         if (rows[i].status != ROW_PASS && rows[i].status != ROW_SKIP) {
             failures_add(&t->failures, asked, planned, i, &rows[i]);
         } else if (rows[i].status == ROW_PASS && asked->timed) {
-            print_time(planned, &planned->rows[i], &rows[i]);
+            print_time(here, planned, &planned->rows[i], &rows[i]);
         }
     }
     fflush(stdout);
@@ -105,7 +111,7 @@ static bool run_cases(tally *t, const session *asked, worker *w, const results_f
             (asked->out && !folder_add(folder, planned, w->shared->rows, why))) {
             return false;
         }
-        announce(t, asked, planned, w->shared->rows);
+        announce(t, asked, &w->shared->machine, planned, w->shared->rows);
         show_progress(t, work, i);
         if (asked->junit) {
             junit_add(junit, planned, w->shared->rows);

@@ -1,6 +1,7 @@
 /* Every combination of a line's values, as cases with their rows. */
 #include "engine/plan.h"
 
+#include "engine/survey.h"
 #include "support/memory.h"
 #include "support/names.h"
 
@@ -20,7 +21,8 @@ static bool check_key(const assay_problem *problem, const char *key, failure *wh
     static const char *const keys[] = {"variant", "family", "input", "seed",
                                        "threads", "cache",  NULL};
     /* A suite may serve both commands, and each heeds the options that it has. */
-    static const char *const options[] = {"--budget", "--level", "--samples", "--timeout", NULL};
+    static const char *const options[] = {"--budget", "--level",    "--samples",   "--timeout",
+                                          "--draws",  "--roofline", "--max-bytes", NULL};
     const bool option = *key == '-';
     name_list valid = {0};
     bool known = is_input_key(key);
@@ -176,6 +178,7 @@ typedef struct {
     const assay_problem *problem;
     const settings *words;
     planned_case pattern;
+    survey_limits survey;
 } expansion;
 
 static void add_settled(expansion *line)
@@ -206,6 +209,20 @@ static bool add_files(expansion *line, const char *const *given, uint64_t seed, 
     return any;
 }
 
+static bool add_survey(expansion *line, survey drawing, failure *why)
+{
+    if (line->to->count + (size_t)drawing.limits.draws > MAX_CASES) {
+        return fail(why, EXIT_BAD_INPUT, "the draws make more than %d cases", MAX_CASES);
+    }
+    for (int64_t i = 0; i < drawing.limits.draws; i++) {
+        if (!survey_next(&drawing, &line->pattern.of, why)) {
+            return false;
+        }
+        add_settled(line);
+    }
+    return true;
+}
+
 /* Combination `index`, in which the first axis changes fastest. */
 static bool add_combination(expansion *line, size_t index, failure *why)
 {
@@ -231,6 +248,11 @@ static bool add_combination(expansion *line, size_t index, failure *why)
     const assay_family *family =
         families ? catalog_family(line->problem, families->values[index % origins], why)
                  : line->problem->families;
+    if (family && survey_is_asked(given)) {
+        return add_survey(
+            line, (survey){line->survey, line->problem, family, (uint64_t)seed, .given = given},
+            why);
+    }
     if (!family ||
         !case_settle(&line->pattern.of, line->problem, family, (uint64_t)seed, given, why)) {
         return false;
@@ -262,7 +284,8 @@ bool plan_expand(plan *to, const catalog_entry *entry, const settings *words, bo
                     combinations + (double)to->count, MAX_CASES);
     }
     expansion line = {to, problem, .words = words};
-    bool fine = read_pattern(&line.pattern, entry, words, why);
+    bool fine = read_pattern(&line.pattern, entry, words, why) &&
+                survey_read_limits(&line.survey, words, why);
     for (size_t i = 0; fine && i < (size_t)combinations; i++) {
         fine = add_combination(&line, i, why) || (lenient && line.pattern.of.undefined);
     }

@@ -25,18 +25,35 @@ static void clear(setting *item)
     item->count = 0;
 }
 
+bool parse_random_range(const char *text, int64_t *first, int64_t *last)
+{
+    char *copy = format_text("%s", text);
+    char *rest = copy;
+    const bool fine = parse_integer(strsep(&rest, ":"), first) && rest &&
+                      parse_integer(strsep(&rest, ":"), last) && rest &&
+                      strcasecmp(rest, "random") == 0;
+    free(copy);
+    return fine;
+}
+
 static bool append_range(setting *to, char *range, failure *why)
 {
+    int64_t first = 0;
+    int64_t last = 0;
+    if (parse_random_range(range, &first, &last)) {
+        append(to, format_text("%s", range));
+        return (first >= 1 && last >= first) ||
+               fail(why, EXIT_BAD_INPUT, "a range must start at 1 or more, and rise");
+    }
     const char *first_text = strsep(&range, ":");
     const char *last_text = strsep(&range, ":");
     const bool geometric = range && (*range == 'x' || *range == 'X');
-    int64_t first = 0;
-    int64_t last = 0;
     int64_t step = 1;
     if (!parse_integer(first_text, &first) || !parse_integer(last_text, &last) ||
         (range && !parse_integer(range + geometric, &step))) {
-        return fail(why, EXIT_BAD_INPUT,
-                    "a range is FIRST:LAST, FIRST:LAST:STEP or FIRST:LAST:xFACTOR");
+        return fail(
+            why, EXIT_BAD_INPUT,
+            "a range is FIRST:LAST, FIRST:LAST:STEP, FIRST:LAST:xFACTOR or FIRST:LAST:random");
     }
     if (first < geometric || last < first || step < 1 + geometric) {
         return fail(why, EXIT_BAD_INPUT, "a range must start at %d or more, and rise", geometric);

@@ -24,6 +24,9 @@ typedef struct {
 /* Whether it is "input" or "input.ARRAY", whose values are paths. */
 bool is_input_key(const char *key);
 
+/* Reads FIRST:LAST:random, the one kind of range that is not spelled out. */
+bool parse_random_range(const char *text, int64_t *first, int64_t *last);
+
 /* Spells out lists and ranges, such as "63,64,65", "100:1000:100" and "1024:65536:x2". A key that
  * is already there is replaced, but paths are added to those that it has. */
 bool settings_put(settings *list, const char *key, const char *values, failure *why);

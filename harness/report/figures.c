@@ -96,10 +96,12 @@ static void add_figure(figure_list *list, const album *set, size_t slice, words 
     free(own);
 }
 
+/* A survey would get a figure for every case. */
 static bool is_worth_drawing(const album *set, size_t slice)
 {
     const size_t fewest = set->slicing.along ? FEWEST_OTHER_VALUES : set->kind->fewest_sizes;
-    return album_count_sizes(set, slice) >= fewest &&
+    const size_t sizes = album_count_sizes(set, slice);
+    return sizes >= fewest && !(sizes == 1 && grid_is_survey(set->layout)) &&
            !(set->kind->compares && slice > 0 && album_has_one_variant(set, slice));
 }
 

@@ -113,3 +113,19 @@ bool grid_shows(const grid *layout, const dataset_row *row)
 {
     return grid_cell(layout, grid_line_of(layout, row), find_column(layout, row)) == row;
 }
+
+bool grid_is_survey(const grid *layout)
+{
+    /* More than a problem has families or operations, which each make a slice of one case. */
+    enum { MOST_LONE_CASES = 32 };
+    size_t lone = 0;
+    for (size_t first = 0, end = 0; first < layout->line_count; first = end) {
+        while (end < layout->line_count && layout->lines[end].slice == layout->lines[first].slice) {
+            end++;
+        }
+        const dataset_row *rows = layout->data->rows;
+        lone +=
+            rows[layout->lines[first].example].size == rows[layout->lines[end - 1].example].size;
+    }
+    return lone > MOST_LONE_CASES;
+}

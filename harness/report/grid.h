@@ -29,5 +29,8 @@ size_t grid_line_of(const grid *layout, const dataset_row *row);
 /* The row in a cell, or NULL. Where a folder repeats a row, it is the last. */
 const dataset_row *grid_cell(const grid *layout, size_t line, size_t column);
 
+/* Whether the cases are many and lie on no curves, as those drawn at random do. */
+bool grid_is_survey(const grid *layout);
+
 /* False for a row that a later one replaces. */
 bool grid_shows(const grid *layout, const dataset_row *row);

@@ -8,6 +8,7 @@
 #include "report/latex.h"
 #include "report/markdown.h"
 #include "report/overview.h"
+#include "report/shares.h"
 #include "report/summary.h"
 #include "report/times.h"
 #include "report/values.h"
@@ -44,6 +45,7 @@ static void gather(contents *book)
     if (book->page_count > 0) {
         overview_add(&book->figures, all, book->pages[0].name);
     }
+    bool has_survey = false;
     for (const grid *layout = all->layouts; layout < all->layouts + all->problem_count; layout++) {
         if (layout->line_count == 0) {
             printf("%s: no rows\n\n", layout->data->problem);
@@ -53,7 +55,13 @@ static void gather(contents *book)
         aligned_print(stdout, &page);
         add_page(book, page);
         figures_add(&book->figures, layout);
+        has_survey |= grid_is_survey(layout);
     }
+    const sheet shares = shares_sheet(all);
+    if (has_survey && shares.body.count > 0) {
+        aligned_print(stdout, &shares);
+    }
+    add_page(book, shares);
     add_page(book, facts_sheet(all->folders, all->folder_count));
 }
 

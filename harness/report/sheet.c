@@ -60,3 +60,11 @@ char *format_ratio(double ratio)
     return ratio < 9.95 ? format_text("%#.2g", ratio)
                         : format_text("%.0f", step * round(ratio / step));
 }
+
+char *format_share(double fraction)
+{
+    if (!(fraction > 0)) {
+        return format_text("-");
+    }
+    return format_text(fraction < 0.0995 ? "%.2g%%" : "%.0f%%", 100 * fraction);
+}

@@ -32,3 +32,6 @@ char *format_time(double seconds);
 
 /* Two significant digits. */
 char *format_ratio(double ratio);
+
+/* A percentage, or "-" unless the fraction is above 0. */
+char *format_share(double fraction);

@@ -25,15 +25,6 @@ static char *format_comparison(const headline *top, const char *role)
     return text;
 }
 
-static char *format_share(const dataset_row *row)
-{
-    const double fraction = strtod(dataset_text(row, "ceiling_fraction"), NULL);
-    if (!(fraction > 0)) {
-        return format_text("-");
-    }
-    return format_text(fraction < 0.0995 ? "%.2g%%" : "%.0f%%", 100 * fraction);
-}
-
 static void add_line(sheet *page, const headline *top)
 {
     const dataset_row *row = top->row;
@@ -49,7 +40,7 @@ static void add_line(sheet *page, const headline *top)
     for (const char *const *role = RIVAL_ROLES; *role; role++) {
         words_take(&page->body, format_comparison(top, *role));
     }
-    words_take(&page->body, format_share(row));
+    words_take(&page->body, format_share(strtod(dataset_text(row, "ceiling_fraction"), NULL)));
     record_include(&page->captions, row->folder->hardware);
     if (throttled) {
         record_include(&page->notes, "* Some samples met a power or thermal limit.");

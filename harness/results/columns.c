@@ -74,6 +74,15 @@ table_record columns_key(const problem_case *of, const planned_row *row)
     return key;
 }
 
+/* A variant that makes its own transfers is bound by the bus, which is not measured. */
+double columns_roofline(const machine *here, const problem_case *of, const planned_row *row)
+{
+    const assay_memory memory = row->variant->memory;
+    return memory == ASSAY_MEMORY_PAGEABLE
+               ? 0
+               : roofline_seconds(here, &of->layout, memory, row->threads);
+}
+
 /* From samples to ceiling_fraction. */
 static void put_times(FILE *file, const machine *here, const problem_case *of,
                       const planned_row *row, const outcome *result)
@@ -88,10 +97,8 @@ static void put_times(FILE *file, const machine *here, const problem_case *of,
             s.median, s.least, s.low, s.high, s.median + result->transfer_seconds, rate);
     table_put_cell(file, of->problem->rate_unit);
     fputc(',', file);
-    /* A variant that makes its own transfers is bound by the bus, which is not measured. */
-    const double least =
-        roofline_seconds(here, &of->layout, variant_device(row->variant), row->threads);
-    if (least > 0 && row->variant->memory != ASSAY_MEMORY_PAGEABLE) {
+    const double least = columns_roofline(here, of, row);
+    if (least > 0) {
         fprintf(file, "%.6g", s.median > 0 ? least / s.median : 0);
     }
 }
