@@ -50,7 +50,7 @@ assay_test(verify.gf2_from_host program verify gf2-mul variant=cuda-host --requi
 assay_test(verify.gf256_from_host program verify gf256-mul variant=cuda-host --require-gpu)
 
 # A suite reads only where the peers that it names were built.
-foreach(peer IN ITEMS m4ri m4rie cusolver cublas)
+foreach(peer IN ITEMS m4ri m4rie isa-l cusolver cublas)
     if(NOT TARGET module_${peer})
         list(APPEND missing_peers "no variant '${peer}'")
     endif()

@@ -25,6 +25,8 @@ STYLES = "\
     flint          0x000000   9 \
     m4ri           0x117733   5 \
     m4rie          0x117733   5 \
+    isa-l          0x999933  11 \
+    isa-l-avx2     0x661100   3 \
     lapack         0x000000   5 \
     lapack-sterf   0x999933   8 \
     reference      0x000000   5 \
