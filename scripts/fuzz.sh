@@ -35,7 +35,7 @@ trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
 for target in "${targets[@]}"; do
     mkdir -p "$work/corpus/$target"
-    "$work/fuzz_$target" -max_total_time="$seconds" -max_len=400 -timeout=10 -close_fd_mask=2 \
+    "$work/fuzz_$target" -max_total_time="$seconds" -max_len=1500 -timeout=10 -close_fd_mask=2 \
         -dict="$root/tests/fuzz/words.dict" -artifact_prefix="$work/$target-" \
         "$work/corpus/$target" "$root"/{tests/fuzz/seeds,datasets/examples,datasets/suites}
 done

@@ -16,6 +16,8 @@
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 #define MARKET "%%MatrixMarket matrix "
 #define COORDINATE MARKET "coordinate integer general\n"
+#define FIELD(words) COORDINATE "% Field: " words "\n"
+#define QUASI_CYCLIC "as AFF3CT's quasi-cyclic format: "
 #define OCTAVE "# Created by Octave 7.3.0\n# name: A\n# type: "
 #define ALIST_HEAD "3 2\n2 2\n1 2 1\n2 2\n"
 
@@ -131,7 +133,7 @@ static void only_text_opens(void **state)
     save_bytes("wide", "\xFF\xFE\x31\0\n\0", 6);
     assert_refused("wide", 1, EXIT_BAD_INPUT, " the content is binary or UTF-16");
     save_bytes("m.npz", "PK\3\4\0", 5);
-    assert_refused("m.npz", 1, EXIT_BAD_INPUT, " this is a zip archive");
+    assert_refused("m.npz", 1, EXIT_BAD_INPUT, " the zip archive is cut short");
     save_gzipped("cut.gz", "1 0\n0 1\n");
     assert_reads("cut.gz", 1, "1 0/0 1");
     struct stat whole;
@@ -190,9 +192,23 @@ static void text_reads_as_people_save_it(void **state)
         {1, "0,1,2\nTrue,False,True\n", "1 0 1"},
         {1, "\"V1\" \"V2\"\n\"1\" FALSE TRUE\n\"2\" TRUE TRUE\n", "0 1/1 1"},
         {1, "false\ntrue\n", "0/1"},
+        {1, "Table 1\nCode 7 4, 2024\n1,1,0\n0,1,1\n", "1 1 0/0 1 1"},
+        {1, "Table 1\n1 1 0\n# the end\n", "1 1 0"},
+        {8, "Table 1,,\n,a,b\nfirst,5,6\nsecond,7,8\n", "5 6/7 8"},
+        {1, "a;\"bit\r\n\r\n2\";\"\"\"c\"\"\r\n3\"\r\n1;1;0\r\n", "1 1 0"},
+        {1, "\"Unclosed\n\"1\",\"0\"\n# \"a\n0,1 # b\"\n", "1 0/0 1"},
+        {8, "Unnamed: 0,a\n0,5\n1,6\n", "5/6"},
+        {8, "Unnamed: 0\ta\t\nunit\tm\t\n0.0\t5\t\n1.0\t6\t\n", "5/6"},
+        {8, ",1,2\n1,5,6\n2,7,8\n", "5 6/7 8"},
+        {1, "1,2\n1,0\n", "1 0"},
+        {1, "0001\n0110\n", "0 0 0 1/0 1 1 0"},
+        {1, ",word\n0,\"10\"\n1,\"01\"\n", "1 0/0 1"},
+        {8, "10\n11\n", "10/11"},
         {8, "0x1d 0XFF 255 2.05e2 010 100", "29 255 255 205 10 100"},
     };
     assert_all_read("m.txt", examples, COUNT(examples));
+    write_text("m.01", "10\n11\n");
+    assert_reads("m.01", 8, "1 0/1 1");
 }
 
 static void text_faults_are_named(void **state)
@@ -211,13 +227,15 @@ static void text_faults_are_named(void **state)
         {1, "\t1\n1\t\n", "1: the cell in column 1 is empty"},
         {1, "a,b,c\n1,0,\n0,1,\n", "2: the cell in column 3 is empty"},
         {1, "a,b,c\n,1,0\n,0,1\n", "2: the cell in column 1 is empty"},
-        {1, "1 2\n",
-         "1: 2 is not in GF(2), whose entries are 0 and 1; for bytes use --field gf256"},
+        {1, "1 2\n", "1: 2 is not in GF(2), whose entries are 0 and 1; correct it, or choose"},
+        {1, "a,\"b\nc\"\n1,2\n", "3: 2 is not in GF(2)"},
         {1, "0.5\n", "1: 0.5 is not in GF(2), whose entries are 0 and 1 (column 1)"},
         {1, "-1\n", "1: -1 is not in GF(2)"},
         {1, "1e-400\n", "1: 1e-400 is not in GF(2)"},
         {1, "0.99999999999999999999\n", "1: 0.99999999999999999999 is not in GF(2)"},
-        {1, "0001\n0000\n", "1: 0001 is not one bit; put spaces between bits"},
+        {1, "0001\n0\n", "2: this row has 1 bit, but the row on line 1 has 4"},
+        {1, "1\n01\n", "2: this row has 2 bits, but the row on line 1 has 1"},
+        {1, "01\n21\n", "2: '21' is not a row of bits"},
         {8, "256\n", "1: 256 is not in GF(256)"},
         {8, "18446744073709551617\n", "1: 18446744073709551617 is not in GF(256)"},
         {1, "True,False\n1,0\n", "2: '1' is not True or False, as the first entry is"},
@@ -254,6 +272,103 @@ static void text_faults_are_named(void **state)
         {32, "1e39\n", "1: 1e39 is too large for a float"},
     };
     assert_all_refused("m.txt", examples, COUNT(examples));
+}
+
+static void brackets_read_as_programs_print_them(void **state)
+{
+    (void)state;
+    static const example examples[] = {
+        {1, "[[1 1\n  0]\n [0 1\n  1]]\n", "1 1 0/0 1 1"},
+        {8, "array([[ 1, 20],\r\n       [ 0,  7]],\r\n      dtype=uint8)\r\n", "1 20/0 7"},
+        {64, "matrix([[ 1. , -2.5],\n        [ nan,  1e3]])", "1 -2.5/nan 1000"},
+        {1, "[[ True False]\n [False  True]]", "1 0/0 1"},
+        {1, "[1 1 0]\n[0 1 1]\n", "1 1 0/0 1 1"},
+        {1, "[1 1|0]\n[---+-]\n[0 1|1]\n", "1 1 0/0 1 1"},
+        {8, "H := [ [ 1, 2 ], \n  [ 3, 4 ] ];;\n", "1 2/3 4"},
+        {1, "[ [ Z(2)^0, 0*Z(2) ], [ 0*Z(2), Z(2)^0 ] ]", "1 0/0 1"},
+        {64, "[1 -2;3 4]", "1 -2/3 4"},
+        {8, "% checks\nH = [\n  1, 2; % first\n  3, 4;\n];\n", "1 2/3 4"},
+        {1, "[true false;false true]", "1 0/0 1"},
+        {8, "[\n [\n  1,\n  2\n ],\n [\n  3,\n  4\n ]\n]\n", "1 2/3 4"},
+        {8, "Table 1\nH =\n[[1,2],[3,4],]", "1 2/3 4"},
+        {1, "[1 0 1]", "1 0 1"},
+        {8, "Code [7,4] of Hamming\n[m],[kg]\n1,2\n", "1 2"},
+    };
+    assert_all_read("m.txt", examples, COUNT(examples));
+}
+
+static void bracket_faults_are_named(void **state)
+{
+    (void)state;
+    static const example examples[] = {
+        {1, "[[1 0 ... 0]\n [0 1 ... 0]]", "1: '...' stands for entries that were not printed"},
+        {1, "array([[1],\n       ...,\n       [0]])", "2: '...' stands for"},
+        {1, "[[1 0]\n [0 1]\n", "2: the file ends before its brackets are closed"},
+        {1, "Title\n\n[[1 0]\n [0]]", "4: this row has 1 entry, but the first has 2"},
+        {1, "[1;0 1]", "1: this row has 2 entries, but the first has 1"},
+        {1, "[[[1]],[[1],[0]]]", "1: this list has 2 in it, but the first has 1"},
+        {1, "[[1 0]\n [0 2]]", "2: 2 is not in GF(2)"},
+        {1, "[1 0\n 0 1]", "2: this line could start a row or continue one"},
+        {1, "[1, 0\n 0, 1]", "2: this line could start a row or continue one"},
+        {1, "[\n[1 0]  [0 1]\n[0 1], [1 0]\n]", "2: brackets side by side"},
+        {1, "[[1 0]]\n[[0 1]]", "2: a second matrix starts here"},
+        {1, "[1;0]\n[0]", "2: a second matrix starts here"},
+        {1, "[1 0;1 1]'", "1: unexpected '''"},
+        {1, "[[1;0],[1;1]]", "1: unexpected ';'"},
+        {1, "[[1],0]", "1: unexpected '0'"},
+        {1, "[1,[0]]", "1: unexpected '['"},
+        {1, "[1]]", "1: unexpected ']'"},
+        {1, "[1,,0]", "1: an entry is missing before the ','"},
+        {1, "[[1],[]]", "1: the brackets hold no entries"},
+        {1, "[[[[[[[[[1]]]]]]]]]", "1: the brackets are more than 8 deep"},
+        {64, "[1,5 2,5]", "1: both commas and blanks separate the entries"},
+        {8, "[ [ Z(2)^0, Z(2^8)^5 ] ]", "1: 'Z(2^8)^5' is not a number"},
+    };
+    assert_all_refused("m.txt", examples, COUNT(examples));
+}
+
+static void quasi_cyclic_blocks_are_expanded(void **state)
+{
+    (void)state;
+    static const example examples[] = {
+        {1, "2 1 3\n\n1 -1\n", "0 1 0 0 0 0/0 0 1 0 0 0/1 0 0 0 0 0"},
+        {8, "1 2 2\r\n0\r\n7\r\n\r\n1\r\n", "1 0/0 1/0 1/1 0"},
+    };
+    assert_all_read("H.qc", examples, COUNT(examples));
+    static const example faults[] = {
+        {1, "2 1\n", "1: " QUASI_CYCLIC "the size of a block is missing"},
+        {1, "2 1 0\n", "1: " QUASI_CYCLIC "the blocks cannot have the size 0"},
+        {1, "2 2 3\n0 1\n", "2: " QUASI_CYCLIC "the file ends after 1 of the 2 rows"},
+        {1, "2 1 3\n0\n", "2: " QUASI_CYCLIC "expected the 2 shifts given on line 1, found 1"},
+        {1, "2 1 3\n0 -2\n", "2: " QUASI_CYCLIC "expected the shift in plain digits"},
+        {1, "2 1 3\n0 1\n0 2\n", "3: " QUASI_CYCLIC "more rows than the 1 given on line 1"},
+    };
+    assert_all_refused("H.qc", faults, COUNT(faults));
+}
+
+static void a_named_field_is_heeded(void **state)
+{
+    (void)state;
+    static const example examples[] = {
+        {8, FIELD("GF(256)") "1 4 4\n1 1 0\n1 2 8\n1 3 -1\n1 4 256\n", "1 29 0 2"},
+        {8, FIELD("GF(2^8) PrimitiveP(x): 1+x-x^3+2*x^4+3*x^5+x^8") "1 1 1\n1 1 8\n", "43"},
+        {8, FIELD("GF(256) Format: VectorInt") "1 1 1\n1 1 8\n", "8"},
+        {1, FIELD("GF(2)") "1 2 1\n1 2 1\n", "0 1"},
+        {64, FIELD("structural engineering") "1 1 1\n1 1 8\n", "8"},
+    };
+    assert_all_read("m.mtx", examples, COUNT(examples));
+    static const example faults[] = {
+        {1, FIELD("GF(256)"), "2: the matrix is over GF(256), not GF(2); use --field gf256"},
+        {8, FIELD("GF(2)"), "2: the matrix is over GF(2), not GF(256); use --field gf2"},
+        {1, FIELD("GF(7)"), "2: the matrix is over GF(7), not GF(2); the only finite fields"},
+        {8, FIELD("GF(16)"), "2: the matrix is over GF(16), not GF(256)"},
+        {64, FIELD("GF(2)"), "2: the matrix is over GF(2), not the reals"},
+        {8, FIELD("GF(256) PrimitiveP(x): x^8+x^4+x^3+x+1"), "2: x^8+x^4+x^3+x+1 is not a prim"},
+        {8, FIELD("GF(256) PrimitiveP(x): y^8"), "2: y^8 is not a primitive"},
+        {1, FIELD("GF(2) Format: PowerInt"), "2: expected the format AdditiveInt or VectorInt"},
+        {8, FIELD("GF(256)") "1 1 1\n1 1 -2\n", "4: expected the exponent in plain digits"},
+    };
+    assert_all_refused("m.mtx", faults, COUNT(faults));
 }
 
 static void matrix_market_reads_every_kind(void **state)
@@ -404,6 +519,9 @@ static void written_files_read_back(void **state)
                           random_matrix(rows, cols, bits[round % COUNT(bits)], seed));
     }
     assert_round_trip("long.txt", random_matrix(700, 640, 1, seed));
+    assert_round_trip("trip.alist", random_matrix(70, 130, 1, seed));
+    assert_round_trip("trip.alist.gz", random_matrix(1, 9, 1, seed));
+    assert_round_trip("empty.alist", random_matrix(0, 5, 1, seed));
     assert_round_trip("empty.mtx", random_matrix(0, 5, 1, seed));
     assert_round_trip("empty.npy", random_matrix(5, 0, 64, seed));
     write_text("counts.txt", "0 1 2\n3 4 5\n");
@@ -419,6 +537,10 @@ int main(void)
         cmocka_unit_test(standard_input_is_read),
         cmocka_unit_test(text_reads_as_people_save_it),
         cmocka_unit_test(text_faults_are_named),
+        cmocka_unit_test(brackets_read_as_programs_print_them),
+        cmocka_unit_test(bracket_faults_are_named),
+        cmocka_unit_test(quasi_cyclic_blocks_are_expanded),
+        cmocka_unit_test(a_named_field_is_heeded),
         cmocka_unit_test(matrix_market_reads_every_kind),
         cmocka_unit_test(matrix_market_faults_are_named),
         cmocka_unit_test(alist_reads_with_and_without_padding),

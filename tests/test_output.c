@@ -36,19 +36,19 @@ static void the_extension_picks_the_output(void **state)
         {"out.mtx",
          "%%MatrixMarket matrix coordinate integer general\n2 2 3\n1 2 29\n2 1 255\n2 2 1\n"},
     };
-    static const char *const refused[] = {"out.npz", "out.alist.gz", "out.ALIST"};
+    static const char *const refused[] = {"out.npz", "out.qc", "out.alist.gz", "out.ALIST"};
     failure why;
     for (size_t i = 0; i < sizeof outputs / sizeof *outputs; i++) {
         assert_true(matrix_file_write(outputs[i][0], &sample, &why));
         assert_content(outputs[i][0], outputs[i][1]);
     }
     for (size_t i = 0; i < sizeof refused / sizeof *refused; i++) {
-        assert_false(matrix_file_can_write(refused[i], &why));
+        assert_false(matrix_file_can_write(refused[i], false, &why));
         assert_false(matrix_file_write(refused[i], &sample, &why));
         assert_non_null(strstr(why.message, "use .txt, .csv, .mtx or .npy"));
         assert_int_not_equal(access(refused[i], F_OK), 0);
     }
-    assert_true(matrix_file_can_write(NULL, &why));
+    assert_true(matrix_file_can_write(NULL, false, &why));
 }
 
 static void standard_output_is_appended_to(void **state)

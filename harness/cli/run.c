@@ -13,7 +13,7 @@ enum { FIRST_KEY = 256 };
 #define KEY(option) (FIRST_KEY + (option))
 
 static const struct argp_option options[] = {
-    {"output", 'o', "FILE", .doc = "write the result here: text, .csv, .mtx or .npy"},
+    {"output", 'o', "FILE", .doc = "write the result here: text, .csv, .mtx, .npy or .alist"},
     {"variant", KEY(RUN_VARIANT), "NAME", .doc = "use this variant rather than the fastest"},
     {"plugin", KEY(RUN_PLUGIN), "FILE", .doc = "load variants from a module"},
     {"check", KEY(RUN_CHECK), .doc = "check the result before giving it"},
@@ -95,7 +95,10 @@ static bool check_options(const operation *chosen, const run_request *asked, fai
                         chosen->name);
         }
     }
-    return matrix_file_can_write(asked->options[RUN_OUTPUT], why);
+    const char *field = asked->options[RUN_FIELD];
+    const bool is_binary = chosen->first == RUN_FIELD && strcmp(chosen->name, "rank") != 0 &&
+                           (!field || strcasecmp(field, "gf256") != 0);
+    return matrix_file_can_write(asked->options[RUN_OUTPUT], is_binary, why);
 }
 
 static bool perform(const operation *chosen, run_request *asked, int files, failure *why)

@@ -1,6 +1,7 @@
 #include "engine/shelf.h"
 
 #include "engine/case_files.h"
+#include "formats/matrix_file.h"
 #include "support/checksum.h"
 #include "support/memory.h"
 #include "support/names.h"
@@ -57,7 +58,7 @@ static const shelved_file *look_up(file_shelf *shelf, array_file wanted, failure
     }
     shelved_file found = {.file = wanted};
     if (!check_path(wanted.path, why) || !checksum_add_file(&found.checksum, wanted.path, why) ||
-        !array_file_shapes(&found.shapes, &found.shape_count, wanted, why)) {
+        !array_file_shapes(&found.shapes, &found.shape_count, &found.polynomial, wanted, why)) {
         free(found.shapes);
         return NULL;
     }
@@ -96,6 +97,21 @@ static bool take_file(file_choice *out, int array, const shelved_file *known, fa
            fail(why, EXIT_BAD_INPUT, "%s: its lines must all have one length", known->file.path);
 }
 
+/* The sketch has the axis's default, and the words any other values. */
+static bool check_polynomial(const shelved_file *known, const problem_case *sketch,
+                             const settings *words, failure *why)
+{
+    const assay_case view = case_view(sketch);
+    const assay_value usual = assay_case_value(&view, "poly");
+    const setting *given = settings_find(words, "poly");
+    bool fine = true;
+    for (size_t i = 0; fine && usual.axis && i < (given ? given->count : 1); i++) {
+        fine = matrix_file_check_polynomial(known->file.path, known->polynomial,
+                                            given ? given->values[i] : usual.text, "poly=", why);
+    }
+    return fine;
+}
+
 static bool check_none_missing(const file_choice *choice, const problem_case *sketch, failure *why)
 {
     for (int i = -1; case_next_file(sketch, &i);) {
@@ -124,7 +140,8 @@ bool shelf_choose(file_choice *out, file_shelf *shelf, const problem_case *sketc
         const char *path = item->values[index % item->count];
         const shelved_file *known =
             array < 0 ? NULL : look_up(shelf, case_file(sketch, array, path), why);
-        if (!known || !take_file(out, array, known, why)) {
+        if (!known || !check_polynomial(known, sketch, words, why) ||
+            !take_file(out, array, known, why)) {
             return false;
         }
         index /= item->count;

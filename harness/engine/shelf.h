@@ -10,6 +10,7 @@ typedef struct {
     unsigned long checksum;
     assay_shape *shapes;
     size_t shape_count;
+    unsigned polynomial; /* of GF(256), if the file names one */
 } shelved_file;
 
 typedef struct {

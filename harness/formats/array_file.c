@@ -21,10 +21,12 @@ static bool find_lengths(assay_shape **shapes, size_t *count, const char *path, 
     return true;
 }
 
-bool array_file_shapes(assay_shape **shapes, size_t *count, array_file file, failure *why)
+bool array_file_shapes(assay_shape **shapes, size_t *count, unsigned *polynomial, array_file file,
+                       failure *why)
 {
     *shapes = NULL;
     *count = 0;
+    *polynomial = 0;
     if (file.kind == ASSAY_FILE_STRINGS) {
         return find_lengths(shapes, count, file.path, why);
     }
@@ -32,6 +34,7 @@ bool array_file_shapes(assay_shape **shapes, size_t *count, array_file file, fai
     const bool fine = array_file_read(read, file, 0, why);
     *shapes = allocate(*count = 1, sizeof **shapes);
     **shapes = dense_matrix_shape(read);
+    *polynomial = read->polynomial;
     free(read[0].data);
     free(read[1].data);
     return fine;

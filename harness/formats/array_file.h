@@ -16,8 +16,9 @@ static inline int array_file_span(assay_file_kind kind)
 }
 
 /* The shapes of its first array, for the caller to free. Only strings have more than one: a shape
- * for each length. */
-bool array_file_shapes(assay_shape **shapes, size_t *count, array_file file, failure *why);
+ * for each length. `*polynomial` is as in dense_matrix. */
+bool array_file_shapes(assay_shape **shapes, size_t *count, unsigned *polynomial, array_file file,
+                       failure *why);
 
 /* Fills in a matrix for each of its arrays, whose data the caller frees whether or not this
  * succeeds. Of strings, it takes those that are `cols` long. */

@@ -87,6 +87,39 @@ static token without_blanks(const char *start, const char *end)
     return (token){start, (size_t)(end - start)};
 }
 
+static int64_t blank_line_endings(char *start, const char *end)
+{
+    int64_t count = 0;
+    for (char *at = start; at < end; at++) {
+        if (*at == '\r' || *at == '\n') {
+            count += *at == '\n' || at[1] != '\n';
+            *at = ' ';
+        }
+    }
+    return count;
+}
+
+int64_t cells_join_lines(char *text)
+{
+    static const char marks[] = "\"#%\r\n";
+    int64_t count = 0;
+    for (char *at = strpbrk(text, marks); at && *at != '\r' && *at != '\n';
+         at = strpbrk(at + 1, marks)) {
+        if (*at != '"' && (at == text || is_blank(at[-1]))) {
+            break; /* a comment */
+        }
+        if (*at == '"' && (at == text || strchr(" \t,;", at[-1]))) {
+            const char *end = skip_quoted(at);
+            if (end == at || !strchr(" \t,;\r\n", *end)) {
+                break; /* a stray quotation mark */
+            }
+            count += blank_line_endings(at, end);
+            at += end - at - 1;
+        }
+    }
+    return count;
+}
+
 bool cells_next(token *out, cells *line)
 {
     if (!line->rest) {

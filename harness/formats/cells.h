@@ -1,4 +1,4 @@
-/* Splits a line of plain text or CSV into cells, without changing it. */
+/* Splits a line of plain text or CSV into cells. */
 #pragma once
 
 #include "formats/scanner.h"
@@ -9,6 +9,10 @@ typedef struct {
     int64_t margin;   /* empty cells before the first full one, which are passed over */
     bool quoted;      /* whether the last cell was in quotes */
 } cells;
+
+/* Turns the line endings within the quoted cells of the line at `text` into blanks, and returns how
+ * many there were. */
+int64_t cells_join_lines(char *text);
 
 /* Drops blanks and empty cells from the end, and tells whether there were such cells. */
 bool cells_trim(char *line);

@@ -45,6 +45,27 @@ bool dense_matrix_create(dense_matrix *out, int64_t rows, int64_t cols, int bits
     return dense_matrix_allocate(out, why);
 }
 
+bool dense_matrix_create_array(dense_matrix *out, const int64_t *shape, int dimensions, int bits,
+                               failure *why)
+{
+    const bool is_list = dimensions == 1;
+    const int leading = is_list ? 0 : dimensions - 2;
+    *out = (dense_matrix){.batch = 1,
+                          .rows = shape[leading],
+                          .cols = is_list ? 1 : shape[leading + 1],
+                          .bits = bits,
+                          .is_batch = leading > 0,
+                          .is_list = is_list,
+                          .leading.dimensions = leading};
+    for (int i = 0; i < leading; i++) {
+        out->leading.sizes[i] = shape[i];
+        if (__builtin_mul_overflow(out->batch, shape[i], &out->batch)) {
+            out->batch = INT64_MAX;
+        }
+    }
+    return dense_matrix_allocate(out, why);
+}
+
 bool dense_matrix_extend(dense_matrix *matrix, int64_t rows, failure *why)
 {
     dense_matrix larger;

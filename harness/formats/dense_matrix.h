@@ -6,15 +6,26 @@
 
 #include <assay/plugin.h>
 
+/* Of an array in a file: a matrix has the last two, and the others make a batch. */
+enum { MAX_DIMENSIONS = 8 };
+
+/* The leading dimensions of an array, which a result keeps when it is saved as .npy. */
+typedef struct {
+    int dimensions;
+    int64_t sizes[MAX_DIMENSIONS - 2];
+} batch_shape;
+
 /* Row-major, with a batch's matrices one under another. Over GF(2) the lowest bit comes first. */
 typedef struct {
     uint8_t *data;
     int64_t batch, rows, cols; /* `rows` is of one matrix */
     int64_t stride;            /* bytes */
     int bits;                  /* of an entry: 1 for GF(2), 8 for GF(256), 32 or 64 for reals */
-    bool is_batch;             /* has three dimensions in a file, even if `batch` is 1 */
+    bool is_batch;             /* has three or more dimensions in a file, even if `batch` is 1 */
     bool is_list;              /* its one column is no dimension in a file */
     bool is_integer;           /* its 64-bit entries are int64_t; such a matrix is only written */
+    batch_shape leading;       /* if it has any dimensions, they replace the first one in a file */
+    unsigned polynomial;       /* of GF(256), where the file names one; otherwise 0 */
 } dense_matrix;
 
 static inline bool is_real(int bits)
@@ -28,6 +39,10 @@ bool dense_matrix_allocate(dense_matrix *matrix, failure *why);
 
 /* The same for a single matrix. */
 bool dense_matrix_create(dense_matrix *out, int64_t rows, int64_t cols, int bits, failure *why);
+
+/* The same for an array of NumPy's shape. One dimension is a column. */
+bool dense_matrix_create_array(dense_matrix *out, const int64_t *shape, int dimensions, int bits,
+                               failure *why);
 
 /* Adds zero rows to a single matrix until there are `rows`. A failure leaves it as it was. */
 bool dense_matrix_extend(dense_matrix *matrix, int64_t rows, failure *why);

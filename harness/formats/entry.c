@@ -104,12 +104,13 @@ static bool parse_number(number *out, token word, bool decimal_comma)
     return parse_decimal(out, at, end, decimal_comma);
 }
 
+/* No field is suggested: a 2 may as well be an index, a shift or a sum that was never reduced. */
 static bool fail_outside_field(token word, int bits, bool is_byte, failure *why)
 {
     return fail(why, EXIT_BAD_INPUT, "%.*s is not in %s%s", TOKEN_SHOWN(word),
                 bits == 1 ? "GF(2), whose entries are 0 and 1"
                           : "GF(256), whose entries are the integers 0 to 255",
-                is_byte ? "; for bytes use --field gf256" : "");
+                is_byte ? "; correct it, or choose the field that the matrix is over" : "");
 }
 
 static bool parse_element(double *out, token word, int bits, bool decimal_comma, failure *why)

@@ -1,8 +1,11 @@
 #include "formats/headings.h"
 
+#include "formats/real.h"
+
 #include <ctype.h>
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 
 /* The first byte of a letter of most alphabets in UTF-8. Those left out also begin blanks, signs
  * and digits, which a mistyped number may hold. */
@@ -51,6 +54,33 @@ bool is_heading(const char *line)
            (all.separator == ' ' && starts_letter(*skip_blanks(line)) && words > values);
 }
 
+bool starts_with_word(const char *line)
+{
+    const char *start = skip_blanks(line);
+    return is_word((token){start, strcspn(start, " \t,;")});
+}
+
+bool is_title_above(const char *line, const char *row)
+{
+    const char separator = cells_separator(row);
+    return starts_with_word(line) &&
+           cells_count(cells_begin(line, separator)) != cells_count(cells_begin(row, separator));
+}
+
+void notice_heading(const text_file *file, int64_t first_line, int64_t last_line, const char *text)
+{
+    const token shown = {skip_blanks(text), strlen(skip_blanks(text))};
+    if (first_line == last_line) {
+        text_file_notice(file, first_line, "leaving out this line as a title or header: '%.*s'",
+                         TOKEN_SHOWN(shown));
+    } else {
+        text_file_notice(file, first_line,
+                         "leaving out lines %" PRId64 " to %" PRId64
+                         " as a title or header: '%.*s'",
+                         first_line, last_line, TOKEN_SHOWN(shown));
+    }
+}
+
 static bool spells(token cell, int64_t number)
 {
     char digits[sizeof "-9223372036854775808"];
@@ -58,15 +88,25 @@ static bool spells(token cell, int64_t number)
     return token_is(cell, digits);
 }
 
-bool counts_from_zero(cells line)
+int counting_start(cells line)
 {
-    int64_t next = 0;
-    for (token cell; cells_next(&cell, &line);) {
-        if (!spells(cell, next++)) {
-            return false;
-        }
+    token cell = {"", 0};
+    cells_next(&cell, &line);
+    const int start = spells(cell, 1);
+    int64_t next = start;
+    bool counts = spells(cell, next++);
+    while (counts && cells_next(&cell, &line)) {
+        counts = spells(cell, next++);
     }
-    return true;
+    /* A lone 1 is too likely an entry. */
+    return counts && (start == 0 || next > 2) ? start : NOT_COUNTING;
+}
+
+bool names_row_labels(const char *heading)
+{
+    static const char name[] = "Unnamed: 0";
+    const char *start = heading + strspn(heading, " \t,;\"");
+    return strncmp(start, name, strlen(name)) == 0 && strchr(" \t,;\"", start[strlen(name)]);
 }
 
 bool has_row_label(const char *heading, cells row, bool ends_empty)
@@ -85,5 +125,7 @@ bool has_row_label(const char *heading, cells row, bool ends_empty)
 
 bool is_row_label(token cell, int64_t row)
 {
-    return spells(cell, row) || spells(cell, row + 1) || !resembles_value(cell);
+    double number = 0;
+    return !resembles_value(cell) || (real_parse(&number, cell, 64, true, &(failure){0}) &&
+                                      (number == (double)row || number == (double)(row + 1)));
 }

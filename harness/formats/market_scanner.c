@@ -79,12 +79,25 @@ static bool read_banner(market *file, failure *why)
            fail(why, EXIT_BAD_INPUT, "a pattern needs the coordinate layout, not array");
 }
 
+/* Moves to the line of the sizes. */
+static bool read_comments(market *file, int bits, failure *why)
+{
+    for (char *line; (line = text_file_next(file->in.file));) {
+        if (!market_field_read(&file->finite_field, line, bits, why)) {
+            return false;
+        }
+        cut_comment(line);
+        file->in.rest = line;
+        if (scan_has_word(&file->in)) {
+            return true;
+        }
+    }
+    return fail(why, EXIT_BAD_INPUT, "the file ends before the sizes");
+}
+
 static bool read_sizes(market *file, failure *why)
 {
     scanner *in = &file->in;
-    if (!scan_line(in)) {
-        return fail(why, EXIT_BAD_INPUT, "the file ends before the sizes");
-    }
     file->size_line = in->file->line_number;
     if (!scan_count(&file->rows, in, "number of rows", why) ||
         !scan_count(&file->cols, in, "number of columns", why) ||
@@ -98,10 +111,10 @@ static bool read_sizes(market *file, failure *why)
                 symmetries.names[file->symmetry], file->rows, file->cols);
 }
 
-bool market_begin(market *out, text_file *file, failure *why)
+bool market_begin(market *out, text_file *file, int bits, failure *why)
 {
     *out = (market){.in = {file, ""}};
-    return read_banner(out, why) && read_sizes(out, why);
+    return read_banner(out, why) && read_comments(out, bits, why) && read_sizes(out, why);
 }
 
 static bool find_entry(market *file, int64_t done, failure *why)

@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "formats/scanner.h"
+#include "formats/market_field.h"
 
 enum { MARKET_COORDINATE, MARKET_ARRAY };
 enum { MARKET_PATTERN, MARKET_INTEGER, MARKET_REAL };
@@ -16,6 +16,7 @@ typedef struct {
     int layout, field, symmetry;
     int64_t rows, cols, entries;
     int64_t size_line;
+    market_field finite_field;
 } market;
 
 typedef struct {
@@ -29,8 +30,8 @@ typedef bool market_sink(void *context, const market *file, market_entry entry, 
 /* Whether any unread line is a banner. Plain text would take a misplaced one for a comment. */
 bool market_has_banner(const text_file *file);
 
-/* Reads the banner and the sizes. */
-bool market_begin(market *out, text_file *file, failure *why);
+/* Reads up to the sizes, for entries of `bits`. */
+bool market_begin(market *out, text_file *file, int bits, failure *why);
 
 /* Reads the rest of the file. */
 bool market_read_entries(market *file, market_sink *take, void *context, failure *why);

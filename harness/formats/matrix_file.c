@@ -4,6 +4,7 @@
 #include "formats/formats.h"
 #include "formats/market_scanner.h"
 #include "formats/output_file.h"
+#include "support/numbers.h"
 
 #include <stdlib.h>
 
@@ -17,7 +18,8 @@ typedef struct {
 static const format formats[] = {
     {".npy", npy_read, npy_write},
     {".mtx", matrix_market_read, matrix_market_write},
-    {".alist", alist_read, NULL},
+    {".alist", alist_read, alist_write},
+    {".qc", quasi_cyclic_read, NULL},
     {".npz", plain_text_read, NULL},
     {".csv", plain_text_read, plain_text_write_csv},
     {".tsv", plain_text_read, plain_text_write_tsv},
@@ -38,19 +40,30 @@ matrix_reader *matrix_reader_of(const text_file *file)
     if (file->is_npy) {
         return npy_read;
     }
+    if (file->is_zip) {
+        return npz_read;
+    }
     if (market_has_banner(file)) {
         return matrix_market_read;
     }
-    return alist_is_next(file) ? alist_read : format_of(file->path)->read;
+    matrix_reader *named = alist_is_next(file) ? alist_read : format_of(file->path)->read;
+    return named == plain_text_read && brackets_are_next(file) ? brackets_read : named;
 }
 
 bool matrix_file_read(dense_matrix *out, const char *path, int bits, failure *why)
 {
+    return matrix_file_read_exact(out, NULL, path, bits, why);
+}
+
+bool matrix_file_read_exact(dense_matrix *out, long_integers *exact, const char *path, int bits,
+                            failure *why)
+{
     *out = (dense_matrix){0};
     text_file file;
-    if (!text_file_open_or_npy(&file, path, why)) {
+    if (!text_file_open_or_numpy(&file, path, why)) {
         return false;
     }
+    file.exact = bits == 64 ? exact : NULL;
     const bool complete =
         matrix_reader_of(&file)(out, &file, bits, why) || text_file_blame(&file, why);
     text_file_close(&file);
@@ -61,9 +74,24 @@ bool matrix_file_read(dense_matrix *out, const char *path, int bits, failure *wh
     return complete;
 }
 
-bool matrix_file_can_write(const char *path, failure *why)
+bool matrix_file_check_polynomial(const char *path, unsigned named, const char *asked,
+                                  const char *option, failure *why)
+{
+    int64_t polynomial = 0;
+    return !named || (parse_integer(asked, &polynomial) && polynomial == named) ||
+           fail(why, EXIT_BAD_INPUT,
+                "%s: its field has the polynomial 0x%X, not %.100s; use %s0x%X", path, named, asked,
+                option, named);
+}
+
+bool matrix_file_can_write(const char *path, bool is_binary, failure *why)
 {
     const format *chosen = format_of(path);
+    if (chosen->write == alist_write && !is_binary) {
+        return fail(why, EXIT_BAD_INPUT,
+                    "%s: an alist holds only a matrix over GF(2); use .txt, .csv, .mtx or .npy",
+                    path);
+    }
     return chosen->write ||
            fail(why, EXIT_BAD_INPUT, "%s: cannot write %s files; use .txt, .csv, .mtx or .npy",
                 path, chosen->extension);
@@ -77,6 +105,7 @@ bool matrix_file_is_text(const char *path)
 bool matrix_file_write(const char *path, const dense_matrix *matrix, failure *why)
 {
     output_file file;
-    return matrix_file_can_write(path, why) && output_file_open(&file, path, why) &&
+    return matrix_file_can_write(path, matrix->bits == 1, why) &&
+           output_file_open(&file, path, why) &&
            output_file_close(&file, format_of(path)->write(file.stream, matrix), why);
 }

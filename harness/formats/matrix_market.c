@@ -1,6 +1,7 @@
 /* Matrix Market files as dense matrices. A batch is written as one tall matrix. */
 #include "formats/entry.h"
 #include "formats/formats.h"
+#include "formats/long_integers.h"
 #include "formats/market_scanner.h"
 
 #include <inttypes.h>
@@ -21,11 +22,18 @@ static void put_mirrored(dense_matrix *matrix, int symmetry, int64_t row, int64_
     dense_matrix_put(matrix, row, col, value);
 }
 
+static bool parse_value(double *out, const market *file, token value, int bits, failure *why)
+{
+    return file->finite_field.has_exponents && file->field != MARKET_PATTERN
+               ? market_field_power(out, &file->finite_field, value, why)
+               : entry_parse(out, value, bits, false, why);
+}
+
 static bool take_entry(void *context, const market *file, market_entry entry, failure *why)
 {
     filling *fill = context;
     double value = 0;
-    if (!entry_parse(&value, entry.value, fill->matrix->bits, false, why)) {
+    if (!parse_value(&value, file, entry.value, fill->matrix->bits, why)) {
         return false;
     }
     if (file->symmetry == MARKET_SKEW_SYMMETRIC && entry.row == entry.col && value != 0) {
@@ -38,6 +46,10 @@ static bool take_entry(void *context, const market *file, market_entry entry, fa
         put_mirrored(&fill->seen, file->symmetry, entry.row, entry.col, 1);
     }
     put_mirrored(fill->matrix, file->symmetry, entry.row, entry.col, value);
+    long_integers_offer(file->in.file->exact, entry.row, entry.col, entry.value);
+    if (file->symmetry != MARKET_GENERAL && entry.row != entry.col) {
+        long_integers_offer(file->in.file->exact, entry.col, entry.row, entry.value);
+    }
     return true;
 }
 
@@ -46,9 +58,11 @@ bool matrix_market_read(dense_matrix *out, text_file *file, int bits, failure *w
     market in;
     filling fill = {.matrix = out};
     const bool complete =
-        market_begin(&in, file, why) && dense_matrix_create(out, in.rows, in.cols, bits, why) &&
+        market_begin(&in, file, bits, why) &&
+        dense_matrix_create(out, in.rows, in.cols, bits, why) &&
         (in.layout == MARKET_ARRAY || dense_matrix_create(&fill.seen, in.rows, in.cols, 1, why)) &&
         market_read_entries(&in, take_entry, &fill, why);
+    out->polynomial = in.finite_field.polynomial;
     free(fill.seen.data);
     return complete;
 }

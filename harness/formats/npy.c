@@ -1,62 +1,14 @@
-/* NumPy's .npy. One dimension is a column, two are a matrix, and three are a batch. */
-#include "formats/entry.h"
+/* NumPy's .npy. One dimension is a column, two are a matrix, and more are a batch. */
 #include "formats/formats.h"
-#include "formats/npy_header.h"
+#include "formats/npy_array.h"
+#include "support/memory.h"
 
 #include <inttypes.h>
-#include <math.h>
+#include <stdlib.h>
 
 enum { BATCH, ROWS, COLS };
 
 static const bool host_is_big_endian = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__;
-
-static double from_half(uint64_t bits)
-{
-    enum { FRACTION_BITS = 10, BIAS = 15, NOT_FINITE = 31, SIGN_BIT = 15 };
-    const int exponent = (int)(bits >> FRACTION_BITS) & NOT_FINITE;
-    const int fraction = (int)bits & ((1 << FRACTION_BITS) - 1);
-    double size = fraction ? NAN : INFINITY;
-    if (exponent != NOT_FINITE) {
-        size = exponent ? ldexp(fraction + (1 << FRACTION_BITS), exponent - BIAS - FRACTION_BITS)
-                        : ldexp(fraction, 1 - BIAS - FRACTION_BITS);
-    }
-    return bits >> SIGN_BIT ? -size : size;
-}
-
-static double from_float(uint64_t bits, int bytes)
-{
-    const union {
-        uint32_t bits;
-        float value;
-    } narrow = {(uint32_t)bits};
-    const union {
-        uint64_t bits;
-        double value;
-    } wide = {bits};
-    return bytes == sizeof wide     ? wide.value
-           : bytes == sizeof narrow ? narrow.value
-                                    : from_half(bits);
-}
-
-static double decode(const uint8_t *item, const npy_header *header)
-{
-    const int bytes = header->item_bytes;
-    const int unused_bits = 64 - 8 * bytes;
-    uint64_t bits = 0;
-    for (int i = 0; i < bytes; i++) {
-        bits = bits << 8 | item[header->big_endian ? i : bytes - 1 - i];
-    }
-    switch (header->kind) {
-    case 'b':
-        return bits != 0;
-    case 'u':
-        return (double)bits;
-    case 'i':
-        return (double)((int64_t)(bits << unused_bits) >> unused_bits);
-    default:
-        return from_float(bits, bytes);
-    }
-}
 
 /* How the matrix would be saved. GF(2) takes a byte an entry. */
 static npy_header header_of(const dense_matrix *matrix)
@@ -69,7 +21,10 @@ static npy_header header_of(const dense_matrix *matrix)
         .big_endian = host_is_big_endian,
     };
     const int64_t sizes[] = {matrix->batch, matrix->rows, matrix->cols};
-    for (int i = matrix->is_batch ? BATCH : ROWS; i <= (matrix->is_list ? ROWS : COLS); i++) {
+    header.dimensions = matrix->leading.dimensions;
+    memcpy(header.shape, matrix->leading.sizes, sizeof matrix->leading.sizes);
+    const int first = (matrix->is_batch ? BATCH : ROWS) + (header.dimensions > 0);
+    for (int i = first; i <= (matrix->is_list ? ROWS : COLS); i++) {
         header.shape[header.dimensions++] = sizes[i];
     }
     return header;
@@ -83,62 +38,51 @@ static bool is_native(const npy_header *found, const dense_matrix *matrix)
            found->item_bytes == own.item_bytes && found->big_endian == own.big_endian;
 }
 
-/* The index is given as NumPy would take it. */
-static bool blame_entry(const npy_header *header, const int64_t at[3], failure *why)
+/* The index, which is in C order, is given as NumPy would take it. */
+static bool blame_entry(const npy_array *array, int64_t index, failure *why)
 {
-    if (header->dimensions == 1) {
-        return fail_at(why, "at [%" PRId64 "]", at[ROWS]);
+    char *place = allocate(1, 1);
+    int64_t step = array->length;
+    for (int i = 0; i < array->header.dimensions; i++) {
+        const int64_t size = array->header.shape[i];
+        step /= size;
+        place = extend_text(place, "%s%" PRId64, i ? ", " : "", index / step % size);
     }
-    return header->dimensions == 2
-               ? fail_at(why, "at [%" PRId64 ", %" PRId64 "]", at[ROWS], at[COLS])
-               : fail_at(why, "at [%" PRId64 ", %" PRId64 ", %" PRId64 "]", at[BATCH], at[ROWS],
-                         at[COLS]);
+    fail_at(why, "at [%s]", place);
+    free(place);
+    return false;
 }
 
-static bool convert_row(const dense_matrix *out, int64_t row, const uint8_t *data,
-                        const npy_header *header, failure *why)
+static bool convert_row(const dense_matrix *out, struct long_integers *exact, int64_t row,
+                        const npy_array *array, failure *why)
 {
-    int64_t at[] = {row / out->rows, row % out->rows, 0};
-    const int64_t first =
-        header->fortran_order ? at[BATCH] + at[ROWS] * out->batch : row * out->cols;
-    const int64_t step = header->fortran_order ? dense_matrix_height(out) : 1;
-    for (; at[COLS] < out->cols; at[COLS]++) {
-        const double value = decode(data + (first + at[COLS] * step) * header->item_bytes, header);
-        if (!entry_check(value, out->bits, why)) {
-            return blame_entry(header, at, why);
+    const int64_t first = npy_array_offset(array, row * out->cols);
+    const int64_t step = array->header.fortran_order ? dense_matrix_height(out) : 1;
+    for (int64_t col = 0; col < out->cols; col++) {
+        if (!npy_array_store(out, exact, row, col, array, first + col * step, why)) {
+            return blame_entry(array, row * out->cols + col, why);
         }
-        dense_matrix_put(out, row, at[COLS], value);
     }
     return true;
 }
 
 bool npy_read(dense_matrix *out, text_file *file, int bits, failure *why)
 {
-    npy_header header;
+    npy_array array;
     file->line_number = NO_LINE;
-    if (!npy_header_read(&header, file, why)) {
+    if (!npy_array_open(&array, file, why) ||
+        !dense_matrix_create_array(out, array.header.shape, array.header.dimensions, bits, why)) {
         return false;
     }
-    const bool is_batch = header.dimensions == NPY_MAX_DIMENSIONS;
-    const bool is_list = header.dimensions == 1;
-    *out = (dense_matrix){.batch = is_batch ? header.shape[0] : 1,
-                          .rows = header.shape[is_batch],
-                          .cols = is_list ? 1 : header.shape[is_batch + 1],
-                          .bits = bits,
-                          .is_batch = is_batch,
-                          .is_list = is_list};
-    if (!dense_matrix_allocate(out, why)) {
-        return false;
-    }
-    if (is_native(&header, out)) {
+    if (is_native(&array.header, out)) {
         dense_matrix saved = *out;
         saved.data = (uint8_t *)file->unread;
-        saved.stride = out->cols * header.item_bytes;
+        saved.stride = out->cols * array.header.item_bytes;
         dense_matrix_copy(out, &saved);
         return true;
     }
     for (int64_t row = 0; row < dense_matrix_height(out) && out->cols > 0; row++) {
-        if (!convert_row(out, row, (const uint8_t *)file->unread, &header, why)) {
+        if (!convert_row(out, file->exact, row, &array, why)) {
             return false;
         }
     }

@@ -66,7 +66,7 @@ static bool parse_shape(npy_header *out, const char *value, failure *why)
         return fail_damaged("shape", why);
     }
     const char *at = skip_blanks(value + 1);
-    while (is_digit(*at) && out->dimensions < NPY_MAX_DIMENSIONS) {
+    while (is_digit(*at) && out->dimensions < MAX_DIMENSIONS) {
         char *end = NULL;
         out->shape[out->dimensions++] = strtoll(at, &end, 10);
         at = end + strspn(end, "L, "); /* Python 2 wrote 3L */
@@ -76,8 +76,8 @@ static bool parse_shape(npy_header *out, const char *value, failure *why)
     }
     return (*at == ')' && out->dimensions > 0) ||
            fail(why, EXIT_BAD_INPUT,
-                "the array has %s dimensions; a column has 1, a matrix 2, and a batch 3",
-                out->dimensions ? "more than 3" : "no");
+                "the array has %s dimensions; a column has 1, a matrix 2, and a batch 3 to %d",
+                out->dimensions ? "too many" : "no", MAX_DIMENSIONS);
 }
 
 static size_t bytes_left(const text_file *file)
@@ -88,6 +88,10 @@ static size_t bytes_left(const text_file *file)
 /* The caller frees it. */
 static char *take_dictionary(text_file *file, failure *why)
 {
+    if (!file->is_npy) {
+        fail(why, EXIT_BAD_INPUT, "the file is named .npy, but numpy.save did not write it");
+        return NULL;
+    }
     const uint8_t *version = (const uint8_t *)file->text + MAGIC_BYTES;
     const size_t length_bytes = *version == 1 ? SHORT_LENGTH_BYTES : LONG_LENGTH_BYTES;
     const size_t start = MAGIC_BYTES + VERSION_BYTES + length_bytes;
@@ -124,9 +128,6 @@ static bool check_length(const npy_header *header, size_t found, failure *why)
 bool npy_header_read(npy_header *out, text_file *file, failure *why)
 {
     *out = (npy_header){0};
-    if (!file->is_npy) {
-        return fail(why, EXIT_BAD_INPUT, "the file is named .npy, but numpy.save did not write it");
-    }
     char *dictionary = take_dictionary(file, why);
     const bool parsed = dictionary && parse_type(out, value_of(dictionary, "descr"), why) &&
                         parse_order(out, value_of(dictionary, "fortran_order"), why) &&
@@ -135,20 +136,36 @@ bool npy_header_read(npy_header *out, text_file *file, failure *why)
     return parsed && check_length(out, bytes_left(file), why);
 }
 
+/* Its characters have one byte or four, and the other three of ASCII's are zeros. */
+bool npy_read_string(char *out, size_t size, text_file *file, failure *why)
+{
+    char *dictionary = take_dictionary(file, why);
+    size_t length = 0;
+    for (size_t i = 0; dictionary && i < bytes_left(file) && length + 1 < size; i++) {
+        out[length] = file->unread[i];
+        length += out[length] != '\0';
+    }
+    out[length] = '\0';
+    const bool found = dictionary != NULL;
+    free(dictionary);
+    return found;
+}
+
 void npy_header_write(FILE *stream, const npy_header *header)
 {
     enum { START = MAGIC_BYTES + VERSION_BYTES + SHORT_LENGTH_BYTES };
-    /* This is room for three sizes of any length. */
-    char text[2 * DATA_ALIGNMENT - START];
     const char order = (char)(header->item_bytes == 1 ? '|' : header->big_endian ? '>' : '<');
-    int used = sprintf(text, "{'descr': '%c%c%d', 'fortran_order': False, 'shape': (", order,
-                       header->kind, header->item_bytes);
+    char *text = format_text("{'descr': '%c%c%d', 'fortran_order': False, 'shape': (", order,
+                             header->kind, header->item_bytes);
     for (int i = 0; i < header->dimensions; i++) {
-        used += sprintf(text + used, "%" PRId64 ",", header->shape[i]);
+        text = extend_text(text, "%" PRId64 ",", header->shape[i]);
     }
-    sprintf(text + used, ")}");
-    const uint8_t version_and_length[] = {1, 0, sizeof text, 0};
+    text = extend_text(text, ")}");
+    /* Blanks and a newline make up the length. */
+    const int length = ((START + (int)strlen(text)) / DATA_ALIGNMENT + 1) * DATA_ALIGNMENT - START;
+    const uint8_t version_and_length[] = {1, 0, (uint8_t)length, (uint8_t)(length >> 8)};
     fputs(NPY_MAGIC, stream);
     fwrite(version_and_length, 1, sizeof version_and_length, stream);
-    fprintf(stream, "%-*s\n", (int)sizeof text - 1, text);
+    fprintf(stream, "%-*s\n", length - 1, text);
+    free(text);
 }

@@ -1,12 +1,15 @@
 /* Plain text and CSV. A batch is written with a blank line between its matrices. */
 #include "formats/entry.h"
+#include "formats/extension.h"
 #include "formats/formats.h"
+#include "formats/long_integers.h"
 #include "formats/text_table.h"
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
 
-/* A row written as 0001 would otherwise be the single entry 1. */
+/* Two or more bits with nothing between them. */
 static bool is_bit_string(token cell)
 {
     return cell.length > 1 && strspn(cell.start, "01") >= cell.length;
@@ -15,12 +18,15 @@ static bool is_bit_string(token cell)
 /* A row that counts past the field's last element cannot be data. */
 static bool counts_past_field(const text_table *text, int bits)
 {
-    return !is_real(bits) && text->may_be_numbered && text->cols > 1 << bits;
+    return !is_real(bits) && text->numbered_from != NOT_COUNTING &&
+           text->numbered_from + text->cols > 1 << bits;
 }
 
 typedef struct {
     dense_matrix *matrix; /* it has spare rows until the end */
     enum { NOT_YET_SEEN, NUMBERS, TRUTHS } spelling;
+    token first_cell;
+    int64_t bit_strings; /* cells that are, and have the first one's length */
 } filling;
 
 /* Bits may be True and False, if all are. Above numbers, those could be the names of columns. */
@@ -40,83 +46,143 @@ static bool parse_cell(double *out, filling *fill, token cell, failure *why)
                 TOKEN_SHOWN(cell));
 }
 
+/* In a table of one column, 110 is a row of three bits wherever it cannot be a number. */
+static bool holds_bit_rows(const text_table *text, int bits)
+{
+    return text->cols == 1 && (bits == 1 || has_format(text->file->path, ".01"));
+}
+
+static bool take_bit_row(dense_matrix *matrix, const text_table *text, token cell, failure *why)
+{
+    if (strspn(cell.start, "01") < cell.length) {
+        return fail(why, EXIT_BAD_INPUT, "'%.*s' is not a row of bits, as the first row is",
+                    TOKEN_SHOWN(cell));
+    }
+    if (text->rows == 0) {
+        free(matrix->data);
+        if (!dense_matrix_create(matrix, 1, (int64_t)cell.length, matrix->bits, why)) {
+            return false;
+        }
+    }
+    if ((int64_t)cell.length != matrix->cols) {
+        return fail(why, EXIT_BAD_INPUT,
+                    "this row has %zu %s, but the row on line %" PRId64 " has %" PRId64,
+                    cell.length, cell.length == 1 ? "bit" : "bits", text->first_line, matrix->cols);
+    }
+    for (int64_t col = 0; col < matrix->cols; col++) {
+        dense_matrix_put(matrix, text->rows, col, cell.start[col] - '0');
+    }
+    return true;
+}
+
 static bool take_cell(void *context, const text_table *text, int64_t col, token cell, failure *why)
 {
     filling *fill = context;
     dense_matrix *matrix = fill->matrix;
+    if (text->rows == 0 && col == 0) {
+        fill->first_cell = cell;
+    }
     if (text->rows == 0 && counts_past_field(text, matrix->bits)) {
         return true;
-    }
-    if (matrix->cols == 1 && matrix->bits == 1 && is_bit_string(cell)) {
-        return fail(why, EXIT_BAD_INPUT,
-                    "%.*s is not one bit; put spaces between bits, or for bytes use --field gf256",
-                    TOKEN_SHOWN(cell));
     }
     if (text->rows == matrix->rows && !dense_matrix_extend(matrix, 2 * matrix->rows, why)) {
         return false;
     }
+    if (holds_bit_rows(text, matrix->bits) && (matrix->cols > 1 || is_bit_string(cell))) {
+        return take_bit_row(matrix, text, cell, why);
+    }
+    fill->bit_strings += cell.length == fill->first_cell.length && is_bit_string(cell);
     double value = 0;
     if (!parse_cell(&value, fill, cell, why)) {
         return false;
     }
     dense_matrix_put(matrix, text->rows, col, value);
+    long_integers_offer(text->file->exact, text->rows, col, cell);
     return true;
 }
 
 static void drop_header(dense_matrix *matrix, const text_table *text)
 {
-    fprintf(stderr, "assay: %s:%" PRId64 ": taking this line for a header of column numbers\n",
-            text->file->path, text->first_line);
+    text_file_notice(text->file, text->first_line,
+                     "leaving out this line as a header of column numbers");
     matrix->rows--;
     memmove(matrix->data, matrix->data + matrix->stride, (size_t)(matrix->rows * matrix->stride));
+    const long_integers *exact = text->file->exact;
+    for (size_t i = 0; exact && i < exact->count; i++) {
+        exact->items[i].row--;
+    }
 }
 
-/* Decides whether a first row of 0,1,2,... is data. A real matrix is square with it or without. */
+/* Decides whether a first row that counts is data. A real matrix is square with it or without. */
 static bool settle_numbered_row(dense_matrix *matrix, const text_table *text, failure *why)
 {
-    const bool is_square = is_real(matrix->bits) && !text->short_last_row;
-    if (counts_past_field(text, matrix->bits) || (is_square && matrix->rows == matrix->cols + 1)) {
+    const bool wants_square = is_real(matrix->bits) && !text->short_last_row;
+    const bool is_extra = wants_square && matrix->rows == matrix->cols + 1;
+    if (counts_past_field(text, matrix->bits) || (is_extra && text->numbered_from == 0)) {
         drop_header(matrix, text);
         return matrix->rows > 0 || fail(why, EXIT_BAD_INPUT, "the file has only that header");
     }
     /* Over GF(2), 0,1 is too common a row to doubt. */
-    if (!is_square && matrix->bits != 1 && matrix->rows > 1) {
-        fprintf(stderr,
-                "assay: %s:%" PRId64 ": taking this line for data, though it counts from 0; start "
-                "it with # if it is a header of column numbers, or with + to say that it is data\n",
-                text->file->path, text->first_line);
+    if (is_extra || (!wants_square && matrix->bits != 1 && matrix->rows > 1)) {
+        text_file_notice(text->file, text->first_line,
+                         "taking this line for data, though it counts from %d; start it with # if "
+                         "it is a header of column numbers, or with + to say that it is data",
+                         text->numbered_from);
     }
     return true;
 }
 
-/* Such labels are no bits, and leave reals without their square, but they pass for bytes. */
-static void point_out_row_numbers(const dense_matrix *matrix, const text_table *text)
+static bool first_column_counts(const dense_matrix *matrix)
 {
     enum { TELLING_ROWS = 3 };
     const double first = dense_matrix_get(matrix, 0, 0);
-    bool counts = matrix->bits == 8 && matrix->rows >= TELLING_ROWS && matrix->cols > 1 &&
-                  first <= 1 && !text->has_labels && !text->has_names;
+    bool counts = matrix->rows >= TELLING_ROWS && (first == 0 || first == 1);
     for (int64_t row = 1; counts && row < matrix->rows; row++) {
         counts = dense_matrix_get(matrix, row, 0) == first + (double)row;
     }
-    if (counts) {
-        fprintf(stderr,
-                "assay: %s: taking the first column for data, though it counts the rows; remove it "
-                "if it holds row labels, or name every column to say that it is data\n",
-                text->file->path);
+    return counts;
+}
+
+/* Row numbers are no bits, but they pass for bytes, and they leave reals without their square. */
+static void point_out_row_numbers(const filling *fill, const text_table *text)
+{
+    const dense_matrix *matrix = fill->matrix;
+    const bool may_be_extra = matrix->bits == 8 ? matrix->cols > 1 : matrix->cols > matrix->rows;
+    if (may_be_extra && *fill->first_cell.start != '+' && first_column_counts(matrix)) {
+        text_file_notice(
+            text->file, NO_LINE,
+            "taking column %" PRId64 " for data, though it counts the rows; remove it "
+            "if it holds row labels, or start its first entry with + to say that it is "
+            "data",
+            text->margin + text->has_labels + 1);
+    }
+}
+
+static void point_out_bit_rows(const filling *fill, const text_table *text)
+{
+    if (text->cols == 1 && text->rows > 1 && fill->bit_strings == text->rows) {
+        text_file_notice(text->file, text->first_line,
+                         "taking %.*s for one decimal number; if each line is a row of bits, put "
+                         "spaces between them or end the file's name in .01",
+                         TOKEN_SHOWN(fill->first_cell));
     }
 }
 
 static bool read_table(dense_matrix *out, text_table *text, int bits, failure *why)
 {
+    filling fill = {.matrix = out, .first_cell = {"", 0}};
     if (!dense_matrix_create(out, 1, text->cols, bits, why) ||
-        !text_table_read(text, take_cell, &(filling){.matrix = out}, why)) {
+        !text_table_read(text, take_cell, &fill, why)) {
         return false;
     }
     out->rows = text->rows;
     text->file->line_number = text->last_line;
-    point_out_row_numbers(out, text);
-    return !text->may_be_numbered || settle_numbered_row(out, text, why);
+    if (text->numbered_from != NOT_COUNTING && !settle_numbered_row(out, text, why)) {
+        return false;
+    }
+    point_out_row_numbers(&fill, text);
+    point_out_bit_rows(&fill, text);
+    return true;
 }
 
 bool plain_text_read(dense_matrix *out, text_file *file, int bits, failure *why)

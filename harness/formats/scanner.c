@@ -6,6 +6,19 @@
 #include <string.h>
 #include <strings.h>
 
+int token_shown_length(token word)
+{
+    enum { MOST_BYTES = 40, CONTINUATION_MASK = 0xC0, CONTINUATION = 0x80 };
+    if (word.length <= MOST_BYTES) {
+        return (int)word.length;
+    }
+    int length = MOST_BYTES;
+    while (length > 0 && (word.start[length] & CONTINUATION_MASK) == CONTINUATION) {
+        length--; /* within a character of UTF-8 */
+    }
+    return length;
+}
+
 bool token_is(token word, const char *name)
 {
     return word.length == strlen(name) && strncasecmp(word.start, name, word.length) == 0;
@@ -97,13 +110,21 @@ int64_t scan_count_words(scanner in)
     return count;
 }
 
+char *copy_line(const char **text)
+{
+    if (!**text) {
+        return NULL;
+    }
+    const size_t length = strcspn(*text, "\r\n");
+    char *line = memcpy(allocate(length + 1, 1), *text, length);
+    *text += length + strspn(*text + length, "\r\n");
+    cut_comment(line);
+    return line;
+}
+
 peeked peek_line(const char **text)
 {
-    while (**text) {
-        const size_t length = strcspn(*text, "\r\n");
-        char *line = memcpy(allocate(length + 1, 1), *text, length);
-        *text += length + strspn(*text + length, "\r\n");
-        cut_comment(line);
+    for (char *line; (line = copy_line(text));) {
         const peeked found = {scan_count_words((scanner){.rest = line}), strtoll(line, NULL, 10)};
         const bool is_row = is_digit(*skip_blanks(line)) && !strpbrk(line, ",;");
         free(line);

@@ -11,8 +11,11 @@ typedef struct {
     size_t length;
 } token;
 
-/* The arguments of "%.*s" for a token in a message, cut so that the cause stays in view. */
-#define TOKEN_SHOWN(word) (int)((word).length < 40 ? (word).length : 40), (word).start
+/* How much of a token a message shows, so that the cause stays in view. */
+int token_shown_length(token word);
+
+/* The arguments of "%.*s" for a token in a message. */
+#define TOKEN_SHOWN(word) token_shown_length(word), (word).start
 
 typedef struct {
     text_file *file;
@@ -67,6 +70,10 @@ bool scan_count(int64_t *out, scanner *in, const char *what, failure *why);
 
 /* How many words the current line still holds. */
 int64_t scan_count_words(scanner in);
+
+/* A copy of the line at `*text` without its comment, for the caller to free; NULL at the end.
+ * `*text` moves to the next line that is not empty. */
+char *copy_line(const char **text);
 
 typedef struct {
     int64_t words;

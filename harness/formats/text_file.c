@@ -1,8 +1,11 @@
 #include "formats/text_file.h"
 
+#include "formats/notice.h"
 #include "support/memory.h"
 
 #include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -48,7 +51,7 @@ static bool resize_text(text_file *file, size_t capacity, failure *why)
     return true;
 }
 
-static bool read_text(text_file *file, gzFile stream, bool or_npy, failure *why)
+static bool read_text(text_file *file, gzFile stream, bool or_numpy, failure *why)
 {
     size_t capacity = 0;
     for (size_t length = 0;;) {
@@ -64,8 +67,9 @@ static bool read_text(text_file *file, gzFile stream, bool or_npy, failure *why)
             file->length = length;
             return check_stream(stream, file->path, why);
         }
-        file->is_npy |= or_npy && length == 0 && begins_with(file->text, count, NPY_MAGIC);
-        if (!file->is_npy && memchr(file->text + length, '\0', (size_t)count)) {
+        file->is_npy |= or_numpy && length == 0 && begins_with(file->text, count, NPY_MAGIC);
+        file->is_zip |= or_numpy && length == 0 && begins_with(file->text, count, zip_magic);
+        if (!file->is_npy && !file->is_zip && memchr(file->text + length, '\0', (size_t)count)) {
             return fail(
                 why, EXIT_BAD_INPUT, "%s: %s", file->path,
                 begins_with(file->text, count, zip_magic)
@@ -76,7 +80,7 @@ static bool read_text(text_file *file, gzFile stream, bool or_npy, failure *why)
     }
 }
 
-static bool open_file(text_file *file, const char *path, bool or_npy, failure *why)
+static bool open_file(text_file *file, const char *path, bool or_numpy, failure *why)
 {
     const bool is_stdin = strcmp(path, "-") == 0;
     *file = (text_file){.path = is_stdin ? "standard input" : path};
@@ -84,7 +88,7 @@ static bool open_file(text_file *file, const char *path, bool or_npy, failure *w
     if (!stream) {
         return fail_errno(why, file->path);
     }
-    const bool complete = read_text(file, stream, or_npy, why);
+    const bool complete = read_text(file, stream, or_numpy, why);
     gzclose(stream);
     if (!complete) {
         text_file_close(file);
@@ -100,7 +104,7 @@ bool text_file_open(text_file *file, const char *path, failure *why)
     return open_file(file, path, false, why);
 }
 
-bool text_file_open_or_npy(text_file *file, const char *path, failure *why)
+bool text_file_open_or_numpy(text_file *file, const char *path, failure *why)
 {
     return open_file(file, path, true, why);
 }
@@ -117,6 +121,20 @@ char *text_file_next(text_file *file)
     *end = '\0';
     file->line_number++;
     return line;
+}
+
+void text_file_notice(const text_file *file, int64_t line, const char *format, ...)
+{
+    char text[sizeof((failure){0}.message)];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    if (line == NO_LINE) {
+        notice("assay: %s: %s", file->path, text);
+    } else {
+        notice("assay: %s:%" PRId64 ": %s", file->path, line, text);
+    }
 }
 
 /* A no-break space or a typeset minus looks right in a message that quotes it. */

@@ -13,23 +13,28 @@
 enum { NO_LINE = -1 };
 
 typedef struct {
-    char *text;          /* the whole content */
-    char *unread;        /* the part of it that no line has come from yet */
-    const char *path;    /* for messages: the caller's string, or "standard input" */
-    int64_t line_number; /* of the line returned last, from 1 */
-    size_t length;       /* of `text` */
-    bool is_npy;         /* and so has no lines */
+    char *text;                  /* the whole content */
+    char *unread;                /* the part of it that no line has come from yet */
+    const char *path;            /* for messages: the caller's string, or "standard input" */
+    int64_t line_number;         /* of the line returned last, from 1 */
+    size_t length;               /* of `text` */
+    bool is_npy, is_zip;         /* and so has no lines */
+    struct long_integers *exact; /* if not NULL, a reader of doubles offers its numbers to it */
 } text_file;
 
 /* Reads the whole file, so that nothing can fail afterwards. "-" is standard input. A byte order
  * mark is dropped. After a failure there is nothing to close. */
 bool text_file_open(text_file *file, const char *path, failure *why);
 
-/* The same, but a .npy file opens too. */
-bool text_file_open_or_npy(text_file *file, const char *path, failure *why);
+/* The same, but a .npy file or a zip archive opens too. */
+bool text_file_open_or_numpy(text_file *file, const char *path, failure *why);
 
 /* The next line without its ending, or NULL at the end. It is writable, and lasts until closing. */
 char *text_file_next(text_file *file);
+
+/* Says on standard error what a reader leaves out or doubts, after "FILE:LINE: ". */
+void text_file_notice(const text_file *file, int64_t line, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
 
 /* Puts "FILE:LINE: " before the message that `why` already holds, and returns false. */
 bool text_file_blame(const text_file *file, failure *why);

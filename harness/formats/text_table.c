@@ -1,14 +1,19 @@
 #include "formats/text_table.h"
 
-#include "formats/headings.h"
 #include "formats/octave.h"
+#include "support/memory.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 static const char *next_line(text_table *text)
 {
-    for (char *line; (line = text_file_next(text->file));) {
+    text_file *file = text->file;
+    while (*file->unread) {
+        text->start_line = file->line_number + 1;
+        file->line_number += cells_join_lines(file->unread);
+        char *line = text_file_next(file);
         cut_comment(line);
         text->ends_empty = cells_trim(line);
         if (*line) {
@@ -44,7 +49,8 @@ static bool check_heading(const text_table *text, cells row, failure *why)
 {
     const cells names = cells_begin(text->heading, cells_separator(text->heading));
     /* An empty column that has a name is missing data, not a margin. */
-    const bool names_more = names.separator != ' ' && cells_count(names) > text->cols;
+    const bool names_more =
+        names.separator != ' ' && cells_count(names) > text->cols + text->names_labels;
     if (names_more && names.margin < row.margin) {
         return fail_empty_cell(names.margin, why);
     }
@@ -58,10 +64,9 @@ static bool has_names(const text_table *text, char separator, int64_t cols)
 }
 
 /* pandas separates by commas, semicolons or tabs, and writes no second header. */
-static bool may_be_numbered(const text_table *text, cells row)
+static bool may_be_numbered(const text_table *text)
 {
-    return text->separator != ' ' && text->cols > 1 && !text->has_labels && !text->has_names &&
-           counts_from_zero(row);
+    return text->separator != ' ' && text->cols > 1 && !text->has_labels && !text->has_names;
 }
 
 /* Column numbers after an empty corner are a heading if the next line fills the cell under it. */
@@ -70,7 +75,62 @@ static bool is_numbered_heading(const text_table *text, const char *line)
     const cells numbers = cells_begin(line, cells_separator(line));
     return numbers.margin == 1 && !strchr("\r\n,;\t#%", *text->file->unread) &&
            !has_names(text, numbers.separator, cells_count(numbers) + 1) &&
-           counts_from_zero(numbers);
+           counting_start(numbers) != NOT_COUNTING;
+}
+
+/* A copy of the text's last line that has a cell, or "", for the caller to free. */
+static char *last_row_of(const char *text)
+{
+    char *last = allocate(1, 1);
+    for (char *line; (line = copy_line(&text));) {
+        cells_trim(line);
+        if (*line) {
+            free(last);
+            last = line;
+        } else {
+            free(line);
+        }
+    }
+    return last;
+}
+
+/* `*last_row` starts as NULL. Few lines need it, and finding it takes a pass over the file. */
+static bool is_left_out(const text_table *text, const char *line, char **last_row)
+{
+    if (is_heading(line)) {
+        return true;
+    }
+    if (!*last_row && starts_with_word(line)) {
+        *last_row = last_row_of(text->file->unread);
+    }
+    return *last_row && **last_row && is_title_above(line, *last_row);
+}
+
+typedef struct {
+    int64_t first_line, last_line;
+    const char *text;
+} heading_line;
+
+/* Returns the line below the headings. They are named only if there is one, since a file of nothing
+ * else is refused. */
+static const char *skip_headings(text_table *text)
+{
+    heading_line *headings = NULL;
+    size_t count = 0;
+    char *last_row = NULL;
+    const char *line = next_line(text);
+    for (; line && is_left_out(text, line, &last_row); line = next_line(text)) {
+        headings = grow(headings, count, sizeof *headings);
+        headings[count++] = (heading_line){text->start_line, text->file->line_number, line};
+        text->heading = line;
+        text->names_labels |= names_row_labels(line);
+    }
+    for (size_t i = 0; line && i < count; i++) {
+        notice_heading(text->file, headings[i].first_line, headings[i].last_line, headings[i].text);
+    }
+    free(headings);
+    free(last_row);
+    return line;
 }
 
 bool text_table_begin(text_table *out, text_file *file, bool short_last_row, failure *why)
@@ -79,12 +139,10 @@ bool text_table_begin(text_table *out, text_file *file, bool short_last_row, fai
     if (!octave_check_table(file, why)) {
         return false;
     }
-    const char *line = next_line(out);
-    for (; line && is_heading(line); line = next_line(out)) {
-        out->heading = line;
-    }
+    const char *line = skip_headings(out);
     const int64_t numbered_line = line && is_numbered_heading(out, line) ? file->line_number : 0;
     if (numbered_line) {
+        notice_heading(file, out->start_line, numbered_line, line);
         out->heading = line;
         line = next_line(out);
     }
@@ -97,7 +155,8 @@ bool text_table_begin(text_table *out, text_file *file, bool short_last_row, fai
     out->first_ends_empty = out->ends_empty;
     out->separator = cells_separator(line);
     const cells row = cells_begin(line, out->separator);
-    out->has_labels = has_row_label(out->heading, row, out->ends_empty);
+    out->has_labels = (out->names_labels && cells_count(row) > 1) ||
+                      has_row_label(out->heading, row, out->ends_empty);
     if (numbered_line && !out->has_labels) {
         file->line_number = numbered_line;
         return fail_empty_cell(0, why);
@@ -106,7 +165,11 @@ bool text_table_begin(text_table *out, text_file *file, bool short_last_row, fai
     out->cols = cells_count(row) - out->has_labels;
     out->short_last_row = short_last_row && out->cols <= 2;
     out->has_names = has_names(out, out->separator, out->cols);
-    out->may_be_numbered = may_be_numbered(out, row);
+    out->numbered_from = may_be_numbered(out) ? counting_start(row) : NOT_COUNTING;
+    if (out->has_labels) {
+        text_file_notice(file, NO_LINE, "leaving out column %" PRId64 " as row labels",
+                         row.margin + 1);
+    }
     return !out->heading || check_heading(out, row, why);
 }
 

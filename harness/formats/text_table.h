@@ -1,11 +1,13 @@
 /* The syntax of plain text and CSV: one row a line, under any number of headings.
  *
  * The first row fixes the separator, the margin and the width, and every other row must match it.
- * Row labels are passed over. What any other cell means is left to a sink.
+ * Headings and row labels are left out, and standard error says so. What any other cell means is
+ * left to a sink.
  */
 #pragma once
 
 #include "formats/decimal_marks.h"
+#include "formats/headings.h"
 
 typedef struct {
     text_file *file;
@@ -14,11 +16,14 @@ typedef struct {
     int64_t rows;        /* read in full so far */
     int64_t cols;
     int64_t first_line, last_line; /* of the rows read so far */
+    int64_t start_line;            /* of the current row, whose quoted cells may span lines */
     const char *first_row;
-    const char *heading;  /* the one just above the first row, or NULL */
-    bool has_names;       /* whether it has one for each column */
-    bool has_labels;      /* before each row's cells */
-    bool may_be_numbered; /* whether the first row could be a header of column numbers */
+    const char *heading; /* the one just above the first row, or NULL */
+    bool has_names;      /* whether it has one for each column */
+    bool has_labels;     /* before each row's cells */
+    bool names_labels;   /* whether a heading has a name for their column too */
+    int numbered_from;   /* where the first row could be a header of column numbers, its first;
+                            otherwise NOT_COUNTING */
     int64_t margin;
     char separator;
     bool ends_empty; /* whether the current line had empty cells at its end */

@@ -1,20 +1,13 @@
-/* A tridiagonal matrix as a dense table, of text or .npy: either the whole square, or two columns
+/* A tridiagonal matrix as a dense table, in any format: either the whole square, or two columns
  * that hold the diagonal and the off-diagonal. Only a 2 x 2 table could be both, and is then
  * taken for columns. */
 #include "formats/tridiagonal_formats.h"
 
 #include <inttypes.h>
-#include <math.h>
-#include <stdio.h>
 
 enum { DIAGONAL, OFF_DIAGONAL, COLUMNS };
 
 typedef enum { AS_COLUMNS, AS_SQUARE, AS_EITHER } reading;
-
-static bool is_same(double a, double b)
-{
-    return a == b || (isnan(a) && isnan(b));
-}
 
 /* Columns end in 0, and a square is symmetric. With zeros beside the diagonal it would
  * not matter. */
@@ -27,7 +20,7 @@ static reading reading_of(const dense_matrix *table)
     bool matters = false;
     for (int64_t top = 0; top < dense_matrix_height(table); top += table->rows) {
         const double above = dense_matrix_get(table, top, 1);
-        if (!is_same(above, dense_matrix_get(table, top + 1, 0))) {
+        if (!is_same_entry(above, dense_matrix_get(table, top + 1, 0))) {
             return AS_COLUMNS;
         }
         ends_in_zero &= dense_matrix_get(table, top + 1, 1) == 0;
@@ -47,7 +40,7 @@ static bool check_square_row(const dense_matrix *table, int64_t at, int64_t i, f
                         ") is %g, so the matrix is not tridiagonal",
                         i + 1, j + 1, value);
         }
-        if (j == i - 1 && !is_same(value, dense_matrix_get(table, at - 1, i))) {
+        if (j == i - 1 && !is_same_entry(value, dense_matrix_get(table, at - 1, i))) {
             return fail(why, EXIT_BAD_INPUT,
                         "the matrix is not symmetric: the entry (%" PRId64 ", %" PRId64
                         ") is %.17g, but its mirror image is %.17g",
@@ -101,14 +94,17 @@ bool tridiagonal_from_dense(tridiagonal_matrix *out, const dense_matrix *table, 
         return false;
     }
     if (as == AS_EITHER) {
-        fprintf(stderr,
-                "assay: %s: taking this table for a diagonal and an off-diagonal; leave out the "
-                "last 0 to say so, or if it is the whole 2 x 2 matrix, save it as Matrix Market\n",
-                file->path);
+        text_file_notice(
+            file, NO_LINE,
+            "taking this table for a diagonal and an off-diagonal; leave out the "
+            "last 0 to say so, or if it is the whole 2 x 2 matrix, save it as Matrix Market");
     }
     *out = (tridiagonal_matrix){allocate((size_t)height, sizeof(double)),
-                                allocate((size_t)height, sizeof(double)), table->rows, table->batch,
-                                table->is_batch};
+                                allocate((size_t)height, sizeof(double)),
+                                table->rows,
+                                table->batch,
+                                table->is_batch,
+                                table->leading};
     for (int64_t at = 0; at < height; at++) {
         if (!take_row(out, table, as, at, why)) {
             return table->is_batch && fail_at(why, "matrix %" PRId64, at / table->rows + 1);

@@ -16,13 +16,17 @@ static bool read_any(tridiagonal_matrix *out, text_file *file, failure *why)
     if (read == matrix_market_read) {
         return tridiagonal_market_read(out, file, why);
     }
-    if (read != npy_read && tridiagonal_is_stcollection(file, has_format(file->path, ".dat"))) {
+    if (read == npz_read) {
+        return tridiagonal_npz_read(out, file, why);
+    }
+    const bool is_table = read == plain_text_read;
+    if (is_table && tridiagonal_is_stcollection(file, has_format(file->path, ".dat"))) {
         return tridiagonal_stcollection_read(out, file, why);
     }
     dense_matrix table = {0};
     bool is_short = false;
-    const bool complete = (read == npy_read ? npy_read(&table, file, 64, why)
-                                            : plain_text_read_band(&table, &is_short, file, why)) &&
+    const bool complete = (is_table ? plain_text_read_band(&table, &is_short, file, why)
+                                    : read(&table, file, 64, why)) &&
                           tridiagonal_from_dense(out, &table, is_short, file, why);
     free(table.data);
     return complete;
@@ -32,7 +36,7 @@ bool tridiagonal_file_read(tridiagonal_matrix *out, const char *path, failure *w
 {
     *out = (tridiagonal_matrix){.batch = 1};
     text_file file;
-    if (!text_file_open_or_npy(&file, path, why)) {
+    if (!text_file_open_or_numpy(&file, path, why)) {
         return false;
     }
     const bool complete = read_any(out, &file, why) || text_file_blame(&file, why);

@@ -7,7 +7,8 @@ typedef struct {
     /* n entries for each matrix, its last off-diagonal 0; both are released with free() */
     double *diagonal, *off_diagonal;
     int64_t n, batch;
-    bool is_batch; /* as in dense_matrix */
+    bool is_batch; /* these two are as in dense_matrix */
+    batch_shape leading;
 } tridiagonal_matrix;
 
 /* "-" is standard input. NaN and infinity are read as such. A fault in the file reads

@@ -9,9 +9,33 @@
 #include "formats/tridiagonal_file.h"
 #include "support/memory.h"
 
+#include <inttypes.h>
+#include <math.h>
+
 typedef bool tridiagonal_reader(tridiagonal_matrix *out, text_file *file, failure *why);
 
-tridiagonal_reader tridiagonal_market_read, tridiagonal_stcollection_read;
+tridiagonal_reader tridiagonal_market_read, tridiagonal_npz_read, tridiagonal_stcollection_read;
+
+/* Refuses the sizes of a sparse file unless they are a square's, and memory holds its rows. */
+static inline bool tridiagonal_check_size(int64_t rows, int64_t cols, size_t row_bytes,
+                                          failure *why)
+{
+    const double gibibyte = 1 << 30;
+    if (rows != cols) {
+        return fail(why, EXIT_BAD_INPUT, "the matrix must be square, not %" PRId64 " x %" PRId64,
+                    rows, cols);
+    }
+    const double bytes = (double)rows * (double)row_bytes;
+    return bytes <= memory_total() || fail(why, EXIT_MACHINE_LACKS,
+                                           "a tridiagonal matrix of %" PRId64
+                                           " rows needs %.3g GiB, more memory than is available",
+                                           rows, bytes / gibibyte);
+}
+
+static inline bool is_same_entry(double a, double b)
+{
+    return a == b || (isnan(a) && isnan(b));
+}
 
 /* Takes the band from a table that has just been read from the file. One that `is_short` of
  * its last entry holds two columns for certain. */

@@ -8,7 +8,6 @@
 #include "formats/tridiagonal_formats.h"
 
 #include <inttypes.h>
-#include <math.h>
 #include <stdlib.h>
 
 typedef struct {
@@ -20,21 +19,6 @@ typedef struct {
 typedef struct {
     band_entry diagonal, below, above;
 } band_step;
-
-static const double gibibyte = 1 << 30;
-
-static bool check_size(const market *file, failure *why)
-{
-    if (file->rows != file->cols) {
-        return fail(why, EXIT_BAD_INPUT, "the matrix must be square, not %" PRId64 " x %" PRId64,
-                    file->rows, file->cols);
-    }
-    const double bytes = (double)file->rows * (double)(sizeof(band_step) + 2 * sizeof(double));
-    return bytes <= memory_total() || fail(why, EXIT_MACHINE_LACKS,
-                                           "a tridiagonal matrix of %" PRId64
-                                           " rows needs %.3g GiB, more memory than is available",
-                                           file->rows, bytes / gibibyte);
-}
 
 static bool fail_entry(market_entry entry, const char *cause, failure *why)
 {
@@ -73,8 +57,7 @@ static bool take_entry(void *context, const market *file, market_entry entry, fa
 /* Blames whichever of the two entries comes later in the file. */
 static bool check_mirror(text_file *file, const band_step *step, int64_t i, failure *why)
 {
-    if (step->below.value == step->above.value ||
-        (isnan(step->below.value) && isnan(step->above.value))) {
+    if (is_same_entry(step->below.value, step->above.value)) {
         return true;
     }
     const bool is_below = step->below.line > step->above.line;
@@ -113,7 +96,8 @@ static bool fold_band(tridiagonal_matrix *out, const band_step *band, const mark
 bool tridiagonal_market_read(tridiagonal_matrix *out, text_file *file, failure *why)
 {
     market in;
-    if (!market_begin(&in, file, why) || !check_size(&in, why)) {
+    if (!market_begin(&in, file, 64, why) ||
+        !tridiagonal_check_size(in.rows, in.cols, sizeof(band_step) + 2 * sizeof(double), why)) {
         return false;
     }
     band_step *band = allocate((size_t)in.rows, sizeof *band);

@@ -30,6 +30,18 @@ static bool skip_index(scanner *in, int64_t row, int64_t n, failure *why)
                 TOKEN_SHOWN(word));
 }
 
+static bool skip_spare(scanner *in)
+{
+    const token word = scan_word(in);
+    double spare = 0;
+    if (!real_parse(&spare, word, 64, false, &(failure){0}) || spare != 0) {
+        text_file_notice(in->file, in->file->line_number,
+                         "leaving out the last off-diagonal, %.*s, which lies outside the matrix",
+                         TOKEN_SHOWN(word));
+    }
+    return true;
+}
+
 static bool read_row(tridiagonal_matrix *matrix, scanner *in, int64_t n, failure *why)
 {
     const int64_t count = scan_count_words(*in);
@@ -42,7 +54,8 @@ static bool read_row(tridiagonal_matrix *matrix, scanner *in, int64_t n, failure
     tridiagonal_add_row(matrix);
     return skip_index(in, row, n, why) &&
            real_parse(&matrix->diagonal[row], scan_word(in), 64, false, why) &&
-           (row == n - 1 || real_parse(&matrix->off_diagonal[row], scan_word(in), 64, false, why));
+           (row == n - 1 ? skip_spare(in)
+                         : real_parse(&matrix->off_diagonal[row], scan_word(in), 64, false, why));
 }
 
 bool tridiagonal_stcollection_read(tridiagonal_matrix *out, text_file *file, failure *why)

@@ -32,19 +32,24 @@ static void check_round_trip(const dense_matrix *matrix, const char *path)
 /* The length picks the names and the type, so that any sample file can be a seed as it is. */
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    static const char *const inputs[] = {"in", "in.alist", "in.dat"};
+    static const char *const inputs[] = {"in", "in.alist", "in.dat", "in.qc", "in.01", "in", "in"};
     static const char *const outputs[] = {"out.txt", "out.csv", "out.tsv", "out.mtx", "out.npy"};
     static const int types[] = {1, 8, 32, 64};
-    const char *path = fuzz_save(inputs[size % 3], data, size);
+    const char *path = fuzz_save(inputs[size % 7], data, size);
     failure why;
     dense_matrix matrix;
-    if (matrix_file_read(&matrix, path, types[size % 4], &why)) {
+    long_integers exact = {0};
+    if (matrix_file_read_exact(&matrix, &exact, path, types[size % 4], &why)) {
         const int64_t entries = dense_matrix_height(&matrix) * matrix.cols;
         if (entries > 0 && entries <= MOST_ENTRIES_WRITTEN) {
             check_round_trip(&matrix, outputs[size % 5]);
+            if (matrix.bits == 1) {
+                check_round_trip(&matrix, "out.alist");
+            }
         }
         free(matrix.data);
     }
+    long_integers_free(&exact);
     tridiagonal_matrix band;
     if (tridiagonal_file_read(&band, path, &why)) {
         free(band.diagonal);
