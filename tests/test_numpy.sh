@@ -13,7 +13,7 @@ cd "$scratch"
 
 # Each folder gets one matrix, saved in many ways. Only "plain" is read to find what the rest give.
 "$python" - <<'PYTHON'
-import gzip, os, numpy as np, scipy.io, scipy.sparse
+import gzip, json, os, numpy as np, scipy.io, scipy.sparse
 
 def save(folder, a, types):
     os.mkdir(folder)
@@ -28,6 +28,14 @@ def save(folder, a, types):
     np.savetxt(f"{folder}/commas.csv", a, delimiter=",")
     scipy.io.mmwrite(f"{folder}/array", a)
     scipy.io.mmwrite(f"{folder}/coordinate", scipy.sparse.coo_matrix(a))
+    for layout in "csr", "csc", "coo", "bsr", "dia":
+        sparse = scipy.sparse.coo_matrix(a).asformat(layout)
+        scipy.sparse.save_npz(f"{folder}/{layout}", sparse, compressed=False)
+        scipy.sparse.save_npz(f"{folder}/{layout}-floats", sparse.astype("f4"))
+    np.savez_compressed(f"{folder}/dense", a)
+    for name, text in ("str", str(a)), ("repr", repr(a)), ("json", json.dumps(a.tolist(), indent=1)):
+        with open(f"{folder}/{name}.txt", "w") as file:
+            print(text, file=file)
 
 random = np.random.default_rng(1)
 floats = ["f2", "f4", "f8"]
@@ -45,6 +53,8 @@ save("band", band + band.T, floats)
 
 batch = random.integers(1, 256, (3, 4, 4))
 np.save("batch", np.asfortranarray(batch))
+np.save("stacks", np.asfortranarray(random.integers(0, 2, (2, 3, 5, 5))))
+np.save("long", np.array([[-2**63, 2**63 - 1], [1, -1]]))
 np.save("column", np.array([1, 0, 1, 1, 0], bool))
 for i, matrix in enumerate(batch):
     np.savetxt(f"batch{i}.txt", matrix)
@@ -70,6 +80,9 @@ all_agree skew det --log
 "$assay" run inverse batch.npy --field gf256 -o inverses.npy
 "$assay" run rank batch.npy --field gf256 -o ranks.npy
 "$assay" run solve bits.plain column.npy -o solution.npy
+"$assay" run mul stacks.npy bits/csr.npz -o products.npy
+"$assay" run det stacks.npy -o stacked-dets.npy
+test "$("$assay" run det long.npy --exact)" = 1
 for i in 0 1 2; do
     "$assay" run inverse "batch$i.txt" --field gf256 -o "inverse$i.txt"
 done
@@ -89,6 +102,8 @@ assert_allclose(np.load("integers.npy"), np.linalg.det(np.loadtxt("integers.plai
 assert_allclose(np.load("skew.npy"), [np.linalg.slogdet(np.loadtxt("skew.plain"))], 1e-12)
 assert_allclose(np.load("dets.npy"), np.linalg.det(np.load("batch.npy")), 1e-10)
 assert_array_equal(np.load("inverses.npy"), [np.loadtxt(f"inverse{i}.txt") for i in range(3)])
+assert_allclose(np.load("stacked-dets.npy"), np.linalg.det(np.load("stacks.npy")), atol=1e-12)
+assert_array_equal(np.load("products.npy"), np.load("stacks.npy") @ np.loadtxt("bits.plain") % 2)
 assert_array_equal(np.load("ranks.npy"), [4, 4, 4])
 assert_array_equal(np.loadtxt("bits.plain") @ np.load("solution.npy") % 2, np.load("column.npy"))
 PYTHON

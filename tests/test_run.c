@@ -57,10 +57,7 @@ static void test_doubtful_tables(void **state)
         {"2 2\n2 0\n", "eig - --index 2:2 --type f32", "4\n", "a diagonal and an off-diagonal"},
         {"0,1\n0,0\n7\n", "eig - --type f32", "-1\n1\n7\n", ":1: taking this line for data"},
         {"0,1,2\n5,6,7\n", "rank - --field gf256", "2\n", ":1: taking this line for data"},
-        {"V1 V2\n1 7 9\n2 0 5\n3 4 4\n", "rank - --field gf256", "3\n", "first column for data"},
-        {"a V1 V2\n1 7 9\n2 0 5\n3 4 4\n", "rank - --field gf256", "3\n", ""},
-        {"9007199254740993\n", "det - --exact", "9007199254740992\n", "may have been rounded"},
-        {"9007199254740991\n", "det - --exact", "9007199254740991\n", ""},
+        {"V1 V2\n1 7 9\n2 0 5\n3 4 4\n", "rank - --field gf256", "3\n", "column 1 for data"},
         {"+0,1,2\n5,6,7\n", "rank - --field gf256", "2\n", ""},
     };
     for (size_t i = 0; i < sizeof tables / sizeof *tables; i++) {
@@ -111,7 +108,6 @@ static void test_batches(void **state)
     assert_string_equal(run_assay(0, "run eig none.npy").out, "");
     assert_contains(run_assay(1, "run inverse mixed.npy").err, "matrix 2 of the batch");
     assert_contains(run_assay(2, "run solve mixed.npy y.npy").err, "hold 3 and 2 matrices");
-    assert_contains(run_assay(2, "run mul full.npy full.npy").err, "mul takes no batch");
     assert_contains(run_assay(2, "run eig t.npy --range 0:1").err, "use --index");
 }
 
@@ -141,6 +137,105 @@ static void test_det(void **state)
     assert_contains(run_assay(0, "run det tiny.txt --log").out, "1 -921.0340371976");
     write_text("close.txt", "1 1\n1 1.0000000000000002\n");
     assert_contains(run_assay(1, "run det close.txt --check").err, "cannot be checked");
+}
+
+static void test_exact_integers(void **state)
+{
+    (void)state;
+#define ODD "9007199254740993" /* 2^53 + 1 */
+#define TEN_ZEROS "0000000000"
+#define LONG "1" TEN_ZEROS TEN_ZEROS TEN_ZEROS TEN_ZEROS
+    static const char *const files[][2] = {
+        {"%%MatrixMarket matrix array integer general\n2 2\n" ODD "\n9007199254740992\n1\n1\n",
+         "1\n"},
+        {"%%MatrixMarket matrix coordinate integer skew-symmetric\n2 2 1\n2 1 -" ODD "\n",
+         "81129638414606699710187514626049\n"},
+        {"0,1\n-" ODD ".0,0\n0,+01\n", "-" ODD "\n"},
+        {"[[" LONG "1, " LONG "0], [" LONG "2, " LONG "1]]", "1\n"},
+        {"[[[2]], [[" ODD "]], [[-" LONG "7]]]", "2\n" ODD "\n-" LONG "7\n"},
+    };
+    for (size_t i = 0; i < sizeof files / sizeof *files; i++) {
+        write_text("integers", files[i][0]);
+        const printed found = run_assay(0, "run det integers --exact");
+        assert_string_equal(found.out, files[i][1]);
+        assert_null(strstr(found.err, "rounded"));
+    }
+    write_text("mixed", ODD " 0\n0 0.5\n");
+    const printed found = run_assay(0, "run det mixed --exact");
+    assert_string_equal(found.out, "4503599627370496.5\n");
+    assert_contains(found.err, "may have been rounded");
+    write_text("power", "1e23\n");
+    assert_contains(run_assay(0, "run det power --exact").err, "may have been rounded");
+}
+
+static void test_uncertain_determinant(void **state)
+{
+    (void)state;
+    write_text("singular.txt",
+               "239 41731941 18812005\n239 17028375 18812005\n239 10790631 18812005\n");
+    const printed found = run_assay(0, "run det singular.txt --check");
+    assert_contains(found.err, "no digit of its determinant is certain; --exact");
+    assert_string_equal(run_assay(0, "run det singular.txt --exact").out, "0\n");
+    write_text("regular.txt", "2 1\n1 3\n");
+    assert_null(strstr(run_assay(0, "run det regular.txt --check").err, "no digit"));
+}
+
+static void assert_shape(const char *path, const char *shape)
+{
+    enum { DICTIONARY_START = 10 };
+    char *bytes = read_text(path);
+    assert_contains(bytes + DICTIONARY_START, shape);
+    free(bytes);
+}
+
+static void test_leading_dimensions(void **state)
+{
+    (void)state;
+    write_text("four.txt", "[[[[1,0],[0,1]], [[2,0],[0,2]]], [[[3,0],[0,3]], [[4,0],[0,4]]]]");
+    write_text("identity.txt", "1 0\n0 1\n");
+    run_assay(0, "run mul four.txt identity.txt --field gf256 -o four.npy");
+    assert_shape("four.npy", "(2,2,2,2,)");
+    assert_string_equal(run_assay(0, "run det four.npy").out, "1\n4\n9\n16\n");
+    static const char *const shapes[][2] = {
+        {"det", "(2,2,)"},
+        {"det --log", "(2,2,2,)"},
+        {"eig", "(2,2,2,)"},
+        {"rank --field gf256", "(2,2,)"},
+        {"nullspace --field gf256", "(2,2,0,2,)"},
+    };
+    for (size_t i = 0; i < sizeof shapes / sizeof *shapes; i++) {
+        char *arguments = format_text("run %s four.npy -o result.npy", shapes[i][0]);
+        run_assay(0, arguments);
+        assert_shape("result.npy", shapes[i][1]);
+        free(arguments);
+    }
+    save_batch("flat.npy", 4, "1\n0\n1\n0\n1\n0\n1\n0\n");
+    assert_contains(run_assay(2, "run solve four.npy flat.npy --field gf256").err,
+                    "different shapes");
+    assert_contains(run_assay(2, "run mul four.npy flat.npy --field gf256").err,
+                    "different shapes");
+}
+
+static void test_batched_products(void **state)
+{
+    (void)state;
+    save_batch("stack.npy", 2, "1 1\n0 1\n0 1\n1 0\n");
+    save_batch("three.npy", 3, "1 0\n0 1\n1 1\n");
+    save_batch("none.npy", 0, "1 0\n0 1\n");
+    write_text("one.txt", "1 0\n1 1\n");
+    static const char *const products[][2] = {
+        {"run mul stack.npy one.txt --check", "0 1\n1 1\n\n1 1\n1 0\n"},
+        {"run mul one.txt stack.npy --check", "1 1\n1 0\n\n0 1\n1 1\n"},
+        {"run mul stack.npy stack.npy --transpose-b", "0 1\n1 1\n\n1 0\n0 1\n"},
+        {"run mul one.txt three.npy --transpose-b", "1\n1\n\n0\n1\n\n1\n0\n"},
+        {"run mul none.npy one.txt", ""},
+        {"run mul one.txt none.npy", ""},
+    };
+    for (size_t i = 0; i < sizeof products / sizeof *products; i++) {
+        assert_string_equal(run_assay(0, products[i][0]).out, products[i][1]);
+    }
+    assert_contains(run_assay(2, "run mul stack.npy three.npy").err, "hold 2 and 3 matrices");
+    assert_contains(run_assay(2, "run mul one.txt three.npy").err, "B's rows to match A's columns");
 }
 
 /* The digests are from datasets/lyra2/vectors.tsv. */
@@ -213,6 +308,10 @@ int main(void)
         cmocka_unit_test(test_run_eig),
         cmocka_unit_test(test_batches),
         cmocka_unit_test(test_det),
+        cmocka_unit_test(test_exact_integers),
+        cmocka_unit_test(test_uncertain_determinant),
+        cmocka_unit_test(test_leading_dimensions),
+        cmocka_unit_test(test_batched_products),
         cmocka_unit_test(test_lyra2),
         cmocka_unit_test(test_errors),
         cmocka_unit_test(test_doubtful_tables),

@@ -43,7 +43,7 @@ typedef struct {
 
 typedef bool run_operation(const run_request *asked, failure *why);
 
-run_operation run_mul, run_elimination, run_eig, run_det, run_lyra2;
+run_operation run_mul, run_elimination, run_eig, run_det, run_det_exact, run_lyra2;
 
 /* The bits of an entry, from --type. */
 bool run_real_bits(int *bits, const run_request *asked, failure *why);

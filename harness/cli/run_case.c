@@ -5,12 +5,12 @@
 #include "engine/direct.h"
 #include "engine/verdict.h"
 #include "formats/matrix_file.h"
+#include "formats/notice.h"
 #include "problems/common/library.h"
 #include "support/memory.h"
 #include "support/names.h"
 
 #include <omp.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <sys/random.h>
 
@@ -88,7 +88,7 @@ static bool accept(assay_verdict verdict, const assay_variant *variant, failure 
         return fail(why, EXIT_CHECK_FAILED, "%s failed the check (%s): %s", variant->name,
                     verdict.check, verdict.note);
     }
-    fprintf(stderr, "%s passed the check (%s)\n", variant->name, verdict.check);
+    notice("%s passed the check (%s)", variant->name, verdict.check);
     return true;
 }
 

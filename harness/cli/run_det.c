@@ -2,13 +2,13 @@
 #include "cli/run.h"
 
 #include "formats/matrix_file.h"
-#include "formats/output_file.h"
 #include "problems/det/det.h"
 #include "reference/det.h"
 #include "support/memory.h"
 
 #include <float.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 static bool compute(run_answer *out, const run_request *asked, const dense_matrix *a,
@@ -58,6 +58,7 @@ static bool give_values(const run_request *asked, const dense_matrix *a, failure
     if (fine) {
         warn_of_range(asked, a, values);
         values->is_list = true;
+        values->leading = a->leading;
         fine = run_write(asked, values, why);
     }
     run_answer_free(&answer);
@@ -74,69 +75,49 @@ static bool give_logarithms(const run_request *asked, const dense_matrix *a, fai
         dense_matrix_put(&pairs, i, 0, dense_matrix_get(&answer.arrays[DET_SIGNS], i, 0));
         dense_matrix_put(&pairs, i, 1, dense_matrix_get(&answer.arrays[DET_VALUES], i, 0));
     }
+    pairs.leading = a->leading;
     fine = fine && run_write(asked, &pairs, why);
     free(pairs.data);
     run_answer_free(&answer);
     return fine;
 }
 
-/* All those digits would otherwise pass for the determinant of the integers in the file. */
-static void warn_of_rounding(const char *path, const dense_matrix *a)
+/* The check allows any value within its bound, which for these matrices says nothing. */
+static void warn_of_conditioning(const dense_matrix *a)
 {
-    const int digits = a->bits == 32 ? FLT_MANT_DIG : DBL_MANT_DIG;
-    const double limit = ldexp(1, digits);
-    for (int64_t i = 0; i < dense_matrix_height(a) * a->cols; i++) {
-        const double entry = dense_matrix_get(a, i / a->cols, i % a->cols);
-        if (isfinite(entry) && fabs(entry) >= limit) {
-            fprintf(stderr, "assay: %s: entries of 2^%d or more may have been rounded to f%d\n",
-                    path, digits, a->bits);
-            return;
-        }
+    void *scratch = ref_det_scratch(a->cols);
+    int64_t count = 0;
+    for (int64_t i = 0; i < a->batch; i++) {
+        const ref_det bounded =
+            ref_det_bounded(scratch, dense_matrix_part(a, i * a->rows, a->rows).data, a->bits,
+                            a->cols, a->stride / (a->bits / 8));
+        count += REF_DET_BOUND * bounded.unit > REF_DET_WIDEST * fabs(bounded.value);
     }
-}
-
-static bool give_exact(const run_request *asked, const dense_matrix *a, failure *why)
-{
-    problem_case of;
-    output_file file;
-    if (!run_settle(&of, asked, (run_operands){"det", a, 1}, "", why) ||
-        !output_file_open(&file, asked->options[RUN_OUTPUT], why)) {
-        return false;
+    free(scratch);
+    if (count > 0) {
+        fprintf(stderr,
+                "assay: %" PRId64 " %s singular or nearly so, and no digit of %s is certain; "
+                "--exact, with no other option, gives every digit\n",
+                count, count == 1 ? "matrix is" : "matrices are",
+                count == 1 ? "its determinant" : "their determinants");
     }
-    for (int64_t i = 0; i < a->batch && !ferror(file.stream); i++) {
-        char *digits = ref_det_exact_text(dense_matrix_part(a, i * a->rows, a->rows).data, a->bits,
-                                          a->cols, a->stride / (a->bits / 8));
-        fprintf(file.stream, "%s\n", digits ? digits : "nan");
-        free(digits);
-    }
-    const bool written = output_file_close(&file, !ferror(file.stream), why);
-    warn_of_rounding(asked->files[0], a);
-    return written;
-}
-
-static bool check_exact(const char *const *options, failure *why)
-{
-    if (options[RUN_LOG] || options[RUN_VARIANT] || options[RUN_CHECK]) {
-        return fail(why, EXIT_BAD_INPUT, "--exact goes with none of --log, --variant and --check");
-    }
-    return matrix_file_is_text(options[RUN_OUTPUT]) ||
-           fail(why, EXIT_BAD_INPUT,
-                "%s would be read as floating point; with --exact use .txt or .csv",
-                options[RUN_OUTPUT]);
 }
 
 bool run_det(const run_request *asked, failure *why)
 {
     const char *const *options = asked->options;
+    if (options[RUN_EXACT]) {
+        return run_det_exact(asked, why);
+    }
     int bits = 0;
     dense_matrix a;
-    if ((options[RUN_EXACT] && !check_exact(options, why)) || !run_real_bits(&bits, asked, why) ||
-        !matrix_file_read(&a, asked->files[0], bits, why)) {
+    if (!run_real_bits(&bits, asked, why) || !matrix_file_read(&a, asked->files[0], bits, why)) {
         return false;
     }
-    const bool fine = (options[RUN_EXACT] ? give_exact
-                       : options[RUN_LOG] ? give_logarithms
-                                          : give_values)(asked, &a, why);
+    const bool fine = (options[RUN_LOG] ? give_logarithms : give_values)(asked, &a, why);
+    if (options[RUN_CHECK] && (fine || why->status == EXIT_CHECK_FAILED)) {
+        warn_of_conditioning(&a);
+    }
     free(a.data);
     return fine;
 }

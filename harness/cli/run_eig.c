@@ -86,7 +86,8 @@ static bool compute(job *j, failure *why)
                                   .stride = j->bits / 8,
                                   .bits = j->bits,
                                   .is_batch = j->read.is_batch,
-                                  .is_list = true};
+                                  .is_list = true,
+                                  .leading = j->read.leading};
     return run_write(j->asked, &columns, why);
 }
 
