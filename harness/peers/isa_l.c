@@ -14,7 +14,7 @@ enum {
     POLYNOMIAL = 0x11D,
     TABLE_BYTES = 32,         /* for each coefficient */
     ROWS_A_PASS = 6,          /* of C; for more, ISA-L reads B again */
-    STRIPE_BYTES = 1 << 18,   /* of B and C together, so that later passes find them in L2 */
+    STRIPE_BYTES = 1 << 16,   /* of B and C together, so that later passes find them in cache */
     LEAST_STRIPE_COLS = 1024, /* shorter calls would spend their time starting */
 };
 
