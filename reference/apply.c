@@ -83,8 +83,17 @@ static uint64_t row_of_bytes(ref_matrix m, int64_t row, const uint64_t *vectors)
     return sum;
 }
 
-static void add_tile(uint64_t *sums, ref_matrix m, const uint64_t *vectors)
+typedef struct {
+    uint64_t *sums;
+    ref_matrix m;
+    const uint64_t *vectors;
+} operands;
+
+static void add_tile(ref_tile tile, void *shared)
 {
+    const operands *whole = shared;
+    const ref_matrix m = ref_window(whole->m, tile);
+    const uint64_t *vectors = whole->vectors + tile.col;
     uint64_t own[TILE_ROWS];
     /* Over GF(256), a row's buckets cost about as much as a column's table. */
     if (m.rows < (m.field.bits == 8 ? m.cols : FEWEST_BIT_ROWS)) {
@@ -97,16 +106,11 @@ static void add_tile(uint64_t *sums, ref_matrix m, const uint64_t *vectors)
     }
     for (int64_t row = 0; row < m.rows; row++) {
 #pragma omp atomic
-        sums[row] ^= own[row];
+        whole->sums[tile.row + row] ^= own[row];
     }
 }
 
 void ref_apply(uint64_t *sums, ref_matrix m, const uint64_t *vectors)
 {
-    const ref_tiling tiles = ref_cut(m, TILE_ROWS, TILE_COLS);
-#pragma omp parallel for schedule(guided) if (tiles.count > 1)
-    for (int64_t i = 0; i < tiles.count; i++) {
-        const ref_tile tile = ref_tile_at(tiles, i);
-        add_tile(sums + tile.row, ref_window(m, tile), vectors + tile.col);
-    }
+    ref_visit_tiles(ref_cut(m, TILE_ROWS, TILE_COLS), add_tile, &(operands){sums, m, vectors});
 }

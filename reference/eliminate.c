@@ -2,7 +2,9 @@
 #include "allocate.h"
 #include "tiles.h"
 
+#include <stddef.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* target += factor·source. `products` has 256 for each factor. */
 static void add_multiple(uint8_t *restrict target, const uint8_t *restrict source, int64_t bytes,
@@ -44,64 +46,77 @@ static int64_t next_pivot_column(ref_matrix m, int64_t col)
     return m.cols;
 }
 
-/* Adds factors[i] times `source`, which is one row, to each row i. */
-static void add_multiples(ref_matrix m, ref_matrix source, const uint8_t *factors,
-                          const uint8_t *products)
+/* Adding a multiple of one row to every row. */
+typedef struct {
+    ref_matrix m;
+    uint8_t *products;
+    uint8_t *source;   /* a copy of that row */
+    uint8_t *factors;  /* one for each row */
+    int64_t rank, col; /* where the pivot is */
+} row_operation;
+
+/* They make the column zero, but for a one at the pivot. */
+static void find_factors(ref_tile tile, void *shared)
 {
-    const ref_tiling tiles = ref_cut_in_order(m);
-#pragma omp parallel for schedule(static, 1) if (tiles.count > 1)
-    for (int64_t i = 0; i < tiles.count; i++) {
-        const ref_tile tile = ref_tile_at(tiles, i);
-        const ref_matrix part = ref_window(m, tile);
-        for (int64_t row = 0; row < tile.rows; row++) {
-            add_multiple(ref_row(part, row), ref_columns(source, tile.col, tile.cols).data,
-                         ref_row_bytes(part), factors[tile.row + row], products);
-        }
+    const row_operation op = *(const row_operation *)shared;
+    const uint8_t *times_pivot = op.products + 256 * (size_t)ref_get(op.m, op.rank, op.col);
+    const ptrdiff_t inverse = (const uint8_t *)memchr(times_pivot, 1, 256) - times_pivot;
+    for (int64_t row = tile.row; row < tile.row + tile.rows; row++) {
+        op.factors[row] =
+            op.products[256 * inverse + (ref_get(op.m, row, op.col) ^ (row == op.rank))];
     }
 }
 
-/* Makes column `col` zero but for a one in row `rank`. Row `pivot` is the first from there that has
- * an entry in it. Both are zero to its left. */
-static void clear_column(ref_matrix m, int64_t rank, int64_t pivot, int64_t col,
-                         const uint8_t *products)
+static void add_multiples(ref_tile tile, void *shared)
 {
-    const ref_matrix rest = ref_columns(m, col / 8 * 8, m.cols - col / 8 * 8);
-    if (pivot != rank) {
-        ref_add(ref_rows(rest, rank, 1), ref_rows(rest, pivot, 1));
+    const row_operation op = *(const row_operation *)shared;
+    const ref_matrix part = ref_window(op.m, tile);
+    for (int64_t row = 0; row < tile.rows; row++) {
+        add_multiple(ref_row(part, row), op.source + (tile.col * op.m.field.bits) / 8,
+                     ref_row_bytes(part), op.factors[tile.row + row], op.products);
     }
-    const ref_matrix source = ref_clone(ref_rows(rest, rank, 1));
-    const uint8_t *over_pivot =
-        products + 256 * (size_t)ref_inverse(m.field, ref_get(m, rank, col));
-    uint8_t *factors = ref_allocate(m.rows, 1);
-#pragma omp parallel for if (m.rows * m.stride > REF_PARALLEL_MIN)
-    for (int64_t row = 0; row < m.rows; row++) {
-        factors[row] = over_pivot[ref_get(m, row, col) ^ (row == rank)];
+}
+
+/* The rows from `op.rank` on are zero to the left of `op.col`, and one of them has an entry there.
+ */
+static void clear_column(row_operation op)
+{
+    const int64_t skipped = op.col / 64 * 64;
+    op.m = ref_columns(op.m, skipped, op.m.cols - skipped);
+    op.col -= skipped;
+    int64_t pivot = op.rank;
+    while (!ref_get(op.m, pivot, op.col)) {
+        pivot++;
     }
-    add_multiples(rest, source, factors, products);
-    free(factors);
-    ref_free(source);
+    if (pivot != op.rank) {
+        add_multiple(ref_row(op.m, op.rank), ref_row(op.m, pivot), ref_row_bytes(op.m), 1,
+                     op.products);
+    }
+    memcpy(op.source, ref_row(op.m, op.rank), (size_t)ref_row_bytes(op.m));
+    const ref_tiling tiles = ref_cut_in_order(op.m);
+    ref_visit_tiles(ref_cut(ref_columns(op.m, 0, 1), tiles.tile_rows, 8), find_factors, &op);
+    ref_visit_tiles(tiles, add_multiples, &op);
 }
 
 int64_t ref_plain_reduce(ref_matrix m)
 {
     /* The spare columns keep a column's entries out of each other's cache sets. */
-    const ref_matrix work = ref_zeros(m.field, m.rows, m.cols + (m.cols % 512 ? 0 : 64));
+    ref_matrix work = ref_zeros(m.field, m.rows, m.cols + (m.cols % 512 ? 0 : 64));
+    work.cols = 8 * work.stride / m.field.bits;
     ref_copy(work, 0, m);
-    uint8_t *products = product_table(m.field);
-    int64_t rank = 0;
-    for (int64_t col = 0;; rank++) {
-        col = next_pivot_column(ref_rows(work, rank, m.rows - rank), col);
-        if (col == work.cols) {
+    row_operation op = {work, product_table(m.field), .source = ref_allocate(work.stride, 1),
+                        .factors = ref_allocate(m.rows, 1)};
+    for (;; op.rank++, op.col++) {
+        op.col = next_pivot_column(ref_rows(work, op.rank, m.rows - op.rank), op.col);
+        if (op.col == work.cols) {
             break;
         }
-        int64_t pivot = rank;
-        while (!ref_get(work, pivot, col)) {
-            pivot++;
-        }
-        clear_column(work, rank, pivot, col++, products);
+        clear_column(op);
     }
-    ref_copy(m, 0, (ref_matrix){m.field, work.data, m.rows, m.cols, work.stride});
+    ref_copy(m, 0, ref_columns(work, 0, m.cols));
     ref_free(work);
-    free(products);
-    return rank;
+    free(op.factors);
+    free(op.source);
+    free(op.products);
+    return op.rank;
 }

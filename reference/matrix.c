@@ -104,22 +104,26 @@ void ref_copy_entries(ref_matrix to, int64_t to_row, int64_t to_col, ref_matrix 
     copy_within_byte(target, to_bit + bits - tail, source, from_bit + bits - tail, tail);
 }
 
+typedef struct {
+    ref_matrix to, from;
+    int64_t skipped; /* columns of `to` before the first that is written */
+} operands;
+
+static void copy_tile(ref_tile tile, void *shared)
+{
+    const operands x = *(const operands *)shared;
+    const int64_t col = tile.col ? tile.col : x.skipped;
+    for (int64_t row = tile.row; row < tile.row + tile.rows; row++) {
+        ref_copy_entries(x.to, row, col, x.from, row, col - x.skipped, tile.col + tile.cols - col);
+    }
+}
+
 /* The tiles are those of `to`, in which the copy may start part of the way through a byte. */
 void ref_copy(ref_matrix to, int64_t to_col, ref_matrix from)
 {
     const int64_t skipped = to_col % 8;
-    const ref_matrix target =
-        ref_window(to, (ref_tile){0, to_col - skipped, from.rows, skipped + from.cols});
-    const ref_tiling tiles = ref_cut_in_order(target);
-#pragma omp parallel for if (tiles.count > 1)
-    for (int64_t i = 0; i < tiles.count; i++) {
-        const ref_tile tile = ref_tile_at(tiles, i);
-        const int64_t col = tile.col ? tile.col : skipped;
-        for (int64_t row = tile.row; row < tile.row + tile.rows; row++) {
-            ref_copy_entries(target, row, col, from, row, col - skipped,
-                             tile.col + tile.cols - col);
-        }
-    }
+    to = ref_window(to, (ref_tile){0, to_col - skipped, from.rows, skipped + from.cols});
+    ref_visit_tiles(ref_cut_in_order(to), copy_tile, &(operands){to, from, skipped});
 }
 
 /* The bytes of a row that hold nothing but entries. */
@@ -134,8 +138,10 @@ static unsigned last_mask(ref_matrix m)
     return (1U << m.cols * m.field.bits % 8) - 1;
 }
 
-static void add_tile(ref_matrix to, ref_matrix from)
+static void add_tile(ref_tile tile, void *shared)
 {
+    const ref_matrix to = ref_window(((const operands *)shared)->to, tile);
+    const ref_matrix from = ref_window(((const operands *)shared)->from, tile);
     const int64_t bytes = whole_bytes(to);
     for (int64_t row = 0; row < to.rows; row++) {
         for (int64_t i = 0; i < bytes; i++) {
@@ -149,16 +155,12 @@ static void add_tile(ref_matrix to, ref_matrix from)
 
 void ref_add(ref_matrix to, ref_matrix from)
 {
-    const ref_tiling tiles = ref_cut_in_order(to);
-#pragma omp parallel for if (tiles.count > 1)
-    for (int64_t i = 0; i < tiles.count; i++) {
-        const ref_tile tile = ref_tile_at(tiles, i);
-        add_tile(ref_window(to, tile), ref_window(from, tile));
-    }
+    ref_visit_tiles(ref_cut_in_order(to), add_tile, &(operands){.to = to, .from = from});
 }
 
-static void clear_tile(ref_matrix m)
+static void clear_tile(ref_tile tile, void *matrix)
 {
+    const ref_matrix m = ref_window(*(const ref_matrix *)matrix, tile);
     for (int64_t row = 0; row < m.rows; row++) {
         memset(ref_row(m, row), 0, (size_t)whole_bytes(m));
         if (last_mask(m)) {
@@ -169,11 +171,7 @@ static void clear_tile(ref_matrix m)
 
 void ref_clear(ref_matrix m)
 {
-    const ref_tiling tiles = ref_cut_in_order(m);
-#pragma omp parallel for if (tiles.count > 1)
-    for (int64_t i = 0; i < tiles.count; i++) {
-        clear_tile(ref_window(m, ref_tile_at(tiles, i)));
-    }
+    ref_visit_tiles(ref_cut_in_order(m), clear_tile, &m);
 }
 
 int64_t ref_leading_column(ref_matrix m, int64_t row, int64_t start)

@@ -48,3 +48,7 @@ static inline ref_matrix ref_window(ref_matrix m, ref_tile tile)
 {
     return ref_columns(ref_rows(m, tile.row, tile.rows), tile.col, tile.cols);
 }
+
+/* Visits every tile, on all cores unless they are at work already. */
+typedef void ref_tile_visitor(ref_tile tile, void *shared);
+void ref_visit_tiles(ref_tiling all, ref_tile_visitor *visit, void *shared);

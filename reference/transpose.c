@@ -44,16 +44,21 @@ static void transpose_bytes(ref_matrix to, ref_matrix from)
     }
 }
 
+typedef struct {
+    ref_matrix to, from;
+} operands;
+
+static void transpose_tile(ref_tile tile, void *shared)
+{
+    const operands *x = shared;
+    const ref_matrix to = ref_window(x->to, (ref_tile){tile.col, tile.row, tile.cols, tile.rows});
+    (to.field.bits == 8 ? transpose_bytes : transpose_bits)(to, ref_window(x->from, tile));
+}
+
 ref_matrix ref_transposed(ref_matrix m)
 {
     const ref_matrix t = ref_zeros(m.field, m.cols, m.rows);
     const int64_t side = m.field.bits == 8 ? BYTE_TILE : BIT_TILE;
-    const ref_tiling tiles = ref_cut(m, side, side);
-#pragma omp parallel for if (m.rows * m.cols > REF_PARALLEL_MIN)
-    for (int64_t i = 0; i < tiles.count; i++) {
-        const ref_tile tile = ref_tile_at(tiles, i);
-        const ref_matrix to = ref_window(t, (ref_tile){tile.col, tile.row, tile.cols, tile.rows});
-        (m.field.bits == 8 ? transpose_bytes : transpose_bits)(to, ref_window(m, tile));
-    }
+    ref_visit_tiles(ref_cut(m, side, side), transpose_tile, &(operands){t, m});
     return t;
 }

@@ -64,18 +64,31 @@ assay_gf256_matrix gf256_view(const assay_array *array, int64_t rows)
     return (assay_gf256_matrix){array->data, array->use ? rows : 0, array->cols, array->stride};
 }
 
+typedef struct {
+    ref_matrix m;
+    uint64_t key;
+    int64_t repeats;
+} random_fill;
+
+static void fill_tile(ref_tile tile, void *shared)
+{
+    const random_fill fill = *(const random_fill *)shared;
+    const ref_matrix part = ref_window(fill.m, tile);
+    for (int64_t row = 0; row < tile.rows; row++) {
+        const int64_t line = fill.repeats > 1 ? (tile.row + row) / fill.repeats : tile.row + row;
+        random_bytes_from(ref_row(part, row), ref_row_bytes(part), fill.key, line,
+                          tile.col * part.field.bits / 8);
+    }
+}
+
+void field_fill_repeated(ref_matrix m, uint64_t key, int64_t repeats)
+{
+    ref_visit_tiles(ref_cut_in_order(m), fill_tile, &(random_fill){m, key, repeats});
+}
+
 void field_fill_random(ref_matrix m, uint64_t key)
 {
-    const ref_tiling tiles = ref_cut_in_order(m);
-#pragma omp parallel for if (tiles.count > 1)
-    for (int64_t i = 0; i < tiles.count; i++) {
-        const ref_tile tile = ref_tile_at(tiles, i);
-        const ref_matrix part = ref_window(m, tile);
-        for (int64_t row = 0; row < tile.rows; row++) {
-            random_bytes_from(ref_row(part, row), ref_row_bytes(part), key, tile.row + row,
-                              tile.col * m.field.bits / 8);
-        }
-    }
+    field_fill_repeated(m, key, 1);
 }
 
 unsigned field_random_nonzero(ref_field field, uint64_t key, int64_t index)

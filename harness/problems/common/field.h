@@ -42,6 +42,9 @@ assay_gf256_matrix gf256_view(const assay_array *array, int64_t rows);
 /* Fills whole bytes, so the bits past a row's last entry are random too. */
 void field_fill_random(ref_matrix m, uint64_t key);
 
+/* The same, with each row `repeats` times running. */
+void field_fill_repeated(ref_matrix m, uint64_t key, int64_t repeats);
+
 unsigned field_random_nonzero(ref_field field, uint64_t key, int64_t index);
 
 /* A probe for Freivalds' test of a product with `cols` columns, to be released with free(). */

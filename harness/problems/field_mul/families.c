@@ -20,17 +20,18 @@ static void fill_sparse(ref_matrix m, uint64_t key)
     }
 }
 
+static void set_every_bit(ref_tile tile, void *matrix)
+{
+    const ref_matrix part = ref_window(*(const ref_matrix *)matrix, tile);
+    for (int64_t row = 0; row < part.rows; row++) {
+        memset(ref_row(part, row), 0xFF, (size_t)ref_row_bytes(part));
+    }
+}
+
 static void fill_ones(ref_matrix m, uint64_t key)
 {
     (void)key;
-    const ref_tiling tiles = ref_cut_in_order(m);
-#pragma omp parallel for if (tiles.count > 1)
-    for (int64_t i = 0; i < tiles.count; i++) {
-        const ref_matrix part = ref_window(m, ref_tile_at(tiles, i));
-        for (int64_t row = 0; row < part.rows; row++) {
-            memset(ref_row(part, row), 0xFF, (size_t)ref_row_bytes(part));
-        }
-    }
+    ref_visit_tiles(ref_cut_in_order(m), set_every_bit, &m);
 }
 
 const assay_family mul_families[] = {

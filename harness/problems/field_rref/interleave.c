@@ -70,25 +70,32 @@ static void make_moves(uint64_t *to, ref_matrix from, int64_t row, moves list)
     }
 }
 
+typedef struct {
+    ref_matrix to, pivot_part, free_part;
+    const int64_t *pivots;
+} operands;
+
+static void interleave_tile(ref_tile tile, void *shared)
+{
+    const operands x = *(const operands *)shared;
+    const ref_matrix part = ref_window(x.to, tile);
+    const int bits = part.field.bits;
+    const moves of_frees = list_moves(tile, bits, x.pivots, false);
+    const moves of_pivots = x.pivot_part.data ? list_moves(tile, bits, x.pivots, true) : (moves){0};
+    uint64_t words[TILE_COLS / 8];
+    for (int64_t row = 0; row < tile.rows; row++) {
+        memset(words, 0, (size_t)(ref_row_bytes(part) + 7) / 8 * 8);
+        make_moves(words, x.free_part, tile.row + row, of_frees);
+        make_moves(words, x.pivot_part, tile.row + row, of_pivots);
+        memcpy(ref_row(part, row), words, (size_t)ref_row_bytes(part));
+    }
+    free(of_frees.items);
+    free(of_pivots.items);
+}
+
 void interleave_columns(ref_matrix to, ref_matrix pivot_part, ref_matrix free_part,
                         const int64_t *pivots)
 {
-    const ref_tiling tiles = ref_cut(ref_rows(to, 0, free_part.rows), TILE_ROWS, TILE_COLS);
-#pragma omp parallel for schedule(guided) if (tiles.count > 1)
-    for (int64_t i = 0; i < tiles.count; i++) {
-        const ref_tile tile = ref_tile_at(tiles, i);
-        const ref_matrix part = ref_window(to, tile);
-        const moves frees = list_moves(tile, to.field.bits, pivots, false);
-        const moves others =
-            pivot_part.data ? list_moves(tile, to.field.bits, pivots, true) : (moves){0};
-        uint64_t words[TILE_COLS / 8];
-        for (int64_t row = 0; row < tile.rows; row++) {
-            memset(words, 0, (size_t)(ref_row_bytes(part) + 7) / 8 * 8);
-            make_moves(words, free_part, tile.row + row, frees);
-            make_moves(words, pivot_part, tile.row + row, others);
-            memcpy(ref_row(part, row), words, (size_t)ref_row_bytes(part));
-        }
-        free(frees.items);
-        free(others.items);
-    }
+    ref_visit_tiles(ref_cut(ref_rows(to, 0, free_part.rows), TILE_ROWS, TILE_COLS), interleave_tile,
+                    &(operands){to, pivot_part, free_part, pivots});
 }

@@ -103,11 +103,7 @@ static bool fill_c(ref_matrix c, c_kind kind, uint64_t key)
     } else if (kind == C_STAIRS) {
         fill_stairs(c, key);
     } else {
-        const int64_t repeats = kind == C_REPEATED_ROWS ? REPEATS : 1;
-#pragma omp parallel for if (c.rows * c.stride > REF_PARALLEL_MIN)
-        for (int64_t row = 0; row < c.rows; row++) {
-            random_bytes(ref_row(c, row), ref_row_bytes(c), key, row / repeats);
-        }
+        field_fill_repeated(c, key, kind == C_REPEATED_ROWS ? REPEATS : 1);
     }
     return true;
 }
@@ -135,9 +131,19 @@ static int64_t *choose_pivots(int64_t rank, int64_t span, int64_t cols, uint64_t
     return pivots;
 }
 
+typedef struct {
+    ref_matrix f;
+    const int64_t *pivots;
+    uint64_t key;
+} sparse_fill;
+
 /* Two entries in each of the tile's columns, in rows whose pivots lie to its left. */
-static void fill_sparse_free(ref_matrix f, ref_tile tile, const int64_t *pivots, uint64_t key)
+static void fill_sparse_free(ref_tile tile, void *shared)
 {
+    const sparse_fill *fill = shared;
+    const ref_matrix f = fill->f;
+    const int64_t *pivots = fill->pivots;
+    const uint64_t key = fill->key;
     for (int64_t i = 2 * tile.col, earlier = 0; i < 2 * (tile.col + tile.cols); i++) {
         while (earlier < f.rows && pivots[earlier] - earlier <= i / 2) {
             earlier++;
@@ -162,11 +168,8 @@ static void fill_free(ref_matrix f, const int64_t *pivots, planting how, uint64_
         }
         return;
     }
-    const ref_tiling tiles = ref_cut(f, f.rows, REF_PARALLEL_MIN);
-#pragma omp parallel for if (tiles.count > 1)
-    for (int64_t i = 0; i < tiles.count; i++) {
-        fill_sparse_free(f, ref_tile_at(tiles, i), pivots, key);
-    }
+    ref_visit_tiles(ref_cut(f, f.rows, REF_PARALLEL_MIN), fill_sparse_free,
+                    &(sparse_fill){f, pivots, key});
 }
 
 bool plant(planted *out, ref_matrix a, planting how, uint64_t key)
