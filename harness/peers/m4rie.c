@@ -55,8 +55,24 @@ static assay_result eliminate(assay_call *call)
     return ASSAY_DONE;
 }
 
+/* Unless every side is large, it makes a table of each row of B's 256 multiples, however few rows
+ * of A there are to use them. */
+static double estimate_product(const assay_case *of)
+{
+    enum { LARGE = 512 };
+    const double rate = 4e10;
+    const double table_seconds = 5e-8; /* for each entry of B */
+    const double row_seconds = 4e-8;
+    const double m = assay_case_value(of, "m").real;
+    const double k = assay_case_value(of, "k").real;
+    const double n = assay_case_value(of, "n").real;
+    const bool uses_tables = m < LARGE || k < LARGE || n < LARGE;
+    return m * k * n / rate + m * row_seconds + (uses_tables ? k * n * table_seconds : 0);
+}
+
 static const assay_variant variants[] = {
-    PEER_VARIANT("m4rie", "gf256-mul", 4e10, open_field, multiply, close_field),
+    {sizeof(assay_variant), "m4rie", "gf256-mul", ASSAY_ROLE_PEER, .open = open_field,
+     .run = multiply, .close = close_field, .estimate = estimate_product},
     PEER_VARIANT("m4rie", "gf256-rref", 7e9, open_field, eliminate, close_field),
     {0},
 };
