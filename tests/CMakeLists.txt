@@ -62,6 +62,11 @@ foreach(file IN LISTS suites)
     set_tests_properties(suite.${name} PROPERTIES SKIP_REGULAR_EXPRESSION "${missing_peers}")
 endforeach()
 
+# Rows of each length round its vectors, and more of them than it takes in one pass.
+add_test(NAME verify.isa-l COMMAND program verify gf256-mul variant=isa-l,isa-l-avx2
+         m=1,6,7 k=1,10 n=1,31,65,40007 op=mul,addmul pad=1)
+set_tests_properties(verify.isa-l PROPERTIES SKIP_REGULAR_EXPRESSION "no variant 'isa-l'")
+
 # Results that a release has stored must go on opening.
 file(COPY stored/ ../results/ DESTINATION stored PATTERN figures EXCLUDE)
 add_test(NAME stored_results COMMAND program report stored/h200 stored/epyc stored/h100)

@@ -1,0 +1,186 @@
+/* The engine's paths for the GPU, against a stand-in that makes each copy as late as it may. */
+#include "support/testing.h"
+
+#include "engine/gpu.h"
+#include "engine/staged.h"
+#include "engine/trial.h"
+#include "problems/common/library.h"
+#include "problems/common/random.h"
+#include "problems/field_mul/mul.h"
+#include "problems/problems.h"
+#include "support/memory.h"
+
+#include <stdlib.h>
+
+/* ---- The stand-in ---- */
+
+static int allocations;
+static char staging[2][GPU_STAGING_BYTES];
+static struct {
+    void *to;
+    const void *from;
+    size_t bytes;
+} queued;
+
+void *gpu_staging(int buffer)
+{
+    return staging[buffer];
+}
+
+const char *gpu_wait(void)
+{
+    if (queued.bytes) {
+        memcpy(queued.to, queued.from, queued.bytes);
+    }
+    queued.bytes = 0;
+    return NULL;
+}
+
+static bool is_staging(const void *data)
+{
+    return data == staging[0] || data == staging[1];
+}
+
+void gpu_copy(void *to, const void *from, size_t bytes)
+{
+    gpu_wait();
+    queued.to = to;
+    queued.from = from;
+    queued.bytes = bytes;
+    if (!is_staging(to) && !is_staging(from)) {
+        gpu_wait();
+    }
+}
+
+const char *gpu_open(void)
+{
+    return NULL;
+}
+
+void *gpu_stream(void)
+{
+    return NULL;
+}
+
+void *gpu_allocate(size_t bytes)
+{
+    allocations++;
+    return allocate(bytes, 1);
+}
+
+void gpu_free(void *data)
+{
+    free(data);
+}
+
+bool gpu_equal(const void *a, const void *b, size_t bytes)
+{
+    return memcmp(a, b, bytes) == 0;
+}
+
+void gpu_flush_cache(void)
+{
+}
+void gpu_mark_start(void)
+{
+}
+void gpu_mark_stop(void)
+{
+}
+
+double gpu_marked_seconds(void)
+{
+    return 1;
+}
+
+/* ---- Tests ---- */
+
+static void test_round_trips(void **state)
+{
+    (void)state;
+    static const size_t sizes[] = {0, 1, GPU_STAGING_BYTES, 3 * GPU_STAGING_BYTES + 5};
+    for (const size_t *size = sizes; size < sizes + sizeof sizes / sizeof *sizes; size++) {
+        char *sent = allocate(*size, 1);
+        char *device = allocate(*size, 1);
+        char *received = allocate(*size, 1);
+        random_bytes(sent, (int64_t)*size, *size, 0);
+        staged_upload(device, sent, *size);
+        assert_true(memcmp(device, sent, *size) == 0);
+        memset(staging, 0, sizeof staging);
+        staged_download(received, device, *size);
+        assert_true(memcmp(received, sent, *size) == 0);
+        free(received);
+        free(device);
+        free(sent);
+    }
+}
+
+static assay_result open_cpu(assay_call *call)
+{
+    return library_open_method(call, "cpu");
+}
+
+/* The array after whose end, or in whose first byte, the variant flips a bit; or -1. */
+static int spoiled;
+static bool spoils_guard;
+
+static assay_result multiply(assay_call *call)
+{
+    const assay_result result = gf256_mul_variants->run(call);
+    if (spoiled >= 0) {
+        const assay_array *array = &call->arrays[spoiled];
+        ((uint8_t *)array->data)[spoils_guard ? array->rows * array->stride : 0] ^= 1;
+    }
+    return result;
+}
+
+static const outcome *run_row(assay_memory memory, int array, bool in_guard)
+{
+    static outcome result;
+    const assay_variant variant = {sizeof variant,   "stand-in",      .memory = memory,
+                                   .open = open_cpu, .run = multiply, .close = library_close};
+    planned_case planned = {.limits = {.budget = 10, .samples = 3},
+                            .rows = &(planned_row){&variant, .threads = 1},
+                            .row_count = 1};
+    failure why;
+    assert_true(
+        case_parse(&planned.of, &gf256_mul_problem, NULL, "m=3 k=5 n=70 family=random", &why));
+    spoiled = array;
+    spoils_guard = in_guard;
+    allocations = 0;
+    memset(&result, 0, sizeof result);
+    assert_true(trial_run(&planned, true, &result, &(heartbeat){0}));
+    return &result;
+}
+
+static void test_faults_are_found_in_either_memory(void **state)
+{
+    (void)state;
+    for (assay_memory memory = ASSAY_MEMORY_CUDA; memory <= ASSAY_MEMORY_PAGEABLE; memory++) {
+        assert_contains(run_row(memory, MUL_B, false)->verdict.note,
+                        "changed row 0 of its input B");
+        assert_contains(run_row(memory, MUL_A, true)->verdict.note, "past the end of row 2 of A");
+        assert_contains(run_row(memory, MUL_C, true)->verdict.note, "past the end of row 2 of C");
+        assert_contains(run_row(memory, MUL_C, false)->verdict.note, "C[0][0]: expected");
+    }
+}
+
+static void test_pageable_rows_make_their_own_transfers(void **state)
+{
+    (void)state;
+    const outcome *row = run_row(ASSAY_MEMORY_CUDA, -1, false);
+    assert_true(row->status == ROW_PASS && row->transfer_seconds > 0 && allocations > 0);
+    row = run_row(ASSAY_MEMORY_PAGEABLE, -1, false);
+    assert_true(row->status == ROW_PASS && row->transfer_seconds == 0 && allocations == 0);
+    assert_true(row->seconds[0] >= gpu_marked_seconds());
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(test_round_trips),
+        cmocka_unit_test(test_faults_are_found_in_either_memory),
+        cmocka_unit_test(test_pageable_rows_make_their_own_transfers),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL) != 0;
+}

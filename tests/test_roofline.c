@@ -1,0 +1,105 @@
+/* The bytes that a case moves, the limit that they set, and the estimates that follow from them. */
+#include "support/testing.h"
+
+#include "machine/roofline.h"
+#include "problems/problems.h"
+#include "results/columns.h"
+
+static problem_case case_of(const char *problem, const char *words)
+{
+    problem_case settled;
+    failure why;
+    assert_true(case_parse(&settled, builtin_problem(problem), NULL, words, &why));
+    return settled;
+}
+
+static void test_bytes(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *problem, *words;
+        int bytes;
+    } cases[] = {
+        {"gf256-mul", "m=4 k=10 n=101 pad=7", 4 * 10 + 10 * 101 + 4 * 101},
+        {"gf256-mul", "m=4 k=10 n=101 op=addmul", 4 * 10 + 10 * 101 + 2 * 4 * 101},
+        {"gf2-mul", "m=3 k=65 n=2 pad=1", 3 * 16 + 65 * 8 + 3 * 8},
+        {"gf2-mul", "m=3 k=65 n=2 op=mul-bt", 3 * 16 + 2 * 16 + 3 * 8},
+        {"gf2-rref", "m=5 n=70 batch=3 op=rank", 3 * (5 * 16 + 8)},
+        {"gf2-rref", "m=5 n=70 batch=3", 3 * (2 * 5 * 16 + 5 * 8 + 8)},
+        {"det", "n=3 batch=2 mib=0", 2 * (9 + 1) * 8},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        assert_int_equal(case_of(cases[i].problem, cases[i].words).layout.bytes, cases[i].bytes);
+    }
+}
+
+static void test_the_slower_limit_counts(void **state)
+{
+    (void)state;
+    static const machine here = {.ceilings = {{"gf2", ASSAY_MEMORY_HOST, .rate = 100},
+                                              {"memory", ASSAY_MEMORY_HOST, .rate = 10},
+                                              {"memory-all", ASSAY_MEMORY_HOST, .rate = 40}},
+                                 .ceiling_count = 3};
+    static const struct {
+        assay_layout layout;
+        int threads;
+        double seconds;
+    } cases[] = {
+        {{.work = 800, .ceiling = "gf2", .bytes = 40}, 1, 8},
+        {{.work = 800, .ceiling = "gf2", .bytes = 160}, 2, 8},
+        {{.work = 800, .ceiling = "gf2", .bytes = 160}, 16, 4},
+        {{.work = 800, .ceiling = "gf2"}, 16, 0.5},
+        {{.work = 1, .ceiling = "memory", .ceiling_work = 30}, 1, 3},
+        {{.work = 800}, 1, 0},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        assert_near("roofline",
+                    roofline_seconds(&here, &cases[i].layout, ASSAY_MEMORY_HOST, cases[i].threads),
+                    cases[i].seconds, 0);
+    }
+}
+
+static void test_an_axis_may_be_named_bytes(void **state)
+{
+    (void)state;
+    problem_case renamed = case_of("gf2-mul", "n=8");
+    renamed.values[1].axis = "bytes";
+    table_record header = columns_header(&renamed, TABLE_ROWS);
+    assert_true(record_find(&header, "bytes") < record_find(&header, "family"));
+    assert_string_equal(header.cells[header.count - 1], "note");
+    record_free(&header);
+}
+
+static void test_thin_cases_are_not_taken_for_free(void **state)
+{
+    (void)state;
+    const char *rows = run_assay(0, "sweep gf2-mul m=1000000000 k=2 n=3 threads=1 --dry-run").out;
+    assert_contains(rows, "# too slow: gf2-mul n=3 m=1000000000 k=2 op=mul pad=0 family=random "
+                          "seed=1 variant=cpu threads=1\n");
+}
+
+static void test_rows_from_host_memory_belong_to_the_gpu(void **state)
+{
+    (void)state;
+    run_assay(0, "sweep gf256-mul m=2 k=3 n=5 variant=cpu,cuda-host --samples 1 --out host");
+    table csv;
+    failure why;
+    assert_true(table_read(&csv, "host/gf256-mul.csv", &why));
+    assert_string_equal(table_text(&csv, 0, "bytes"), "31");
+    assert_string_equal(table_text(&csv, 1, "device"), "cuda");
+    assert_string_equal(table_text(&csv, 1, "threads"), "");
+    assert_string_equal(table_text(&csv, 1, "ceiling_fraction"), "");
+    table_free(&csv);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(test_bytes),
+        cmocka_unit_test(test_the_slower_limit_counts),
+        cmocka_unit_test(test_an_axis_may_be_named_bytes),
+        cmocka_unit_test(test_thin_cases_are_not_taken_for_free),
+        cmocka_unit_test(test_rows_from_host_memory_belong_to_the_gpu),
+    };
+    return cmocka_run_group_tests(tests, enter_scratch, leave_scratch) != 0;
+}
