@@ -3,7 +3,7 @@
 set(fused -mfma -ffp-contract=fast) # in ISO C, GCC would not fuse a product with a sum
 set(avx2_options -mavx2 ${fused})
 set(avx512_options -mavx512dq ${fused})
-set(gfni_options -mgfni -mavx512vbmi)
+set(gfni_options -mgfni -mavx512vbmi -mavx512vl)
 
 file(GLOB sources CONFIGURE_DEPENDS */*.c)
 foreach(instructions avx2 avx512 gfni)

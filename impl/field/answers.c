@@ -211,7 +211,9 @@ static void eliminate_member(const algebra *with, const elimination *batch, int6
 {
     const elimination job = batch_member(batch, with->field->bits, index);
     const workspace_mark mark = workspace_top(with->context);
-    eliminate_one(with, &job);
+    if (!with->kernels->eliminate_directly || !with->kernels->eliminate_directly(with, &job)) {
+        eliminate_one(with, &job);
+    }
     workspace_release(with->context, mark);
 }
 

@@ -1,22 +1,79 @@
-/* The kernels that run on the CPU. Their contracts are in kernels.h. */
+/* The kernels that run on the CPU. Their contracts are in kernels.h.
+ *
+ * Over GF(2) a row here is whole, aligned words, so its last word may be read and rewritten whole.
+ */
 #pragma once
 
 #include "core/cpu.h"
 #include "field/algebra.h"
 
+typedef struct {
+    int64_t m, k, n;
+} product_size;
+
+/* One way to multiply on one thread, and what it costs. Its jobs have no `b_rows`. */
+typedef struct {
+    void (*run)(const field *f, const product *job, void *scratch);
+    int64_t scratch_bytes;
+    bool b_transposed; /* how it wants B */
+    /* It rounds sizes up to whole blocks, whose sides are powers of two. */
+    product_size block;
+    /* Rough cycles to read a block of A or of B, to write one of C, and to multiply two. */
+    struct {
+        double a, b, c, product;
+    } cycles;
+} product_kernel;
+
+enum { MAX_PRODUCT_KERNELS = 4 };
+
+struct pivot_window;
+
+/* What is compiled once for each instruction set. */
+typedef struct cpu_kernels {
+    const product_kernel *gf2_products[MAX_PRODUCT_KERNELS], *gf256_products[MAX_PRODUCT_KERNELS];
+    /* On one thread. `rows` maps the rows of `from`, as in a gather. */
+    void (*transpose)(const field *f, matrix to, matrix from, const int32_t *rows);
+    /* See cpu_window.h. */
+    void (*find_pivots)(struct pivot_window *window, const field *f, matrix columns,
+                        const uint8_t *taken);
+} cpu_kernels;
+
+extern const cpu_kernels cpu_gfni, cpu_avx2, cpu_portable;
+extern const product_kernel gf2_packed_gfni, gf256_packed_gfni, gf256_packed_avx2;
+extern const product_kernel gf2_byte_tables_avx2, gf2_byte_tables, gf256_byte_tables;
+
+void cpu_multiply(assay_context *context, const field *f, const product *job,
+                  const cpu_kernels *kernels);
+void cpu_multiply_gfni(assay_context *context, const field *f, const product *job);
+void cpu_multiply_avx2(assay_context *context, const field *f, const product *job);
+void cpu_multiply_portable(assay_context *context, const field *f, const product *job);
+
 void cpu_gather(assay_context *context, const field *f, const gather *job);
 void cpu_transpose(assay_context *context, const field *f, matrix to, matrix from,
                    const int32_t *rows);
 void cpu_factor_strip(const algebra *with, const strip_job *job);
+bool cpu_eliminate_directly(const algebra *with, const elimination *job);
 
-void cpu_multiply_tables(assay_context *context, const field *f, const product *job);
-void cpu_multiply_tables_avx2(assay_context *context, const field *f, const product *job);
-void cpu_multiply_gfni(assay_context *context, const field *f, const product *job);
-void gf256_multiply_avx2(assay_context *context, const field *f, const product *job);
+/* On one thread. */
+void cpu_clear(const field *f, matrix m);
 
-/* One thread's C += A·B, with scratch memory of its own. */
-typedef void cpu_product(const field *f, matrix c, matrix a, matrix b, void *scratch);
+/* The part of a product that has this size and begins at that origin, cut short at the edges. If
+ * it does not begin the sum over k, it adds. */
+static inline product product_part(const product *whole, product_size origin, product_size size,
+                                   int bits)
+{
+    return (product){
+        .c = matrix_block(whole->c, origin.m, origin.n * bits, size.m, size.n * bits),
+        .a = matrix_block(whole->a, origin.m, origin.k * bits, size.m, size.k * bits),
+        .b = whole->b_transposed
+                 ? matrix_block(whole->b, origin.n, origin.k * bits, size.n, size.k * bits)
+                 : matrix_block(whole->b, origin.k, origin.n * bits, size.k, size.n * bits),
+        .add = whole->add || origin.k > 0,
+        .b_transposed = whole->b_transposed};
+}
 
-/* Brings a product into that plain form, and shares C out among the threads. */
-void cpu_multiply(assay_context *context, const field *f, const product *job, cpu_product *kernel,
-                  int64_t scratch_bytes);
+ALWAYS_INLINE product_size size_of_product(const product *job, int bits)
+{
+    const int shift = bits == 8 ? 3 : 0;
+    return (product_size){job->c.rows, job->a.width >> shift, job->c.width >> shift};
+}

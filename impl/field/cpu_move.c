@@ -1,40 +1,76 @@
 /* Gathers and transposes on the CPU. */
 #include "field/cpu.h"
+#include "field/cpu_bytes.h"
 
 #include <string.h>
 
 typedef uint64_t __attribute__((may_alias, aligned(1))) unaligned_word;
 
-/* Copies, clears and sums of whole rows are most of the work, and need no look at each word.
- * Returns how many words it has dealt with. */
+/* Copies `from_width` bits and fills up with zeros. */
+ALWAYS_INLINE void copy_and_pad(uint8_t *to, int64_t width, const uint8_t *from, int64_t from_width,
+                                int bits)
+{
+    if (from_width >= width) {
+        copy_row(to, from, width, bits);
+        return;
+    }
+    int64_t done = from_width >> 6 << 6;
+    copy_row(to, from, done, bits);
+    if (done < from_width) {
+        store_bits(to + done / 8, load_bits(from + done / 8, from_width - done, bits), width - done,
+                   bits);
+        done += 64;
+    }
+    copy_row(to + done / 8, NULL, width - done, bits);
+}
+
+/* Copies and clears of rows are most of the work, and need no look at each word. */
+ALWAYS_INLINE void copy_rows(gather job, int64_t first, int64_t end, int bits)
+{
+    for (int64_t row = first; row < end; row++) {
+        const int64_t source = job.rows ? job.rows[row] : row;
+        uint8_t *to = matrix_row(job.to, job.to_rows ? job.to_rows[row] : row);
+        if (source < 0 || source >= job.from.rows || job.from.width == 0) {
+            copy_row(to, NULL, job.to.width, bits);
+        } else {
+            copy_and_pad(to, job.to.width, matrix_row(job.from, source), job.from.width, bits);
+        }
+    }
+}
+
+/* Nor do sums of rows, or the rows of a low-rank result that are zero. Returns how many words of
+ * this row it has dealt with. */
 static int64_t move_whole_words(const gather *job, int64_t row)
 {
-    if (job->words || job->masks || job->ones || job->nonzero) {
-        return 0;
-    }
     const int64_t source = job->rows ? job->rows[row] : row;
     unaligned_word *to = (void *)matrix_row(job->to, job->to_rows ? job->to_rows[row] : row);
-    if (source < 0 || matrix_is_empty(job->from)) {
-        const int64_t words = job->plus.data ? 0 : job->to.width / 64;
-        memset(to, 0, 8 * (size_t)words);
-        return words;
+    if (source < 0 && !job->plus.data && (!job->ones || job->ones[row] < 0)) {
+        memset(to, 0, 8 * (size_t)(job->to.width / 64));
+        return job->to.width / 64;
+    }
+    if (source < 0 || !job->plus.data || job->words || job->masks || job->ones || job->nonzero) {
+        return 0;
     }
     const unaligned_word *from = (const void *)matrix_row(job->from, source);
+    const unaligned_word *plus = (const void *)matrix_row(job->plus, row);
     const int64_t words = smaller(job->to.width, job->from.width) / 64;
-    if (job->plus.data) {
-        const unaligned_word *plus = (const void *)matrix_row(job->plus, row);
 #pragma omp simd
-        for (int64_t word = 0; word < words; word++) {
-            to[word] = from[word] ^ plus[word];
-        }
-    } else {
-        memcpy(to, from, 8 * (size_t)words);
+    for (int64_t word = 0; word < words; word++) {
+        to[word] = from[word] ^ plus[word];
     }
     return words;
 }
 
 static uint64_t gather_rows(gather job, int bits, int64_t first, int64_t end)
 {
+    if (!(job.plus.data || job.words || job.masks || job.ones || job.nonzero)) {
+        if (bits == 1) {
+            copy_rows(job, first, end, 1);
+        } else {
+            copy_rows(job, first, end, 8);
+        }
+        return 0;
+    }
     uint64_t seen = 0;
     for (int64_t row = first; row < end; row++) {
         for (int64_t word = move_whole_words(&job, row); word < matrix_words(job.to); word++) {
@@ -62,60 +98,35 @@ void cpu_gather(assay_context *context, const field *f, const gather *job)
     }
 }
 
-/* Transposes the square of entries that `64 / bits` words make, by swapping the off-diagonal
- * quarters of ever smaller squares. */
-ALWAYS_INLINE void transpose_square(uint64_t *words, int bits)
+void cpu_clear(const field *f, matrix m)
 {
-    uint64_t mask = UINT32_MAX;
-    UNROLL
-    for (int shift = 32; shift >= bits; shift /= 2) {
-        const int apart = shift / bits;
-        for (int group = 0; group < 64 / bits; group += 2 * apart) {
-            for (int i = group; i < group + apart; i++) {
-                const uint64_t difference = (words[i] >> shift ^ words[i + apart]) & mask;
-                words[i] ^= difference << shift;
-                words[i + apart] ^= difference;
-            }
-        }
-        mask ^= mask << shift / 2;
+    for (int64_t row = 0; row < m.rows; row++) {
+        copy_row(matrix_row(m, row), NULL, m.width, f->bits);
     }
 }
 
-/* A band is the rows that make one cache line of the result. */
-enum { BAND_WORDS = 8 };
-
-ALWAYS_INLINE void transpose_band(matrix to, matrix from, const int32_t *rows, int64_t band,
-                                  int bits)
-{
-    const int side = 64 / bits;
-    const int64_t end = smaller((band + 1) * BAND_WORDS, matrix_words(to));
-    for (int64_t from_word = 0; from_word * side < to.rows; from_word++) {
-        for (int64_t to_word = band * BAND_WORDS; to_word < end; to_word++) {
-            uint64_t square[64];
-            for (int i = 0; i < side; i++) {
-                const int64_t row = to_word * side + i;
-                const bool mapped = rows && row * bits < to.width;
-                square[i] = load_word(from, mapped ? rows[row] : row, from_word);
-            }
-            transpose_square(square, bits);
-            for (int i = 0; i < side; i++) {
-                put_word(to, from_word * side + i, to_word, square[i], false);
-            }
-        }
-    }
-}
-
+/* Threads take bands of the result's columns, or of its rows if those are the more. */
 void cpu_transpose(assay_context *context, const field *f, matrix to, matrix from,
                    const int32_t *rows)
 {
-    const bool shared = cpu_threads_for(context, 10.0 * (double)(to.rows * matrix_words(to))) > 1;
-    const int64_t bands = divide_up(matrix_words(to), BAND_WORDS);
-#pragma omp parallel for num_threads(context_threads(context)) if (shared)
-    for (int64_t band = 0; band < bands; band++) {
-        if (f->bits == 1) {
-            transpose_band(to, from, rows, band, 1);
+    const int bits = f->bits;
+    const int threads = cpu_threads_for(context, 5.0 * (double)(to.rows * matrix_words(to)));
+    const bool by_rows = to.rows > to.width / bits;
+    const int64_t band = round_up(divide_up(by_rows ? to.rows : to.width / bits, threads), 64);
+#pragma omp parallel for num_threads(context_threads(context)) if (threads > 1)
+    for (int64_t part = 0; part < threads; part++) {
+        const int64_t first = part * band;
+        const matrix piece =
+            by_rows ? matrix_rows(to, first, band) : matrix_columns(to, first * bits, band * bits);
+        if (matrix_is_empty(piece)) {
+            continue;
+        }
+        if (by_rows) {
+            cpu_portable.transpose(f, piece, matrix_columns(from, first * bits, band * bits), rows);
+        } else if (rows) {
+            cpu_portable.transpose(f, piece, from, rows + first);
         } else {
-            transpose_band(to, from, rows, band, 8);
+            cpu_portable.transpose(f, piece, matrix_rows(from, first, band), NULL);
         }
     }
 }

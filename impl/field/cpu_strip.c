@@ -1,185 +1,105 @@
-/* Reduces one strip on the CPU, in the rounds that window.h describes. */
-#include "field/cpu.h"
-#include "field/window.h"
+/* Reduces one strip on the CPU, 64 columns at a time.
+ *
+ * The window's pivot rows, extended to the strip's width and listed by column, make a matrix N. One
+ * product then does the window's row operations to all the other rows: strip += columns · N.
+ */
+#include "field/cpu_bytes.h"
+#include "field/cpu_window.h"
 
-#include <string.h>
-
-enum { MAX_WORDS = 8, MAX_COLUMNS = 256, MAX_WINDOW = 320 };
-
-typedef struct {
-    uint64_t words[MAX_WORDS];
-} strip_row;
+enum { MAX_STRIP_BYTES = 64 };
 
 typedef struct {
-    int count;
-    int32_t sources[MAX_WINDOW]; /* -1 once the row holds a pivot */
-    strip_row rows[MAX_WINDOW];
-    strip_row open;          /* the columns that have no pivot yet */
-    int pivots[MAX_COLUMNS]; /* for each column, the row of the window found in this round */
-    strip_row pivot_rows[MAX_COLUMNS];
-} window;
+    pivot_window window;
+    /* By column, and zero for a column that has no new pivot: */
+    uint8_t transform[WINDOW_COLUMNS][MAX_STRIP_BYTES];
+    uint8_t original[WINDOW_COLUMNS][MAX_STRIP_BYTES];
+    uint8_t reduced[WINDOW_COLUMNS][MAX_STRIP_BYTES];
+} scratch_space;
 
-ALWAYS_INLINE int leading_column(const aliased_word *row, const strip_row *open, int bits)
+static matrix by_column(uint8_t rows[WINDOW_COLUMNS][MAX_STRIP_BYTES], int64_t width)
 {
-    for (int w = 0; w < strip_width(bits) / 64; w++) {
-        if (row[w] & open->words[w]) {
-            return (64 * w + __builtin_ctzll(row[w] & open->words[w])) / bits;
-        }
-    }
-    return -1;
+    return (matrix){rows[0], WINDOW_COLUMNS, width, MAX_STRIP_BYTES};
 }
 
-ALWAYS_INLINE void apply_for(uint32_t *slot, uint32_t application)
+/* Makes N for the window that begins at bit `first` of the strip. */
+static matrix extend_pivot_rows(const algebra *with, scratch_space *space, matrix strip,
+                                int64_t first)
 {
-    *slot = application < *slot ? application : *slot;
+    const int bits = with->field->bits;
+    const int64_t width = WINDOW_COLUMNS * bits;
+    pivot_window *window = &space->window;
+    memset(space->transform, 0, sizeof space->transform);
+    FOR_EACH_COLUMN (column, window->found) {
+        copy_row(space->transform[column], window_slot(window, window->slots[column], bits), width,
+                 bits);
+    }
+    if (strip.width == width) {
+        return by_column(space->transform, width);
+    }
+    memset(space->original, 0, sizeof space->original);
+    FOR_EACH_COLUMN (column, window->found) {
+        copy_row(space->original[column], matrix_row(strip, window->sources[column]), strip.width,
+                 bits);
+    }
+    memcpy(space->reduced, space->original, sizeof space->reduced);
+    algebra_multiply(with, (product){.c = by_column(space->reduced, strip.width),
+                                     .a = by_column(space->transform, width),
+                                     .b = by_column(space->original, strip.width),
+                                     .add = true});
+    FOR_EACH_COLUMN (column, window->found) {
+        copy_row(space->reduced[column] + first / 8, space->transform[column], width, bits);
+    }
+    return by_column(space->reduced, strip.width);
 }
 
-/* `strip` is the job's, copied to be contiguous. */
-ALWAYS_INLINE void fill_window(window *w, matrix strip, const uint8_t *taken, int bits)
+static void apply_window(const algebra *with, const strip_job *job, scratch_space *space,
+                         int64_t first, matrix factors)
 {
-    uint32_t slots[MAX_WINDOW];
-    memset(slots, 0xFF, sizeof slots);
-    for (uint32_t row = 0; row < strip.rows; row++) {
-        const int lead = leading_column((const void *)matrix_row(strip, row), &w->open, bits);
-        if (lead >= 0 && !taken[row]) {
-            apply_for(&slots[lead], row);
-            apply_for(&slots[filler_slot(row, bits)], row | FILLER);
-        }
-    }
-    w->count = 0;
-    for (int slot = 0; slot < window_rows(bits); slot++) {
-        const int32_t row = applicant_row(slots[slot]);
-        if (row >= 0) {
-            w->sources[w->count] = row;
-            memcpy(&w->rows[w->count++], matrix_row(strip, row), (size_t)strip_width(bits) / 8);
-        }
-    }
-}
-
-static void eliminate_gf2(window *w, int pivot, int column)
-{
-    enum { WORDS = 4 };
-    w->rows[pivot].words[column / 64] ^= UINT64_C(1) << column % 64;
-    const strip_row source = w->rows[pivot];
-    for (int i = 0; i < w->count; i++) {
-        const uint64_t mask = -(w->rows[i].words[column / 64] >> column % 64 & 1);
-        for (int word = 0; word < WORDS; word++) {
-            w->rows[i].words[word] ^= source.words[word] & mask;
-        }
-    }
-}
-
-static void eliminate_gf256(window *w, const field *f, int pivot, int column)
-{
-    const unsigned inverse = field_inverse(&f->summary, row_entry(&w->rows[pivot], column, 8));
-    w->rows[pivot].words[column / 8] ^= UINT64_C(1) << 8 * (column % 8);
-
-    /* The pivot row times every low and every high nibble. */
-    strip_row multiples[2][16];
-    strip_row power = w->rows[pivot];
-    for (int bit = 0; bit < 8; bit++) {
-        strip_row *table = multiples[bit / 4];
-        const int known = 1 << bit % 4;
-        table[0] = (strip_row){0};
-        for (int i = 0; i < known; i++) {
-            for (int word = 0; word < MAX_WORDS; word++) {
-                table[known + i].words[word] = table[i].words[word] ^ power.words[word];
-            }
-        }
-        for (int word = 0; word < MAX_WORDS; word++) {
-            power.words[word] = bytes_times_x(power.words[word], f->summary.reduction);
-        }
-    }
-    for (int i = 0; i < w->count; i++) {
-        const unsigned factor = field_times(f, inverse, row_entry(&w->rows[i], column, 8));
-        for (int word = 0; word < MAX_WORDS; word++) {
-            w->rows[i].words[word] ^=
-                multiples[0][factor & 15].words[word] ^ multiples[1][factor >> 4].words[word];
-        }
+    const int bits = with->field->bits;
+    const matrix reduced = extend_pivot_rows(with, space, job->strip, first);
+    algebra_gather(
+        with, (gather){.to = factors, .from = matrix_columns(job->strip, first, factors.width)});
+    algebra_multiply(with, (product){.c = job->strip, .a = factors, .b = reduced, .add = true});
+    FOR_EACH_COLUMN (column, space->window.found) {
+        const int32_t row = space->window.sources[column];
+        copy_row(matrix_row(job->strip, row), matrix_row(reduced, column), reduced.width, bits);
+        job->pivot_rows[first / bits + column] = row;
+        job->taken[row] = true;
+        ++*job->taken_count;
     }
 }
 
-ALWAYS_INLINE int find_pivot(const window *w, int column, int bits)
+/* In a matrix of low rank most strips are zero, which one pass can tell for all their windows.
+ * Returns a bit for each word in which some row without a pivot is not zero. */
+static unsigned nonzero_words(const strip_job *job)
 {
-    for (int i = 0; i < w->count; i++) {
-        if (w->sources[i] >= 0 && row_entry(&w->rows[i], column, bits)) {
-            return i;
+    const int64_t words = matrix_words(job->strip);
+    unsigned seen = 0;
+    for (int64_t row = 0; row < job->strip.rows && seen != low_bits(words); row++) {
+        for (int64_t word = 0; word < words && !job->taken[row]; word++) {
+            seen |= (unsigned)(load_exactly(matrix_row(job->strip, row) + 8 * word, 8) != 0)
+                    << word;
         }
     }
-    return -1;
-}
-
-/* Returns the number of pivots found. */
-ALWAYS_INLINE int reduce_window(window *w, const field *f, const strip_job *job, int bits)
-{
-    int found = 0;
-    for (int column = 0; column < strip_width(bits) / bits; column++) {
-        const bool worth_a_search = found < w->count && row_entry(&w->open, column, bits);
-        const int pivot = w->pivots[column] = worth_a_search ? find_pivot(w, column, bits) : -1;
-        if (pivot < 0) {
-            continue;
-        }
-        job->pivot_rows[column] = w->sources[pivot];
-        job->taken[w->sources[pivot]] = true;
-        w->sources[pivot] = -1;
-        w->open.words[column * bits / 64] ^= ((UINT64_C(1) << bits) - 1) << column * bits % 64;
-        found++;
-        if (bits == 1) {
-            eliminate_gf2(w, pivot, column);
-        } else {
-            eliminate_gf256(w, f, pivot, column);
-        }
-    }
-    return found;
-}
-
-static void apply_window(const algebra *with, window *w, const strip_job *job, matrix copy,
-                         int found)
-{
-    const int columns = (int)copy.width / with->field->bits;
-    if (found < copy.rows) {
-        for (int column = 0; column < columns; column++) {
-            w->pivot_rows[column] =
-                w->pivots[column] < 0 ? (strip_row){0} : w->rows[w->pivots[column]];
-        }
-        const matrix s = {(uint8_t *)w->pivot_rows, columns, copy.width, sizeof(strip_row)};
-        algebra_multiply(with, (product){.c = job->strip, .a = copy, .b = s, .add = true});
-    }
-    for (int column = 0; column < columns; column++) {
-        if (w->pivots[column] >= 0) {
-            memcpy(matrix_row(job->strip, job->pivot_rows[column]), &w->rows[w->pivots[column]],
-                   (size_t)copy.width / 8);
-        }
-    }
-}
-
-ALWAYS_INLINE void factor_strip(const algebra *with, const strip_job *job, int bits)
-{
-    const matrix copy = workspace_matrix(with->context, ON_HOST, job->strip.rows, job->strip.width);
-    window *w = workspace_take(with->context, ON_HOST, sizeof *w);
-    if (!w) {
-        return;
-    }
-    memset(&w->open, 0xFF, sizeof w->open);
-    int open = strip_width(bits) / bits;
-    while (open > 0 && *job->taken_count < copy.rows && !failed(with->context)) {
-        algebra_gather(with, (gather){.to = copy, .from = job->strip});
-        fill_window(w, copy, job->taken, bits);
-        if (w->count == 0) {
-            return;
-        }
-        const int found = reduce_window(w, with->field, job, bits);
-        open -= found;
-        *job->taken_count += found;
-        apply_window(with, w, job, copy, found);
-    }
+    return seen;
 }
 
 void cpu_factor_strip(const algebra *with, const strip_job *job)
 {
-    if (with->field->bits == 1) {
-        factor_strip(with, job, 1);
-    } else {
-        factor_strip(with, job, 8);
+    const int64_t width = WINDOW_COLUMNS * with->field->bits;
+    const int64_t rows = job->strip.rows;
+    const matrix factors = {workspace_take(with->context, ON_HOST, rows * width / 8), rows, width,
+                            width / 8};
+    scratch_space *space = workspace_take(with->context, ON_HOST, sizeof *space);
+    if (!space) {
+        return;
+    }
+    const unsigned nonzero = nonzero_words(job);
+    for (int64_t first = 0; nonzero >> first / 64 && *job->taken_count < rows; first += width) {
+        window_begin(&space->window, WINDOW_COLUMNS);
+        while (window_search(&space->window, with, matrix_columns(job->strip, first, width),
+                             job->taken)) {
+            apply_window(with, job, space, first, factors);
+        }
     }
 }

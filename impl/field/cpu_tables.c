@@ -61,7 +61,7 @@ ALWAYS_INLINE void look_up(scratch_space *space, const uint64_t *indices, int64_
     }
 }
 
-ALWAYS_INLINE void multiply_block(const field *f, matrix c, matrix a, matrix b,
+ALWAYS_INLINE void multiply_block(const field *f, matrix c, matrix a, matrix b, bool add,
                                   scratch_space *space)
 {
     memset(space->sums, 0, (size_t)c.rows * sizeof(line));
@@ -81,43 +81,56 @@ ALWAYS_INLINE void multiply_block(const field *f, matrix c, matrix a, matrix b,
     }
     for (int64_t row = 0; row < c.rows; row++) {
         for (int w = 0; w < LINE_WORDS; w++) {
-            put_word(c, row, w, space->sums[row].half[w / 4][w % 4], true);
+            put_word(c, row, w, space->sums[row].half[w / 4][w % 4], add);
         }
     }
 }
 
-ALWAYS_INLINE void multiply(const field *f, matrix c, matrix a, matrix b, void *scratch)
+ALWAYS_INLINE void multiply(const field *f, const product *job, void *scratch)
 {
+    const matrix c = job->c;
     /* Equal blocks, since a short last one would pay for whole tables. */
     const int64_t rows = divide_up(c.rows, divide_up(c.rows, BLOCK_ROWS));
     const int64_t width = 64 * LINE_WORDS;
     for (int64_t row = 0; row < c.rows; row += rows) {
         for (int64_t bit = 0; bit < c.width; bit += width) {
-            multiply_block(f, matrix_block(c, row, bit, rows, width), matrix_rows(a, row, rows),
-                           matrix_columns(b, bit, width), scratch);
+            multiply_block(f, matrix_block(c, row, bit, rows, width),
+                           matrix_rows(job->a, row, rows), matrix_columns(job->b, bit, width),
+                           job->add, scratch);
         }
     }
 }
 
-static void multiply_portable(const field *f, matrix c, matrix a, matrix b, void *scratch)
+static void multiply_portable(const field *f, const product *job, void *scratch)
 {
-    multiply(f, c, a, b, scratch);
+    multiply(f, job, scratch);
 }
 
-void cpu_multiply_tables(assay_context *context, const field *f, const product *job)
-{
-    cpu_multiply(context, f, job, multiply_portable, sizeof(scratch_space));
-}
+const product_kernel gf2_byte_tables = {
+    .run = multiply_portable,
+    .scratch_bytes = sizeof(scratch_space),
+    .block = {1, 64, 64 * LINE_WORDS},
+    .cycles = {.b = 10000, .c = 30, .product = 35},
+};
+
+const product_kernel gf256_byte_tables = {
+    .run = multiply_portable,
+    .scratch_bytes = sizeof(scratch_space),
+    .block = {1, 8, 8 * LINE_WORDS},
+    .cycles = {.b = 10000, .c = 30, .product = 35},
+};
 
 #ifdef __x86_64__
-__attribute__((target("avx2"))) static void multiply_avx2(const field *f, matrix c, matrix a,
-                                                          matrix b, void *scratch)
+__attribute__((target("avx2"))) static void multiply_avx2(const field *f, const product *job,
+                                                          void *scratch)
 {
-    multiply(f, c, a, b, scratch);
+    multiply(f, job, scratch);
 }
 
-void cpu_multiply_tables_avx2(assay_context *context, const field *f, const product *job)
-{
-    cpu_multiply(context, f, job, multiply_avx2, sizeof(scratch_space));
-}
+const product_kernel gf2_byte_tables_avx2 = {
+    .run = multiply_avx2,
+    .scratch_bytes = sizeof(scratch_space),
+    .block = {1, 64, 64 * LINE_WORDS},
+    .cycles = {.b = 6000, .c = 30, .product = 20},
+};
 #endif

@@ -86,6 +86,9 @@ typedef struct {
      * `columns` columns, and lists their rows in an array on the host. */
     void (*reduce)(assay_context *context, const field *f, matrix work, int64_t columns,
                    int32_t *pivot_rows);
+    /* Optional. Does one matrix of a batch if its shape suits, and says whether it has. */
+    bool (*eliminate_directly)(const algebra *with, const elimination *job);
+    const struct cpu_kernels *cpu; /* for a method on the CPU, those of its instruction set */
 } field_kernels;
 
 /* A field, a method and a context: what the algorithms work with. */

@@ -6,11 +6,13 @@
 
 /* Below a method's threshold, the additions of a Strassen level cost what its saved
  * product would. */
-#define CPU(product, threshold)                                                                    \
+#define CPU(instructions, threshold)                                                               \
     (&(const field_kernels){.device = &cpu_device,                                                 \
-                            .multiply = (product),                                                 \
+                            .multiply = cpu_multiply_##instructions,                               \
                             .factor_strip = cpu_factor_strip,                                      \
-                            .strassen_min = (threshold)})
+                            .strassen_min = (threshold),                                           \
+                            .eliminate_directly = cpu_eliminate_directly,                          \
+                            .cpu = &cpu_##instructions})
 #define CUDA(product, threshold)                                                                   \
     IF_CUDA((&(const field_kernels){.device = &cuda_device,                                        \
                                     .multiply = (product),                                         \
@@ -32,16 +34,16 @@ static const field_kernels gf256_baseline = {&cuda_device, .reduce = gf256_reduc
 #define GF2_METHODS                                                                                \
     {"cuda-wgmma",   NEEDS_HOPPER,  CUDA(cuda_multiply_wgmma, 32768)},                             \
     {"cuda-mma",     NEEDS_AMPERE,  CUDA(cuda_multiply_mma, 32768)},                               \
-    {"cpu-gfni",     NEEDS_GFNI,    IF_X86(CPU(cpu_multiply_gfni, 16384))},                         \
-    {"cpu-avx2",     NEEDS_AVX2,    IF_X86(CPU(cpu_multiply_tables_avx2, 4096))},                  \
-    {"cpu-portable", NEEDS_NOTHING, CPU(cpu_multiply_tables, 4096)}
+    {"cpu-gfni",     NEEDS_GFNI,    IF_X86(CPU(gfni, 16384))},                                     \
+    {"cpu-avx2",     NEEDS_AVX2,    IF_X86(CPU(avx2, 4096))},                                      \
+    {"cpu-portable", NEEDS_NOTHING, CPU(portable, 4096)}
 
 #define GF256_METHODS                                                                              \
     {"cuda-wgmma",   NEEDS_HOPPER,  CUDA(cuda_multiply_wgmma, 16384)},                             \
     {"cuda-mma",     NEEDS_AMPERE,  CUDA(cuda_multiply_mma, 16384)},                               \
-    {"cpu-gfni",     NEEDS_GFNI,    IF_X86(CPU(cpu_multiply_gfni, 2048))},                         \
-    {"cpu-avx2",     NEEDS_AVX2,    IF_X86(CPU(gf256_multiply_avx2, 1024))},                       \
-    {"cpu-portable", NEEDS_NOTHING, CPU(cpu_multiply_tables, 4096)}
+    {"cpu-gfni",     NEEDS_GFNI,    IF_X86(CPU(gfni, 2048))},                                      \
+    {"cpu-avx2",     NEEDS_AVX2,    IF_X86(CPU(avx2, 1024))},                                      \
+    {"cpu-portable", NEEDS_NOTHING, CPU(portable, 4096)}
 
 const method gf2_mul_methods[]    = {GF2_METHODS,   {"cuda-baseline", NEEDS_AMPERE, IF_CUDA(&gf2_baseline)}, {0}};
 const method gf2_rref_methods[]   = {GF2_METHODS,   {0}};

@@ -1,0 +1,221 @@
+/* Gauss-Jordan elimination in one level, 64 columns at a time.
+ *
+ * The window (cpu_window.h) finds the k pivots of those columns and their k × k transform T. Their
+ * rows P move up to follow the earlier pivot rows, and the rest is two products:
+ *
+ *     P = T·P        X += X[pivot columns] · P, for all other rows X
+ *
+ * Every size follows the rank, and nothing is kept for a column without a pivot. So wide, tall and
+ * low-rank matrices cost what their thin products do.
+ */
+#include "field/cpu_direct.h"
+#include "field/cpu_window.h"
+
+/* How much of the matrix one thread updates at a time. Copies of that much stay in L2. */
+enum { BLOCK_ROWS = 4096, BLOCK_BITS = 8 * 4096 };
+
+/* Consecutive pivot columns of a window: where they are, and where among the pivot columns. */
+typedef struct {
+    int from, to;
+    uint64_t columns;
+} column_run;
+
+typedef struct {
+    pivot_window window;
+    int64_t first; /* the window's first column */
+    int count;     /* of its pivots */
+    int run_count;
+    column_run runs[WINDOW_COLUMNS / 2];
+    uint8_t order[WINDOW_COLUMNS]; /* for each pivot, its row, counting from the first of them */
+    uint8_t transform[WINDOW_COLUMNS * WINDOW_COLUMNS];
+    matrix factors, originals; /* a block of X[pivot columns], and one of P */
+} step;
+
+static void swap_rows(reduced_form *form, int64_t i, int64_t j, int64_t first_bit, int bits)
+{
+    uint8_t *x = matrix_row(form->work, i);
+    uint8_t *y = matrix_row(form->work, j);
+    for (int64_t bit = first_bit; bit < form->work.width; bit += 64) {
+        const int64_t left = form->work.width - bit;
+        const uint64_t word = load_bits(x + bit / 8, left, bits);
+        store_bits(x + bit / 8, load_bits(y + bit / 8, left, bits), left, bits);
+        store_bits(y + bit / 8, word, left, bits);
+    }
+    if (form->origins) {
+        const int32_t origin = form->origins[i];
+        form->origins[i] = form->origins[j];
+        form->origins[j] = origin;
+    }
+}
+
+/* Brings the window's pivot rows up to the earlier ones, in any order. */
+ALWAYS_INLINE void raise_pivot_rows(reduced_form *form, step *s, int bits)
+{
+    const pivot_window *window = &s->window;
+    s->count = __builtin_popcountll(window->found);
+    uint64_t vacant = low_bits(s->count);
+    FOR_EACH_COLUMN (column, window->found) {
+        const int32_t row = window->sources[column];
+        vacant ^= row < s->count ? UINT64_C(1) << row : 0;
+    }
+    int pivot = 0;
+    FOR_EACH_COLUMN (column, window->found) {
+        int32_t row = window->sources[column];
+        if (row >= s->count) {
+            swap_rows(form, form->rank + row, form->rank + first_column(vacant), s->first * bits,
+                      bits);
+            row = first_column(vacant);
+            vacant &= vacant - 1;
+        }
+        form->pivots[form->rank + pivot] = (int32_t)(s->first + column);
+        s->order[pivot++] = (uint8_t)row;
+    }
+}
+
+static void list_runs(step *s)
+{
+    s->run_count = 0;
+    int to = 0;
+    for (uint64_t rest = s->window.found; rest;) {
+        /* A carry from the lowest bit clears the lowest run. */
+        const uint64_t others = rest & (rest + (rest & -rest));
+        s->runs[s->run_count++] = (column_run){first_column(rest), to, rest ^ others};
+        to += __builtin_popcountll(rest ^ others);
+        rest = others;
+    }
+}
+
+/* Copies a row's entries in the window's pivot columns, side by side. */
+ALWAYS_INLINE void take_pivot_columns(uint8_t *to, const uint8_t *from, const step *s, int bits)
+{
+    uint64_t word = 0;
+    for (const column_run *run = s->runs; run < s->runs + s->run_count; run++) {
+        if (bits == 1) {
+            word |= (load_exactly(from, 8) & run->columns) >> (run->from - run->to);
+        } else {
+            const int end = 64 - __builtin_clzll(run->columns);
+            copy_row(to + run->to, from + run->from, 8 * (end - run->from), 8);
+        }
+    }
+    if (bits == 1) {
+        store_bytes(to, word, 8);
+    }
+}
+
+ALWAYS_INLINE matrix make_transform(step *s, int bits)
+{
+    const matrix t = {s->transform, s->count, s->count * bits, WINDOW_COLUMNS / 8 * bits};
+    int pivot = 0;
+    FOR_EACH_COLUMN (column, s->window.found) {
+        uint8_t *slot = window_slot(&s->window, s->window.slots[column], bits);
+        take_pivot_columns(matrix_row(t, pivot), slot, s, bits);
+        add_entry(matrix_row(t, pivot), pivot, 1, bits);
+        pivot++;
+    }
+    return t;
+}
+
+/* Clears the pivot columns in rows `row` to `end`, as far as `block` is concerned. */
+ALWAYS_INLINE void reduce_rows(const reduced_form *form, const algebra *with, const step *s,
+                               matrix block, int64_t row, int64_t end, int bits)
+{
+    const matrix columns = matrix_columns(form->work, s->first * bits, WINDOW_COLUMNS * bits);
+    for (; row < end; row += s->factors.rows) {
+        const matrix factors = matrix_block(s->factors, 0, 0, end - row, s->count * bits);
+        for (int64_t i = 0; i < factors.rows; i++) {
+            take_pivot_columns(matrix_row(factors, i), matrix_row(columns, row + i), s, bits);
+        }
+        algebra_multiply(with, (product){.c = matrix_rows(block, row, factors.rows),
+                                         .a = factors,
+                                         .b = matrix_rows(block, form->rank, s->count),
+                                         .add = true});
+    }
+}
+
+/* Goes from right to left, since every block needs the window's columns as they were. */
+ALWAYS_INLINE void update(const reduced_form *form, const algebra *with, step *s, int bits)
+{
+    const matrix right = matrix_columns(form->work, s->first * bits, form->work.width);
+    const int64_t width = s->originals.width;
+    list_runs(s);
+    const matrix transform = make_transform(s, bits);
+    for (int64_t bit = (right.width - 1) / width * width; bit >= 0; bit -= width) {
+        const matrix block = matrix_columns(right, bit, width);
+        const matrix pivot_rows = matrix_rows(block, form->rank, s->count);
+        const matrix originals = matrix_block(s->originals, 0, 0, s->count, block.width);
+        for (int i = 0; i < s->count; i++) {
+            copy_row(matrix_row(originals, i), matrix_row(pivot_rows, s->order[i]), block.width,
+                     bits);
+        }
+        algebra_multiply(with, (product){.c = pivot_rows, .a = transform, .b = originals});
+        reduce_rows(form, with, s, block, 0, form->rank_only ? 0 : form->rank, bits);
+        reduce_rows(form, with, s, block, form->rank + s->count, block.rows, bits);
+    }
+}
+
+/* A second search may find pivots to the left of the first one's. */
+static void sort_pivot_rows(reduced_form *form, int64_t first_row, int64_t first_bit, int bits)
+{
+    for (int64_t row = first_row; row < form->rank; row++) {
+        int64_t least = row;
+        for (int64_t other = row + 1; other < form->rank; other++) {
+            least = form->pivots[other] < form->pivots[least] ? other : least;
+        }
+        if (least != row) {
+            const int32_t column = form->pivots[least];
+            form->pivots[least] = form->pivots[row];
+            form->pivots[row] = column;
+            swap_rows(form, row, least, first_bit, bits);
+        }
+    }
+}
+
+ALWAYS_INLINE void reduce_window(reduced_form *form, const algebra *with, step *s, int bits)
+{
+    const int64_t columns = smaller(WINDOW_COLUMNS, form->columns - s->first);
+    const matrix strip = matrix_columns(form->work, s->first * bits, columns * bits);
+    const int64_t first_row = form->rank;
+    int searches = 0;
+    window_begin(&s->window, columns);
+    while (window_search(&s->window, with, matrix_rows(strip, form->rank, strip.rows), NULL)) {
+        raise_pivot_rows(form, s, bits);
+        const bool last = form->rank + s->count == strip.rows ||
+                          (s->window.complete && s->first + columns == form->columns);
+        if (!(last && form->rank_only)) {
+            update(form, with, s, bits);
+        }
+        form->rank += s->count;
+        searches++;
+    }
+    if (searches > 1 && !form->rank_only) {
+        sort_pivot_rows(form, first_row, s->first * bits, bits);
+    }
+}
+
+/* With rows of whole words, and no more. */
+static matrix new_block(assay_context *context, int64_t rows, int64_t width)
+{
+    const int64_t stride = round_up(width, 64) / 8;
+    return (matrix){workspace_take(context, ON_HOST, rows * stride), rows, width, stride};
+}
+
+void cpu_gauss_jordan(reduced_form *form, const algebra *with)
+{
+    assay_context *context = with->context;
+    const int bits = with->field->bits;
+    const int64_t threads = context_threads(context);
+    const matrix work = form->work;
+    const int64_t most = smaller(WINDOW_COLUMNS, smaller(work.rows, form->columns));
+    step s;
+    s.factors = new_block(context, smaller(work.rows, threads * BLOCK_ROWS), most * bits);
+    s.originals = new_block(context, most, smaller(work.width, threads * BLOCK_BITS));
+    form->rank = 0;
+    for (s.first = 0; s.first < form->columns && form->rank < work.rows && !failed(context);
+         s.first += WINDOW_COLUMNS) {
+        if (bits == 1) {
+            reduce_window(form, with, &s, 1);
+        } else {
+            reduce_window(form, with, &s, 8);
+        }
+    }
+}
