@@ -123,7 +123,7 @@ static bool write_determinants(FILE *stream, const char *path, const dense_matri
             return false;
         }
         char *digits =
-            ref_det_exact_text(exact.data, exact.bits, exact.cols, exact.stride / (exact.bits / 8));
+            ref_det_exact_text(exact.data, exact.bits, exact.cols, exact.stride * 8 / exact.bits);
         fprintf(stream, "%s\n", digits ? digits : "nan");
         warns |= may_be_rounded(&exact);
         free(digits);
