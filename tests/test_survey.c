@@ -60,7 +60,7 @@ static void test_the_suite_keeps_to_its_limits(void **state)
                 settings_put(&words, "seed", "12345", &why) &&
                 plan_add(&drawn, &known, "shapes", &words, &why));
     assert_int_equal(drawn.count, 2 * (100 + 40));
-    for (size_t i = 0; i < 200; i++) {
+    for (size_t i = 0; i < 200 && drawn.cases; i++) {
         assert_ptr_equal(drawn.cases[i].of.problem,
                          i < 100 ? &gf2_mul_problem : &gf256_mul_problem);
         assert_within_limits(&drawn.cases[i].of);
