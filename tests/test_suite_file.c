@@ -28,6 +28,14 @@ static void every_spelling_gives_the_same_plan(void **state)
     free(clean);
 }
 
+static void a_title_that_is_left_out_is_named(void **state)
+{
+    (void)state;
+    write_text("s.suite", "# sizes\ngf2mul warm\ngf2-mul n=8\n");
+    assert_contains(run_assay(0, "sweep s.suite --dry-run").err,
+                    "s.suite:2: leaving out this line as a title or header: 'gf2mul warm'");
+}
+
 static void a_folder_hides_no_suite(void **state)
 {
     (void)state;
@@ -72,6 +80,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_spelling_gives_the_same_plan),
+        cmocka_unit_test(a_title_that_is_left_out_is_named),
         cmocka_unit_test(a_folder_hides_no_suite),
         cmocka_unit_test(an_axis_picks_the_problems_that_have_it),
         cmocka_unit_test(faults_are_named),

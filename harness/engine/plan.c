@@ -89,13 +89,24 @@ static bool is_title(const char *first_word, const char *rest)
            is_heading(rest);
 }
 
+static void notice_title(const text_file *file, const char *first_word, const char *rest)
+{
+    char *title = format_text("%s%s%s", first_word, rest ? " " : "", rest ? rest : "");
+    notice_heading(file, file->line_number, file->line_number, title);
+    free(title);
+}
+
 /* `merged` has the line's files already. */
-static bool add_tidy_line(plan *to, const catalog *known, char *line, settings *merged,
-                          const settings *words, failure *why)
+static bool add_tidy_line(plan *to, const catalog *known, const text_file *file, char *line,
+                          settings *merged, const settings *words, failure *why)
 {
     const char *name = strsep(&line, " ,");
     const catalog_entry *entry = catalog_problem(known, name, why);
-    if (merged->count == 0 && (!*name || (!entry && to->count == 0 && is_title(name, line)))) {
+    if (merged->count == 0 && !*name) {
+        return true;
+    }
+    if (merged->count == 0 && !entry && to->count == 0 && is_title(name, line)) {
+        notice_title(file, name, line);
         return true;
     }
     const bool fine = entry && (!line || settings_add_line(merged, line, why));
@@ -104,12 +115,12 @@ static bool add_tidy_line(plan *to, const catalog *known, char *line, settings *
            (leaves_out(known, entry->problem, words) || add_problem(to, entry, merged, why));
 }
 
-static bool add_suite_line(plan *to, const catalog *known, char *line, const settings *words,
-                           failure *why)
+static bool add_suite_line(plan *to, const catalog *known, const text_file *file, char *line,
+                           const settings *words, failure *why)
 {
     settings merged = {0};
     const bool fine = suite_line_take_paths(&merged, line, why) &&
-                      add_tidy_line(to, known, suite_line_tidy(line), &merged, words, why);
+                      add_tidy_line(to, known, file, suite_line_tidy(line), &merged, words, why);
     settings_free(&merged);
     return fine;
 }
@@ -123,7 +134,7 @@ static bool add_suite(plan *to, const catalog *known, const char *path, const se
     }
     bool fine = true;
     for (char *line = NULL; fine && (line = text_file_next(&file));) {
-        fine = add_suite_line(to, known, line, words, why) || text_file_blame(&file, why);
+        fine = add_suite_line(to, known, &file, line, words, why) || text_file_blame(&file, why);
     }
     text_file_close(&file);
     return fine && (to->count > 0 || fail(why, EXIT_BAD_INPUT, "%s: the suite has no cases", path));
