@@ -25,7 +25,7 @@ static void assert_memory_fails(const catalog *known, const char *problem, const
     assert_true(bench_open(&b, of, &why));
     assay_array first[ASSAY_MAX_ARRAYS];
     assay_array second[ASSAY_MAX_ARRAYS];
-    bench_restore(&b, ASSAY_MEMORY_HOST, 0, true, first);
+    bench_restore(&b, work.cases->rows->variant, 0, true, first);
     assert_true(direct_run(of, work.cases->rows->variant, first, &why));
     assay_verdict verdict = bench_judge(&b, work.cases->rows->variant, 0);
     assert_true(verdict_passes(&verdict));
