@@ -24,7 +24,7 @@ typedef struct {
     } cycles;
 } product_kernel;
 
-enum { MAX_PRODUCT_KERNELS = 4 };
+enum { MAX_PRODUCT_KERNELS = 5 };
 
 struct pivot_window;
 
@@ -40,7 +40,9 @@ typedef struct cpu_kernels {
 
 extern const cpu_kernels cpu_gfni, cpu_avx2, cpu_portable;
 extern const product_kernel gf2_packed_gfni, gf256_packed_gfni, gf256_packed_avx2;
-extern const product_kernel gf2_byte_tables_avx2, gf2_byte_tables, gf256_byte_tables;
+extern const product_kernel gf2_nibble_tables_avx512, gf2_nibble_tables_avx2,
+    gf2_nibble_tables_portable;
+extern const product_kernel gf2_byte_tables_avx2, gf2_byte_tables_portable;
 
 void cpu_multiply(assay_context *context, const field *f, const product *job,
                   const cpu_kernels *kernels);
@@ -56,6 +58,12 @@ bool cpu_eliminate_directly(const algebra *with, const elimination *job);
 
 /* On one thread. */
 void cpu_clear(const field *f, matrix m);
+int64_t cpu_leading_zero_rows(const field *f, matrix m);
+
+static inline bool cpu_is_zero(const field *f, matrix m)
+{
+    return cpu_leading_zero_rows(f, m) == m.rows;
+}
 
 /* The part of a product that has this size and begins at that origin, cut short at the edges. If
  * it does not begin the sum over k, it adds. */

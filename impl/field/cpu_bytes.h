@@ -1,4 +1,4 @@
-/* Reads and writes of the last few bytes of a row, which touch nothing beyond them. */
+/* Rows a word at a time. At the end of a row, nothing beyond it is touched. */
 #pragma once
 
 #include "core/cpu.h"
@@ -16,6 +16,16 @@ ALWAYS_INLINE uint64_t low_bits(int64_t count)
 {
     return count >= 64 ? UINT64_MAX : (UINT64_C(1) << count) - 1;
 }
+
+ALWAYS_INLINE int first_column(uint64_t columns)
+{
+    return __builtin_ctzll(columns);
+}
+
+/* Runs `column` through the bits that are set in `columns`, upwards. */
+#define FOR_EACH_COLUMN(column, columns)                                                           \
+    for (uint64_t rest = (columns); rest; rest &= rest - 1)                                        \
+        for (int column = first_column(rest); (column) >= 0; (column) = -1)
 
 ALWAYS_INLINE uint64_t load_exactly(const uint8_t *from, size_t count)
 {
@@ -74,18 +84,23 @@ ALWAYS_INLINE void copy_row(uint8_t *to, const uint8_t *from, int64_t width, int
 {
     /* Up to this length, a loop is done before the C library has chosen its method. */
     enum { SHORT_ROW = 512 };
-    int64_t done = 0;
-    if (width > SHORT_ROW) {
-        done = width >> 6 << 6;
-        if (from) {
-            memcpy(to, from, (size_t)done / 8);
-        } else {
-            memset(to, 0, (size_t)done / 8);
+    const int64_t whole = width >> 6 << 3;
+    if (width > SHORT_ROW && from) {
+        memcpy(to, from, (size_t)whole);
+    } else if (width > SHORT_ROW) {
+        memset(to, 0, (size_t)whole);
+    } else {
+        UNROLL
+        for (int byte = 0; byte < SHORT_ROW / 8; byte += 8) {
+            if (byte == whole) {
+                break;
+            }
+            store_bytes(to + byte, from ? load_exactly(from + byte, 8) : 0, 8);
         }
     }
-    for (; done < width; done += 64) {
-        const uint64_t word = from ? load_bits(from + (done >> 3), width - done, bits) : 0;
-        store_bits(to + (done >> 3), word, width - done, bits);
+    if (width & 63) {
+        const uint64_t last = from ? load_bits(from + whole, width & 63, bits) : 0;
+        store_bits(to + whole, last, width & 63, bits);
     }
 }
 

@@ -39,7 +39,10 @@ static matrix copy_system(const algebra *with, const elimination *job)
     if (!work.data) {
         return work;
     }
-    algebra_gather(with, (gather){.to = work, .from = job->a});
+    /* Whole words copy faster, and columns past A's are carried along to no effect. */
+    matrix a = job->a;
+    a.width = 8 * row_bytes(a.width, bits);
+    algebra_gather(with, (gather){.to = work, .from = a});
     if (job->goal == WANT_SOLUTION) {
         algebra_gather(with, (gather){.to = matrix_columns(work, left, width), .from = job->b});
     }
@@ -72,38 +75,26 @@ static bool reduce_corner(reduced_form *form, const algebra *with, const elimina
 {
     const int bits = with->field->bits;
     const int64_t full = smaller(job->a.rows, job->a.width / bits);
-    const int64_t side = full + SPARE;
-    const bool tall = job->a.rows >= 2 * side && !is_solving(job->goal);
-    const bool wide = job->a.width / bits >= 2 * side && job->goal == WANT_RANK;
-    if (!tall && !wide) {
-        return false;
-    }
-    elimination corner = *job;
-    corner.a = matrix_block(job->a, 0, 0, side, side * bits);
+    const int64_t length = job->goal == WANT_RANK  ? larger(job->a.rows, job->a.width / bits)
+                           : is_solving(job->goal) ? 0
+                                                   : job->a.rows;
     const workspace_mark mark = workspace_top(with->context);
-    if (reduce(form, with, &corner, copy_system(with, &corner)) && form->rank == full) {
-        return true;
-    }
-    workspace_release(with->context, mark);
-    return false;
-}
-
-static bool is_zero(matrix m, int bits)
-{
-    uint64_t seen = 0;
-    for (int64_t row = 0; row < m.rows && !seen; row++) {
-        for (int64_t bit = 0; bit < m.width; bit += 64) {
-            seen |= load_bits(matrix_row(m, row) + bit / 8, m.width - bit, bits);
+    /* A sparse matrix needs a longer corner. Those that fail waste a third of the whole at most. */
+    for (int64_t side = full + SPARE; 4 * side <= length; side *= 8) {
+        elimination corner = *job;
+        corner.a = matrix_block(job->a, 0, 0, side, side * bits);
+        if (reduce(form, with, &corner, copy_system(with, &corner)) && form->rank == full) {
+            return true;
         }
+        workspace_release(with->context, mark);
     }
-    return !seen;
+    return false;
 }
 
 static void write_solution(const algebra *with, const reduced_form *form, const elimination *job)
 {
-    const int bits = with->field->bits;
     const matrix x = right_hand_side(form, job);
-    const bool solvable = is_zero(matrix_rows(x, form->rank, x.rows), bits);
+    const bool solvable = cpu_is_zero(with->field, matrix_rows(x, form->rank, x.rows));
     if (!solvable || form->rank < job->out.rows) {
         algebra_gather(with, (gather){.to = job->out});
     }
@@ -131,12 +122,12 @@ static void write_vectors(const algebra *with, const reduced_form *form, free_co
     enum { PIECE = 256 }; /* columns of N that are made at once */
     const int bits = with->field->bits;
     const matrix columns = matrix_columns(form->work, free.first * bits, WINDOW_COLUMNS * bits);
-    uint64_t room[WINDOW_COLUMNS * PIECE / 8];
+    uint64_t buffer[WINDOW_COLUMNS * PIECE / 8];
     int32_t rows[PIECE];
     for (int32_t pivot = 0; pivot < pivots;) {
         const int64_t start = form->pivots[pivot] / PIECE * PIECE;
         const matrix piece = matrix_columns(free.out, start * bits, PIECE * bits);
-        const matrix vectors = {(uint8_t *)room, 64 - __builtin_clzll(free.columns), piece.width,
+        const matrix vectors = {(uint8_t *)buffer, 64 - __builtin_clzll(free.columns), piece.width,
                                 PIECE / 8 * bits};
         memset(rows, -1, sizeof rows);
         for (; pivot < pivots && form->pivots[pivot] < start + PIECE; pivot++) {
@@ -206,7 +197,7 @@ static void write_numbers(reduced_form *form, const elimination *job, int64_t co
 /* A large matrix is reduced in the caller's result, which spares a copy and its memory. */
 static matrix working_copy(const algebra *with, const elimination *job)
 {
-    if (job->goal != WANT_RREF || job->a.rows * job->a.width <= MAX_PADDED_BITS) {
+    if (job->goal != WANT_RREF || job->a.rows * round_up(job->a.width, 64) <= MAX_PADDED_BITS) {
         return copy_system(with, job);
     }
     if (job->out.data != job->a.data) {

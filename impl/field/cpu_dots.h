@@ -144,7 +144,7 @@ static const product_kernel gf2_dots = {
     .scratch_bytes = MASK_VECTORS * sizeof(vector),
     .b_transposed = true,
     .block = {1, VECTOR_BITS, 1},
-    .cycles = {.a = 0.5, .b = 0.5, .c = 8, .product = 0.8},
+    .cycles = {.a = 2, .b = 8, .c = 8, .product = 0.7},
 };
 
 static const product_kernel gf256_dots = {
@@ -152,5 +152,5 @@ static const product_kernel gf256_dots = {
     .scratch_bytes = MASK_VECTORS * sizeof(vector),
     .b_transposed = true,
     .block = {1, VECTOR_BYTES, 1},
-    .cycles = {.a = 0.5, .b = 2, .c = 25, .product = 5},
+    .cycles = {.b = 12, .c = 50, .product = 9},
 };

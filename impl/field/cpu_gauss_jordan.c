@@ -27,7 +27,7 @@ typedef struct {
     int run_count;
     column_run runs[WINDOW_COLUMNS / 2];
     uint8_t order[WINDOW_COLUMNS]; /* for each pivot, its row, counting from the first of them */
-    uint8_t transform[WINDOW_COLUMNS * WINDOW_COLUMNS];
+    uint8_t sorted[WINDOW_COLUMNS * WINDOW_COLUMNS], transform[WINDOW_COLUMNS * WINDOW_COLUMNS];
     matrix factors, originals; /* a block of X[pivot columns], and one of P */
 } step;
 
@@ -85,33 +85,38 @@ static void list_runs(step *s)
     }
 }
 
-/* Copies a row's entries in the window's pivot columns, side by side. */
-ALWAYS_INLINE void take_pivot_columns(uint8_t *to, const uint8_t *from, const step *s, int bits)
+/* Copies the entries of `from` in the window's pivot columns, side by side. */
+ALWAYS_INLINE void take_pivot_columns(matrix to, matrix from, const step *s, int bits)
 {
-    uint64_t word = 0;
-    for (const column_run *run = s->runs; run < s->runs + s->run_count; run++) {
-        if (bits == 1) {
-            word |= (load_exactly(from, 8) & run->columns) >> (run->from - run->to);
-        } else {
-            const int end = 64 - __builtin_clzll(run->columns);
-            copy_row(to + run->to, from + run->from, 8 * (end - run->from), 8);
+    for (int i = 0; i < s->run_count; i++) {
+        const column_run run = s->runs[i];
+        const int length = 64 - __builtin_clzll(run.columns) - run.from;
+        for (int64_t row = 0; row < to.rows; row++) {
+            uint8_t *target = matrix_row(to, row);
+            if (bits == 1) {
+                const uint64_t entries = load_exactly(matrix_row(from, row), 8) & run.columns;
+                const uint64_t earlier = i > 0 ? load_exactly(target, 8) : 0;
+                store_bytes(target, earlier | entries >> (run.from - run.to), 8);
+            } else {
+                copy_row(target + run.to, matrix_row(from, row) + run.from, 8 * length, 8);
+            }
         }
-    }
-    if (bits == 1) {
-        store_bytes(to, word, 8);
     }
 }
 
+/* T, with its rows and columns in the order of the pivots. */
 ALWAYS_INLINE matrix make_transform(step *s, int bits)
 {
-    const matrix t = {s->transform, s->count, s->count * bits, WINDOW_COLUMNS / 8 * bits};
+    const int64_t stride = WINDOW_COLUMNS / 8 * bits;
+    const matrix sorted = {s->sorted, s->count, WINDOW_COLUMNS * bits, stride};
+    const matrix t = {s->transform, s->count, s->count * bits, stride};
     int pivot = 0;
     FOR_EACH_COLUMN (column, s->window.found) {
-        uint8_t *slot = window_slot(&s->window, s->window.slots[column], bits);
-        take_pivot_columns(matrix_row(t, pivot), slot, s, bits);
-        add_entry(matrix_row(t, pivot), pivot, 1, bits);
-        pivot++;
+        uint8_t *row = matrix_row(sorted, pivot++);
+        memcpy(row, window_slot(&s->window, s->window.slots[column], bits), (size_t)stride);
+        add_entry(row, column, 1, bits);
     }
+    take_pivot_columns(t, sorted, s, bits);
     return t;
 }
 
@@ -122,9 +127,7 @@ ALWAYS_INLINE void reduce_rows(const reduced_form *form, const algebra *with, co
     const matrix columns = matrix_columns(form->work, s->first * bits, WINDOW_COLUMNS * bits);
     for (; row < end; row += s->factors.rows) {
         const matrix factors = matrix_block(s->factors, 0, 0, end - row, s->count * bits);
-        for (int64_t i = 0; i < factors.rows; i++) {
-            take_pivot_columns(matrix_row(factors, i), matrix_row(columns, row + i), s, bits);
-        }
+        take_pivot_columns(factors, matrix_rows(columns, row, factors.rows), s, bits);
         algebra_multiply(with, (product){.c = matrix_rows(block, row, factors.rows),
                                          .a = factors,
                                          .b = matrix_rows(block, form->rank, s->count),
@@ -176,7 +179,7 @@ ALWAYS_INLINE void reduce_window(reduced_form *form, const algebra *with, step *
     const matrix strip = matrix_columns(form->work, s->first * bits, columns * bits);
     const int64_t first_row = form->rank;
     int searches = 0;
-    window_begin(&s->window, columns);
+    window_begin(&s->window, strip.rows, columns);
     while (window_search(&s->window, with, matrix_rows(strip, form->rank, strip.rows), NULL)) {
         raise_pivot_rows(form, s, bits);
         const bool last = form->rank + s->count == strip.rows ||
@@ -190,6 +193,21 @@ ALWAYS_INLINE void reduce_window(reduced_form *form, const algebra *with, step *
     if (searches > 1 && !form->rank_only) {
         sort_pivot_rows(form, first_row, s->first * bits, bits);
     }
+}
+
+/* Passes columns in which the rows without a pivot are all zero. Looking along the rows is faster
+ * than a search of each window, so it takes stretches that double. */
+static int64_t skip_zeros(const reduced_form *form, const field *f, int64_t first)
+{
+    const matrix rest =
+        matrix_block(form->work, form->rank, 0, form->work.rows, form->columns * f->bits);
+    int64_t length = WINDOW_COLUMNS;
+    while (first < form->columns &&
+           cpu_is_zero(f, matrix_columns(rest, first * f->bits, length * f->bits))) {
+        first += length;
+        length *= 2;
+    }
+    return first;
 }
 
 /* With rows of whole words, and no more. */
@@ -210,12 +228,17 @@ void cpu_gauss_jordan(reduced_form *form, const algebra *with)
     s.factors = new_block(context, smaller(work.rows, threads * BLOCK_ROWS), most * bits);
     s.originals = new_block(context, most, smaller(work.width, threads * BLOCK_BITS));
     form->rank = 0;
-    for (s.first = 0; s.first < form->columns && form->rank < work.rows && !failed(context);
-         s.first += WINDOW_COLUMNS) {
+    s.first = 0;
+    while (s.first < form->columns && form->rank < work.rows && !failed(context)) {
+        const int64_t rank = form->rank;
         if (bits == 1) {
             reduce_window(form, with, &s, 1);
         } else {
             reduce_window(form, with, &s, 8);
+        }
+        s.first += WINDOW_COLUMNS;
+        if (form->rank == rank) {
+            s.first = skip_zeros(form, with->field, s.first);
         }
     }
 }

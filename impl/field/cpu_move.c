@@ -24,9 +24,39 @@ ALWAYS_INLINE void copy_and_pad(uint8_t *to, int64_t width, const uint8_t *from,
     copy_row(to + done / 8, NULL, width - done, bits);
 }
 
+/* Rows of one word would spend most of their time on the choices in `copy_and_pad`. */
+ALWAYS_INLINE void copy_words(matrix to, matrix from, int bits)
+{
+    const int64_t copied = from.width > 0 ? from.rows : 0;
+    for (int64_t row = 0; row < copied; row++) {
+        store_bits(matrix_row(to, row), load_bits(matrix_row(from, row), from.width, bits),
+                   to.width, bits);
+    }
+    for (int64_t row = copied; row < to.rows; row++) {
+        store_bits(matrix_row(to, row), 0, to.width, bits);
+    }
+}
+
+static bool is_contiguous(matrix m)
+{
+    return !matrix_is_empty(m) && m.width == 8 * m.stride;
+}
+
 /* Copies and clears of rows are most of the work, and need no look at each word. */
 ALWAYS_INLINE void copy_rows(gather job, int64_t first, int64_t end, int bits)
 {
+    const matrix targets = matrix_rows(job.to, first, end - first);
+    const matrix sources = matrix_rows(job.from, first, end - first);
+    const bool in_order = !job.rows && !job.to_rows;
+    if (in_order && is_contiguous(targets) && is_contiguous(sources) &&
+        sources.width == targets.width && sources.rows == targets.rows) {
+        memcpy(targets.data, sources.data, (size_t)(targets.rows * targets.stride));
+        return;
+    }
+    if (in_order && targets.width <= 64) {
+        copy_words(targets, sources, bits);
+        return;
+    }
     for (int64_t row = first; row < end; row++) {
         const int64_t source = job.rows ? job.rows[row] : row;
         uint8_t *to = matrix_row(job.to, job.to_rows ? job.to_rows[row] : row);
@@ -103,6 +133,30 @@ void cpu_clear(const field *f, matrix m)
     for (int64_t row = 0; row < m.rows; row++) {
         copy_row(matrix_row(m, row), NULL, m.width, f->bits);
     }
+}
+
+ALWAYS_INLINE int64_t count_zero_rows(matrix m, int bits)
+{
+    const int64_t words = (m.width - 1) / 64;
+    for (int64_t row = 0; row < m.rows; row++) {
+        const uint8_t *bytes = matrix_row(m, row);
+        uint64_t seen = load_bits(bytes + 8 * words, m.width - 64 * words, bits);
+        for (int64_t word = 0; word < words; word++) {
+            seen |= load_exactly(bytes + 8 * word, 8);
+        }
+        if (seen) {
+            return row;
+        }
+    }
+    return m.rows;
+}
+
+int64_t cpu_leading_zero_rows(const field *f, matrix m)
+{
+    if (m.width == 0) {
+        return m.rows;
+    }
+    return f->bits == 1 ? count_zero_rows(m, 1) : count_zero_rows(m, 8);
 }
 
 /* Threads take bands of the result's columns, or of its rows if those are the more. */

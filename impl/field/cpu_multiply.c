@@ -11,6 +11,8 @@ enum {
      * large, and as deep. */
     PANEL_BITS = 8 << 19,
     PANEL_DEPTH_BITS = 2048,
+    /* With fewer rows, a look at the first and the last is a noticeable share of the work. */
+    MIN_TRIMMED_ROWS = 64,
 };
 
 /* A product and the way to do it. */
@@ -73,7 +75,7 @@ static product_size panel_size(product_size size, int bits)
     return (product_size){size.m, smaller(k, size.k), smaller(n, size.n)};
 }
 
-/* Room for a panel of B as the kernel wants it, with rows of whole words. */
+/* Space for a panel of B as the kernel wants it, with rows of whole words. */
 static matrix turned_panel(const plan *how, product_size panel, uint8_t *data)
 {
     const bool transposed = how->kernel->b_transposed;
@@ -98,11 +100,12 @@ static void multiply_part(const plan *how, const product *job, product_size pane
         how->kernel->run(how->field, job, scratch);
         return;
     }
-    const matrix room = turned_panel(how, panel, scratch + how->kernel->scratch_bytes);
+    const matrix space = turned_panel(how, panel, scratch + how->kernel->scratch_bytes);
     for (int64_t n = 0; n < size.n; n += panel.n) {
         for (int64_t k = 0; k < size.k; k += panel.k) {
             product part = product_part(job, (product_size){0, k, n}, panel, bits);
-            const matrix turned = matrix_block(room, 0, 0, part.b.width / bits, part.b.rows * bits);
+            const matrix turned =
+                matrix_block(space, 0, 0, part.b.width / bits, part.b.rows * bits);
             how->kernels->transpose(how->field, turned, part.b, NULL);
             part.b = turned;
             part.b_transposed = !part.b_transposed;
@@ -145,7 +148,7 @@ static void multiply_in_threads(assay_context *context, const plan *how, const p
     const int64_t parts = cuts.m * cuts.k * cuts.n;
     const int64_t each = scratch_bytes(how, panel);
     uint8_t *scratch = workspace_take(context, ON_HOST, parts * each);
-    /* A spare row keeps each thread's sums out of the next one's cache lines. */
+    /* Spare rows keep each thread's sums out of the next one's cache lines. */
     const int64_t spacing = size.m + 2;
     const matrix sums = workspace_matrix(context, ON_HOST, (cuts.k - 1) * spacing, job->c.width);
     if (failed(context)) {
@@ -188,18 +191,21 @@ static product gather_b(assay_context *context, const field *f, const product *j
                      .add = job->add};
 }
 
-void cpu_multiply(assay_context *context, const field *f, const product *job,
-                  const cpu_kernels *kernels)
+/* Leaves out the rows at either end that add nothing, as most do in eliminating a sparse matrix. */
+static product without_zero_rows(const field *f, product job)
 {
-    if (job->b_rows) {
-        const product plain = gather_b(context, f, job);
-        if (plain.b.rows > 0) {
-            cpu_multiply(context, f, &plain, kernels);
-        } else if (!job->add) {
-            cpu_clear(f, job->c);
-        }
-        return;
-    }
+    const int64_t first = cpu_leading_zero_rows(f, job.a);
+    const matrix upwards = {matrix_row(job.a, job.a.rows - 1), job.a.rows - first, job.a.width,
+                            -job.a.stride};
+    const int64_t rows = upwards.rows - cpu_leading_zero_rows(f, upwards);
+    job.a = matrix_rows(job.a, first, rows);
+    job.c = matrix_rows(job.c, first, rows);
+    return job;
+}
+
+static void multiply_plain(assay_context *context, const field *f, const product *job,
+                           const cpu_kernels *kernels)
+{
     plan how = {.field = f, .kernels = kernels};
     const int threads = cpu_threads_for(context, choose_kernel(&how, job));
     if (threads > 1) {
@@ -211,5 +217,19 @@ void cpu_multiply(assay_context *context, const field *f, const product *job,
     uint8_t *scratch = workspace_take(context, ON_HOST, scratch_bytes(&how, panel));
     if (scratch) {
         multiply_part(&how, job, panel, scratch);
+    }
+}
+
+void cpu_multiply(assay_context *context, const field *f, const product *job,
+                  const cpu_kernels *kernels)
+{
+    product plain = job->b_rows ? gather_b(context, f, job) : *job;
+    if (plain.add && plain.a.rows >= MIN_TRIMMED_ROWS) {
+        plain = without_zero_rows(f, plain);
+    }
+    if (!matrix_is_empty(plain.a)) {
+        multiply_plain(context, f, &plain, kernels);
+    } else if (!plain.add) {
+        cpu_clear(f, plain.c);
     }
 }

@@ -3,6 +3,8 @@
  * A nibble of A chooses among 16 sums of four generators: four rows of B over GF(2), or one row
  * times four powers of x over GF(256). Such tables pay for themselves within a few rows of A. An
  * entry of a table is a line of up to four vectors, and A and C are used where they lie.
+ *
+ * NIBBLE_TABLES names the GF(2) kernel that this file defines.
  */
 #pragma once
 
@@ -75,7 +77,7 @@ ALWAYS_INLINE void multiply_line(const field *f, product job, vector *tables, in
         uint8_t *c = matrix_row(job.c, row);
         UNROLL
         for (int v = 0; v < vectors - 1; v++, c += VECTOR_BYTES) {
-            store(c, job.add ? sums[v] ^ load(c) : sums[v]);
+            put(c, sums[v], job.add);
         }
         put_end(c, sums[vectors - 1], &end, job.add, bits);
     }
@@ -110,16 +112,16 @@ ALWAYS_INLINE void multiply_by_nibbles(const field *f, const product *job, vecto
     }
 }
 
-static inline void multiply_gf2_nibbles(const field *f, const product *job, void *scratch)
+static void multiply_gf2_nibbles(const field *f, const product *job, void *scratch)
 {
     multiply_by_nibbles(f, job, scratch, 1);
 }
 
-static const product_kernel gf2_nibble_tables = {
+const product_kernel NIBBLE_TABLES = {
     .run = multiply_gf2_nibbles,
     .scratch_bytes = TABLE_VECTORS * sizeof(vector),
     .block = {1, 8, VECTOR_BITS},
-    .cycles = {.a = 0.5, .b = 25, .c = 2, .product = 1.2},
+    .cycles = {.b = 45, .c = VECTOR_BYTES == 64 ? 10 : 4, .product = 1.5},
 };
 
 #if VECTOR_BYTES == 16
@@ -133,6 +135,6 @@ static const product_kernel gf256_nibble_tables = {
     .run = multiply_gf256_nibbles,
     .scratch_bytes = TABLE_VECTORS * sizeof(vector),
     .block = {1, 1, VECTOR_BYTES},
-    .cycles = {.a = 0.5, .b = 30, .c = 2, .product = 1.2},
+    .cycles = {.a = 1, .b = 45, .c = 6, .product = 1.7},
 };
 #endif

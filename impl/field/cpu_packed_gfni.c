@@ -339,12 +339,12 @@ const product_kernel gf2_packed_gfni = {
     .run = multiply_gf2,
     .scratch_bytes = sizeof(scratch_space),
     .block = {8 * TILE, 16, 64 * TILE},
-    .cycles = {.a = 5, .b = 30, .c = 100, .product = 16},
+    .cycles = {.a = 10, .b = 60, .c = 300, .product = 10},
 };
 
 const product_kernel gf256_packed_gfni = {
     .run = multiply_gf256,
     .scratch_bytes = sizeof(scratch_space),
     .block = {TILE, 2, 64 * TILE},
-    .cycles = {.a = 8, .b = 16, .c = 50, .product = 16},
+    .cycles = {.a = 9, .b = 45, .c = 160, .product = 16},
 };

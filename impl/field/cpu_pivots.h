@@ -25,17 +25,21 @@ ALWAYS_INLINE uint64_t nonzero_entries(const uint8_t *row, int bits)
 ALWAYS_INLINE uint64_t load_slot(uint8_t *slot, const uint8_t *row, int64_t width, int bits)
 {
     if (bits == 1) {
-        store_bytes(slot, load_bits(row, width, 1), 8);
-        return nonzero_entries(slot, 1);
+        const uint64_t word = load_bits(row, width, 1);
+        store_bytes(slot, word, 8);
+        return word;
     }
+    uint64_t entries = 0;
     UNROLL
     for (int byte = 0; byte < WINDOW_COLUMNS; byte += VECTOR_BYTES) {
         const int64_t left = (width >> 3) - byte;
-        store(slot + byte, left >= VECTOR_BYTES ? load(row + byte)
-                           : left > 0           ? load_first(row + byte, left)
-                                                : splat(0));
+        const vector v = left >= VECTOR_BYTES ? load(row + byte)
+                         : left > 0           ? load_first(row + byte, left)
+                                              : splat(0);
+        store(slot + byte, v);
+        entries |= nonzero_bytes(v) << byte;
     }
-    return nonzero_entries(slot, 8);
+    return entries;
 }
 
 ALWAYS_INLINE void eliminate_gf2(pivot_window *window, int slots, int pivot, int column)

@@ -70,18 +70,23 @@ static void apply_window(const algebra *with, const strip_job *job, scratch_spac
 }
 
 /* In a matrix of low rank most strips are zero, which one pass can tell for all their windows.
- * Returns a bit for each word in which some row without a pivot is not zero. */
-static unsigned nonzero_words(const strip_job *job)
+ * Returns a width past which the rows without a pivot are zero. */
+ALWAYS_INLINE int64_t nonzero_width(const strip_job *job, int bits)
 {
-    const int64_t words = matrix_words(job->strip);
-    unsigned seen = 0;
-    for (int64_t row = 0; row < job->strip.rows && seen != low_bits(words); row++) {
-        for (int64_t word = 0; word < words && !job->taken[row]; word++) {
-            seen |= (unsigned)(load_exactly(matrix_row(job->strip, row) + 8 * word, 8) != 0)
-                    << word;
+    enum { AHEAD = 32 }; /* rows; each is in a cache line of its own */
+    const matrix strip = job->strip;
+    uint64_t seen[MAX_STRIP_BYTES / 8] = {0};
+    for (int64_t row = 0; row < strip.rows && !seen[strip_width(bits) / 64 - 1]; row++) {
+        __builtin_prefetch(matrix_row(strip, smaller(row + AHEAD, strip.rows - 1)));
+        for (int word = 0; word < strip_width(bits) / 64; word++) {
+            seen[word] |= job->taken[row] ? 0 : load_exactly(matrix_row(strip, row) + 8 * word, 8);
         }
     }
-    return seen;
+    int64_t words = strip_width(bits) / 64;
+    while (words > 0 && !seen[words - 1]) {
+        words--;
+    }
+    return 64 * words;
 }
 
 void cpu_factor_strip(const algebra *with, const strip_job *job)
@@ -94,9 +99,9 @@ void cpu_factor_strip(const algebra *with, const strip_job *job)
     if (!space) {
         return;
     }
-    const unsigned nonzero = nonzero_words(job);
-    for (int64_t first = 0; nonzero >> first / 64 && *job->taken_count < rows; first += width) {
-        window_begin(&space->window, WINDOW_COLUMNS);
+    const int64_t end = with->field->bits == 1 ? nonzero_width(job, 1) : nonzero_width(job, 8);
+    for (int64_t first = 0; first < end && *job->taken_count < rows; first += width) {
+        window_begin(&space->window, rows, WINDOW_COLUMNS);
         while (window_search(&space->window, with, matrix_columns(job->strip, first, width),
                              job->taken)) {
             apply_window(with, job, space, first, factors);

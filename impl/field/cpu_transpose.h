@@ -81,9 +81,38 @@ ALWAYS_INLINE void transpose_entries(matrix to, matrix from, const int32_t *rows
     }
 }
 
+/* Over GF(2), squares would be mostly empty for a source that is only a byte wide. Instead 64 of
+ * its bytes are put side by side, and each of their bits is tested in turn. */
+static void transpose_bytes(matrix to, matrix from)
+{
+    enum { BATCH = 512 }; /* rows; a vector is not loaded until the stores to it are long done */
+    for (int64_t first = 0; first < to.width; first += BATCH) {
+        const int64_t count = smaller(BATCH, to.width - first);
+        uint8_t bytes[BATCH];
+        memset(bytes + (count - 1) / 64 * 64, 0, 64);
+        UNROLL
+        for (int64_t i = 0; i < count; i++) {
+            bytes[i] = *matrix_row(from, first + i);
+        }
+        for (int64_t i = 0; i < count; i += 64) {
+            for (int row = 0; row < to.rows; row++) {
+                uint64_t word = 0;
+                UNROLL
+                for (int v = 0; v < 64; v += VECTOR_BYTES) {
+                    word |= nonzero_bytes(load(bytes + i + v) & UINT64_C(0x0101010101010101) << row)
+                            << v;
+                }
+                store_bits(matrix_row(to, row) + (first + i) / 8, word, count - i, 1);
+            }
+        }
+    }
+}
+
 static void transpose(const field *f, matrix to, matrix from, const int32_t *rows)
 {
-    if (f->bits == 1) {
+    if (f->bits == 1 && to.rows <= 8 && !rows) {
+        transpose_bytes(to, from);
+    } else if (f->bits == 1) {
         transpose_entries(to, from, rows, 1);
     } else {
         transpose_entries(to, from, rows, 8);

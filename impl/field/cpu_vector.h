@@ -30,6 +30,11 @@ ALWAYS_INLINE void store(void *to, vector v)
     memcpy(to, &v, sizeof v);
 }
 
+ALWAYS_INLINE void put(uint8_t *to, vector v, bool add)
+{
+    store(to, add ? v ^ load(to) : v);
+}
+
 ALWAYS_INLINE vector lane_numbers(void)
 {
     static const uint64_t numbers[] = {0, 1, 2, 3, 4, 5, 6, 7};
@@ -40,8 +45,7 @@ ALWAYS_INLINE vector lane_numbers(void)
 #include <immintrin.h>
 
 enum { VECTOR_REGISTERS = 32 };
-#define PREPARE_CYCLES 0.5
-#define TIMES_CYCLES 0.6
+enum { PREPARE_CYCLES = 2, TIMES_CYCLES = 1 };
 
 typedef struct {
     __m512i bytes;
@@ -50,6 +54,8 @@ typedef struct {
 ALWAYS_INLINE void prepare(multiplicand *to, const field *f, vector v)
 {
     (void)f;
+    /* GCC would otherwise load the vector again for each product. */
+    __asm__("" : "+v"(v));
     to->bytes = (__m512i)v;
 }
 
@@ -62,11 +68,6 @@ ALWAYS_INLINE vector times(const field *f, size_t element, const multiplicand *v
 ALWAYS_INLINE vector load_first(const uint8_t *from, int64_t count)
 {
     return (vector)_mm512_maskz_loadu_epi8(low_bits(count), from);
-}
-
-ALWAYS_INLINE void store_first(uint8_t *to, vector v, int64_t count)
-{
-    _mm512_mask_storeu_epi8(to, low_bits(count), (__m512i)v);
 }
 
 /* A bit for each byte that is not zero. */
@@ -86,8 +87,7 @@ ALWAYS_INLINE vector add_where_set(vector words, vector bit, vector term)
 #include <immintrin.h>
 
 enum { VECTOR_REGISTERS = 16 };
-#define PREPARE_CYCLES 1.0
-#define TIMES_CYCLES 1.2
+enum { PREPARE_CYCLES = 2, TIMES_CYCLES = 2 };
 
 typedef struct {
     __m256i nibbles[2];
@@ -136,8 +136,7 @@ ALWAYS_INLINE vector add_where_set(vector words, vector bit, vector term)
 #else
 
 enum { VECTOR_REGISTERS = 16 };
-#define PREPARE_CYCLES 30.0
-#define TIMES_CYCLES 1.5
+enum { PREPARE_CYCLES = 27, TIMES_CYCLES = 8 };
 
 /* The vector times every low and every high nibble. */
 typedef struct {
@@ -183,18 +182,18 @@ ALWAYS_INLINE vector add_where_set(vector words, vector bit, vector term)
 }
 #endif
 
-#if VECTOR_BYTES < 64
-/* AVX2's masked stores are very slow on some CPUs, and have no mask for bytes. */
+/* A masked store stalls loads from all the bytes that it spans, which past a short row are the next
+ * rows. AVX2's are also very slow on some CPUs, and have no mask for bytes. */
 ALWAYS_INLINE void store_first(uint8_t *to, vector v, int64_t count)
 {
     UNROLL
     for (int w = 0; w < VECTOR_WORDS; w++) {
-        if (8 * w < count) {
-            store_bytes(to + 8 * w, v[w], count - 8 * w);
+        if (8 * w >= count) {
+            break;
         }
+        store_bytes(to + 8 * w, v[w], count - 8 * w);
     }
 }
-#endif
 
 /* Fills each byte with its own top bit. */
 ALWAYS_INLINE vector spread_top_bits(vector v)

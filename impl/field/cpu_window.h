@@ -11,11 +11,7 @@
 #include "field/cpu.h"
 #include "field/cpu_bytes.h"
 
-enum {
-    WINDOW_COLUMNS = 64,
-    /* If this many consecutive rows depend on the pivots, the rest most likely do too. */
-    USUAL_PATIENCE = 8,
-};
+enum { WINDOW_COLUMNS = 64 };
 
 typedef struct pivot_window {
     uint64_t open;    /* a bit for each column that has no pivot yet */
@@ -32,10 +28,12 @@ ALWAYS_INLINE uint8_t *window_slot(pivot_window *window, int64_t slot, int bits)
     return window->rows + slot * (WINDOW_COLUMNS / 8 * bits);
 }
 
-ALWAYS_INLINE void window_begin(pivot_window *window, int64_t columns)
+ALWAYS_INLINE void window_begin(pivot_window *window, int64_t rows, int64_t columns)
 {
     window->open = low_bits(columns);
-    window->patience = USUAL_PATIENCE;
+    /* After a few dependent rows, the rest of a dense matrix is most likely dependent too. But a
+     * wrong guess costs another update of every row, so more rows are worth a longer look. */
+    window->patience = 8 + rows / 32;
     window->complete = false;
 }
 
@@ -52,13 +50,3 @@ ALWAYS_INLINE bool window_search(pivot_window *window, const algebra *with, matr
     window->patience = INT64_MAX;
     return window->found != 0;
 }
-
-ALWAYS_INLINE int first_column(uint64_t columns)
-{
-    return __builtin_ctzll(columns);
-}
-
-/* Runs `column` through the bits that are set in `columns`, upwards. */
-#define FOR_EACH_COLUMN(column, columns)                                                           \
-    for (uint64_t rest = (columns); rest; rest &= rest - 1)                                        \
-        for (int column = first_column(rest); (column) >= 0; (column) = -1)

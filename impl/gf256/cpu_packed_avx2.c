@@ -30,8 +30,7 @@ ALWAYS_INLINE void put_at(matrix m, int64_t row, int64_t byte, vector v, bool ad
 {
     const int64_t left = row < m.rows ? m.width / 8 - byte : 0;
     if (left >= VECTOR_BYTES) {
-        uint8_t *to = matrix_row(m, row) + byte;
-        store(to, add ? v ^ load(to) : v);
+        put(matrix_row(m, row) + byte, v, add);
     } else if (left > 0) {
         store_first(matrix_row(m, row) + byte, add ? v ^ load_at(m, row, byte) : v, left);
     }
@@ -89,5 +88,5 @@ const product_kernel gf256_packed_avx2 = {
     .run = multiply,
     .scratch_bytes = sizeof(scratch_space),
     .block = {TILE_ROWS, 1, TILE_BYTES},
-    .cycles = {.b = 8, .c = 30, .product = 9},
+    .cycles = {.a = 6, .b = 16, .c = 50, .product = 12},
 };

@@ -1,8 +1,8 @@
-/* Products by the method of the Four Russians, for both fields, in portable C.
+/* Large GF(2) products by the method of the Four Russians, in portable C.
  *
- * A byte of A chooses among 256 sums of eight generators: eight rows of B over GF(2), or one row
- * times 1, x, ..., x⁷ over GF(256). So a word of A is eight look-ups. The tables are one cache line
- * wide, and a block of C and of A is kept beside them, which all stays in L2 whatever the strides.
+ * A byte of A chooses among the 256 sums of eight rows of B, so a word of A is eight look-ups. The
+ * tables are one cache line wide, and a block of C and of A is kept beside them, which all stays in
+ * L2 whatever the strides. It takes a thousand rows of A or more to pay for tables so large.
  */
 #include "field/cpu.h"
 
@@ -24,14 +24,13 @@ typedef struct {
 } scratch_space;
 
 /* The table for one byte of A's rows; `b` is at most a line wide. */
-ALWAYS_INLINE void build_table(line *table, const field *f, matrix b, int64_t byte)
+ALWAYS_INLINE void build_table(line *table, matrix b, int64_t byte)
 {
     uint64_t words[LINE_WORDS] = {0};
     memset(table, 0, sizeof *table);
     for (int bit = 0; bit < 8; bit++) {
         for (int w = 0; w < LINE_WORDS; w++) {
-            words[w] = f->bits == 8 && bit > 0 ? bytes_times_x(words[w], f->summary.reduction)
-                                               : load_word(b, (8 * byte + bit) / f->bits, w);
+            words[w] = load_word(b, 8 * byte + bit, w);
         }
         half_line low;
         half_line high;
@@ -61,8 +60,7 @@ ALWAYS_INLINE void look_up(scratch_space *space, const uint64_t *indices, int64_
     }
 }
 
-ALWAYS_INLINE void multiply_block(const field *f, matrix c, matrix a, matrix b, bool add,
-                                  scratch_space *space)
+ALWAYS_INLINE void multiply_block(matrix c, matrix a, matrix b, bool add, scratch_space *space)
 {
     memset(space->sums, 0, (size_t)c.rows * sizeof(line));
     for (int64_t first = 0; first < matrix_words(a); first += BLOCK_WORDS) {
@@ -74,7 +72,7 @@ ALWAYS_INLINE void multiply_block(const field *f, matrix c, matrix a, matrix b, 
         }
         for (int64_t w = 0; w < words; w++) {
             for (int byte = 0; byte < 8; byte++) {
-                build_table(space->tables[byte], f, b, 8 * (first + w) + byte);
+                build_table(space->tables[byte], b, 8 * (first + w) + byte);
             }
             look_up(space, space->indices[w], a.rows);
         }
@@ -86,7 +84,7 @@ ALWAYS_INLINE void multiply_block(const field *f, matrix c, matrix a, matrix b, 
     }
 }
 
-ALWAYS_INLINE void multiply(const field *f, const product *job, void *scratch)
+ALWAYS_INLINE void multiply(const product *job, void *scratch)
 {
     const matrix c = job->c;
     /* Equal blocks, since a short last one would pay for whole tables. */
@@ -94,43 +92,37 @@ ALWAYS_INLINE void multiply(const field *f, const product *job, void *scratch)
     const int64_t width = 64 * LINE_WORDS;
     for (int64_t row = 0; row < c.rows; row += rows) {
         for (int64_t bit = 0; bit < c.width; bit += width) {
-            multiply_block(f, matrix_block(c, row, bit, rows, width),
-                           matrix_rows(job->a, row, rows), matrix_columns(job->b, bit, width),
-                           job->add, scratch);
+            multiply_block(matrix_block(c, row, bit, rows, width), matrix_rows(job->a, row, rows),
+                           matrix_columns(job->b, bit, width), job->add, scratch);
         }
     }
 }
 
 static void multiply_portable(const field *f, const product *job, void *scratch)
 {
-    multiply(f, job, scratch);
+    (void)f;
+    multiply(job, scratch);
 }
 
-const product_kernel gf2_byte_tables = {
+const product_kernel gf2_byte_tables_portable = {
     .run = multiply_portable,
     .scratch_bytes = sizeof(scratch_space),
     .block = {1, 64, 64 * LINE_WORDS},
-    .cycles = {.b = 10000, .c = 30, .product = 35},
-};
-
-const product_kernel gf256_byte_tables = {
-    .run = multiply_portable,
-    .scratch_bytes = sizeof(scratch_space),
-    .block = {1, 8, 8 * LINE_WORDS},
-    .cycles = {.b = 10000, .c = 30, .product = 35},
+    .cycles = {.b = 14000, .c = 45, .product = 38},
 };
 
 #ifdef __x86_64__
 __attribute__((target("avx2"))) static void multiply_avx2(const field *f, const product *job,
                                                           void *scratch)
 {
-    multiply(f, job, scratch);
+    (void)f;
+    multiply(job, scratch);
 }
 
 const product_kernel gf2_byte_tables_avx2 = {
     .run = multiply_avx2,
     .scratch_bytes = sizeof(scratch_space),
     .block = {1, 64, 64 * LINE_WORDS},
-    .cycles = {.b = 6000, .c = 30, .product = 20},
+    .cycles = {.b = 7000, .c = 45, .product = 19},
 };
 #endif
