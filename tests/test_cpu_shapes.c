@@ -158,10 +158,14 @@ static known_system make_system(ref_field field, int64_t m, int64_t n)
 {
     known_system s = {.a = make_operand(field, m, n), .b = make_operand(field, m, random_size(70))};
     fill_family(s.a.view, (family)below(FAMILIES));
-    for (int64_t row = 0, keep = below(3); row < m && !keep; row++) {
+    for (int64_t row = 0, keep = below(2); row < m && !keep; row++) {
         for (int64_t col = 0; col < s.b.view.cols; col++) {
             ref_set(s.b.view, row, col, ref_get(s.a.view, row, n - 1 - col % n));
         }
+    }
+    if (below(4) == 0) {
+        /* A system that was solvable now fails in its last equation alone. */
+        ref_set(s.b.view, m - 1, 0, ref_get(s.b.view, m - 1, 0) ^ 1);
     }
     s.reduced = ref_zeros(field, m, n + s.b.view.cols);
     ref_copy(s.reduced, 0, s.a.view);
@@ -274,7 +278,7 @@ static void eliminates(assay_context *context, ref_field field)
  * smallest that is not. */
 static void eliminates_large(assay_context *context, ref_field field)
 {
-    const int64_t limit = field.bits == 1 ? 2048 : 256;
+    const int64_t limit = field.bits == 1 ? 1024 : 256;
     check_elimination(context, field, 13000, 1 + below(80));
     check_elimination(context, field, 1 + below(20), 100000 / field.bits);
     check_elimination(context, field, limit, limit + below(100));

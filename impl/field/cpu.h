@@ -65,6 +65,15 @@ static inline bool cpu_is_zero(const field *f, matrix m)
     return cpu_leading_zero_rows(f, m) == m.rows;
 }
 
+/* In the workspace, with rows of whole words and no more. It has no rows once the context has
+ * failed. */
+static inline matrix cpu_compact_matrix(assay_context *context, int64_t rows, int64_t width)
+{
+    const int64_t stride = round_up(width, 64) / 8;
+    uint8_t *data = workspace_take(context, ON_HOST, rows * stride);
+    return (matrix){data, data ? rows : 0, width, stride};
+}
+
 /* The part of a product that has this size and begins at that origin, cut short at the edges. If
  * it does not begin the sum over k, it adds. */
 static inline product product_part(const product *whole, product_size origin, product_size size,

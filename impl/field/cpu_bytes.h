@@ -25,7 +25,7 @@ ALWAYS_INLINE int first_column(uint64_t columns)
 /* Runs `column` through the bits that are set in `columns`, upwards. */
 #define FOR_EACH_COLUMN(column, columns)                                                           \
     for (uint64_t rest = (columns); rest; rest &= rest - 1)                                        \
-        for (int column = first_column(rest); (column) >= 0; (column) = -1)
+        for (int(column) = first_column(rest); (column) >= 0; (column) = -1)
 
 ALWAYS_INLINE uint64_t load_exactly(const uint8_t *from, size_t count)
 {

@@ -8,13 +8,16 @@
 enum {
     /* Up to this many rows or columns, the blocked algorithm's deeper products do not make up for
      * its extra work. */
-    MAX_DIRECT_GF2 = 2048,
+    MAX_DIRECT_GF2 = 1024,
     MAX_DIRECT_GF256 = 256,
     /* A random matrix with this many spare rows or columns is all but sure to have full rank. */
     SPARE = 32,
+    /* Reducing only a corner saves enough to pay even at this many times those sizes. */
+    CORNER_REACH = 4,
     /* Rows are padded to this, for the products' sake, while the whole stays small. */
     PADDED_BITS = 256,
     MAX_PADDED_BITS = 8 << 16,
+    L1_WAY_BYTES = 4096,
 };
 
 static matrix right_hand_side(const reduced_form *form, const elimination *job)
@@ -69,20 +72,20 @@ static bool reduce(reduced_form *form, const algebra *with, const elimination *j
     return !failed(with->context);
 }
 
-/* A tall matrix whose first rows have full rank has their reduced form, and a wide one whose first
- * columns do has their rank. Says whether that was enough for the job. */
+/* A tall matrix whose first rows have full rank has their reduced form, and no solution but
+ * theirs. A wide one whose first columns do has their rank. Says whether it found such a corner. */
 static bool reduce_corner(reduced_form *form, const algebra *with, const elimination *job)
 {
     const int bits = with->field->bits;
     const int64_t full = smaller(job->a.rows, job->a.width / bits);
-    const int64_t length = job->goal == WANT_RANK  ? larger(job->a.rows, job->a.width / bits)
-                           : is_solving(job->goal) ? 0
-                                                   : job->a.rows;
+    const int64_t length =
+        job->goal == WANT_RANK ? larger(job->a.rows, job->a.width / bits) : job->a.rows;
     const workspace_mark mark = workspace_top(with->context);
     /* A sparse matrix needs a longer corner. Those that fail waste a third of the whole at most. */
     for (int64_t side = full + SPARE; 4 * side <= length; side *= 8) {
         elimination corner = *job;
         corner.a = matrix_block(job->a, 0, 0, side, side * bits);
+        corner.b = matrix_rows(job->b, 0, side);
         if (reduce(form, with, &corner, copy_system(with, &corner)) && form->rank == full) {
             return true;
         }
@@ -91,17 +94,32 @@ static bool reduce_corner(reduced_form *form, const algebra *with, const elimina
     return false;
 }
 
+/* Whether X solves the equations that the form left out, if it is that of a corner. */
+static bool solves_the_rest(const algebra *with, const reduced_form *form, const elimination *job,
+                            matrix x)
+{
+    const matrix a = matrix_rows(job->a, form->work.rows, job->a.rows);
+    if (a.rows == 0) {
+        return true;
+    }
+    const matrix residual = cpu_compact_matrix(with->context, a.rows, x.width);
+    algebra_gather(with,
+                   (gather){.to = residual, .from = matrix_rows(job->b, form->work.rows, a.rows)});
+    algebra_multiply(with, (product){.c = residual, .a = a, .b = x, .add = true});
+    return cpu_is_zero(with->field, residual);
+}
+
 static void write_solution(const algebra *with, const reduced_form *form, const elimination *job)
 {
-    const matrix x = right_hand_side(form, job);
-    const bool solvable = cpu_is_zero(with->field, matrix_rows(x, form->rank, x.rows));
+    const matrix right = right_hand_side(form, job);
+    const matrix x = matrix_rows(right, 0, form->rank);
+    const bool solvable = cpu_is_zero(with->field, matrix_rows(right, form->rank, right.rows)) &&
+                          solves_the_rest(with, form, job, x);
     if (!solvable || form->rank < job->out.rows) {
         algebra_gather(with, (gather){.to = job->out});
     }
     if (solvable) {
-        algebra_gather(with, (gather){.to = job->out,
-                                      .from = matrix_rows(x, 0, form->rank),
-                                      .to_rows = form->pivots});
+        algebra_gather(with, (gather){.to = job->out, .from = x, .to_rows = form->pivots});
     }
     const assay_status failure = job->goal == WANT_INVERSE ? ASSAY_SINGULAR : ASSAY_NO_SOLUTION;
     *job->statuses = solvable ? ASSAY_OK : failure;
@@ -194,10 +212,13 @@ static void write_numbers(reduced_form *form, const elimination *job, int64_t co
     }
 }
 
-/* A large matrix is reduced in the caller's result, which spares a copy and its memory. */
+/* A large matrix is reduced in the caller's result, which spares a copy and its memory, unless
+ * many of its rows would compete for the same sets of L1. */
 static matrix working_copy(const algebra *with, const elimination *job)
 {
-    if (job->goal != WANT_RREF || job->a.rows * round_up(job->a.width, 64) <= MAX_PADDED_BITS) {
+    const bool small = job->a.rows * round_up(job->a.width, 64) <= MAX_PADDED_BITS;
+    const bool conflicts = job->out.stride % L1_WAY_BYTES == 0 && job->a.rows > WINDOW_COLUMNS;
+    if (job->goal != WANT_RREF || small || conflicts) {
         return copy_system(with, job);
     }
     if (job->out.data != job->a.data) {
@@ -210,12 +231,18 @@ bool cpu_eliminate_directly(const algebra *with, const elimination *job)
 {
     const int64_t columns = job->a.width / with->field->bits;
     const int64_t limit = with->field->bits == 1 ? MAX_DIRECT_GF2 : MAX_DIRECT_GF256;
-    if (matrix_is_empty(job->a) || smaller(job->a.rows, columns) > limit) {
+    const int64_t side = smaller(job->a.rows, columns);
+    if (side == 0 || side > CORNER_REACH * limit) {
         return false;
     }
     reduced_form form;
-    if (!reduce_corner(&form, with, job) && !reduce(&form, with, job, working_copy(with, job))) {
-        return true;
+    if (!reduce_corner(&form, with, job)) {
+        if (side > limit) {
+            return false;
+        }
+        if (!reduce(&form, with, job, working_copy(with, job))) {
+            return true;
+        }
     }
     if (is_solving(job->goal)) {
         write_solution(with, &form, job);

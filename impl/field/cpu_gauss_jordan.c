@@ -210,13 +210,6 @@ static int64_t skip_zeros(const reduced_form *form, const field *f, int64_t firs
     return first;
 }
 
-/* With rows of whole words, and no more. */
-static matrix new_block(assay_context *context, int64_t rows, int64_t width)
-{
-    const int64_t stride = round_up(width, 64) / 8;
-    return (matrix){workspace_take(context, ON_HOST, rows * stride), rows, width, stride};
-}
-
 void cpu_gauss_jordan(reduced_form *form, const algebra *with)
 {
     assay_context *context = with->context;
@@ -225,8 +218,8 @@ void cpu_gauss_jordan(reduced_form *form, const algebra *with)
     const matrix work = form->work;
     const int64_t most = smaller(WINDOW_COLUMNS, smaller(work.rows, form->columns));
     step s;
-    s.factors = new_block(context, smaller(work.rows, threads * BLOCK_ROWS), most * bits);
-    s.originals = new_block(context, most, smaller(work.width, threads * BLOCK_BITS));
+    s.factors = cpu_compact_matrix(context, smaller(work.rows, threads * BLOCK_ROWS), most * bits);
+    s.originals = cpu_compact_matrix(context, most, smaller(work.width, threads * BLOCK_BITS));
     form->rank = 0;
     s.first = 0;
     while (s.first < form->columns && form->rank < work.rows && !failed(context)) {

@@ -3,6 +3,8 @@
 #include "field/cpu.h"
 #include "field/cpu_bytes.h"
 
+#include <math.h>
+
 enum {
     /* A thread's part is whole tiles of every kernel, and whole cache lines. */
     PART_ROWS = 32,
@@ -51,12 +53,13 @@ static double choose_kernel(plan *how, const product *job)
     const int bits = how->field->bits;
     const product_kernel *const *kernels =
         bits == 1 ? how->kernels->gf2_products : how->kernels->gf256_products;
-    double least = 0;
+    how->kernel = kernels[0];
+    double least = INFINITY;
     for (int i = 0; i < MAX_PRODUCT_KERNELS && kernels[i]; i++) {
         const bool turns_b = kernels[i]->b_transposed != job->b_transposed;
         const double cycles =
             estimate_cycles(kernels[i], size_of_product(job, bits), turns_b, bits);
-        if (i == 0 || cycles < least) {
+        if (cycles < least) {
             how->kernel = kernels[i];
             how->turns_b = turns_b;
             least = cycles;

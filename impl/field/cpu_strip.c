@@ -89,22 +89,34 @@ ALWAYS_INLINE int64_t nonzero_width(const strip_job *job, int bits)
     return 64 * words;
 }
 
-void cpu_factor_strip(const algebra *with, const strip_job *job)
+/* Pivots are sought in the first `end` bits. */
+static void reduce_windows(const algebra *with, const strip_job *job, int64_t end)
 {
     const int64_t width = WINDOW_COLUMNS * with->field->bits;
     const int64_t rows = job->strip.rows;
-    const matrix factors = {workspace_take(with->context, ON_HOST, rows * width / 8), rows, width,
-                            width / 8};
+    const matrix factors = cpu_compact_matrix(with->context, rows, width);
     scratch_space *space = workspace_take(with->context, ON_HOST, sizeof *space);
-    if (!space) {
-        return;
-    }
-    const int64_t end = with->field->bits == 1 ? nonzero_width(job, 1) : nonzero_width(job, 8);
-    for (int64_t first = 0; first < end && *job->taken_count < rows; first += width) {
+    for (int64_t first = 0; space && first < end && *job->taken_count < rows; first += width) {
         window_begin(&space->window, rows, WINDOW_COLUMNS);
         while (window_search(&space->window, with, matrix_columns(job->strip, first, width),
                              job->taken)) {
             apply_window(with, job, space, first, factors);
         }
     }
+}
+
+void cpu_factor_strip(const algebra *with, const strip_job *job)
+{
+    const int bits = with->field->bits;
+    const int64_t end = bits == 1 ? nonzero_width(job, 1) : nonzero_width(job, 8);
+    if (end <= WINDOW_COLUMNS * bits) {
+        reduce_windows(with, job, end);
+        return;
+    }
+    /* Each window is a pass down the rows, which goes faster if they lie together. */
+    strip_job compact = *job;
+    compact.strip = cpu_compact_matrix(with->context, job->strip.rows, job->strip.width);
+    algebra_gather(with, (gather){.to = compact.strip, .from = job->strip});
+    reduce_windows(with, &compact, end);
+    algebra_gather(with, (gather){.to = job->strip, .from = compact.strip});
 }

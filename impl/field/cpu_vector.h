@@ -44,8 +44,7 @@ ALWAYS_INLINE vector lane_numbers(void)
 #if VECTOR_BYTES == 64
 #include <immintrin.h>
 
-enum { VECTOR_REGISTERS = 32 };
-enum { PREPARE_CYCLES = 2, TIMES_CYCLES = 1 };
+enum { VECTOR_REGISTERS = 32, PREPARE_CYCLES = 2, TIMES_CYCLES = 1 };
 
 typedef struct {
     __m512i bytes;
@@ -86,8 +85,7 @@ ALWAYS_INLINE vector add_where_set(vector words, vector bit, vector term)
 #elif VECTOR_BYTES == 32
 #include <immintrin.h>
 
-enum { VECTOR_REGISTERS = 16 };
-enum { PREPARE_CYCLES = 2, TIMES_CYCLES = 2 };
+enum { VECTOR_REGISTERS = 16, PREPARE_CYCLES = 2, TIMES_CYCLES = 2 };
 
 typedef struct {
     __m256i nibbles[2];
@@ -135,8 +133,7 @@ ALWAYS_INLINE vector add_where_set(vector words, vector bit, vector term)
 
 #else
 
-enum { VECTOR_REGISTERS = 16 };
-enum { PREPARE_CYCLES = 27, TIMES_CYCLES = 8 };
+enum { VECTOR_REGISTERS = 16, PREPARE_CYCLES = 27, TIMES_CYCLES = 8 };
 
 /* The vector times every low and every high nibble. */
 typedef struct {
