@@ -133,7 +133,7 @@ ALWAYS_INLINE vector add_where_set(vector words, vector bit, vector term)
 
 #else
 
-enum { VECTOR_REGISTERS = 16, PREPARE_CYCLES = 27, TIMES_CYCLES = 8 };
+enum { VECTOR_REGISTERS = 16 };
 
 /* The vector times every low and every high nibble. */
 typedef struct {
