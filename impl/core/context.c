@@ -1,8 +1,8 @@
 #include "core/context.h"
 
 #include "core/device.h"
+#include "core/threads.h"
 
-#include <omp.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -104,7 +104,7 @@ bool context_fail(assay_context *context, assay_status status, const char *forma
 
 int context_threads(const assay_context *context)
 {
-    return context->threads ? context->threads : omp_get_max_threads();
+    return threads_to_start(context->threads);
 }
 
 static bool hire_helper(assay_context *context)
