@@ -23,7 +23,7 @@ build_targets() {
     for target in "${targets[@]}"; do
         clang "${flags[@]}" "$root/tests/fuzz/fuzz_$target.c" "$work"/parsers/*.o \
             "$work"/lib/lib{harness,assay_impl,reference}.a -Wl,--wrap=memory_total \
-            -lflint -lgmp -llapacke -ljansson -lzip -lz -l:libgomp.so.1 -lm -o "$work/fuzz_$target"
+            -lflint -lgmp -lopenblas -llapacke -ljansson -lzip -lz -l:libgomp.so.1 -lm -o "$work/fuzz_$target"
     done
 }
 

@@ -2,6 +2,7 @@
 
 #include "build_facts.h"
 #include "reference/algebra.h"
+#include "reference/blas.h"
 #include "reference/tridiag.h"
 #include "support/checksum.h"
 #include "support/memory.h"
@@ -44,8 +45,8 @@ static json_t *describe_gpu_facts(const gpu_facts *gpu)
 
 static json_t *describe_libraries(const catalog *known)
 {
-    json_t *libraries =
-        json_pack("{s:s, s:s}", "flint", ref_flint_version(), "lapack", ref_lapack_version());
+    json_t *libraries = json_pack("{s:s, s:s, s:s}", "flint", ref_flint_version(), "lapack",
+                                  ref_lapack_version(), "blas", ref_blas_description());
     for (size_t i = 0; i < known->module_count; i++) {
         const assay_module *module = known->modules[i];
         json_object_set_new(libraries, module->name ? module->name : "plug-in",

@@ -1,6 +1,7 @@
 #include "problems/common/axes.h"
 #include "problems/common/library.h"
 #include "problems/det/det.h"
+#include "reference/blas.h"
 #include "reference/det.h"
 
 #include <assay/det.h>
@@ -40,6 +41,7 @@ static assay_result run_lapack(assay_call *call)
 {
     const assay_array *x = call->arrays;
     const assay_array *a = &x[DET_MATRICES];
+    const int openmp_threads = ref_blas_begin_serial();
     for (int64_t i = 0; i < x[DET_VALUES].rows; i++) {
         const ref_det det =
             ref_det_plain(call->state, det_matrix(a, i), a->bits, a->cols, det_row_stride(a));
@@ -51,6 +53,7 @@ static assay_result run_lapack(assay_call *call)
             ref_set_real(x[DET_VALUES].data, a->bits, i, ldexp(det.value, det.exponent));
         }
     }
+    ref_blas_end_serial(openmp_threads);
     return ASSAY_DONE;
 }
 

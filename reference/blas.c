@@ -1,0 +1,45 @@
+#include "blas.h"
+
+#include <omp.h>
+#include <stdio.h>
+
+/* Declared here, since each distribution keeps OpenBLAS's cblas.h under another name. */
+char *openblas_get_config(void);
+char *openblas_get_corename(void);
+int openblas_get_parallel(void);
+int openblas_get_num_threads(void);
+void openblas_set_num_threads(int threads);
+
+const char *ref_blas_description(void)
+{
+    static const char *const threading[] = {"serial", "pthreads", "OpenMP"};
+    static char text[128];
+    char version[32] = "";
+    sscanf(openblas_get_config(), "OpenBLAS %31s", version);
+    snprintf(text, sizeof text, "OpenBLAS %s, %s, %s", version, openblas_get_corename(),
+             threading[openblas_get_parallel()]);
+    return text;
+}
+
+int ref_blas_begin_serial(void)
+{
+    const int openmp_threads = omp_get_max_threads();
+    /* After a fork, setting the count would start its pool of threads again. */
+    if (openblas_get_num_threads() != 1) {
+        openblas_set_num_threads(1);
+    }
+    omp_set_num_threads(1);
+    return openmp_threads;
+}
+
+void ref_blas_end_serial(int openmp_threads)
+{
+    omp_set_num_threads(openmp_threads);
+}
+
+/* Checks call it from many threads at once, which a build on pthreads allows only with a count
+ * of one. */
+__attribute__((constructor)) static void start_serial(void)
+{
+    ref_blas_end_serial(ref_blas_begin_serial());
+}
