@@ -1,6 +1,7 @@
 /* Eigenvalues of a file's tridiagonal matrix, or of a batch of them. */
 #include "cli/run.h"
 
+#include "formats/notice.h"
 #include "formats/tridiagonal_file.h"
 #include "problems/tridiag_eig/eig.h"
 #include "support/memory.h"
@@ -32,6 +33,17 @@ static bool parse_pair(const char *text, double pair[2])
     return end != text && !*end && pair[0] <= pair[1];
 }
 
+static bool check_count(const job *j, const double ends[2], failure *why)
+{
+    if (!eig_check_range(j->inputs[EIG_DIAGONAL].data, j->inputs[EIG_OFF_DIAGONAL].data, j->bits,
+                         j->read.n, ends, j->first, j->count)) {
+        return fail(why, EXIT_CHECK_FAILED,
+                    "the count of %" PRId64 " in the range failed the check (sturm)", j->count);
+    }
+    notice("the count of %" PRId64 " in the range passed the check (sturm)", j->count);
+    return true;
+}
+
 static bool choose_by_range(job *j, const char *text, failure *why)
 {
     double ends[2] = {0};
@@ -55,7 +67,10 @@ static bool choose_by_range(job *j, const char *text, failure *why)
     assay_context_destroy(context);
     j->first = range[0];
     j->count = range[1];
-    return fine || fail(why, EXIT_MACHINE_LACKS, "no memory to count the eigenvalues");
+    if (!fine) {
+        return fail(why, EXIT_MACHINE_LACKS, "no memory to count the eigenvalues");
+    }
+    return !j->asked->options[RUN_CHECK] || check_count(j, ends, why);
 }
 
 /* NULL means all. */

@@ -136,12 +136,14 @@ void bench_restore(bench *b, const assay_variant *variant, int input, bool warm,
     image_arrays(arrays, &b->map, b->work[memory]);
 }
 
+static const char GUARD_CHECK[] = "guard";
+
 static assay_verdict judge_on_host(bench *b, bench_input *input, bool inputs_kept)
 {
     assay_verdict verdict = verdict_unchecked();
     if (!image_is_intact(&b->map, input->pristine[HOST], b->work[HOST], inputs_kept,
                          verdict.note)) {
-        snprintf(verdict.check, sizeof verdict.check, "guard");
+        snprintf(verdict.check, sizeof verdict.check, "%s", GUARD_CHECK);
         verdict.error = 1;
         return verdict;
     }
@@ -211,12 +213,33 @@ static void restore_inputs(bench *b, assay_memory memory, int input)
     }
 }
 
+/* NULL if a wrong answer from this variant counts. Writing out of place always does. */
+static const char *reason_to_skip(const bench *b, const assay_variant *variant, int input,
+                                  const assay_verdict *verdict)
+{
+    const assay_problem *problem = b->of->problem;
+    if (verdict_status(verdict) != ROW_FAIL || strcmp(verdict->check, GUARD_CHECK) == 0 ||
+        (variant->role != ASSAY_ROLE_REFERENCE && variant->role != ASSAY_ROLE_PEER) ||
+        problem->size <= offsetof(assay_problem, beyond_peers) || !problem->beyond_peers) {
+        return NULL;
+    }
+    assay_array before[ASSAY_MAX_ARRAYS];
+    image_arrays(before, &b->map, b->inputs[input].pristine[HOST]);
+    return problem->beyond_peers(&b->inputs[input].of, before);
+}
+
 assay_verdict bench_judge(bench *b, const assay_variant *variant, int input)
 {
     if (variant_is_in_place(variant)) {
         restore_inputs(b, variant_memory(variant), input);
     }
-    return verdict_for(judge(b, variant_memory(variant), input), variant->role);
+    assay_verdict verdict = verdict_for(judge(b, variant_memory(variant), input), variant->role);
+    const char *reason = reason_to_skip(b, variant, input, &verdict);
+    if (reason) {
+        verdict = (assay_verdict){sizeof verdict, .inconclusive = true};
+        snprintf(verdict.note, sizeof verdict.note, "%s", reason);
+    }
+    return verdict;
 }
 
 void bench_fetch(const bench *b, assay_memory memory, const assay_array *to)

@@ -248,6 +248,9 @@ typedef struct {
     void (*release)(void *state); /* optional; never given NULL */
     const char *error_unit;       /* for figures; NULL if checks are exact */
     const assay_files *files;     /* NULL if it takes none */
+    /* Optional: why other libraries cannot be expected to get these inputs right, or NULL. A wrong
+     * answer from a reference or a peer is then a skip. */
+    const char *(*beyond_peers)(const assay_case *of, const assay_array *before);
 } assay_problem;
 
 /* ---- Modules ---- */

@@ -85,4 +85,5 @@ const assay_problem det_problem = {
     .check = det_check,
     .release = free,
     .files = &det_files,
+    .beyond_peers = det_beyond_peers,
 };

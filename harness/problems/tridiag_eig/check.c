@@ -52,6 +52,11 @@ static double peer_bound(int64_t n)
     return fmax(60, 4 * sqrt((double)n));
 }
 
+static double unit_of(ref_tridiag t, int bits)
+{
+    return fmax((bits == 32 ? FLT_EPSILON : DBL_EPSILON) * t.norm, 2 * DBL_MIN);
+}
+
 static ref_tridiag matrix_of(const inquiry *q, int64_t index)
 {
     const assay_array *d = &q->before[EIG_DIAGONAL];
@@ -156,7 +161,7 @@ static bool examine(int64_t index, void *shared)
     const bool single = values->bits == 32;
     claim c = {.t = matrix_of(q, index), .values = allocate(2 * (size_t)q->count, sizeof(double))};
     c.errors = c.values + q->count;
-    c.unit = fmax((single ? FLT_EPSILON : DBL_EPSILON) * c.t.norm, 2 * DBL_MIN);
+    c.unit = unit_of(c.t, values->bits);
     /* A subnormal answer is rounded more coarsely than ε allows for. */
     c.slack = ldexp(q->tolerance, -c.t.exponent) +
               (c.t.norm > 0 ? ldexp(single ? FLT_TRUE_MIN : DBL_TRUE_MIN, -c.t.exponent - 1) : 0);
@@ -262,4 +267,21 @@ void eig_check(const assay_case *of, const assay_array *before, const assay_arra
         explain(verdict->note, &q, worst);
     }
     free(q.findings);
+}
+
+bool eig_check_range(const void *diagonal, const void *off_diagonal, int bits, int64_t n,
+                     const double ends[2], int64_t first, int64_t count)
+{
+    const ref_tridiag t = ref_tridiag_scaled(diagonal, off_diagonal, bits, n);
+    const double distance = BOUND * unit_of(t, bits);
+    bool right = t.finite;
+    for (int end = 0; right && end < 2; end++) {
+        const double at = ldexp(ends[end], -t.exponent);
+        const int64_t claimed = first + end * count;
+        int64_t below[2];
+        ref_count_below(below, t, (const double[]){at - distance, at + distance}, 2);
+        right = below[0] <= claimed && claimed <= below[1];
+    }
+    ref_tridiag_free(t);
+    return right;
 }

@@ -26,3 +26,8 @@ static inline void *eig_row(const assay_array *array, int64_t index)
 const char *eig_generate(const assay_case *of, const assay_array *arrays, void **state);
 void eig_check(const assay_case *of, const assay_array *before, const assay_array *after,
                void **state, assay_verdict *verdict);
+
+/* Whether `count` eigenvalues of one matrix, from index `first`, can be all those above ends[0] and
+ * at most ends[1]. One within the check's bound of an end may be counted on either side. */
+bool eig_check_range(const void *diagonal, const void *off_diagonal, int bits, int64_t n,
+                     const double ends[2], int64_t first, int64_t count);
