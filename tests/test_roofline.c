@@ -5,6 +5,8 @@
 #include "problems/problems.h"
 #include "results/columns.h"
 
+#include <jansson.h>
+
 static problem_case case_of(const char *problem, const char *words)
 {
     problem_case settled;
@@ -36,10 +38,12 @@ static void test_bytes(void **state)
 static void test_the_slower_limit_counts(void **state)
 {
     (void)state;
-    static const machine here = {.ceilings = {{"gf2", ASSAY_MEMORY_HOST, .rate = 100},
-                                              {"memory", ASSAY_MEMORY_HOST, .rate = 10},
-                                              {"memory-all", ASSAY_MEMORY_HOST, .rate = 40}},
-                                 .ceiling_count = 3};
+    static const machine here = {.ceilings = {{"gf2", ASSAY_MEMORY_HOST, 100, .threads = 1},
+                                              {"memory", ASSAY_MEMORY_HOST, 10, .threads = 1},
+                                              {"gf2", ASSAY_MEMORY_HOST, 400, .threads = 16},
+                                              {"memory", ASSAY_MEMORY_HOST, 20, .threads = 2},
+                                              {"memory", ASSAY_MEMORY_HOST, 40, .threads = 16}},
+                                 .ceiling_count = 5};
     static const struct {
         assay_layout layout;
         int threads;
@@ -48,7 +52,7 @@ static void test_the_slower_limit_counts(void **state)
         {{.work = 800, .ceiling = "gf2", .bytes = 40}, 1, 8},
         {{.work = 800, .ceiling = "gf2", .bytes = 160}, 2, 8},
         {{.work = 800, .ceiling = "gf2", .bytes = 160}, 16, 4},
-        {{.work = 800, .ceiling = "gf2"}, 16, 0.5},
+        {{.work = 800, .ceiling = "gf2"}, 16, 2},
         {{.work = 1, .ceiling = "memory", .ceiling_work = 30}, 1, 3},
         {{.work = 800}, 1, 0},
     };
@@ -57,6 +61,24 @@ static void test_the_slower_limit_counts(void **state)
                     roofline_seconds(&here, &cases[i].layout, ASSAY_MEMORY_HOST, cases[i].threads),
                     cases[i].seconds, 0);
     }
+}
+
+static void test_ceilings_are_measured_at_each_thread_count(void **state)
+{
+    (void)state;
+    run_assay(0, "sweep gf2-mul n=64 variant=cpu threads=1,2,5 --samples 1 --out counts");
+    json_t *manifest = json_load_file("counts/manifest.json", 0, NULL);
+    const json_t *ceilings =
+        json_object_get(json_array_get(json_object_get(manifest, "runs"), 0), "ceilings");
+    int found[6] = {0};
+    for (size_t i = 0; i < json_array_size(ceilings); i++) {
+        const json_t *threads = json_object_get(json_array_get(ceilings, i), "threads");
+        assert_in_range(json_integer_value(threads), 0, 5);
+        found[json_integer_value(threads)]++;
+    }
+    json_decref(manifest);
+    const int expected[6] = {found[0], CPU_CEILINGS, CPU_CEILINGS, 0, 0, CPU_CEILINGS};
+    assert_memory_equal(found, expected, sizeof found);
 }
 
 static void test_an_axis_may_be_named_bytes(void **state)
@@ -97,6 +119,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_bytes),
         cmocka_unit_test(test_the_slower_limit_counts),
+        cmocka_unit_test(test_ceilings_are_measured_at_each_thread_count),
         cmocka_unit_test(test_an_axis_may_be_named_bytes),
         cmocka_unit_test(test_thin_cases_are_not_taken_for_free),
         cmocka_unit_test(test_rows_from_host_memory_belong_to_the_gpu),

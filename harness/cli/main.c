@@ -1,5 +1,7 @@
 #include "cli/commands.h"
+#include "cli/streams.h"
 #include "formats/output_file.h"
+#include "machine/limits.h"
 #include "support/memory.h"
 #include "support/names.h"
 
@@ -9,6 +11,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static const struct {
     const char *name;
@@ -29,6 +32,18 @@ enum { COMMAND_COUNT = sizeof commands / sizeof *commands };
 
 char **command_line;
 
+static bool is_parsing;
+
+/* argp prints --help and exits, without a look at whether it was written. */
+static void flush_help(void)
+{
+    failure why;
+    if (is_parsing && !streams_flush(&why)) {
+        fprintf(stderr, "assay: %s\n", why.message);
+        _exit((int)why.status);
+    }
+}
+
 int parse_options(const struct argp *parser, int argc, char **argv, void *input, char ***operands)
 {
     static char name[32];
@@ -36,7 +51,10 @@ int parse_options(const struct argp *parser, int argc, char **argv, void *input,
     argv[0] = name;
     argp_err_exit_status = EXIT_BAD_INPUT;
     int first = argc;
+    atexit(flush_help);
+    is_parsing = true;
     argp_parse(parser, argc, argv, 0, &first, input);
+    is_parsing = false;
     *operands = argv + first;
     return argc - first;
 }
@@ -79,9 +97,9 @@ int main(int argc, char **argv)
     command_line = memcpy(allocate(words, sizeof *argv), argv, words * sizeof *argv);
     signal(SIGXFSZ, SIG_IGN); /* so that a limit on file size is reported as a full disk is */
     output_file_discard_on_signals();
+    limits_apply("");
     failure why = {0};
-    const bool fine = dispatch(argc, argv, &why) && ((fflush(stdout) == 0 && !ferror(stdout)) ||
-                                                     fail_errno(&why, "standard output"));
+    const bool fine = streams_reserve(&why) && dispatch(argc, argv, &why) && streams_flush(&why);
     free(command_line);
     if (!fine) {
         fflush(stdout);

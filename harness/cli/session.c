@@ -94,11 +94,10 @@ static bool read_arguments(session *asked, struct argp parser, int argc, char **
 
 static void print_plan(const plan *work)
 {
-    for (const planned_case *planned = work->cases; planned < work->cases + work->count;
-         planned++) {
-        for (const planned_row *row = planned->rows; row < planned->rows + planned->row_count;
-             row++) {
-            char *words = row_words(planned, row);
+    for (size_t i = 0; i < work->count; i++) {
+        const listed_case *listed = work->listed[i];
+        for (const planned_row *row = listed->rows; row < listed->rows + listed->row_count; row++) {
+            char *words = with_row_words(format_text("%s", listed->words), row);
             printf("%s%s\n", row->too_slow ? "# too slow: " : "", words);
             free(words);
         }
@@ -109,10 +108,10 @@ bool session_main(struct argp parser, bool timed, int argc, char **argv, failure
 {
     session asked = {.timed = timed, .part.count = 1};
     catalog known = {0};
-    plan work = {.timed = timed};
-    bool fine = read_arguments(&asked, parser, argc, argv, why) &&
-                catalog_open(&known, asked.plugins, asked.plugin_count, why) &&
-                shard_plan(&asked.part, &work, &known, asked.target, &asked.words, why);
+    bool fine = read_arguments(&asked, parser, argc, argv, why);
+    plan work = {.timed = timed, .list_only = asked.dry_run};
+    fine = fine && catalog_open(&known, asked.plugins, asked.plugin_count, why) &&
+           shard_plan(&asked.part, &work, &known, asked.target, &asked.words, why);
     if (fine && asked.dry_run) {
         print_plan(&work);
     } else if (fine) {

@@ -1,13 +1,15 @@
 #include "cli/session.h"
 
+#include <omp.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 /* OpenMP reads its settings when it is loaded, so pinning its threads takes a fresh start. A user's
- * own choice stands. */
+ * own choice stands. That includes OMP_PLACES, under which this thread is pinned already, and a
+ * fresh start would take its one core for the whole machine. */
 static bool pin_threads(failure *why)
 {
-    if (getenv("OMP_PROC_BIND")) {
+    if (getenv("OMP_PROC_BIND") || omp_get_proc_bind() != omp_proc_bind_false) {
         return true;
     }
     setenv("OMP_PROC_BIND", "spread", 0);

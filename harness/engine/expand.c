@@ -10,7 +10,7 @@
 #include <search.h>
 #include <stdlib.h>
 
-enum { MAX_THREADS = 4096, MAX_ROWS = 4096, DEFAULT_SEED = 1 };
+enum { MAX_ROWS = 4096, DEFAULT_SEED = 1 };
 static const double DEFAULT_BUDGET = 0.5;
 
 /* A variant is skipped if one call should take longer than this, or than a larger budget. */
@@ -125,51 +125,62 @@ char *row_words(const planned_case *planned, const planned_row *row)
     return with_row_words(case_words(&planned->of), row);
 }
 
-typedef struct {
-    planned_row *row;
-    char words[];
-} seen_row;
-
-static int compare_rows(const void *a, const void *b)
+static int by_words(const void *a, const void *b)
 {
-    return strcmp(((const seen_row *)a)->words, ((const seen_row *)b)->words);
+    return strcmp(((const listed_case *)a)->words, ((const listed_case *)b)->words);
 }
 
-/* The plan's first row with these words, which is this one if it is new. */
-static planned_row *first_like(plan *to, const planned_case *planned, planned_row *row)
+/* The row like this one, in the case or in those that repeat it; NULL if there is none. */
+static planned_row *find_row(listed_case *listed, const planned_row *row)
 {
-    char *words = row_words(planned, row);
-    seen_row *entry = allocate(1, sizeof *entry + strlen(words) + 1);
-    entry->row = row;
-    memcpy(entry->words, words, strlen(words) + 1);
-    free(words);
-    seen_row *const *stored = tsearch(entry, &to->seen, compare_rows);
-    if (!stored || *stored != entry) {
-        free(entry);
+    for (; listed; listed = listed->again) {
+        for (planned_row *old = listed->rows; old < listed->rows + listed->row_count; old++) {
+            if (old->variant == row->variant && old->threads == row->threads &&
+                old->warm == row->warm) {
+                return old;
+            }
+        }
     }
-    return stored ? (*stored)->row : row; // NOLINT(clang-analyzer-unix.Malloc): the tree keeps it
+    return NULL;
 }
 
 /* Rows that the plan has already are left out. */
 static void add_case(plan *to, const planned_case *pattern, bool named)
 {
-    planned_case planned = {pattern->of, pattern->limits,
-                            allocate(pattern->row_count, sizeof(planned_row)), 0};
+    listed_case *listed = allocate(1, sizeof *listed + pattern->row_count * sizeof(planned_row));
+    listed->words = case_words(&pattern->of);
+    listed_case *const *found = tfind(listed, &to->seen, by_words);
+    listed_case *first = found ? *found : NULL;
     for (size_t i = 0; i < pattern->row_count; i++) {
-        planned_row *row = &planned.rows[planned.row_count];
-        *row = pattern->rows[i];
-        row->too_slow = !named && case_estimate(&planned.of, row->variant, row->threads) >
-                                      fmax(SLOW_SECONDS, planned.limits.budget);
-        planned_row *first = first_like(to, &planned, row);
-        first->too_slow = first->too_slow && row->too_slow;
-        planned.row_count += first == row;
+        planned_row row = pattern->rows[i];
+        row.too_slow = !named && case_estimate(&pattern->of, row.variant, row.threads) >
+                                     fmax(SLOW_SECONDS, pattern->limits.budget);
+        planned_row *old = find_row(first, &row);
+        old = old ? old : find_row(listed, &row);
+        if (old) {
+            old->too_slow = old->too_slow && row.too_slow;
+        } else {
+            listed->rows[listed->row_count++] = row;
+        }
     }
-    if (planned.row_count == 0) {
-        free(planned.rows);
+    if (listed->row_count == 0) {
+        free(listed->words);
+        free(listed);
         return;
     }
-    to->cases = grow(to->cases, to->count, sizeof *to->cases);
-    to->cases[to->count++] = planned;
+    if (first) {
+        listed->again = first->again;
+        first->again = listed;
+    } else {
+        tsearch(listed, &to->seen, by_words);
+    }
+    const planned_case planned = {pattern->of, pattern->limits, listed->rows, listed->row_count};
+    if (!to->list_only) {
+        to->cases = grow(to->cases, to->count, sizeof *to->cases);
+        to->cases[to->count] = planned;
+    }
+    to->listed = grow(to->listed, to->count, sizeof(listed_case *));
+    to->listed[to->count++] = listed;
 }
 
 /* A line's words, and what its cases share. */

@@ -176,12 +176,19 @@ bool plan_add(plan *to, const catalog *known, const char *target, const settings
     return fine;
 }
 
+static void keep(void *listed)
+{
+    (void)listed;
+}
+
 void plan_free(plan *of)
 {
+    tdestroy(of->seen, keep);
     for (size_t i = 0; i < of->count; i++) {
-        free(of->cases[i].rows);
+        free(of->listed[i]->words);
+        free(of->listed[i]);
     }
+    free(of->listed);
     free(of->cases);
     shelf_free(&of->shelf);
-    tdestroy(of->seen, free);
 }

@@ -3,7 +3,7 @@
 
 #include "engine/shelf.h"
 
-enum { MAX_SAMPLES = 10000 };
+enum { MAX_SAMPLES = 10000, MAX_THREADS = 4096 };
 
 typedef struct {
     const assay_variant *variant;
@@ -25,11 +25,21 @@ typedef struct {
     size_t row_count;
 } planned_case;
 
+/* A case by its words, which take a tenth of the memory. */
+typedef struct listed_case {
+    char *words;
+    struct listed_case *again; /* the next with the same words, and other rows */
+    size_t row_count;
+    planned_row rows[];
+} listed_case;
+
 typedef struct {
-    bool timed; /* a sweep, rather than a verification */
+    bool timed;     /* a sweep, rather than a verification */
+    bool list_only; /* it will not be run, so `cases` stays empty */
     planned_case *cases;
+    listed_case **listed; /* the same cases; these own the rows */
     size_t count;
-    void *seen; /* a search tree of the cases so far */
+    void *seen; /* a search tree of the listed cases */
     file_shelf shelf;
 } plan;
 

@@ -117,8 +117,9 @@ static unsigned long checksum_of(const plan *work, const split *whole)
          planned++) {
         const sampling limits = planned->limits;
         const int owner = whole ? owner_of(whole, planned) : 0;
+        const listed_case *listed = work->listed[planned - work->cases];
         for (size_t i = 0; i < planned->row_count; i++) {
-            char *words = row_words(planned, &planned->rows[i]);
+            char *words = with_row_words(format_text("%s", listed->words), &planned->rows[i]);
             char *line = format_text("%s %d %a %a %d %d\n", words, planned->rows[i].too_slow,
                                      limits.budget, limits.timeout, limits.samples, owner);
             checksum = crc32_z(checksum, (const Bytef *)line, strlen(line));
@@ -134,9 +135,11 @@ static void keep_part(plan *work, const split *whole, int index)
     size_t kept = 0;
     for (size_t i = 0; i < work->count; i++) {
         if (owner_of(whole, &work->cases[i]) == index) {
+            work->listed[kept] = work->listed[i];
             work->cases[kept++] = work->cases[i];
         } else {
-            free(work->cases[i].rows);
+            free(work->listed[i]->words);
+            free(work->listed[i]);
         }
     }
     work->count = kept;
@@ -151,11 +154,12 @@ static bool is_stream(const char *target)
 bool shard_plan(shard *part, plan *to, const catalog *known, const char *target,
                 const settings *words, failure *why)
 {
+    to->list_only = to->list_only && part->count == 1; /* a split needs the whole cases */
     if (!plan_add(to, known, target, words, why)) {
         return false;
     }
     if (part->count == 1) {
-        part->checksum = checksum_of(to, NULL);
+        part->checksum = to->list_only ? 0 : checksum_of(to, NULL);
         return true;
     }
     if (is_stream(target)) {

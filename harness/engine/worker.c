@@ -1,8 +1,10 @@
 #include "engine/worker.h"
 
 #include "engine/bench.h"
+#include "machine/limits.h"
 #include "support/clock.h"
 #include "support/memory.h"
+#include "support/utf8.h"
 
 #include <errno.h>
 #include <poll.h>
@@ -23,13 +25,31 @@ static const double TIMEOUT_ESTIMATES = 20;
 
 typedef enum { ANSWERED, DIED, HUNG } ending;
 
+/* With the CPU's ceilings at each count of threads that will be timed. */
+static void describe_machine(machine *here, const plan *work)
+{
+    machine_describe(here, work->timed);
+    bool measured[MAX_THREADS + 1] = {[1] = true};
+    for (size_t i = 0; work->timed && i < work->count; i++) {
+        const planned_case *planned = &work->cases[i];
+        for (const planned_row *row = planned->rows; row < planned->rows + planned->row_count;
+             row++) {
+            if (row->threads <= MAX_THREADS && row->threads <= limits_most_threads() &&
+                !measured[row->threads]) {
+                measured[row->threads] = true;
+                machine_measure_threads(here, row->threads);
+            }
+        }
+    }
+}
+
 /* A request is the index of a case. The answer is a byte; a worker that cannot go on just ends. */
 static _Noreturn void serve(const worker *w, int socket)
 {
     int64_t request = 0;
     while (recv(socket, &request, sizeof request, MSG_WAITALL) == sizeof request) {
         if (request == DESCRIBE_MACHINE) {
-            machine_describe(&w->shared->machine, w->plan->timed);
+            describe_machine(&w->shared->machine, w->plan);
         } else if (!trial_run(&w->plan->cases[request], w->plan->timed, w->shared->rows,
                               &w->shared->beat)) {
             break;
@@ -171,6 +191,10 @@ static void skip_hopeless(const planned_case *planned, const machine *here, outc
                         memory_total() / 1e9);
         } else if (variant_device(row->variant) == ASSAY_MEMORY_CUDA && *here->no_gpu) {
             outcome_end(&rows[i], ROW_SKIP, "%s", here->no_gpu);
+        } else if (row->threads > limits_most_threads()) {
+            outcome_end(&rows[i], ROW_SKIP,
+                        "OMP_THREAD_LIMIT or OMP_MAX_ACTIVE_LEVELS limits the threads to %d",
+                        limits_most_threads());
         } else if (row->too_slow) {
             outcome_end(&rows[i], ROW_SKIP,
                         "too slow at this size; name it with variant= to run it");
@@ -229,6 +253,12 @@ bool worker_run(worker *w, size_t index, failure *why)
         if (end != ANSWERED) {
             record_death(w, planned, end, pending);
         }
+    }
+    for (size_t i = 0; i < planned->row_count; i++) {
+        assay_verdict *verdict = &w->shared->rows[i].verdict;
+        verdict->note[sizeof verdict->note - 1] = verdict->check[sizeof verdict->check - 1] = '\0';
+        utf8_make_valid(verdict->note);
+        utf8_make_valid(verdict->check);
     }
     return shelf_check_unchanged(&planned->of.input, why);
 }

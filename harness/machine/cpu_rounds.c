@@ -15,7 +15,7 @@ enum { BLAKE_ROUNDS = 20000 };
     static void name(void)                                                                         \
     {                                                                                              \
         typedef uint64_t vector __attribute__((vector_size(bytes)));                               \
-        static volatile vector kept[16] = {{1}};                                                   \
+        volatile vector kept[16] = {{1}};                                                          \
         vector s[16];                                                                              \
         UNROLL                                                                                     \
         for (int i = 0; i < 16; i++) {                                                             \
@@ -61,23 +61,25 @@ ROUND_BURST(rounds_32, 32, BY_SHUFFLE)
 ROUND_BURST(rounds_64, 64, BY_SHIFTS)
 #endif
 
-static void add_ceiling(machine *here, void (*burst)(void), int lanes, const char *method)
+static void add_ceiling(machine *here, int threads, void (*burst)(void), int lanes,
+                        const char *method)
 {
     machine_add_ceiling(here, "blake2b", ASSAY_MEMORY_HOST,
-                        (double)BLAKE_ROUNDS * lanes / least_seconds(burst), "rounds/s", method);
+                        (double)BLAKE_ROUNDS * lanes * threads / least_team_seconds(burst, threads),
+                        "rounds/s", method);
 }
 
-void measure_cpu_rounds(machine *here)
+void measure_cpu_rounds(machine *here, int threads)
 {
 #ifdef __x86_64__
     if (__builtin_cpu_supports("avx512dq")) {
-        add_ceiling(here, rounds_64, 8, "8 states in AVX-512 vectors");
+        add_ceiling(here, threads, rounds_64, 8, "8 states in AVX-512 vectors");
         return;
     }
     if (__builtin_cpu_supports("avx2")) {
-        add_ceiling(here, rounds_32, 4, "4 states in AVX2 vectors");
+        add_ceiling(here, threads, rounds_32, 4, "4 states in AVX2 vectors");
         return;
     }
 #endif
-    add_ceiling(here, rounds_16, 2, "2 states in vectors of 16 bytes");
+    add_ceiling(here, threads, rounds_16, 2, "2 states in vectors of 16 bytes");
 }

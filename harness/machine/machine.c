@@ -1,6 +1,7 @@
 #include "machine/machine.h"
 
 #include "engine/gpu.h"
+#include "machine/cpu_name.h"
 #include "machine/measure.h"
 #include "machine/nvml.h"
 #include "support/clock.h"
@@ -8,28 +9,17 @@
 #include <math.h>
 #include <omp.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <unistd.h>
-
-static void read_cpu_name(char name[static 128])
-{
-    FILE *file = fopen("/proc/cpuinfo", "r");
-    char line[256];
-    while (file && !*name && fgets(line, sizeof line, file)) {
-        sscanf(line, "model name : %127[^\n]", name);
-    }
-    if (file) {
-        fclose(file);
-    }
-}
 
 void machine_describe(machine *here, bool measure_ceilings)
 {
     *here = (machine){.threads = omp_get_max_threads()};
     gethostname(here->host, sizeof here->host - 1);
-    read_cpu_name(here->cpu);
+    cpu_name_read(here->cpu, sizeof here->cpu, "/proc/cpuinfo");
     if (measure_ceilings) {
-        measure_cpu(here);
-        measure_cpu_rounds(here);
+        machine_measure_threads(here, 1);
+        measure_cpu_bus(here);
     }
     if (gpu_open()) {
         snprintf(here->no_gpu, sizeof here->no_gpu, "%s", gpu_open());
@@ -45,12 +35,31 @@ void machine_describe(machine *here, bool measure_ceilings)
 #endif
 }
 
+void machine_measure_threads(machine *here, int threads)
+{
+    const size_t first = here->ceiling_count;
+    if (first + CPU_CEILINGS > MAX_CEILINGS) {
+        return;
+    }
+    measure_cpu(here, threads);
+    measure_cpu_rounds(here, threads);
+    for (size_t i = first; i < here->ceiling_count; i++) {
+        here->ceilings[i].threads = threads;
+    }
+}
+
 double least_seconds(void (*burst)(void))
+{
+    return least_team_seconds(burst, 1);
+}
+
+double least_team_seconds(void (*burst)(void), int threads)
 {
     const int bursts = 20;
     double least = INFINITY;
     for (int i = 0; i < bursts; i++) {
         const double start = clock_now();
+#pragma omp parallel num_threads(threads) if (threads > 1)
         burst();
         least = fmin(least, clock_now() - start);
     }
@@ -67,12 +76,14 @@ void machine_add_ceiling(machine *here, const char *name, assay_memory device, d
     snprintf(added->method, sizeof added->method, "%s", method);
 }
 
-double machine_ceiling(const machine *here, const char *name, assay_memory device)
+double machine_ceiling(const machine *here, const char *name, assay_memory device, int threads)
 {
-    for (size_t i = 0; name && i < here->ceiling_count; i++) {
-        if (here->ceilings[i].device == device && strcmp(here->ceilings[i].name, name) == 0) {
-            return here->ceilings[i].rate;
+    const ceiling *nearest = NULL;
+    for (const ceiling *c = here->ceilings; name && c < here->ceilings + here->ceiling_count; c++) {
+        if (c->device == device && strcmp(c->name, name) == 0 &&
+            (!nearest || abs(c->threads - threads) < abs(nearest->threads - threads))) {
+            nearest = c;
         }
     }
-    return 0;
+    return nearest ? nearest->rate : 0;
 }

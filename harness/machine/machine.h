@@ -7,14 +7,20 @@
 extern "C" {
 #endif
 
-enum { MAX_CEILINGS = 16 };
+/* The CPU has a set of ceilings for each count of threads. The rest is room for the GPU's. */
+enum {
+    CPU_CEILINGS = 4,
+    MAX_THREAD_COUNTS = 256,
+    MAX_CEILINGS = CPU_CEILINGS * MAX_THREAD_COUNTS + 16
+};
 
 typedef struct {
     char name[16];
     assay_memory device;
-    double rate; /* a second; on the CPU, for one thread, but for "memory-all" */
+    double rate; /* a second */
     char unit[16];
     char method[96];
+    int threads; /* that reached it together; 0 on the GPU, and for "memory-all" */
 } ceiling;
 
 typedef struct {
@@ -42,8 +48,12 @@ typedef struct {
 /* Starts CUDA. Measuring takes about half a second. */
 void machine_describe(machine *here, bool measure_ceilings);
 
-/* 0 if there is no such ceiling. */
-double machine_ceiling(const machine *here, const char *name, assay_memory device);
+/* Adds the CPU's ceilings for this many threads, while there is room. Those of one thread come with
+ * machine_describe. */
+void machine_measure_threads(machine *here, int threads);
+
+/* For the measured count of threads that is nearest. 0 if there is no such ceiling. */
+double machine_ceiling(const machine *here, const char *name, assay_memory device, int threads);
 
 #ifdef __cplusplus
 }

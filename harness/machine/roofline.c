@@ -8,14 +8,10 @@ static const machine NOMINAL = {.ceilings = {{"gf2", ASSAY_MEMORY_CUDA, .rate = 
                                              {"memory", ASSAY_MEMORY_CUDA, .rate = 3.0e12}},
                                 .ceiling_count = 3};
 
-/* Arithmetic grows with the threads. Bandwidth does so only until they fill the memory's bus. */
 static double seconds_at(const machine *here, const char *name, double amount, assay_memory device,
                          int threads)
 {
-    const bool is_memory = name && strcmp(name, "memory") == 0;
-    const double one = machine_ceiling(here, name, device);
-    const double all = is_memory ? machine_ceiling(here, "memory-all", device) : 0;
-    const double rate = all > 0 ? fmin(one * threads, fmax(one, all)) : one * threads;
+    const double rate = machine_ceiling(here, name, device, threads);
     return rate > 0 ? amount / rate : 0;
 }
 

@@ -59,9 +59,11 @@ static json_t *describe_ceilings(const machine *here)
 {
     json_t *ceilings = json_array();
     for (const ceiling *c = here->ceilings; c < here->ceilings + here->ceiling_count; c++) {
-        json_array_append_new(ceilings, json_pack("{s:s, s:s, s:f, s:s, s:s}", "name", c->name,
-                                                  "device", device_name(c->device), "rate", c->rate,
-                                                  "unit", c->unit, "method", c->method));
+        json_array_append_new(ceilings,
+                              json_pack("{s:s, s:s, s:f, s:s, s:s, s:o*}", "name", c->name,
+                                        "device", device_name(c->device), "rate", c->rate, "unit",
+                                        c->unit, "method", c->method, "threads",
+                                        c->threads ? json_integer(c->threads) : NULL));
     }
     return ceilings;
 }

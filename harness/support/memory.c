@@ -2,6 +2,7 @@
 
 #include "support/failure.h"
 
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -57,7 +58,14 @@ char *extend_text(char *text, const char *format, ...)
     return longer;
 }
 
+static double limit_bytes = INFINITY;
+
+void memory_set_limit(double bytes)
+{
+    limit_bytes = bytes;
+}
+
 double memory_total(void)
 {
-    return (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+    return fmin(limit_bytes, (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE));
 }

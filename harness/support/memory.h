@@ -16,5 +16,6 @@ char *format_text(const char *format, ...) __attribute__((format(printf, 1, 2), 
 char *extend_text(char *text, const char *format, ...)
     __attribute__((format(printf, 2, 3), returns_nonnull));
 
-/* The machine's physical memory in bytes. */
+/* The machine's physical memory in bytes, or the limit if that is less. */
 double memory_total(void);
+void memory_set_limit(double bytes);

@@ -1,0 +1,22 @@
+#include "support/utf8.h"
+
+#include <errno.h>
+#include <iconv.h>
+#include <string.h>
+
+char *utf8_make_valid(char *text)
+{
+    iconv_t decoder = iconv_open("WCHAR_T", "UTF-8"); /* built into the C library */
+    char *rest = text;
+    for (size_t left = strlen(text); left > 0;) {
+        char decoded[1024];
+        if (iconv(decoder, &rest, &left, &(char *){decoded}, &(size_t){sizeof decoded}) ==
+                (size_t)-1 &&
+            errno != E2BIG) {
+            *rest++ = '?';
+            left--;
+        }
+    }
+    iconv_close(decoder);
+    return text;
+}

@@ -1,0 +1,4 @@
+#pragma once
+
+/* Puts a question mark for each byte that is not part of a UTF-8 character, and returns `text`. */
+char *utf8_make_valid(char *text);
