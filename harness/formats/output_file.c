@@ -3,6 +3,7 @@
 #include "formats/extension.h"
 #include "support/memory.h"
 
+#include <fcntl.h>
 #include <libgen.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -40,7 +41,8 @@ static void discard_and_end(int number)
 
 void output_file_discard_on_signals(void)
 {
-    static const int endings[] = {SIGHUP, SIGINT, SIGPIPE, SIGTERM};
+    static const int endings[] = {SIGHUP,  SIGINT,  SIGPIPE, SIGQUIT,
+                                  SIGTERM, SIGUSR1, SIGUSR2, SIGXCPU};
     owner = getpid();
     for (size_t i = 0; i < sizeof endings / sizeof *endings; i++) {
         if (signal(endings[i], discard_and_end) == SIG_IGN) {
@@ -75,15 +77,35 @@ static void release_names(output_file *file)
     free(file->target);
 }
 
+/* A file with no name vanishes with the process, however that ends. NFS has no such files. */
+static int create_temporary(output_file *file)
+{
+    char *copy = format_text("%s", file->target);
+    const char *folder = dirname(copy);
+    file->temporary = format_text("%s/.assay-XXXXXX", folder);
+    replace_unfinished(NULL, file->temporary);
+    const int descriptor = open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    free(copy);
+    file->is_unnamed = descriptor >= 0;
+    return file->is_unnamed ? descriptor : mkostemp(file->temporary, O_CLOEXEC);
+}
+
+/* A link cannot replace a file, so the temporary name is still needed, if only for a moment. */
+static bool link_temporary(const output_file *file)
+{
+    char *source = format_text("/proc/self/fd/%d", fileno(file->raw));
+    const int reserved = mkstemp(file->temporary);
+    const bool linked = reserved >= 0 && close(reserved) == 0 && unlink(file->temporary) == 0 &&
+                        linkat(AT_FDCWD, source, AT_FDCWD, file->temporary, AT_SYMLINK_FOLLOW) == 0;
+    free(source);
+    return linked;
+}
+
 static bool open_temporary(output_file *file, mode_t mode, failure *why)
 {
     char *resolved = realpath(file->path, NULL);
     file->target = resolved ? resolved : format_text("%s", file->path);
-    char *folder = format_text("%s", file->target);
-    file->temporary = format_text("%s/.assay-XXXXXX", dirname(folder));
-    free(folder);
-    replace_unfinished(NULL, file->temporary);
-    const int descriptor = mkstemp(file->temporary);
+    const int descriptor = create_temporary(file);
     file->raw = descriptor < 0 ? NULL : fdopen(descriptor, "w");
     if (file->raw) {
         fchmod(descriptor, mode); /* may fail: some file systems have no modes */
@@ -149,8 +171,9 @@ bool output_file_close(output_file *file, bool written, failure *why)
         written = fclose(file->stream) == 0 && written;
     }
     /* Some file systems report a full disk only on fsync or close. */
-    bool fine =
-        written && fflush(file->raw) == 0 && (!file->temporary || fsync(fileno(file->raw)) == 0);
+    bool fine = written && fflush(file->raw) == 0 &&
+                (!file->temporary || fsync(fileno(file->raw)) == 0) &&
+                (!file->is_unnamed || link_temporary(file));
     if (!fine) {
         fail_errno(why, file->path);
     }

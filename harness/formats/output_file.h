@@ -13,6 +13,7 @@ typedef struct {
     const char *path; /* for messages */
     char *temporary;  /* NULL when writing directly */
     char *target;     /* the path with its links followed */
+    bool is_unnamed;  /* it takes the temporary name only once it is whole */
 } output_file;
 
 /* From now on, a signal that asks the process to end first removes the files being written. */

@@ -3,6 +3,7 @@
 #include "support/memory.h"
 #include "support/paths.h"
 
+#include <ctype.h>
 #include <err.h>
 #include <spawn.h>
 #include <stdatomic.h>
@@ -32,15 +33,13 @@ void figure_list_free(figure_list *list)
     free(list->items);
 }
 
-/* gnuplot expands backslash escapes in data, and does not understand CSV's doubled quotes. */
+/* gnuplot expands backslash escapes in data, and does not understand CSV's doubled quotes. Its
+ * versions differ in how many digits an octal escape takes, so a digit after one is escaped too. */
 void gnuplot_field(FILE *data, const char *text, char end)
 {
-    for (; *text; text++) {
-        if (strchr("\\\",", *text)) {
-            fprintf(data, "\\%04o", (unsigned)*text);
-        } else {
-            fputc(*text, data);
-        }
+    for (bool escaped = false; *text; text++) {
+        escaped = strchr("\\\",", *text) || (escaped && isdigit((unsigned char)*text));
+        fprintf(data, escaped ? "\\%03o" : "%c", *text);
     }
     fputc(end, data);
 }
@@ -72,6 +71,40 @@ static bool run(char *const *command, FILE *input, failure *why)
     return status == 0 || fail(why, EXIT_MACHINE_LACKS, "gnuplot failed; its message is above");
 }
 
+static bool ends_with(const char *path, const char *trailer)
+{
+    char tail[16]; /* the longest trailer, and the line ends or the checksum after it */
+    FILE *file = fopen(path, "re");
+    if (!file) {
+        return false;
+    }
+    const bool found = fseek(file, -(long)sizeof tail, SEEK_END) == 0 &&
+                       fread(tail, sizeof tail, 1, file) == 1 &&
+                       memmem(tail, sizeof tail, trailer, strlen(trailer));
+    fclose(file);
+    return found;
+}
+
+/* gnuplot succeeds even if its writes fail. A file that is cut short is removed. */
+static bool check_written(const char *output, failure *why)
+{
+    static const struct {
+        const char *extension, *trailer;
+    } formats[] = {{"pdf", "%%EOF"}, {"svg", "</svg>"}, {"png", "IEND"}};
+    bool whole = true;
+    for (size_t i = 0; i < sizeof formats / sizeof *formats; i++) {
+        char *path = format_text("%s.%s", output, formats[i].extension);
+        if (!ends_with(path, formats[i].trailer)) {
+            whole =
+                fail(why, EXIT_MACHINE_LACKS,
+                     "%s was cut short: the disk is full, or the size of files is limited", path);
+            unlink(path);
+        }
+        free(path);
+    }
+    return whole;
+}
+
 /* The scripts read their data twice, which a pipe would not allow. */
 static bool draw(const figure *picture, const char *folder, failure *why)
 {
@@ -86,9 +119,10 @@ static bool draw(const figure *picture, const char *folder, failure *why)
     char *target = format_text("%s%s", *output == '/' ? "" : "./", output);
     char *const command[] = {"gnuplot", "--default-settings", "-c", script, "/dev/stdin", target,
                              NULL};
-    const bool ok = fputs(picture->data, data) != EOF && fflush(data) == 0
-                        ? run(command, data, why) || fail_at(why, "%s", output)
-                        : fail_errno(why, "temporary file");
+    const bool ok =
+        fputs(picture->data, data) != EOF && fflush(data) == 0
+            ? (run(command, data, why) || fail_at(why, "%s", output)) && check_written(output, why)
+            : fail_errno(why, "temporary file");
     free(target);
     free(output);
     free(script);

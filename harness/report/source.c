@@ -7,6 +7,7 @@
 
 #include <libgen.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 static char *last_component(const char *path)
 {
@@ -64,6 +65,27 @@ static bool read_table(table *out, const char *folder, const char *problem, fail
     return ok;
 }
 
+/* A report shows no samples, but it refuses the damage that a comparison would. Rows may come
+ * without their samples, or without the columns that tie them together. */
+static bool check_samples(const table *rows, const char *folder, const char *problem,
+                          const json_t *runs, failure *why)
+{
+    char *path = columns_path(folder, problem, TABLE_SAMPLES);
+    const bool has_samples =
+        access(path, F_OK) == 0 && table_column(rows, "run_id") < rows->header.count;
+    free(path);
+    if (!has_samples) {
+        return true;
+    }
+    stored_problem stored;
+    bool ok = stored_problem_read(&stored, folder, problem, runs, runs_unfinished(runs), why);
+    for (size_t i = 0; ok && i < stored.row_count; i++) {
+        ok = stored_check_samples(&stored, &stored.rows[i], why);
+    }
+    stored_problem_free(&stored);
+    return ok;
+}
+
 bool source_read(source *out, char *const *folders, size_t count, size_t index, failure *why)
 {
     const char *folder = folders[index];
@@ -79,6 +101,9 @@ bool source_read(source *out, char *const *folders, size_t count, size_t index, 
         counts[i] = out->tables[i].row_count;
     }
     ok = ok && stored_check_counts(folder, out->runs, &out->problems, counts, why);
+    for (size_t i = 0; ok && i < out->problems.count; i++) {
+        ok = check_samples(&out->tables[i], folder, out->problems.cells[i], out->runs, why);
+    }
     free(counts);
     return ok;
 }

@@ -1,6 +1,7 @@
 #include "report/words.h"
 
 #include "support/memory.h"
+#include "support/utf8.h"
 
 #include <ctype.h>
 
@@ -33,7 +34,7 @@ char *one_line(char *text)
             *c = ' ';
         }
     }
-    return text;
+    return utf8_make_valid(text);
 }
 
 char *one_line_copy(const char *text)

@@ -5,6 +5,7 @@
 #include "engine/statistics.h"
 #include "machine/roofline.h"
 #include "support/memory.h"
+#include "support/utf8.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -83,6 +84,15 @@ double columns_roofline(const machine *here, const problem_case *of, const plann
                : roofline_seconds(here, &of->layout, memory, row->threads);
 }
 
+/* A plug-in's words. A spreadsheet would take some for a formula, but for an apostrophe. */
+static void put_text(FILE *file, const char *text)
+{
+    const char first = text[strspn(text, " \t\r\n")];
+    char *cell = format_text("%s%s", first && strchr("=+-@", first) ? "'" : "", text);
+    table_put_cell(file, utf8_make_valid(cell));
+    free(cell);
+}
+
 /* From samples to ceiling_fraction. */
 static void put_times(FILE *file, const machine *here, const problem_case *of,
                       const planned_row *row, const outcome *result)
@@ -95,7 +105,7 @@ static void put_times(FILE *file, const machine *here, const problem_case *of,
     const double rate = s.median > 0 ? of->layout.work / s.median : 0;
     fprintf(file, "%zu,%zu,%.6g,%.6g,%.6g,%.6g,%.6g,%.6g,", result->sample_count, throttled,
             s.median, s.least, s.low, s.high, s.median + result->transfer_seconds, rate);
-    table_put_cell(file, of->problem->rate_unit);
+    put_text(file, of->problem->rate_unit);
     fputc(',', file);
     const double least = columns_roofline(here, of, row);
     if (least > 0) {
@@ -110,7 +120,7 @@ static void put_row(FILE *file, const row_origin *origin, const problem_case *of
     record_put(file, &key, ",");
     record_free(&key);
     fprintf(file, "%s,", status_name(result->status));
-    table_put_cell(file, result->verdict.check);
+    put_text(file, result->verdict.check);
     if (*result->verdict.check) {
         fprintf(file, ",%.17g,%.17g,", result->verdict.error, result->verdict.bound);
     } else {
@@ -126,7 +136,7 @@ static void put_row(FILE *file, const row_origin *origin, const problem_case *of
         fprintf(file, "%zu", result->workspace_bytes);
     }
     fprintf(file, ",%s,", origin->run_id);
-    table_put_cell(file, result->verdict.note);
+    put_text(file, result->verdict.note);
     if (has_bytes_column(of)) {
         fprintf(file, of->layout.bytes > 0 ? ",%.0f" : ",", of->layout.bytes);
     }

@@ -1,5 +1,8 @@
 #include "results/junit.h"
 
+#include "support/memory.h"
+#include "support/utf8.h"
+
 #include <stdlib.h>
 
 bool junit_begin(junit_report *report, const char *path, failure *why)
@@ -17,7 +20,8 @@ bool junit_begin(junit_report *report, const char *path, failure *why)
 static void put_attribute(FILE *file, const char *name, const char *text)
 {
     fprintf(file, " %s=\"", name);
-    for (const unsigned char *c = (const unsigned char *)text; *c; c++) {
+    char *valid = utf8_make_valid(format_text("%s", text));
+    for (const unsigned char *c = (const unsigned char *)valid; *c; c++) {
         if (strchr("<>&\"", *c)) {
             fprintf(file, "&#%d;", *c);
         } else {
@@ -25,6 +29,7 @@ static void put_attribute(FILE *file, const char *name, const char *text)
         }
     }
     fputc('"', file);
+    free(valid);
 }
 
 void junit_add(junit_report *report, const planned_case *planned, const outcome *rows)

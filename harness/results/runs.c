@@ -185,3 +185,13 @@ bool runs_differences(const json_t *before, const json_t *after, difference_visi
     json_decref(old_facts);
     return going;
 }
+
+bool runs_unfinished(const json_t *runs)
+{
+    for (size_t i = 0; i < json_array_size(runs); i++) {
+        if (!runs_complete(runs, json_array_get(runs, i))) {
+            return true;
+        }
+    }
+    return false;
+}

@@ -34,3 +34,6 @@ typedef bool difference_visitor(const char *fact, const char *before, const char
  * among themselves, their values are joined. Returns false if it was stopped. */
 bool runs_differences(const json_t *before, const json_t *after, difference_visitor *visit,
                       void *context);
+
+/* Whether any run is not complete. */
+bool runs_unfinished(const json_t *runs);

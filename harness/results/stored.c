@@ -237,9 +237,7 @@ bool stored_check_counts(const char *path, const json_t *runs, const table_recor
 bool stored_read(stored_folder *out, const char *path, failure *why)
 {
     *out = (stored_folder){path, .runs = runs_read(path, why)};
-    for (size_t i = 0; i < json_array_size(out->runs); i++) {
-        out->unfinished |= !runs_complete(out->runs, json_array_get(out->runs, i));
-    }
+    out->unfinished = runs_unfinished(out->runs);
     table_record names = {0};
     bool fine = out->runs && stored_list_problems(&names, path, true, why);
     out->problems = allocate(names.count, sizeof *out->problems);
