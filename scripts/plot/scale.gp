@@ -12,8 +12,16 @@ if (y_scale eq "decades") {
     set logscale y
     set yrange [y_min:y_max]
     is_crowded = log10(y_max / y_min) * LINE > 0.8 * AXES_HEIGHT
-    set ytics 10**(1 + is_crowded) format "10^{%T}"
-    set mytics is_crowded ? 1 : 10
+    # Ticks are listed, since gnuplot's versions differ on what a step means on such an axis.
+    set ytics ()
+    do for [decade = floor(log10(y_min) + 0.5):floor(log10(y_max) + 0.5)] {
+        if (!is_crowded || decade % 2 == 0) {
+            set ytics add (sprintf("10^{%d}", decade) 10.0**decade)
+        }
+        do for [multiple = 2:(is_crowded ? 1 : 9)] {
+            set ytics add ("" multiple * 10.0**decade 1)
+        }
+    }
 }
 if (y_scale eq "percent") {
     set yrange [0:1.05 * larger(top, 100)]

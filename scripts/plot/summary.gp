@@ -47,8 +47,12 @@ load scripts . "captions.gp"
 set border 1
 set logscale x
 set xrange [least / 1.5:most * 1.5]
-set xtics 10 format (most > 1e4 * least ? "10^{%T}" : "%.0f") nomirror offset 0, 0.25
-set xtics add ("0.1" 0.1, "0.01" 0.01, "1" 1)
+set xtics () nomirror offset 0, 0.25
+do for [decade = floor(log10(least / 1.5)):ceil(log10(most * 1.5))] {
+    is_plain = decade >= -2 && (decade <= 0 || most <= 1e4 * least)
+    set xtics add ((is_plain ? sprintf("%.10g", 10.0**decade) : sprintf("10^{%d}", decade)) \
+        10.0**decade)
+}
 unset mxtics
 set grid xtics noytics
 set yrange [lines + 0.5:0.5]

@@ -18,13 +18,17 @@ assay_memory device_under_test(int argc, char **argv)
     return ASSAY_MEMORY_CUDA;
 }
 
+assay_memory method_device(const char *method)
+{
+    return strncmp(method, "cuda", strlen("cuda")) == 0 ? ASSAY_MEMORY_CUDA : ASSAY_MEMORY_HOST;
+}
+
 const char *next_method(assay_context *context, const char *problem, assay_memory device,
                         size_t *index)
 {
     const char *name = NULL;
     while ((name = assay_method_name(problem, (*index)++))) {
-        const bool on_gpu = strncmp(name, "cuda", 4) == 0;
-        if (on_gpu == (device == ASSAY_MEMORY_CUDA) &&
+        if (method_device(name) == device &&
             assay_method_check(context, problem, name) == ASSAY_OK) {
             assay_context_set_method(context, name);
             break;

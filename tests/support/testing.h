@@ -18,6 +18,8 @@
  * ends with the status of a skip. */
 assay_memory device_under_test(int argc, char **argv);
 
+assay_memory method_device(const char *method);
+
 /* Sets each of a problem's methods that can run on the device in turn. `*index` starts at 0. */
 const char *next_method(assay_context *context, const char *problem, assay_memory device,
                         size_t *index);
