@@ -42,8 +42,9 @@ static void test_the_slower_limit_counts(void **state)
                                               {"memory", ASSAY_MEMORY_HOST, 10, .threads = 1},
                                               {"gf2", ASSAY_MEMORY_HOST, 400, .threads = 16},
                                               {"memory", ASSAY_MEMORY_HOST, 20, .threads = 2},
-                                              {"memory", ASSAY_MEMORY_HOST, 40, .threads = 16}},
-                                 .ceiling_count = 5};
+                                              {"memory", ASSAY_MEMORY_HOST, 40, .threads = 16},
+                                              {"gf2", ASSAY_MEMORY_HOST, 50, .threads = 64}},
+                                 .ceiling_count = 6};
     static const struct {
         assay_layout layout;
         int threads;
@@ -53,6 +54,7 @@ static void test_the_slower_limit_counts(void **state)
         {{.work = 800, .ceiling = "gf2", .bytes = 160}, 2, 8},
         {{.work = 800, .ceiling = "gf2", .bytes = 160}, 16, 4},
         {{.work = 800, .ceiling = "gf2"}, 16, 2},
+        {{.work = 800, .ceiling = "gf2"}, 64, 2},
         {{.work = 1, .ceiling = "memory", .ceiling_work = 30}, 1, 3},
         {{.work = 800}, 1, 0},
     };
@@ -66,18 +68,18 @@ static void test_the_slower_limit_counts(void **state)
 static void test_ceilings_are_measured_at_each_thread_count(void **state)
 {
     (void)state;
-    run_assay(0, "sweep gf2-mul n=64 variant=cpu threads=1,2,5 --samples 1 --out counts");
+    run_assay(0, "sweep gf2-mul n=64 variant=cpu threads=1,2,3 --samples 1 --out counts");
     json_t *manifest = json_load_file("counts/manifest.json", 0, NULL);
     const json_t *ceilings =
         json_object_get(json_array_get(json_object_get(manifest, "runs"), 0), "ceilings");
-    int found[6] = {0};
+    int found[4] = {0};
     for (size_t i = 0; i < json_array_size(ceilings); i++) {
         const json_t *threads = json_object_get(json_array_get(ceilings, i), "threads");
-        assert_in_range(json_integer_value(threads), 0, 5);
+        assert_in_range(json_integer_value(threads), 0, 3);
         found[json_integer_value(threads)]++;
     }
     json_decref(manifest);
-    const int expected[6] = {found[0], CPU_CEILINGS, CPU_CEILINGS, 0, 0, CPU_CEILINGS};
+    const int expected[4] = {found[0], CPU_CEILINGS, CPU_CEILINGS, CPU_CEILINGS};
     assert_memory_equal(found, expected, sizeof found);
 }
 

@@ -7,6 +7,8 @@
 #include "support/utf8.h"
 
 #include <errno.h>
+#include <math.h>
+#include <omp.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
@@ -25,20 +27,22 @@ static const double TIMEOUT_ESTIMATES = 20;
 
 typedef enum { ANSWERED, DIED, HUNG } ending;
 
-/* With the CPU's ceilings at each count of threads that will be timed. */
+/* With the CPU's ceilings at each count of threads that will be timed. A count beyond the cores may
+ * do no better than the cores, so those are measured too. */
 static void describe_machine(machine *here, const plan *work)
 {
     machine_describe(here, work->timed);
-    bool measured[MAX_THREADS + 1] = {[1] = true};
+    const int cores = omp_get_num_procs();
+    bool wanted[MAX_THREADS + 1] = {0};
     for (size_t i = 0; work->timed && i < work->count; i++) {
-        const planned_case *planned = &work->cases[i];
-        for (const planned_row *row = planned->rows; row < planned->rows + planned->row_count;
-             row++) {
-            if (row->threads <= MAX_THREADS && row->threads <= limits_most_threads() &&
-                !measured[row->threads]) {
-                measured[row->threads] = true;
-                machine_measure_threads(here, row->threads);
-            }
+        for (size_t r = 0; r < work->cases[i].row_count; r++) {
+            const int threads = (int)fmin(work->cases[i].rows[r].threads, MAX_THREADS);
+            wanted[threads] = wanted[(int)fmin(threads, cores)] = true;
+        }
+    }
+    for (int threads = 2; threads <= MAX_THREADS && threads <= limits_most_threads(); threads++) {
+        if (wanted[threads]) {
+            machine_measure_threads(here, threads);
         }
     }
 }

@@ -9,7 +9,6 @@
 #include <math.h>
 #include <omp.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 void machine_describe(machine *here, bool measure_ceilings)
@@ -78,12 +77,11 @@ void machine_add_ceiling(machine *here, const char *name, assay_memory device, d
 
 double machine_ceiling(const machine *here, const char *name, assay_memory device, int threads)
 {
-    const ceiling *nearest = NULL;
+    double best = 0;
     for (const ceiling *c = here->ceilings; name && c < here->ceilings + here->ceiling_count; c++) {
-        if (c->device == device && strcmp(c->name, name) == 0 &&
-            (!nearest || abs(c->threads - threads) < abs(nearest->threads - threads))) {
-            nearest = c;
+        if (c->device == device && c->threads <= threads && strcmp(c->name, name) == 0) {
+            best = fmax(best, c->rate);
         }
     }
-    return nearest ? nearest->rate : 0;
+    return best;
 }

@@ -52,7 +52,8 @@ void machine_describe(machine *here, bool measure_ceilings);
  * machine_describe. */
 void machine_measure_threads(machine *here, int threads);
 
-/* For the measured count of threads that is nearest. 0 if there is no such ceiling. */
+/* The best that was measured on at most this many threads, since a variant may leave some idle. 0
+ * if there is no such ceiling. */
 double machine_ceiling(const machine *here, const char *name, assay_memory device, int threads);
 
 #ifdef __cplusplus
