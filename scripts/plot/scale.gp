@@ -10,7 +10,8 @@ if (y_scale eq "decades") {
     y_min = 10.0**floor(log10(bottom / 1.2))
     y_max = 10.0**ceil(log10(top * 1.2))
     set logscale y
-    set yrange [y_min:y_max]
+    SLACK = 1 + 1e-9  # or rounding would drop the tick at an end
+    set yrange [y_min / SLACK:y_max * SLACK]
     is_crowded = log10(y_max / y_min) * LINE > 0.8 * AXES_HEIGHT
     # Ticks are listed, since gnuplot's versions differ on what a step means on such an axis.
     set ytics ()
