@@ -43,7 +43,7 @@ static const field_kernels gf256_baseline = {&cuda_device, .reduce = gf256_reduc
     {"cuda-mma",     NEEDS_AMPERE,  CUDA(cuda_multiply_mma, 16384)},                               \
     {"cpu-gfni",     NEEDS_GFNI,    IF_X86(CPU(gfni, 2048))},                                      \
     {"cpu-avx2",     NEEDS_AVX2,    IF_X86(CPU(avx2, 1024))},                                      \
-    {"cpu-portable", NEEDS_NOTHING, CPU(portable, 4096)}
+    {"cpu-portable", NEEDS_NOTHING, CPU(portable, 1024)}
 
 const method gf2_mul_methods[]    = {GF2_METHODS,   {"cuda-baseline", NEEDS_AMPERE, IF_CUDA(&gf2_baseline)}, {0}};
 const method gf2_rref_methods[]   = {GF2_METHODS,   {0}};
