@@ -28,7 +28,8 @@ static inline int64_t det_row_stride(const assay_array *matrices)
     return matrices->stride / (matrices->bits / 8);
 }
 
-/* Why a library that factors the input as it stands is not compared on this case, or NULL. */
+/* Why a library that factors the input as it stands is not run on this case, or NULL.
+ * det_beyond_peers would skip its wrong answers too, but only after slow exact arithmetic. */
 static inline const char *det_beyond_plain_getrf(const assay_case *of)
 {
     static const char *const families[] = {"badly-scaled", "scaled-rows", "subnormal",

@@ -6,6 +6,7 @@
 
 #include <assay/det.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 static assay_result run_library(assay_call *call)
@@ -27,6 +28,11 @@ static assay_result run_library(assay_call *call)
 
 static assay_result open_lapack(assay_call *call)
 {
+    const char *objection = det_beyond_plain_getrf(call->of);
+    if (objection) {
+        snprintf(call->note, sizeof call->note, "%s", objection);
+        return ASSAY_DECLINED;
+    }
     call->state = ref_det_scratch(call->arrays[DET_MATRICES].cols);
     return ASSAY_DONE;
 }
