@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Packs the program, its tests and their shared libraries for a machine with no root and no network.
+# Packs the program, its GPU tests and their shared libraries for a machine with no root and no network.
 #
 # Usage: scripts/bundle.sh [ARCHIVE]     (default: build/assay.tar.xz)
 # There: tar xf assay.tar.xz && assay/bin/assay doctor
@@ -15,7 +15,12 @@ build_all >&2
 stage=$build/bundle
 rm -rf "$stage/own" "$stage/libraries"
 mkdir -p "$stage"/{own,libraries}/assay/lib "$(dirname "$archive")"
-cp -r "$build/bin" "$build/share" "$root/LICENSE" "$stage/own/assay/"
+cp -r "$build/share" "$root/LICENSE" "$stage/own/assay/"
+# Each program holds all the kernels, so of the tests only those that can use a GPU come along.
+install -D -t "$stage/own/assay/bin" "$build/bin/assay"
+for test in "$root"/tests/each_device/*.c; do
+    cp "$build/bin/$(basename "$test" .c)" "$stage/own/assay/bin/"
+done
 for modules in "$build"/lib/*/; do
     cp -r "$modules" "$stage/own/assay/lib/"
 done
