@@ -1,6 +1,10 @@
 /* M4RI, on one thread, with its own choice of algorithm. */
 #include "peers/peer.h"
 
+/* Its own choice begins by measuring the density, which takes longer than eliminating a matrix this
+ * small by the Four Russians. */
+enum { MAX_SMALL_SIDE = 256 };
+
 static mzd_t *import(const assay_array *array, int64_t index, int64_t count)
 {
     mzd_t *m = mzd_init((rci_t)(array->rows / count), (rci_t)array->cols);
@@ -32,7 +36,9 @@ static assay_result eliminate(assay_call *call)
     const int64_t batch = assay_case_value(call->of, "batch").integer;
     for (int64_t i = 0; i < batch; i++) {
         mzd_t *a = import(&call->arrays[RREF_A], i, batch);
-        const rci_t rank = mzd_echelonize(a, rref_op_of(call->of) == OP_RREF);
+        const bool fully = rref_op_of(call->of) == OP_RREF;
+        const bool small = a->nrows <= MAX_SMALL_SIDE && a->ncols <= MAX_SMALL_SIDE;
+        const rci_t rank = small ? mzd_echelonize_m4ri(a, fully, 0) : mzd_echelonize(a, fully);
         peer_export_reduced(call->arrays, i, a, rank);
         mzd_free(a);
     }
