@@ -31,35 +31,69 @@ static bool enter_device(call *frame)
     return frame->callers_device >= 0;
 }
 
-bool call_begin(call *frame, assay_context *context, const char *problem, const void *first_input)
+/* Asking CUDA would start it, which takes up to a second that CPU users should not pay. */
+static int holder_of(bool has_driver, const void *address)
 {
-    const char *name = context->method;
-    if (!name) {
-        name = device_holding(first_input) < 0 ? "cpu" : "cuda";
+    return has_driver && address ? device_holding(address) : -1;
+}
+
+/* A small product takes less time than a search of the methods' names. Both strings are the
+ * library's own, so their addresses stand for them. */
+static const method *choose(assay_context *context, const char *problem, const char *name)
+{
+    if (context->latest.problem == problem && context->latest.name == name) {
+        return context->latest.method;
     }
     const method *chosen = method_choose(context, problem, name);
+    if (chosen && method_place(chosen) == ON_HOST) {
+        context->latest.problem = problem;
+        context->latest.name = name;
+        context->latest.method = chosen;
+    }
+    return chosen;
+}
+
+bool call_begin(call *frame, assay_context *context, const char *problem, const void *first_input)
+{
+    const bool has_driver = device_driver_is_loaded();
+    const char *name = context->method;
+    if (!name) {
+        name = holder_of(has_driver, first_input) < 0 ? "cpu" : "cuda";
+    }
+    const method *chosen = choose(context, problem, name);
     if (!chosen) {
         return false;
     }
-    *frame = (call){.context = context,
-                    .kernels = chosen->kernels,
-                    .where = method_place(chosen),
-                    .callers_device = -1};
+    /* Field by field, since clearing the list of outputs would show in a small product's time. */
+    frame->context = context;
+    frame->kernels = chosen->kernels;
+    frame->where = method_place(chosen);
+    frame->callers_device = -1;
+    frame->has_driver = has_driver;
+    frame->copied = false;
+    frame->own_statuses = NULL;
+    frame->own_status_count = frame->output_count = 0;
     return frame->where == ON_HOST || enter_device(frame);
+}
+
+place call_place(call *frame, matrix operand)
+{
+    assay_context *context = frame->context;
+    if (matrix_is_empty(operand)) {
+        return frame->where;
+    }
+    const int holder = holder_of(frame->has_driver, operand.data);
+    if (holder >= 0 && enter_device(frame) && holder != context->gpu.number) {
+        context_fail(context, ASSAY_BAD_ARGUMENT, "an operand is on GPU %d, the context on GPU %d",
+                     holder, context->gpu.number);
+    }
+    return holder < 0 ? ON_HOST : ON_DEVICE;
 }
 
 matrix call_operand(call *frame, matrix operand, unsigned use)
 {
     assay_context *context = frame->context;
-    if (matrix_is_empty(operand)) {
-        return operand;
-    }
-    const int holder = device_holding(operand.data);
-    if (holder >= 0 && enter_device(frame) && holder != context->gpu.number) {
-        context_fail(context, ASSAY_BAD_ARGUMENT, "an operand is on GPU %d, the context on GPU %d",
-                     holder, context->gpu.number);
-    }
-    if ((holder < 0 ? ON_HOST : ON_DEVICE) == frame->where) {
+    if (call_place(frame, operand) == frame->where) {
         return operand;
     }
     const matrix copy = workspace_matrix(context, frame->where, operand.rows, operand.width);

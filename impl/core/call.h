@@ -16,6 +16,7 @@ typedef struct {
     const void *kernels;
     place where;
     int callers_device; /* to go back to; -1 while the call has not used the GPU */
+    bool has_driver;    /* without which no operand is on a GPU */
     bool copied;
     const assay_status *own_statuses;
     int64_t own_status_count;
@@ -31,6 +32,9 @@ bool check_type(assay_context *context, assay_real type);
 
 /* If this fails, the call is over and there is no call_end. */
 bool call_begin(call *frame, assay_context *context, const char *problem, const void *first_input);
+
+/* Where an operand lies. An empty one is where the method runs. */
+place call_place(call *frame, matrix operand);
 
 /* The operand itself if it is where the method runs, else a copy. */
 matrix call_operand(call *frame, matrix operand, unsigned use);

@@ -31,6 +31,7 @@ void assay_context_destroy(assay_context *context)
     }
     workspace_free(context, ON_HOST);
     workspace_free(context, ON_DEVICE);
+    device_close(context);
     free(context->helpers);
     free(context->gf256);
     free(context);
@@ -44,11 +45,12 @@ const char *assay_context_message(const assay_context *context)
 assay_status assay_context_set_device(assay_context *context, int device)
 {
     context_begin(context);
-    const gpu previous = context->gpu;
     if (device < 0) {
         context_fail(context, ASSAY_BAD_ARGUMENT, "%d is not a device number", device);
-    } else if (device != previous.number) {
+    } else if (device != context->gpu.number) {
         workspace_free(context, ON_DEVICE);
+        device_close(context);
+        const gpu previous = context->gpu;
         context->gpu = (gpu){.number = device};
         if (!device_open(context)) {
             context->gpu = previous;
@@ -75,9 +77,20 @@ assay_status assay_context_set_threads(assay_context *context, int threads)
     return context->status;
 }
 
+assay_status assay_context_set_memory_limit(assay_context *context, size_t bytes)
+{
+    context_begin(context);
+    context->workspace.device_limit = bytes < INT64_MAX ? bytes : 0;
+    if (bytes && context->workspace.bytes[ON_DEVICE] > bytes) {
+        workspace_free(context, ON_DEVICE);
+    }
+    return context->status;
+}
+
 size_t assay_context_workspace_bytes(const assay_context *context)
 {
-    size_t bytes = context->workspace.bytes;
+    size_t bytes = context->workspace.bytes[ON_HOST] + context->workspace.bytes[ON_DEVICE] +
+                   context->gpu.pinned_bytes;
     for (int i = 0; i < context->helper_count; i++) {
         bytes += assay_context_workspace_bytes(context->helpers[i]);
     }

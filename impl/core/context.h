@@ -9,17 +9,37 @@
 
 #include <assay/context.h>
 
+enum { TRANSFER_BUFFERS = 4 };
+
+/* The points in a stream that the library may have to wait for. */
+typedef enum {
+    EVENT_FORK_OR_JOIN,
+    EVENT_PART,   /* of a product in tiles */
+    EVENT_BUFFER, /* one for each transfer buffer */
+    EVENTS = EVENT_BUFFER + TRANSFER_BUFFERS
+} device_event;
+
 typedef struct {
     int number;     /* CUDA's; -1 until one is chosen */
     int capability; /* 90 for Hopper; 0 until the device has been opened */
     int multiprocessors;
     void *encode_tensor_map; /* the driver's cuTensorMapEncodeTiled, once it has been needed */
+    /* These too are made when they are first needed. */
+    void *other_stream; /* the side stream, or the caller's while the side stream is in use */
+    void *events[EVENTS];
+    uint8_t *pinned;
+    size_t pinned_bytes;
 } gpu;
 
 struct assay_context {
     assay_status status;
     char message[256];
     const char *method;
+    /* The latest choice of a method on the CPU, and the strings that it was made for. */
+    struct {
+        const char *problem, *name;
+        const struct method *method;
+    } latest;
     int threads;
     gpu gpu;
     void *stream;

@@ -9,7 +9,10 @@ C_FUNCTION bool device_open(assay_context *context);
 /* Makes a device the calling thread's current one, and returns the one that was. */
 C_FUNCTION int device_switch(int number);
 
-/* The number of the GPU that holds this address, or -1. Never starts the driver. */
+/* Whether any memory can be on a GPU at all. Never starts the driver. */
+C_FUNCTION bool device_driver_is_loaded(void);
+
+/* The number of the GPU that holds this address, or -1. The driver must be loaded. */
 C_FUNCTION int device_holding(const void *address);
 
 C_FUNCTION void *device_allocate(size_t bytes);
@@ -23,3 +26,41 @@ C_FUNCTION void device_copy(assay_context *context, matrix to, matrix from);
 C_FUNCTION void device_fill(assay_context *context, void *data, int byte, int64_t bytes);
 
 C_FUNCTION void device_wait(assay_context *context);
+
+C_FUNCTION size_t device_free_bytes(assay_context *context);
+
+/* Whether this is host memory that the GPU can read directly. */
+C_FUNCTION bool device_pinned(const void *address);
+
+/* Makes sure of context->gpu.pinned, which is always of one size. */
+C_FUNCTION void device_pin(assay_context *context, size_t bytes);
+
+/* Marks the end of what the stream holds so far. The host, or later work on the stream that is then
+ * the context's, can wait for it. An event that was never recorded has passed. */
+C_FUNCTION void device_record(assay_context *context, device_event event);
+C_FUNCTION void device_wait_for(assay_context *context, device_event event);
+C_FUNCTION void device_follow(assay_context *context, device_event event);
+
+/* A context has a side stream, for work that runs beside the caller's stream's. This makes it the
+ * context's stream, to continue from what is queued so far. */
+C_FUNCTION void device_fork(assay_context *context);
+
+/* Exchanges the two streams. A call must end with the caller's. */
+static inline void device_switch_stream(assay_context *context)
+{
+    void *other = context->gpu.other_stream;
+    context->gpu.other_stream = context->stream;
+    context->stream = other;
+}
+
+/* Makes later work wait for what the other stream holds so far. */
+static inline void device_join(assay_context *context)
+{
+    device_switch_stream(context);
+    device_record(context, EVENT_FORK_OR_JOIN);
+    device_switch_stream(context);
+    device_follow(context, EVENT_FORK_OR_JOIN);
+}
+
+/* Releases the side stream, the events and the pinned memory. */
+C_FUNCTION void device_close(assay_context *context);

@@ -3,6 +3,7 @@
 
 #include <link.h>
 #include <string.h>
+#include <utility>
 
 bool device_open(assay_context *context)
 {
@@ -45,17 +46,24 @@ static int is_driver(dl_phdr_info *library, size_t, void *)
     return strstr(library->dlpi_name, "libcuda.so") != nullptr;
 }
 
-int device_holding(const void *address)
+static cudaPointerAttributes attributes_of(const void *address)
 {
-    /* Asking CUDA would start it, which takes up to a second that CPU users should not pay. */
-    if (!address || !dl_iterate_phdr(is_driver, nullptr)) {
-        return -1;
-    }
     cudaPointerAttributes attributes;
     if (cudaPointerGetAttributes(&attributes, address) != cudaSuccess) {
         cudaGetLastError();
-        return -1;
+        return {.type = cudaMemoryTypeUnregistered};
     }
+    return attributes;
+}
+
+bool device_driver_is_loaded(void)
+{
+    return dl_iterate_phdr(is_driver, nullptr);
+}
+
+int device_holding(const void *address)
+{
+    const cudaPointerAttributes attributes = attributes_of(address);
     const cudaMemoryType type = attributes.type;
     return type == cudaMemoryTypeDevice || type == cudaMemoryTypeManaged ? attributes.device : -1;
 }
@@ -103,4 +111,88 @@ void device_fill(assay_context *context, void *data, int byte, int64_t bytes)
 void device_wait(assay_context *context)
 {
     cuda_check(context, cudaStreamSynchronize(stream_of(context)));
+}
+
+size_t device_free_bytes(assay_context *context)
+{
+    size_t free_bytes = 0;
+    size_t total = 0;
+    cuda_check(context, cudaMemGetInfo(&free_bytes, &total));
+    return free_bytes;
+}
+
+bool device_pinned(const void *address)
+{
+    return attributes_of(address).type == cudaMemoryTypeHost;
+}
+
+void device_pin(assay_context *context, size_t bytes)
+{
+    gpu &own = context->gpu;
+    if (own.pinned || failed(context)) {
+        return;
+    }
+    if (cudaMallocHost(&own.pinned, bytes) == cudaSuccess) {
+        own.pinned_bytes = bytes;
+    } else {
+        cudaGetLastError();
+        context_fail(context, ASSAY_OUT_OF_MEMORY, "no pinned host memory for %.1f MB of buffers",
+                     double(bytes) / 1e6);
+    }
+}
+
+static cudaEvent_t event_of(assay_context *context, device_event name)
+{
+    auto event = static_cast<cudaEvent_t>(context->gpu.events[name]);
+    if (!event && cuda_check(context, cudaEventCreateWithFlags(&event, cudaEventDisableTiming))) {
+        context->gpu.events[name] = event;
+    }
+    return event;
+}
+
+void device_record(assay_context *context, device_event event)
+{
+    cuda_check(context, cudaEventRecord(event_of(context, event), stream_of(context)));
+}
+
+void device_wait_for(assay_context *context, device_event event)
+{
+    cuda_check(context, cudaEventSynchronize(event_of(context, event)));
+}
+
+void device_follow(assay_context *context, device_event event)
+{
+    cuda_check(context, cudaStreamWaitEvent(stream_of(context), event_of(context, event)));
+}
+
+void device_fork(assay_context *context)
+{
+    cudaStream_t side = nullptr;
+    if (!context->gpu.other_stream &&
+        cuda_check(context, cudaStreamCreateWithFlags(&side, cudaStreamNonBlocking))) {
+        context->gpu.other_stream = side;
+    }
+    device_switch_stream(context);
+    device_join(context);
+}
+
+void device_close(assay_context *context)
+{
+    gpu &own = context->gpu;
+    /* Whatever uses the others begins with a fork. */
+    if (!own.other_stream && !own.events[EVENT_FORK_OR_JOIN]) {
+        return;
+    }
+    const int previous = device_switch(own.number);
+    for (void *&event : own.events) {
+        if (event) {
+            cudaEventDestroy(static_cast<cudaEvent_t>(std::exchange(event, nullptr)));
+        }
+    }
+    if (own.other_stream) {
+        cudaStreamDestroy(static_cast<cudaStream_t>(std::exchange(own.other_stream, nullptr)));
+    }
+    cudaFreeHost(std::exchange(own.pinned, nullptr));
+    own.pinned_bytes = 0;
+    device_switch(previous);
 }

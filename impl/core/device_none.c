@@ -11,6 +11,11 @@ int device_switch(int number)
     return number;
 }
 
+bool device_driver_is_loaded(void)
+{
+    return false;
+}
+
 int device_holding(const void *address)
 {
     (void)address;
@@ -39,6 +44,48 @@ void device_fill(assay_context *context, void *data, int byte, int64_t bytes)
 }
 
 void device_wait(assay_context *context)
+{
+    (void)context;
+}
+
+size_t device_free_bytes(assay_context *context)
+{
+    (void)context;
+    return 0;
+}
+
+bool device_pinned(const void *address)
+{
+    (void)address;
+    return false;
+}
+
+void device_pin(assay_context *context, size_t bytes)
+{
+    (void)context, (void)bytes;
+}
+
+void device_record(assay_context *context, device_event event)
+{
+    (void)context, (void)event;
+}
+
+void device_wait_for(assay_context *context, device_event event)
+{
+    (void)context, (void)event;
+}
+
+void device_follow(assay_context *context, device_event event)
+{
+    (void)context, (void)event;
+}
+
+void device_fork(assay_context *context)
+{
+    (void)context;
+}
+
+void device_close(assay_context *context)
 {
     (void)context;
 }

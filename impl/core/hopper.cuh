@@ -65,7 +65,7 @@ HOPPER void barrier_wait(uint64_t *barrier, unsigned parity)
                  : "memory");
 }
 
-/* The copy engine. What lies outside the tensor arrives as zeros. */
+/* TMA. What lies outside the tensor arrives as zeros. */
 
 HOPPER void tensor_map_prefetch(const CUtensorMap *map)
 {
@@ -93,15 +93,20 @@ HOPPER void tile_broadcast(void *to, const CUtensorMap *map, int x, int y, uint6
 
 /* Warpgroup products. */
 
-enum { WARPGROUP = 128, SWIZZLE_BYTES = 128, SWIZZLE_ALIGNMENT = 8 * SWIZZLE_BYTES };
+enum { SWIZZLE_BYTES = 128, SWIZZLE_ALIGNMENT = 8 * SWIZZLE_BYTES };
 
-/* Names an operand whose rows are SWIZZLE_BYTES long, as the copy engine's swizzle lays
+/* Names an operand whose rows are SWIZZLE_BYTES long, as TMA's swizzle lays
  * them out. */
-HOPPER uint64_t operand_descriptor(const void *tile)
+HOPPER uint64_t descriptor_at(uint32_t address_in_vectors)
 {
     constexpr uint64_t LAYOUT =
         uint64_t(1) << 62 | uint64_t(SWIZZLE_ALIGNMENT / 16) << 32 | 1 << 16;
-    return LAYOUT | (shared_address(tile) & 0x3FFFF) / 16;
+    return LAYOUT | address_in_vectors;
+}
+
+HOPPER uint64_t operand_descriptor(const void *tile)
+{
+    return descriptor_at((shared_address(tile) & 0x3FFFF) / 16);
 }
 
 /* A warpgroup that needs few registers a thread hands them to those that need many. */
@@ -115,6 +120,14 @@ template <int REGISTERS>
 HOPPER void registers_grow()
 {
     asm volatile("setmaxnreg.inc.sync.aligned.u32 %0;" ::"n"(REGISTERS));
+}
+
+/* Lets products that follow a barrier see this thread's ordinary stores to shared memory. */
+HOPPER void publish_to_wgmma()
+{
+#if __CUDA_ARCH__ == 900
+    asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
+#endif
 }
 
 HOPPER void wgmma_begin()
@@ -133,12 +146,13 @@ HOPPER void wgmma_wait()
     asm volatile("wgmma.wait_group.sync.aligned %0;" ::"n"(PENDING) : "memory");
 }
 
-/* Waits for all products, and keeps the compiler from reading their sums any sooner. */
-HOPPER void wgmma_finish(uint32_t (&sums)[128])
+/* Waits for all products, and keeps the compiler from reading these sums any sooner. */
+template <int COUNT>
+HOPPER void wgmma_finish(uint32_t (&sums)[COUNT])
 {
     wgmma_wait<0>();
 #pragma unroll
-    for (int i = 0; i < 128; i++) {
+    for (int i = 0; i < COUNT; i++) {
         asm volatile("" : "+r"(sums[i])::"memory");
     }
 }
@@ -164,4 +178,41 @@ HOPPER void wgmma_popcount(uint32_t (&sums)[128], uint64_t a, uint64_t b, bool a
         "}, %128, %129, keep; }"
         : SUMS_64(0), SUMS_64(64)
         : "l"(a), "l"(b), "r"(int(accumulate)));
+}
+
+/* The same for 64 × 128, 64 × 64 and 64 × 32. */
+HOPPER void wgmma_popcount(uint32_t (&sums)[64], uint64_t a, uint64_t b, bool accumulate)
+{
+    asm volatile(
+        "{ .reg .pred keep; setp.ne.b32 keep, %66, 0;"
+        "wgmma.mma_async.sync.aligned.m64n128k256.s32.b1.b1.and.popc {"
+        "%0, %1, %2, %3, %4, %5, %6, %7, %8, %9, %10, %11, %12, %13, %14, %15, %16, %17, %18, "
+        "%19, %20, %21, %22, %23, %24, %25, %26, %27, %28, %29, %30, %31, %32, %33, %34, %35, "
+        "%36, %37, %38, %39, %40, %41, %42, %43, %44, %45, %46, %47, %48, %49, %50, %51, %52, "
+        "%53, %54, %55, %56, %57, %58, %59, %60, %61, %62, %63 "
+        "}, %64, %65, keep; }"
+        : SUMS_64(0)
+        : "l"(a), "l"(b), "r"(int(accumulate)));
+}
+
+HOPPER void wgmma_popcount(uint32_t (&sums)[32], uint64_t a, uint64_t b, bool accumulate)
+{
+    asm volatile(
+        "{ .reg .pred keep; setp.ne.b32 keep, %34, 0;"
+        "wgmma.mma_async.sync.aligned.m64n64k256.s32.b1.b1.and.popc {"
+        "%0, %1, %2, %3, %4, %5, %6, %7, %8, %9, %10, %11, %12, %13, %14, %15, %16, %17, %18, "
+        "%19, %20, %21, %22, %23, %24, %25, %26, %27, %28, %29, %30, %31 "
+        "}, %32, %33, keep; }"
+        : SUMS_16(0), SUMS_16(16)
+        : "l"(a), "l"(b), "r"(int(accumulate)));
+}
+
+HOPPER void wgmma_popcount(uint32_t (&sums)[16], uint64_t a, uint64_t b, bool accumulate)
+{
+    asm volatile("{ .reg .pred keep; setp.ne.b32 keep, %18, 0;"
+                 "wgmma.mma_async.sync.aligned.m64n32k256.s32.b1.b1.and.popc {"
+                 "%0, %1, %2, %3, %4, %5, %6, %7, %8, %9, %10, %11, %12, %13, %14, %15 "
+                 "}, %16, %17, keep; }"
+                 : SUMS_16(0)
+                 : "l"(a), "l"(b), "r"(int(accumulate)));
 }

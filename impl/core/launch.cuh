@@ -11,6 +11,7 @@
 #include <cuda_runtime.h>
 
 enum : unsigned { WARP = 32, ALL_LANES = 0xFFFFFFFF };
+enum { WARPGROUP = 4 * WARP };
 
 /* Blocks that start early go wherever there is room, and may share a multiprocessor while others
  * stay idle. So a kernel holds the next one back if that has only a block for each. */
@@ -31,6 +32,19 @@ await_previous_kernel([[maybe_unused]] next_kernel next = MAY_START)
 static __device__ __forceinline__ int own_warp()
 {
     return __shfl_sync(ALL_LANES, threadIdx.x / WARP, 0);
+}
+
+/* The same value, which the compiler now keeps in registers. It would otherwise work it out anew
+ * inside a short loop, at several times the loop's own cost. */
+template <class Value>
+static __device__ __forceinline__ Value kept(Value value)
+{
+    if constexpr (sizeof value == sizeof(uint64_t)) {
+        asm volatile("" : "+l"(value));
+    } else {
+        asm volatile("" : "+r"(value));
+    }
+    return value;
 }
 
 static inline cudaStream_t stream_of(const assay_context *context)
@@ -63,12 +77,47 @@ static inline int most_shared_bytes(assay_context *context)
     return bytes;
 }
 
+/* What each of so many blocks on one multiprocessor may have. */
+static inline int shared_bytes_for_each(assay_context *context, int blocks)
+{
+    /* CUDA keeps this much for itself in every block. */
+    constexpr int RESERVED_BYTES = 1024;
+    return (most_shared_bytes(context) + RESERVED_BYTES) / blocks - RESERVED_BYTES;
+}
+
+/* Among how many blocks, up to `most`, to share each of some jobs, so that the waves of `resident`
+ * blocks are few and nearly full. */
+static inline int ways_to_share(int jobs, int most, int resident)
+{
+    constexpr int MAX_WAVES = 8;
+    int ways = 1;
+    for (int waves = 1; waves <= MAX_WAVES && ways < most; waves++) {
+        ways = min(max(waves * resident / jobs, 1), most);
+        if (10 * int64_t(jobs) * ways >= 9 * round_up(int64_t(jobs) * ways, resident)) {
+            break;
+        }
+    }
+    return ways;
+}
+
 /* For a kernel whose shared memory is all dynamic, and varies from call to call. Its limit belongs
  * to the whole process, so a small launch must not lower it under another thread's large one. */
 static inline launch_shape varying_shape(assay_context *context, dim3 grid, dim3 block,
                                          int64_t shared_bytes)
 {
     return {grid, block, int(shared_bytes), false, most_shared_bytes(context)};
+}
+
+/* How many blocks of a kernel one multiprocessor holds at once; at least one. */
+template <class Kernel>
+static int resident_blocks(assay_context *context, Kernel kernel, int threads, int shared_bytes)
+{
+    int blocks = 0;
+    cuda_check(context, cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                             shared_bytes));
+    cuda_check(context, cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel, threads,
+                                                                      shared_bytes));
+    return max(blocks, 1);
 }
 
 template <class... Parameters, class... Arguments>

@@ -56,6 +56,11 @@ SHARED_INLINE bool is_aligned(const void *address, size_t alignment)
     return (uintptr_t)address % alignment == 0;
 }
 
+SHARED_INLINE bool has_aligned_rows(matrix m, size_t alignment)
+{
+    return is_aligned(m.data, alignment) && (size_t)m.stride % alignment == 0;
+}
+
 /* The bits of byte `index` that are among the first `count`. */
 SHARED_INLINE unsigned byte_mask(int index, int count)
 {
@@ -83,6 +88,12 @@ SHARED_INLINE uint64_t load_word(matrix m, int64_t row, int64_t word)
     const uint8_t *bytes = matrix_row(m, row) + 8 * word;
     if (left >= 64 && is_aligned(bytes, 8)) {
         return *(const aliased_word *)bytes;
+    }
+    if (left >= 128 && word > 0) {
+        /* The two aligned words that hold it are inside the row. */
+        const unsigned skew = (uintptr_t)bytes % 8;
+        const aliased_word *pair = (const aliased_word *)(bytes - skew);
+        return pair[0] >> 8 * skew | pair[1] << (64 - 8 * skew);
     }
     const int count = (int)smaller(left, 64);
     uint64_t value = 0;

@@ -13,7 +13,7 @@ typedef enum {
 } requirement;
 
 /* A problem's table lists each device's methods fastest first, and ends with a NULL name. */
-typedef struct {
+typedef struct method {
     const char *name;
     requirement needs;
     const void *kernels; /* of a type that the problem knows */

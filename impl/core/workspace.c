@@ -14,6 +14,8 @@ enum {
     ROW_ALIGNMENT = 32,
     /* Rows a multiple of this apart would share a few sets of the CPU's caches. */
     CONFLICT_STRIDE = 512,
+    /* A slot in use may have one part in so many of the caller's limit to spare. */
+    MAX_SPARE_SHARE = 32,
 };
 
 /* Huge pages spare the kernels' strided accesses most of their TLB misses. */
@@ -37,8 +39,48 @@ static void free_slot(assay_context *context, place where, workspace_slot *slot)
     } else if (slot->data) {
         device_free(context, slot->data);
     }
-    context->workspace.bytes -= slot->bytes;
+    context->workspace.bytes[where] -= slot->bytes;
     *slot = (workspace_slot){0};
+}
+
+static bool is_in_use(const workspace *space, place where, int slot)
+{
+    return slot % WORKSPACE_SLOTS < space->top.used[where][slot / WORKSPACE_SLOTS];
+}
+
+int64_t workspace_available(const assay_context *context)
+{
+    const workspace *space = &context->workspace;
+    if (!space->device_limit) {
+        return INT64_MAX;
+    }
+    /* Held back for what the slots of the next few buffers may have to spare. */
+    enum { NEXT_BUFFERS = 4 };
+    int64_t available =
+        (int64_t)(space->device_limit - space->device_limit / MAX_SPARE_SHARE * NEXT_BUFFERS);
+    for (int slot = 0; slot < SIZE_CLASSES * WORKSPACE_SLOTS; slot++) {
+        available -=
+            is_in_use(space, ON_DEVICE, slot) ? (int64_t)space->slots[ON_DEVICE][slot].bytes : 0;
+    }
+    return available;
+}
+
+/* Gives up idle slots if that is what it takes to stay within the limit. */
+static bool free_idle_slots(assay_context *context, size_t needed)
+{
+    workspace *space = &context->workspace;
+    for (int slot = 0; space->bytes[ON_DEVICE] + needed > space->device_limit; slot++) {
+        if (slot == SIZE_CLASSES * WORKSPACE_SLOTS) {
+            return context_fail(context, ASSAY_OUT_OF_MEMORY,
+                                "%.1f MB of GPU memory are needed, but the limit is %.1f MB",
+                                (double)(space->bytes[ON_DEVICE] + needed) / 1e6,
+                                (double)space->device_limit / 1e6);
+        }
+        if (!is_in_use(space, ON_DEVICE, slot)) {
+            free_slot(context, ON_DEVICE, &space->slots[ON_DEVICE][slot]);
+        }
+    }
+    return true;
 }
 
 void *workspace_take(assay_context *context, place where, int64_t bytes)
@@ -51,8 +93,14 @@ void *workspace_take(assay_context *context, place where, int64_t bytes)
     workspace_slot *slot =
         &space->slots[where][size_class * WORKSPACE_SLOTS + space->top.used[where][size_class]++];
     const size_t needed = (size_t)round_up(larger(bytes, 1), CACHE_LINE);
-    if (slot->bytes < needed) {
+    /* Under a limit, what a slot has to spare may be wanted by the next. */
+    const bool limited = where == ON_DEVICE && space->device_limit;
+    const bool wasteful = limited && slot->bytes > needed + space->device_limit / MAX_SPARE_SHARE;
+    if (slot->bytes < needed || wasteful) {
         free_slot(context, where, slot);
+        if (limited && !free_idle_slots(context, needed)) {
+            return NULL;
+        }
         void *data = where == ON_HOST ? host_allocate(needed) : device_allocate(needed);
         if (!data) {
             context_fail(context, ASSAY_OUT_OF_MEMORY, "no %s memory for %.1f MB more of workspace",
@@ -60,7 +108,7 @@ void *workspace_take(assay_context *context, place where, int64_t bytes)
             return NULL;
         }
         *slot = (workspace_slot){data, needed};
-        space->bytes += needed;
+        space->bytes[where] += needed;
     }
     return slot->data;
 }
@@ -82,7 +130,9 @@ workspace_mark workspace_top(const assay_context *context)
 
 void workspace_release(assay_context *context, workspace_mark mark)
 {
-    context->workspace.top = mark;
+    if (!context->workspace.holding) {
+        context->workspace.top = mark;
+    }
 }
 
 void workspace_free(assay_context *context, place where)

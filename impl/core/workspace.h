@@ -1,8 +1,9 @@
 /* Scratch memory, taken and released in stack order.
  *
- * The i-th buffer in use is always slot i, which grows on demand and never shrinks. A call that is
- * repeated therefore finds every slot large enough. Each place has a stack for small buffers and
- * one for large, so that a few lists of indices do not push a matrix into a slot of its own.
+ * The i-th buffer in use is always slot i, which grows on demand and never shrinks, except under a
+ * limit. A call that is repeated therefore finds every slot large enough. Each place has a stack
+ * for small buffers and one for large, so that a few lists of indices do not push a matrix into a
+ * slot of its own.
  */
 #pragma once
 
@@ -24,8 +25,10 @@ typedef struct {
 
 typedef struct {
     workspace_slot slots[PLACES][SIZE_CLASSES * WORKSPACE_SLOTS];
-    size_t bytes; /* in all of them */
+    size_t bytes[PLACES]; /* in all the slots of a place */
+    size_t device_limit;  /* 0 for none */
     workspace_mark top;
+    bool holding; /* nothing is given back, since work on the side stream will still need it */
 } workspace;
 
 /* Uninitialised memory, aligned to 64 bytes or more. NULL once the context has failed. */
@@ -34,6 +37,9 @@ C_FUNCTION void *workspace_take(assay_context *context, place where, int64_t byt
 /* The same as a matrix with aligned rows. Once the context has failed, it has no rows. */
 C_FUNCTION matrix workspace_matrix(assay_context *context, place where, int64_t rows,
                                    int64_t width);
+
+/* How many more bytes may be taken on the device before the caller's limit is reached. */
+C_FUNCTION int64_t workspace_available(const assay_context *context);
 
 C_FUNCTION workspace_mark workspace_top(const assay_context *context);
 

@@ -111,18 +111,6 @@ static void write_nullspace(const algebra *with, const echelon *form, const elim
     }
 }
 
-static bool is_zero(const algebra *with, matrix m)
-{
-    int32_t nonzero = 0;
-    if (!matrix_is_empty(m)) {
-        int32_t *flag = workspace_take(with->context, algebra_place(with), sizeof *flag);
-        fill_bytes(with->context, algebra_place(with), flag, 0, sizeof *flag);
-        algebra_gather(with, (gather){.to = m, .from = m, .nonzero = flag});
-        fetch_bytes(with->context, algebra_place(with), &nonzero, flag, sizeof *flag);
-    }
-    return !nonzero;
-}
-
 static void write_solution(const algebra *with, const echelon *form, const elimination *job)
 {
     const matrix extra = echelon_extra(form, with);
@@ -239,7 +227,8 @@ void algebra_eliminate(const algebra *with, const elimination *job)
 {
     const field_kernels *kernels = with->kernels;
     if (failed(with->context) || job->count == 0 ||
-        (kernels->eliminate_small && kernels->eliminate_small(with->context, with->field, job))) {
+        (kernels->eliminate_at_once &&
+         kernels->eliminate_at_once(with->context, with->field, job))) {
         return;
     }
     const int threads = algebra_place(with) == ON_HOST ? context_threads(with->context) : 1;

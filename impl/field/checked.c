@@ -1,7 +1,7 @@
 #include "field/checked.h"
 
 #include "core/call.h"
-#include "field/algebra.h"
+#include "field/tiled.h"
 
 #include <inttypes.h>
 
@@ -50,11 +50,17 @@ static bool check_distinct(assay_context *context, view out, view in)
            context_fail(context, ASSAY_BAD_ARGUMENT, "the result must not overlap an input");
 }
 
+/* All `count` matrices as one. */
+static matrix matrix_of(const field *f, view v, int64_t count)
+{
+    const int64_t stride = v.rows && v.cols && count ? v.stride * stride_unit(f) : 0;
+    return (matrix){v.data, v.rows * count, v.cols * f->bits, stride};
+}
+
 /* The first of `count` matrices, where the method runs. */
 static matrix bring(call *frame, const field *f, view v, int64_t count, unsigned use)
 {
-    const int64_t stride = v.rows && v.cols && count ? v.stride * stride_unit(f) : 0;
-    matrix m = call_operand(frame, (matrix){v.data, v.rows * count, v.cols * f->bits, stride}, use);
+    matrix m = call_operand(frame, matrix_of(f, v, count), use);
     m.rows = v.rows;
     return m;
 }
@@ -98,10 +104,19 @@ assay_status checked_multiply(assay_context *context, const field *f, view c, vi
     if (!f || !check_product(context, f, c, a, b, options) || !begin(&frame, &with, false, a)) {
         return context->status;
     }
-    product job = {.add = options & ASSAY_MUL_ADD, .b_transposed = options & ASSAY_MUL_TRANSPOSE_B};
-    job.a = bring(&frame, f, a, 1, READS);
-    job.b = bring(&frame, f, b, 1, READS);
-    job.c = bring(&frame, f, c, 1, job.add ? READS | WRITES : WRITES);
+    product job = {matrix_of(f, c, 1), matrix_of(f, a, 1), matrix_of(f, b, 1),
+                   .add = options & ASSAY_MUL_ADD, .b_transposed = options & ASSAY_MUL_TRANSPOSE_B};
+    if (frame.where == ON_DEVICE) {
+        const place places[OPERANDS] = {call_place(&frame, job.a), call_place(&frame, job.b),
+                                        call_place(&frame, job.c)};
+        multiply_in_tiles(&with, job, places);
+        return call_end(&frame);
+    }
+    if (frame.has_driver) {
+        job.a = call_operand(&frame, job.a, READS);
+        job.b = call_operand(&frame, job.b, READS);
+        job.c = call_operand(&frame, job.c, job.add ? READS | WRITES : WRITES);
+    }
     algebra_multiply(&with, job);
     return call_end(&frame);
 }

@@ -104,7 +104,7 @@ static uint64_t gather_rows(gather job, int bits, int64_t first, int64_t end)
     uint64_t seen = 0;
     for (int64_t row = first; row < end; row++) {
         for (int64_t word = move_whole_words(&job, row); word < matrix_words(job.to); word++) {
-            seen |= gather_word(&job, bits, row, word);
+            seen |= gather_word(&job, bits, row, word, gather_source(&job, word));
         }
     }
     return seen;

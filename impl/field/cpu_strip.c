@@ -65,7 +65,7 @@ static void apply_window(const algebra *with, const strip_job *job, scratch_spac
         copy_row(matrix_row(job->strip, row), matrix_row(reduced, column), reduced.width, bits);
         job->pivot_rows[first / bits + column] = row;
         job->taken[row] = true;
-        ++*job->taken_count;
+        ++job->counters->taken;
     }
 }
 
@@ -96,7 +96,7 @@ static void reduce_windows(const algebra *with, const strip_job *job, int64_t en
     const int64_t rows = job->strip.rows;
     const matrix factors = cpu_compact_matrix(with->context, rows, width);
     scratch_space *space = workspace_take(with->context, ON_HOST, sizeof *space);
-    for (int64_t first = 0; space && first < end && *job->taken_count < rows; first += width) {
+    for (int64_t first = 0; space && first < end && job->counters->taken < rows; first += width) {
         window_begin(&space->window, rows, WINDOW_COLUMNS);
         while (window_search(&space->window, with, matrix_columns(job->strip, first, width),
                              job->taken)) {

@@ -4,7 +4,7 @@
  * A block computes one tile, eight warps of 32 × 128 sums each, from a ring of stages filled by
  * cp.async. The vectors of a row are swizzled, so that ldmatrix meets no bank conflicts.
  */
-#include "field/cuda.h"
+#include "field/cuda_products.cuh"
 #include "field/cuda_tensor.cuh"
 
 #include <cuda_pipeline_primitives.h>
@@ -178,10 +178,11 @@ static __global__ void __launch_bounds__(THREADS, 1)
                    tile.column + lane % 4 * 64 + half * 32);
 }
 
-void cuda_multiply_mma(assay_context *context, const field *f, const product *job)
+void multiply_packed_mma(assay_context *context, const field *f, const product *job,
+                         const packed_plan &plan)
 {
     tensor_job packed;
-    if (tensor_prepare(&packed, context, f, job)) {
+    if (tensor_prepare(&packed, context, f, job, plan)) {
         const tile_grid grid = tiles_of(packed, TILE_ROWS);
         launch(context, packed.entry_bits == 1 ? multiply_tile<1> : multiply_tile<8>,
                {dim3(grid.down * grid.across), dim3(THREADS), STAGES * sizeof(stage)}, packed,

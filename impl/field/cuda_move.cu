@@ -6,10 +6,13 @@
 static __global__ void gather_words(const __grid_constant__ gather job, int bits)
 {
     await_previous_kernel();
-    for_each_item(gather_row_count(&job), matrix_words(job.to), [&](int64_t row, int64_t word) {
-        if (gather_word(&job, bits, row, word) && job.nonzero) {
-            *job.nonzero = 1;
-        }
+    for_each_column(matrix_words(job.to), [&](int64_t word) {
+        const word_source source = gather_source(&job, word);
+        for_each_row(gather_row_count(&job), [&](int64_t row) {
+            if (gather_word(&job, bits, row, word, source) && job.nonzero) {
+                *job.nonzero = 1;
+            }
+        });
     });
 }
 
@@ -32,7 +35,7 @@ static __global__ void add_vectors(matrix to, matrix from, matrix plus)
 static bool is_whole_vectors(matrix m, matrix like)
 {
     return m.rows == like.rows && m.width == like.width && m.width % 128 == 0 &&
-           m.stride % 16 == 0 && is_aligned(m.data, 16);
+           has_aligned_rows(m, 16);
 }
 
 void cuda_gather(assay_context *context, const field *f, const gather *job)
@@ -58,7 +61,7 @@ static __global__ void transpose_bits(matrix to, mapped_rows from)
 
 enum { BYTE_SIDE = 64, BYTE_SIDE_WORDS = BYTE_SIDE / 8 };
 
-static __global__ void transpose_bytes(matrix to, mapped_rows from)
+static __global__ void transpose_byte_squares(matrix to, mapped_rows from)
 {
     __shared__ uint64_t square[BYTE_SIDE][BYTE_SIDE_WORDS + 1];
     const unsigned across = divide_up(to.width, 8 * BYTE_SIDE);
@@ -86,7 +89,7 @@ void cuda_transpose(assay_context *context, const field *f, matrix to, matrix fr
         launch(context, transpose_bits, shape_for_squares(to), to, source);
     } else {
         const int64_t squares = divide_up(to.rows, BYTE_SIDE) * divide_up(source.count, BYTE_SIDE);
-        launch(context, transpose_bytes, {dim3(squares), dim3(BYTE_SIDE_WORDS, BYTE_SIDE)}, to,
-               source);
+        launch(context, transpose_byte_squares, {dim3(squares), dim3(BYTE_SIDE_WORDS, BYTE_SIDE)},
+               to, source);
     }
 }

@@ -4,8 +4,8 @@
  * others then add their multiple of the winner. Rows are an odd number of 16-byte vectors apart, so
  * that a warp's accesses meet no bank conflicts. The answer is read straight off the result.
  */
-#include "core/launch.cuh"
-#include "field/cuda.h"
+#include "field/cuda_answers.cuh"
+#include "field/cuda_on_chip.cuh"
 #include "gf256/multiplier.cuh"
 
 enum { MAX_ROWS = 1024, MAX_SHARED_BYTES = 42 << 10, BLOCKS_A_MULTIPROCESSOR = 32 };
@@ -29,7 +29,6 @@ struct chip {
     uint4 *matrix;
     uint4 *pivot; /* over GF(256), the pivot row's selectors: three vectors for each of its own */
     uint32_t *winners; /* for each column, the winning bid */
-    int *columns;      /* the pivot columns from the front, and the free ones from the back */
 };
 
 static __device__ __forceinline__ uint64_t *words_of(const chip &c, int row)
@@ -95,7 +94,7 @@ static __device__ __forceinline__ int reduce(const chip &c, const multiplier_tab
                                              bool fully, bool &taken)
 {
     int rank = 0;
-    for (int column = 0; column < c.size.columns; column++) {
+    for (int column = 0; column < c.size.columns && rank < c.size.rows; column++) {
         const bool active = threadIdx.x < c.size.rows && (fully || !taken);
         const unsigned entry = active ? row_entry(words_of(c, threadIdx.x), column, BITS) : 0;
         if (__ffs(__ballot_sync(ALL_LANES, entry && !taken)) == threadIdx.x % WARP + 1) {
@@ -104,9 +103,6 @@ static __device__ __forceinline__ int reduce(const chip &c, const multiplier_tab
         }
         __syncthreads();
         const uint32_t bid = c.winners[column];
-        if (threadIdx.x == 0) {
-            c.columns[bid == NO_BID ? c.size.columns - 1 - (column - rank) : rank] = column;
-        }
         if (bid == NO_BID) {
             continue;
         }
@@ -124,83 +120,6 @@ static __device__ __forceinline__ int reduce(const chip &c, const multiplier_tab
     return rank;
 }
 
-/* The row whose pivot is in this column, or NULL. */
-static __device__ __forceinline__ const uint64_t *pivot_row(const chip &c, int column)
-{
-    const uint32_t bid = c.winners[column];
-    return bid == NO_BID ? nullptr : words_of(c, bidder(bid));
-}
-
-template <int BITS>
-static __device__ __forceinline__ uint64_t null_vector_word(const chip &c, int free_column,
-                                                            int word)
-{
-    uint64_t value = 0;
-    for (int column = word * 64 / BITS; column < min((word + 1) * 64 / BITS, c.size.columns);
-         column++) {
-        const uint64_t *row = pivot_row(c, column);
-        value |= uint64_t(row ? row_entry(row, free_column, BITS) : column == free_column)
-                 << column * BITS % 64;
-    }
-    return value;
-}
-
-template <int BITS>
-static __device__ __forceinline__ uint64_t answer_word(const chip &c, goal wanted, int rank,
-                                                       int64_t row, int word)
-{
-    if (wanted == WANT_RREF) {
-        return row < rank ? pivot_row(c, c.columns[row])[word] : 0;
-    }
-    if (wanted == WANT_NULLSPACE) {
-        const int64_t index = c.size.columns - 1 - row;
-        return index >= rank ? null_vector_word<BITS>(c, c.columns[index], word) : 0;
-    }
-    const uint64_t *source = pivot_row(c, int(row));
-    return source ? source[2 * c.size.a_vectors + word] : 0;
-}
-
-/* A system has a solution unless a row without a pivot has a right-hand side. */
-static __device__ __forceinline__ bool is_consistent(const chip &c, bool taken)
-{
-    uint64_t leftover = 0;
-    if (threadIdx.x < c.size.rows && !taken) {
-        for (int word = 2 * c.size.a_vectors; word < 2 * c.size.vectors; word++) {
-            leftover |= words_of(c, threadIdx.x)[word];
-        }
-    }
-    return !__syncthreads_or(leftover != 0);
-}
-
-static __device__ __forceinline__ void write_numbers(const chip &c, const elimination &job,
-                                                     int rank, bool taken, bool consistent)
-{
-    if (threadIdx.x == 0 && job.ranks) {
-        *job.ranks = rank;
-    }
-    if (threadIdx.x == 0 && job.nullities) {
-        *job.nullities = c.size.columns - rank;
-    }
-    if (threadIdx.x == 0 && job.statuses) {
-        const assay_status trouble = job.goal == WANT_INVERSE ? ASSAY_SINGULAR : ASSAY_NO_SOLUTION;
-        *job.statuses = consistent ? ASSAY_OK : trouble;
-    }
-    const bool listed = threadIdx.x < min(c.size.rows, c.size.columns);
-    if (job.pivots && listed) {
-        job.pivots[threadIdx.x] = threadIdx.x < rank ? c.columns[threadIdx.x] : -1;
-    }
-    if (job.rows && listed && threadIdx.x >= rank) {
-        job.rows[threadIdx.x] = -1;
-    }
-    if (job.rows && taken) {
-        int earlier = 0;
-        for (int i = 0; i < rank; i++) {
-            earlier += bidder(c.winners[c.columns[i]]) < threadIdx.x;
-        }
-        job.rows[earlier] = threadIdx.x;
-    }
-}
-
 template <int BITS>
 static __global__ void __launch_bounds__(MAX_ROWS)
     eliminate(const __grid_constant__ elimination batch, const __grid_constant__ field_summary f,
@@ -209,8 +128,13 @@ static __global__ void __launch_bounds__(MAX_ROWS)
     extern __shared__ uint4 shared[];
     __shared__ multiplier_table table;
     chip c = {size, shared, shared + size.rows * size.stride};
-    c.winners = reinterpret_cast<uint32_t *>(c.pivot + 3 * size.vectors);
-    c.columns = reinterpret_cast<int *>(c.winners + size.columns);
+    uint64_t *pivot_masks = reinterpret_cast<uint64_t *>(c.pivot + 3 * size.vectors);
+    c.winners = reinterpret_cast<uint32_t *>(pivot_masks + 2 * size.a_vectors);
+    reduced_matrix form = {words_of(c, 0), 2 * size.stride, 2 * size.a_vectors, 2 * size.vectors};
+    form.pivot_rows = reinterpret_cast<int32_t *>(c.winners);
+    form.pivot_masks = pivot_masks;
+    form.columns = form.pivot_rows + size.columns;
+    form.taken = reinterpret_cast<uint8_t *>(form.columns + size.columns);
     if (BITS == 8) {
         fill_table(table, f);
     }
@@ -218,29 +142,29 @@ static __global__ void __launch_bounds__(MAX_ROWS)
     for (int64_t index = blockIdx.x; index < batch.count; index += gridDim.x) {
         load_matrix<BITS>(c, batch_member(&batch, BITS, index));
         bool taken = false;
-        const int rank = reduce<BITS>(c, table, batch.goal != WANT_RANK, taken);
-        const bool consistent = is_consistent(c, taken);
-        const elimination job = batch_member(&batch, BITS, index);
-        const int words = int(matrix_words(job.out));
-        for (unsigned i = threadIdx.x; i < job.out.rows * words; i += blockDim.x) {
-            const uint64_t value = answer_word<BITS>(c, job.goal, rank, i / words, i % words);
-            put_word(job.out, i / words, i % words, consistent ? value : 0, false);
+        form.rank = reduce<BITS>(c, table, batch.goal != WANT_RANK, taken);
+        if (threadIdx.x < size.rows) {
+            form.taken[threadIdx.x] = taken;
         }
-        write_numbers(c, job, rank, taken, consistent);
+        for (int column = threadIdx.x; column < size.columns; column += blockDim.x) {
+            form.pivot_rows[column] =
+                c.winners[column] == NO_BID ? -1 : int(bidder(c.winners[column]));
+        }
+        __syncthreads();
+        write_answers<BITS, 1>(block_alone(), form, batch_member(&batch, BITS, index), nullptr);
         __syncthreads();
     }
 }
 
-bool cuda_eliminate_on_chip(assay_context *context, const field *f, const elimination *job)
+bool eliminate_on_chip(assay_context *context, const field *f, const elimination *job)
 {
     const int64_t rows = job->a.rows;
     const int64_t columns = job->a.width / f->bits;
     const int64_t a_vectors = divide_up(job->a.width, 128);
     const int64_t vectors = a_vectors + divide_up(right_hand_width(job), 128);
     const int64_t stride = vectors | 1;
-    const int64_t bytes = 16 * (rows * stride + 3 * vectors) + 8 * columns;
-    if (rows > MAX_ROWS || bytes > MAX_SHARED_BYTES ||
-        job->out.rows * matrix_words(job->out) > INT32_MAX) {
+    const int64_t bytes = 16 * (rows * stride + 3 * vectors + a_vectors) + 8 * columns + rows;
+    if (rows > MAX_ROWS || bytes > MAX_SHARED_BYTES) {
         return false;
     }
     const int64_t blocks =

@@ -20,14 +20,27 @@ static inline launch_shape shape_for_rows(int64_t rows, int64_t items)
 }
 
 template <class Visit>
-static __device__ __forceinline__ void for_each_item(int64_t rows, int64_t items, Visit visit)
+static __device__ __forceinline__ void for_each_column(int64_t items, Visit visit)
 {
     for (int64_t item = blockIdx.y * blockDim.x + threadIdx.x; item < items;
          item += gridDim.y * blockDim.x) {
-#pragma unroll 1
-        for (int64_t row = blockIdx.x * blockDim.y + threadIdx.y; row < rows;
-             row += gridDim.x * blockDim.y) {
-            visit(row, item);
-        }
+        visit(item);
     }
+}
+
+template <class Visit>
+static __device__ __forceinline__ void for_each_row(int64_t rows, Visit visit)
+{
+#pragma unroll 1
+    for (int64_t row = blockIdx.x * blockDim.y + threadIdx.y; row < rows;
+         row += gridDim.x * blockDim.y) {
+        visit(row);
+    }
+}
+
+template <class Visit>
+static __device__ __forceinline__ void for_each_item(int64_t rows, int64_t items, Visit visit)
+{
+    for_each_column(
+        items, [&](int64_t item) { for_each_row(rows, [&](int64_t row) { visit(row, item); }); });
 }

@@ -11,12 +11,15 @@
 #pragma once
 
 #include "core/launch.cuh"
-#include "field/kernels.h"
+#include "field/cuda_bits.cuh"
+#include "field/cuda_products.cuh"
 
 enum {
     TILE_ROWS = 128,
     TILE_COLUMNS = 256,
     STEP_BITS = 256, /* of k in one instruction */
+    /* A slice of k is a multiple of this many steps, which is whole stages. */
+    SLICE_GRANULE = 4,
     /* Tiles go down this many rows before they go across, so that those in flight share operands
      * through L2. */
     GROUP_ROWS = 2048,
@@ -27,6 +30,7 @@ struct tensor_job {
     matrix a;          /* rows aligned to 16 bytes */
     matrix b;          /* whole tiles of packed rows, zero from k to the end of the last step */
     int steps;         /* in a segment */
+    int slice_steps;   /* of those, for each row of the grid */
     int segment_bytes; /* from the start of one segment to the next */
     int entry_bits;    /* of C */
     /* Before this row and column, C is aligned and whole tiles. */
@@ -37,7 +41,8 @@ struct tensor_job {
 };
 
 /* Packs the operands of a product, in the workspace. False if the context has failed. */
-bool tensor_prepare(tensor_job *packed, assay_context *context, const field *f, const product *job);
+bool tensor_prepare(tensor_job *packed, assay_context *context, const field *f, const product *job,
+                    const packed_plan &plan);
 
 CONSTANT_INLINE int segments_for(int entry_bits)
 {
@@ -80,13 +85,35 @@ static __device__ __forceinline__ uint32_t push_parity(uint32_t bits, uint32_t s
     return __funnelshift_r(bits, sum, 1);
 }
 
-/* sums[4j + 2h + e] is pair j, member e, in row h of a thread's two rows. */
-static __device__ __forceinline__ uint32_t pack_parities(const uint32_t *sums, int half)
+/* A thread's sums come in pairs, alternately from its upper and its lower row. */
+CONSTANT_INLINE int sum_index(int row, int byte, int bit)
+{
+    return 16 * byte + bit / 2 * 4 + 2 * row + bit % 2;
+}
+
+static __device__ __forceinline__ uint32_t pack_parities(const uint32_t *sums, int row)
 {
     uint32_t bits = 0;
 #pragma unroll
     for (int i = 0; i < 32; i++) {
-        bits = push_parity(bits, sums[i / 2 * 4 + 2 * half + i % 2]);
+        bits = push_parity(bits, sums[sum_index(row, i / 8, i % 8)]);
+    }
+    return bits;
+}
+
+/* The parities of sum(byte, bit), which is below 2¹⁶, for two or four bytes. This takes a quarter
+ * more instructions than push_parity, but they are spread over two pipes. */
+template <int BYTES, class Sum>
+static __device__ __forceinline__ uint32_t pack_bytes(Sum sum)
+{
+    uint32_t bits = 0;
+#pragma unroll
+    for (int bit = 7; bit >= 0; bit--) {
+        const uint32_t low_bytes =
+            BYTES == 2 ? permute_bytes(sum(0, bit), sum(1, bit), 0x40)
+                       : permute_bytes(sum(0, bit) + sum(2 % BYTES, bit) * 0x10000,
+                                       sum(1, bit) + sum(3 % BYTES, bit) * 0x10000, 0x6240);
+        bits = bit == 7 ? low_bytes : select_bits(0x01010101, low_bytes, 2 * bits);
     }
     return bits;
 }
@@ -99,26 +126,6 @@ static __device__ __forceinline__ void mma_popcount(uint32_t *sums, uint4 a, uin
                  "{%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"
                  : "+r"(sums[0]), "+r"(sums[1]), "+r"(sums[2]), "+r"(sums[3])
                  : "r"(a.x), "r"(a.y), "r"(a.z), "r"(a.w), "r"(b.x), "r"(b.y));
-}
-
-/* Exchanges "which of the eight words" with "which bit of a byte". Thus 32 entries become their
- * eight bit planes, entry 4i + y at bit 8y + i, and the planes become the entries again. */
-static __device__ __forceinline__ void swap_planes(uint32_t (&words)[8])
-{
-    uint32_t mask = 0x0F0F0F0F;
-#pragma unroll
-    for (int apart = 4; apart > 0; apart /= 2) {
-#pragma unroll
-        for (int i = 0; i < 8; i++) {
-            if (!(i & apart)) {
-                const uint32_t low = words[i];
-                const uint32_t high = words[i + apart];
-                words[i] = (low & mask) | (high << apart & ~mask);
-                words[i + apart] = (low >> apart & mask) | (high & ~mask);
-            }
-        }
-        mask ^= mask << apart / 2;
-    }
 }
 
 /* A thread's share of a tile is four runs of 32 consecutive entries. */
@@ -164,6 +171,14 @@ static __device__ __forceinline__ unsigned long long join_halves(uint32_t low, u
     return low | uint64_t(high) << 32;
 }
 
+/* Over GF(256) a run is really four words, each 32 entries after the last, so that a quad's stores
+ * fill sectors. This is where it begins. */
+static __device__ __forceinline__ unsigned column_of_run(unsigned column)
+{
+    return column / TILE_COLUMNS * TILE_COLUMNS + column / 32 % 2 * (TILE_COLUMNS / 2) +
+           column / 64 % 4 * 8;
+}
+
 template <bool INSIDE, int ABREAST, int BITS>
 static __device__ __forceinline__ void put_runs(tile_share<BITS> &share, const tensor_job &job,
                                                 int first_row, unsigned first_column)
@@ -177,7 +192,7 @@ static __device__ __forceinline__ void put_runs(tile_share<BITS> &share, const t
             swap_planes(words);
 #pragma unroll
             for (int i = 0; i < 8; i += 2) {
-                put_result<INSIDE>(job, row, int64_t(byte) + 4 * i,
+                put_result<INSIDE>(job, row, int64_t(column_of_run(byte)) + 16 * i,
                                    join_halves(words[i], words[i + 1]));
             }
         } else if constexpr (ABREAST == 1) {

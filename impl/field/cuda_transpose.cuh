@@ -2,15 +2,7 @@
 #pragma once
 
 #include "core/launch.cuh"
-
-/* One instruction, where the compiler makes three of a mask that it can partly see. */
-static __device__ __forceinline__ uint32_t select_bits(uint32_t mask, uint32_t if_set,
-                                                       uint32_t if_clear)
-{
-    uint32_t bits;
-    asm("lop3.b32 %0, %1, %2, %3, 0xCA;" : "=r"(bits) : "r"(mask), "r"(if_set), "r"(if_clear));
-    return bits;
-}
+#include "field/cuda_bits.cuh"
 
 /* Lane i gives row i of a 32 × 32 square of bits, and gets column i. */
 static __device__ __forceinline__ uint32_t transpose_in_warp(uint32_t bits)
@@ -44,7 +36,15 @@ static __device__ __forceinline__ int source_row(const mapped_rows &m, int64_t r
 /* Whether this word of every row is one plain access. */
 static __device__ __forceinline__ bool is_whole_word(matrix m, int64_t word)
 {
-    return 64 * (word + 1) <= m.width && is_aligned(m.data + m.stride, 8) && is_aligned(m.data, 8);
+    return 64 * (word + 1) <= m.width && has_aligned_rows(m, 8);
+}
+
+/* Reads the two aligned words from the one that holds the first byte. */
+static __device__ __forceinline__ uint64_t unaligned_word(const uint8_t *bytes)
+{
+    const unsigned skew = uintptr_t(bytes) % 8;
+    const uint64_t *pair = reinterpret_cast<const uint64_t *>(bytes - skew);
+    return pair[0] >> 8 * skew | pair[1] << 1 << (63 - 8 * skew);
 }
 
 /* One word from each of several rows, `apart` from each other, with all the loads in flight at
@@ -64,6 +64,11 @@ static __device__ __forceinline__ void load_down(uint64_t (&words)[COUNT], const
             words[i] = rows[i] < 0
                            ? 0
                            : reinterpret_cast<const uint64_t *>(matrix_row(m.from, rows[i]))[word];
+        }
+    } else if (64 * (word + 2) <= m.from.width) {
+#pragma unroll
+        for (int i = 0; i < COUNT; i++) {
+            words[i] = rows[i] < 0 ? 0 : unaligned_word(matrix_row(m.from, rows[i]) + 8 * word);
         }
     } else {
 #pragma unroll

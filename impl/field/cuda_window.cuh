@@ -64,42 +64,36 @@ static __device__ __forceinline__ void record_pivot(window<BITS> &w, int word, i
     w.columns[row.number] = word * window<BITS>::WORD_COLUMNS + column;
 }
 
-/* Over GF(2) a lane holds a column of 64 rows. Every lane also follows the column that comes next,
- * which takes the shuffle out of the chain from one pivot to the next. */
+/* Over GF(2) a lane holds two rows, and lane j also the pivot row of column j once there is one.
+ * The pivot is the greatest word with a one in the column, so that one reduction both finds it and
+ * hands it round. Its old place is cleared like any other row, and so never applies again. */
 static __device__ __forceinline__ void eliminate_word(window<1> &w, int word,
                                                       const multiplier_table &)
 {
     const int lane = threadIdx.x;
     const uint32_t open = w.open[word];
-    const chosen_row low = take_chosen(w, lane, word);
-    const chosen_row high = take_chosen(w, WARP + lane, word);
-    uint64_t own = transpose_in_warp(low.word) | uint64_t(transpose_in_warp(high.word)) << 32;
-    uint64_t current = __shfl_sync(ALL_LANES, own, 0);
-    uint64_t taken = 0;
-    uint64_t own_pivot = 0;
-#pragma unroll 8
+    chosen_row low = take_chosen(w, lane, word);
+    chosen_row high = take_chosen(w, WARP + lane, word);
+    chosen_row own = {NO_APPLICANT, 0};
+#pragma unroll
     for (int column = 0; column < WARP; column++) {
-        const uint64_t next = __shfl_sync(ALL_LANES, own, column + 1);
-        const uint64_t candidates = current & (open >> column & 1 ? ~taken : 0);
-        const uint64_t pivot = candidates & -candidates;
-        const uint64_t others = current ^ pivot;
-        taken |= pivot;
-        current = next & pivot ? next ^ others : next;
-        own = lane == column ? others : own & pivot ? own ^ others : own;
-        own_pivot = lane == column ? pivot : own_pivot;
+        const uint32_t bit = open & 1U << column;
+        const chosen_row offer = low.word & bit    ? low
+                                 : high.word & bit ? high
+                                                   : chosen_row{NO_APPLICANT, 0};
+        const uint32_t pivot = __reduce_max_sync(ALL_LANES, offer.word);
+        const uint32_t number =
+            __reduce_min_sync(ALL_LANES, offer.word == pivot ? offer.number : NO_APPLICANT);
+        const uint32_t term = pivot & ~bit;
+        low.word ^= low.word & bit ? term : 0;
+        high.word ^= high.word & bit ? term : 0;
+        own.word ^= own.word & bit ? term : 0;
+        own = lane == column ? chosen_row{number, term} : own;
     }
-    const auto from_pivot_row = [&](uint32_t if_low, uint32_t if_high) {
-        const int slot = __ffsll(own_pivot) - 1;
-        const uint64_t both = __shfl_sync(ALL_LANES, if_low | uint64_t(if_high) << 32, slot % WARP);
-        return uint32_t(both >> (slot & WARP));
-    };
-    const chosen_row row = {
-        from_pivot_row(low.number, high.number),
-        from_pivot_row(transpose_in_warp(uint32_t(own)), transpose_in_warp(own >> 32))};
-    const uint32_t closed = __ballot_sync(ALL_LANES, own_pivot != 0);
+    const uint32_t closed = __ballot_sync(ALL_LANES, own.number != NO_APPLICANT);
     w.transform[lane] = 0;
-    if (own_pivot) {
-        record_pivot(w, word, lane, row);
+    if (own.number != NO_APPLICANT) {
+        record_pivot(w, word, lane, own);
     }
     __syncwarp();
     if (lane == 0) {

@@ -5,7 +5,8 @@
 
 /* `work` holds A, padded with zeros to whole strips, and to the right of it any other columns that
  * are to undergo the same row operations. Pivot rows come first, panel by panel. Within its own
- * panel a pivot row is fully reduced, except that pivot columns hold no part of the answer. */
+ * panel a pivot row is fully reduced, except that pivot columns hold no part of the answer. Nor
+ * does what a row holds to the left of its panel. */
 typedef struct {
     matrix work;
     int64_t columns; /* of A, padded */
@@ -30,10 +31,3 @@ bool echelon_reduce(echelon *form, const algebra *with);
  * `work` each word of `x` is. `pivot_rows` is the form's, copied to where the method runs. */
 void echelon_back_substitute(const echelon *form, const algebra *with, matrix x,
                              const int32_t *words, const int32_t *pivot_rows);
-
-/* Indices in the workspace, on the host. NULL once the context has failed. */
-int32_t *new_indices(const algebra *with, int64_t count);
-
-/* The same bytes where the method runs: a copy in the workspace, unless that is the host. */
-const void *share(const algebra *with, const void *data, int64_t bytes);
-const int32_t *share_indices(const algebra *with, const int32_t *indices, int64_t count);

@@ -6,7 +6,8 @@
 /* The fewest GF(2) products known to make one over GF(256). */
 enum { PLANE_PRODUCTS = 24 };
 
-/* a·b is the sum over i of parity(a & forms[i]) · parity(b & forms[i]) · weights[i]. */
+/* a·b is the sum over i of parity(a & forms[i]) · parity(b & forms[i]) · weights[i].
+ * Every third form is the sum of the two before it. */
 typedef struct {
     uint8_t forms[PLANE_PRODUCTS];
     uint8_t weights[PLANE_PRODUCTS];
@@ -14,9 +15,9 @@ typedef struct {
 
 /* What a GPU kernel is given of GF(256). */
 typedef struct {
-    uint32_t reduction;        /* x⁸ as an element: the polynomial's low byte */
-    uint32_t inverses[64];     /* a byte each */
-    uint32_t expansions[8][8]; /* row j of the matrix of multiplication by x^i, in every byte */
+    uint32_t reduction;    /* x⁸ as an element: the polynomial's low byte */
+    uint32_t inverses[64]; /* a byte each */
+    uint32_t top_bits[8];  /* bit j of the i-th is the top bit of x^(i + j) */
 } field_summary;
 
 typedef struct field {

@@ -38,7 +38,13 @@ CONSTANT_INLINE int strip_width(int entry_bits)
     return entry_bits == 1 ? 256 : 512;
 }
 
-/* Gauss-Jordan elimination of one strip, without moving a row.
+/* Zero before a panel's first strip. */
+typedef struct {
+    int32_t taken;    /* rows */
+    uint32_t barrier; /* for the GPU's blocks */
+} strip_counters;
+
+/* Gauss-Jordan elimination of a strip, or of a device's leaf of several, without moving a row.
  *
  * Pivots come from rows that are not yet taken. A column that gets none is left as elimination
  * leaves it. A pivot column would become a unit vector, so it keeps the transform instead: the same
@@ -47,7 +53,7 @@ typedef struct {
     matrix strip;
     int32_t *pivot_rows; /* for each column; -1 on entry */
     uint8_t *taken;      /* for each row, whether it holds a pivot */
-    int32_t *taken_count;
+    strip_counters *counters;
 } strip_job;
 
 typedef enum { WANT_RANK, WANT_RREF, WANT_SOLUTION, WANT_INVERSE, WANT_NULLSPACE } goal;
@@ -70,6 +76,8 @@ typedef struct {
     /* Bounds on what is eliminated between two updates of the rest of the matrix. */
     int64_t min_panel_strips;
     int64_t max_panel;
+    /* Optional. How many strips of so many rows factor_strip should take at once, if not one. */
+    int (*leaf_strips)(const assay_context *context, int64_t rows);
 } device_kernels;
 
 typedef struct algebra algebra;
@@ -80,8 +88,8 @@ typedef struct {
     void (*factor_strip)(const algebra *with, const strip_job *job);
     /* Strassen's recursion runs while every dimension is at least this; 0 for never. */
     int64_t strassen_min;
-    /* Optional. Does the whole job if its matrices are small enough, and says whether it has. */
-    bool (*eliminate_small)(assay_context *context, const field *f, const elimination *job);
+    /* Optional. Does the whole job unless its matrices are too large, and says whether it has. */
+    bool (*eliminate_at_once)(assay_context *context, const field *f, const elimination *job);
     /* Optional, in place of the blocked algorithm. Reduces `work` fully, with pivots in its first
      * `columns` columns, and lists their rows in an array on the host. */
     void (*reduce)(assay_context *context, const field *f, matrix work, int64_t columns,
@@ -103,19 +111,29 @@ SHARED_INLINE int64_t gather_row_count(const gather *job)
     return job->to_rows ? job->from.rows : job->to.rows;
 }
 
-/* One word of a gather. Returns the value written. */
-SHARED_INLINE uint64_t gather_word(const gather *job, int bits, int64_t row, int64_t word)
+/* Where a word of every row of a gather comes from. */
+typedef struct {
+    int64_t word;
+    uint64_t mask;
+} word_source;
+
+SHARED_INLINE word_source gather_source(const gather *job, int64_t word)
 {
-    uint64_t value = load_word(job->from, job->rows ? job->rows[row] : row,
-                               job->words ? job->words[word] : word);
-    if (job->masks) {
-        value &= job->masks[word];
+    const word_source source = {job->words ? job->words[word] : word,
+                                job->masks ? job->masks[word] : UINT64_MAX};
+    return source;
+}
+
+/* One word of a gather. Returns the value written. */
+SHARED_INLINE uint64_t gather_word(const gather *job, int bits, int64_t row, int64_t word,
+                                   word_source source)
+{
+    const int64_t one = job->ones ? (int64_t)job->ones[row] * bits : -1;
+    uint64_t value = load_word(job->plus, row, word);
+    if (source.word >= 0) {
+        value ^= load_word(job->from, job->rows ? job->rows[row] : row, source.word) & source.mask;
     }
-    value ^= load_word(job->plus, row, word);
-    if (job->ones && job->ones[row] >= 0) {
-        const int64_t bit = (int64_t)job->ones[row] * bits;
-        value ^= bit / 64 == word ? UINT64_C(1) << bit % 64 : 0;
-    }
+    value ^= one >= 0 && one >> 6 == word ? UINT64_C(1) << (one & 63) : 0;
     put_word(job->to, job->to_rows ? job->to_rows[row] : row, word, value, false);
     return value;
 }

@@ -18,14 +18,16 @@
                                     .multiply = (product),                                         \
                                     .factor_strip = cuda_factor_strip,                             \
                                     .strassen_min = (threshold),                                   \
-                                    .eliminate_small = cuda_eliminate_on_chip}))
+                                    .eliminate_at_once = cuda_eliminate_in_one_launch}))
 
 static const device_kernels cpu_device = {ON_HOST, cpu_gather, cpu_transpose, .min_panel_strips = 2,
                                           .max_panel = 2048};
 #ifdef ASSAY_CUDA
-/* The host waits for the GPU after each panel, so there a panel is never small. */
-static const device_kernels cuda_device = {ON_DEVICE, cuda_gather, cuda_transpose,
-                                           .min_panel_strips = 8, .max_panel = 4096};
+/* The host waits for the GPU after each panel, so there a panel is never small. A wider one would
+ * leave look-ahead too much to do on few multiprocessors. */
+static const device_kernels cuda_device = {ON_DEVICE,         cuda_gather,
+                                           cuda_transpose,    .min_panel_strips = 8,
+                                           .max_panel = 2048, .leaf_strips = cuda_leaf_strips};
 static const field_kernels gf2_baseline = {&cuda_device, .multiply = cuda_multiply_baseline};
 static const field_kernels gf256_baseline = {&cuda_device, .reduce = gf256_reduce_baseline};
 #endif

@@ -4,31 +4,20 @@
  * temporaries and twelve additions a level.
  */
 #include "field/algebra.h"
+#include "field/product.h"
 
 /* Halves are a multiple of this share of the threshold, so that they fill the kernels' tiles. What
  * is left over at the edges is multiplied directly. */
 enum { GRANULES_IN_THRESHOLD = 16 };
-
-typedef struct {
-    int64_t m, k, n;
-} shape;
 
 static void add(const algebra *with, matrix sum, matrix x, matrix y)
 {
     algebra_gather(with, (gather){.to = sum, .from = x, .plus = y});
 }
 
-/* The part of a product that has this size and begins at that origin. */
 static product part_of(const algebra *with, product whole, shape origin, shape size)
 {
-    const int bits = with->field->bits;
-    product part = whole;
-    part.c = matrix_block(whole.c, origin.m, origin.n * bits, size.m, size.n * bits);
-    part.a = matrix_block(whole.a, origin.m, origin.k * bits, size.m, size.k * bits);
-    part.b = whole.b_transposed
-                 ? matrix_block(whole.b, origin.n, origin.k * bits, size.n, size.k * bits)
-                 : matrix_block(whole.b, origin.k, origin.n * bits, size.k, size.n * bits);
-    return part;
+    return product_part(whole, with->field->bits, origin, size);
 }
 
 static void multiply_like(const algebra *with, product whole, matrix c, matrix a, matrix b)
@@ -99,17 +88,27 @@ static void split(const algebra *with, product job, shape size)
     algebra_multiply(with, part_of(with, job, (shape){0, even.k, 0}, even));
 }
 
+static bool suits_strassen(const algebra *with, const product *job, shape size)
+{
+    const int64_t threshold = with->kernels->strassen_min;
+    if (!threshold || job->b_rows || smaller(size.m, smaller(size.k, size.n)) < threshold) {
+        return false;
+    }
+    /* Under a limit on memory, the temporaries must leave as much again to the kernels. */
+    const int64_t temporaries = (size.m + size.n) * job->a.width / 8 / 4;
+    return algebra_place(with) == ON_HOST || 2 * temporaries <= workspace_available(with->context);
+}
+
 void algebra_multiply(const algebra *with, product job)
 {
     const int bits = with->field->bits;
-    const shape size = {job.c.rows, job.a.width / bits, job.c.width / bits};
-    const int64_t threshold = with->kernels->strassen_min;
+    const shape size = product_shape(&job, bits);
     if (failed(with->context) || matrix_is_empty(job.c) || (size.k == 0 && job.add)) {
         return;
     }
     if (size.k == 0) {
         algebra_gather(with, (gather){.to = job.c});
-    } else if (threshold && !job.b_rows && smaller(size.m, smaller(size.k, size.n)) >= threshold) {
+    } else if (suits_strassen(with, &job, size)) {
         split(with, job, size);
     } else {
         const workspace_mark mark = workspace_top(with->context);

@@ -1,4 +1,4 @@
-/* How a strip is reduced, on either device.
+/* How a strip is reduced on the GPU.
  *
  * A round reduces a window of a few more rows than the strip has columns. A step with pivot p in
  * row r and column j adds 1 to p, and then adds row r, times a[i][j] / p, to every row i, r

@@ -5,6 +5,7 @@
  */
 #pragma once
 
+#include "field/cuda_bits.cuh"
 #include "field/field.h"
 
 struct multiplier {
@@ -23,14 +24,6 @@ struct multiplier_table {
 struct selectors {
     uint32_t low, middle, high;
 };
-
-static __device__ __forceinline__ uint32_t permute_bytes(uint32_t low, uint32_t high,
-                                                         uint32_t order)
-{
-    uint32_t bytes;
-    asm("prmt.b32 %0, %1, %2, %3;" : "=r"(bytes) : "r"(low), "r"(high), "r"(order));
-    return bytes;
-}
 
 static __device__ __forceinline__ selectors selectors_of(uint32_t entries)
 {
@@ -54,21 +47,28 @@ static __device__ __forceinline__ uint32_t times(multiplier m, selectors s)
            permute_bytes(m.high, 0, s.high);
 }
 
+static __device__ __forceinline__ multiplier make_multiplier(unsigned factor, uint32_t reduction)
+{
+    uint32_t powers[8] = {factor};
+#pragma unroll
+    for (int i = 1; i < 8; i++) {
+        powers[i] = (powers[i - 1] << 1 & 0xFF) ^ (powers[i - 1] >> 7) * reduction;
+    }
+    const auto first_four = [&](int i) {
+        return powers[i] * 0x01000100 ^ powers[i + 1] * 0x01010000;
+    };
+    return {{first_four(0), first_four(0) ^ powers[2] * 0x01010101, first_four(3),
+             first_four(3) ^ powers[5] * 0x01010101},
+            first_four(6)};
+}
+
 /* All threads of a block take part, and must synchronise before they use the table. */
 static __device__ __forceinline__ void fill_table(multiplier_table &table, const field_summary &f)
 {
     for (unsigned factor = threadIdx.x; factor < 256; factor += blockDim.x) {
-        uint32_t powers[8] = {factor};
-#pragma unroll
-        for (int i = 1; i < 8; i++) {
-            powers[i] = (powers[i - 1] << 1 & 0xFF) ^ (powers[i - 1] >> 7) * f.reduction;
-        }
-        const auto first_four = [&](int i) {
-            return powers[i] * 0x01000100 ^ powers[i + 1] * 0x01010000;
-        };
-        table.low_and_middle[factor] = {first_four(0), first_four(0) ^ powers[2] * 0x01010101,
-                                        first_four(3), first_four(3) ^ powers[5] * 0x01010101};
-        table.high[factor] = first_four(6);
+        const multiplier m = make_multiplier(factor, f.reduction);
+        table.low_and_middle[factor] = m.low_and_middle;
+        table.high[factor] = m.high;
         table.inverses[factor] = field_inverse(&f, factor);
     }
 }

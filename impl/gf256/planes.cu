@@ -14,31 +14,66 @@ struct split_target {
     matrix to;
     int segment_bytes;
     int runs; /* in a segment */
-    plane_recipe recipe;
+    /* For two forms of every three, whose sum is the third: all ones for each plane in it. */
+    uint32_t forms[PLANE_PRODUCTS / 3][2][8];
 };
 
-/* Within a run, a column goes to the bit that swap_planes will move back to its place in C. */
+/* A column goes to the thread that column_of_run gives it to, and there to the bit that swap_planes
+ * will move back to its place in C. */
 static __device__ int64_t row_for_column(int64_t column)
 {
     const int in_tile = column % TILE_COLUMNS;
-    const int in_run = in_tile % RUN;
-    return column - in_tile + packed_row(in_tile - in_run + in_run % 4 * 8 + in_run / 4);
+    const int run = in_tile / 8 % 4 * 2 + in_tile / (TILE_COLUMNS / 2);
+    const int in_run = in_tile / 32 % 4 * 8 + in_tile % 8;
+    return column - in_tile + packed_row(run * RUN + in_run % 4 * 8 + in_run / 4);
 }
 
 static __device__ __forceinline__ void write_forms(const split_target &target, int64_t row,
                                                    int64_t run, uint32_t (&entries)[8])
 {
     swap_planes(entries);
-    uint8_t *segment = matrix_row(target.to, row);
+    uint8_t *segment = matrix_row(target.to, row) + 4 * run;
 #pragma unroll
-    for (int i = 0; i < PLANE_PRODUCTS; i++) {
-        uint32_t sum = 0;
+    for (int i = 0; i < PLANE_PRODUCTS / 3; i++) {
+        uint32_t sums[2] = {};
 #pragma unroll
         for (int plane = 0; plane < 8; plane++) {
-            sum ^= entries[plane] & -(target.recipe.forms[i] >> plane & 1);
+            sums[0] ^= entries[plane] & target.forms[i][0][plane];
+            sums[1] ^= entries[plane] & target.forms[i][1][plane];
         }
-        reinterpret_cast<uint32_t *>(segment)[run] = sum;
-        segment += target.segment_bytes;
+#pragma unroll
+        for (int j = 0; j < 3; j++) {
+            *reinterpret_cast<uint32_t *>(segment) = j < 2 ? sums[j] : sums[0] ^ sums[1];
+            segment += target.segment_bytes;
+        }
+    }
+}
+
+/* Reads the aligned words that hold a run, except at the end of a row. */
+static __device__ __forceinline__ void load_run(uint32_t (&entries)[8], matrix from, int64_t row,
+                                                int64_t first_word)
+{
+    const uint8_t *bytes = matrix_row(from, row) + 8 * first_word;
+    const unsigned skew = uintptr_t(bytes) % 8;
+    if (row < from.rows && 64 * (first_word + 4 + (skew != 0)) <= from.width) {
+        uint2 pairs[5];
+#pragma unroll
+        for (int i = 0; i < 5; i++) {
+            pairs[i] = i < 4 || skew ? reinterpret_cast<const uint2 *>(bytes - skew)[i] : uint2{};
+        }
+        const auto word = [&](int i) { return i % 2 ? pairs[i / 2].y : pairs[i / 2].x; };
+#pragma unroll
+        for (int i = 0; i < 8; i++) {
+            entries[i] = __funnelshift_r(skew < 4 ? word(i) : word(i + 1),
+                                         skew < 4 ? word(i + 1) : word(i + 2), 8 * skew);
+        }
+        return;
+    }
+#pragma unroll
+    for (int i = 0; i < 4; i++) {
+        const uint64_t word = load_word(from, row, first_word + i);
+        entries[2 * i] = uint32_t(word);
+        entries[2 * i + 1] = uint32_t(word >> 32);
     }
 }
 
@@ -49,12 +84,7 @@ static __global__ void split_rows(const __grid_constant__ split_target target, m
     await_previous_kernel();
     for_each_item(target.to.rows, target.runs, [&](int64_t row, int64_t run) {
         uint32_t entries[8];
-#pragma unroll
-        for (int i = 0; i < 4; i++) {
-            const uint64_t word = load_word(from, row, 4 * run + i);
-            entries[2 * i] = uint32_t(word);
-            entries[2 * i + 1] = uint32_t(word >> 32);
-        }
+        load_run(entries, from, row, 4 * run);
         write_forms(target, is_b ? row_for_column(row) : row, run, entries);
     });
 }
@@ -97,20 +127,22 @@ static __global__ void split_columns(const __grid_constant__ split_target target
 
 void planes_prepare(tensor_job *packed, assay_context *context, const field *f, const product *job)
 {
-    constexpr int CACHE_LINE_BITS = 1024;
     const int64_t k = job->a.width / 8;
-    const int64_t segment_bits = round_up(k, k < CACHE_LINE_BITS ? STEP_BITS : CACHE_LINE_BITS);
-    const int64_t width = PLANE_PRODUCTS * segment_bits;
+    const int64_t width = planes_row_bits(k);
     packed->a = workspace_matrix(context, ON_DEVICE, job->c.rows, width);
     packed->b =
         workspace_matrix(context, ON_DEVICE, round_up(job->c.width / 8, TILE_COLUMNS), width);
     packed->steps = int(divide_up(k, STEP_BITS));
-    packed->segment_bytes = int(segment_bits / 8);
+    packed->segment_bytes = int(width / PLANE_PRODUCTS / 8);
     packed->entry_bits = 8;
     packed->recipe = f->recipe;
 
-    split_target target = {packed->a, packed->segment_bytes, packed->steps * RUNS_A_STEP,
-                           f->recipe};
+    split_target target = {packed->a, packed->segment_bytes, packed->steps * RUNS_A_STEP};
+    for (int i = 0; i < PLANE_PRODUCTS; i++) {
+        for (int plane = 0; plane < 8 && i % 3 < 2; plane++) {
+            target.forms[i / 3][i % 3][plane] = -(f->recipe.forms[i] >> plane & 1U);
+        }
+    }
     launch(context, split_rows, shape_for_rows(target.to.rows, target.runs), target, job->a, false);
     target.to = packed->b;
     if (job->b_transposed) {

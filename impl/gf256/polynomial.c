@@ -127,10 +127,7 @@ void polynomial_make_field(field *f, unsigned polynomial)
         f->summary.inverses[a / 4] |= inverse << 8 * (a % 4);
     }
     for (int power = 0; power < 8; power++) {
-        for (int bit = 0; bit < 8; bit++) {
-            const uint32_t row = f->affine[1 << power] >> 8 * (7 - bit) & 0xFF;
-            f->summary.expansions[power][bit] = row * 0x01010101;
-        }
+        f->summary.top_bits[power] = f->affine[1 << power] & 0xFF;
     }
     make_recipe(f);
 }

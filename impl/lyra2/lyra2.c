@@ -101,7 +101,8 @@ static assay_strings without_idle_address(assay_strings strings)
 
 static bool needs_copy(const call *frame, const void *array)
 {
-    return array && (device_holding(array) < 0 ? ON_HOST : ON_DEVICE) != frame->where;
+    const bool on_device = array && frame->has_driver && device_holding(array) >= 0;
+    return array && (on_device ? ON_DEVICE : ON_HOST) != frame->where;
 }
 
 static int64_t part_size(const call *frame, const lyra2_job *job)

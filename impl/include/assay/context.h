@@ -65,12 +65,21 @@ ASSAY_API assay_status assay_context_set_device(assay_context *context, int devi
  * stream must finish before work on the new one starts. */
 ASSAY_API assay_status assay_context_set_stream(assay_context *context, void *stream);
 
-/* The most CPU threads that a call may use; 0, the default, leaves that to OpenMP. */
+/* The most CPU threads that a call may use; 0, the default, leaves that to OpenMP. Any count is
+ * safe: a call starts at most 64 threads, or one for each processor if that is more. Calls on the
+ * CPU also work in a child after fork. */
 ASSAY_API assay_status assay_context_set_threads(assay_context *context, int threads);
 
 /* Chooses the method of later calls. "cuda" and "cpu" stand for the fastest one on that device.
  * NULL, the default, means "cuda" if the call's first input is on the GPU and "cpu" if not. */
 ASSAY_API assay_status assay_context_set_method(assay_context *context, const char *method);
+
+/* The most GPU memory that the context may hold; 0, the default, is no limit. A product keeps
+ * within it by any method but the baseline, and a megabyte is enough for any size. Other calls fail
+ * with ASSAY_OUT_OF_MEMORY if they need more. A product's operands in host memory go in tiles, so
+ * they may be larger than the limit, or than the GPU. Under a limit, a repeated call may allocate
+ * again. Waits for the device if the context holds more already. */
+ASSAY_API assay_status assay_context_set_memory_limit(assay_context *context, size_t bytes);
 
 /* The memory that the context holds, host and device together. It grows to what calls need and is
  * kept, so that repeating a call allocates nothing. */

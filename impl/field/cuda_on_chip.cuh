@@ -1,0 +1,7 @@
+#pragma once
+
+#include "field/kernels.h"
+
+/* Does the whole job if its matrices are small enough for shared memory, and says whether it has.
+ */
+bool eliminate_on_chip(assay_context *context, const field *f, const elimination *job);
