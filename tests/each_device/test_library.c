@@ -116,11 +116,8 @@ static void for_each_method(const char *const problems[2],
 static const char *const PRODUCTS[] = {"gf2-mul", "gf256-mul"};
 static const char *const ELIMINATIONS[] = {"gf2-rref", "gf256-rref"};
 
-static void multiplies(assay_context *context, ref_field field)
+static void check_product(assay_context *context, ref_field field, int64_t m, int64_t k, int64_t n)
 {
-    const int64_t m = random_size(field);
-    const int64_t k = random_size(field);
-    const int64_t n = random_size(field);
     const unsigned options = (unsigned)below(4);
     const bool transposed = options & ASSAY_MUL_TRANSPOSE_B;
     const operand a = make_operand(field, m, k);
@@ -141,6 +138,24 @@ static void multiplies(assay_context *context, ref_field field)
     ref_free(plain_b);
     release(a);
     release(b);
+}
+
+static void multiplies(assay_context *context, ref_field field)
+{
+    const int64_t m = random_size(field);
+    const int64_t k = random_size(field);
+    check_product(context, field, m, k, random_size(field));
+}
+
+static void multiplies_thin(assay_context *context, ref_field field)
+{
+    int64_t sides[3];
+    for (int i = 0; i < 3; i++) {
+        sides[i] = 1 + below(field.bits == 1 ? 12 : 6);
+    }
+    const int64_t longest = below(3);
+    sides[longest] = below(field.bits == 1 ? 50000 : 7000);
+    check_product(context, field, sides[0], sides[1], sides[2]);
 }
 
 static void transposes(assay_context *context, ref_field field)
@@ -202,6 +217,12 @@ static void test_products(void **state)
 {
     (void)state;
     for_each_method(PRODUCTS, multiplies);
+}
+
+static void test_thin_products(void **state)
+{
+    (void)state;
+    for_each_method(PRODUCTS, multiplies_thin);
 }
 
 static void test_transposes(void **state)
@@ -339,6 +360,7 @@ int main(int argc, char **argv)
     device = device_under_test(argc, argv);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_products),
+        cmocka_unit_test(test_thin_products),
         cmocka_unit_test(test_transposes),
         cmocka_unit_test(test_reduction_in_place),
         cmocka_unit_test(test_null_space_capacity),

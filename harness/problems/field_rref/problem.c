@@ -77,7 +77,9 @@ static const char *describe(const assay_case *of, assay_layout *layout)
 #define CLOSED_FORMS "reed-muller,lights-out,bicycle,projective-plane"
 
 /* The edges are those of words, strips (256 columns over GF(2), 64 over GF(256)), windows (320 and
- * 80 rows), panels (from 8 strips), and what fits on chip. */
+ * 80 rows), panels (from 8 strips), and what fits on chip. Then come the boundaries of the CPU's
+ * direct elimination, and on the GPU those between a block, teams of each size and the blocked
+ * algorithm. Look-ahead needs the sizes of the full level. */
 const assay_problem gf2_rref_problem = {
     .size = sizeof(assay_problem),
     .name = "gf2-rref",
@@ -93,13 +95,23 @@ const assay_problem gf2_rref_problem = {
              "n=255,256,257 m=1025 op=rows\n"
              "n=100,700 family=" AWKWARD "," CLOSED_FORMS " op=rows\n"
              "n=2049,4200 family=random,half-rank,sparse op=rref,solve,nullspace\n"
-             "n=2300 op=inverse\n",
+             "n=2300 op=inverse\n"
+             "n=1024,1025 m=1024,1025 family=random,sparse op=rref,solve\n"
+             "n=287,288,40000 m=40 family=random,sparse,zero-columns op=rref,rank,solve,rows\n"
+             "n=40 m=287,288,5000 family=random,half-rank,last-rows,no-solution" ANY_SHAPE "\n"
+             "n=160,161 batch=264,265\n"
+             "n=600 m=300 batch=3,70 family=random,sparse" ANY_SHAPE "\n"
+             "n=7168,7169\n",
     .full = "n=256,511,512,513,1024,1025 m=255,319,320,321,1024,1025 family=random," DENSE "\n"
             "n=2047,2048,5000 family=random," DENSE ",no-solution rhs=300 pad=1" EVERY_OP "\n"
             "n=5000 family=" AWKWARD "," CLOSED_FORMS ANY_SHAPE "\n"
             "n=70000 m=3,300 family=random,sparse\nn=3,300 m=70000 family=random,last-rows\n"
             "n=128 batch=5000 family=random,full-rank" EVERY_OP "\n"
             "n=700 batch=20" EVERY_OP "\n"
+            "n=4096,4097 m=16600 family=full-rank op=rank,solve\n"
+            "n=2232 m=252 batch=600 family=random,sparse" ANY_SHAPE "\n"
+            "n=7500 family=random,sparse,no-solution rhs=70" EVERY_OP "\n"
+            "n=14080,14337 batch=2\n"
             "n=15129 family=lights-out op=nullspace\n"
             "n=16384 family=random," DENSE "," AWKWARD "\n"
             "n=20000 rhs=100 op=solve,inverse,nullspace\n"
@@ -126,13 +138,23 @@ const assay_problem gf256_rref_problem = {
              "n=63,64,65 m=1025 op=rows poly=0x11B\n"
              "n=40,340 family=" AWKWARD "," CLOSED_FORMS ",cauchy op=rows\n"
              "n=513,1100 family=random,half-rank,sparse op=rref,solve,nullspace pad=3\n"
-             "n=600 op=inverse\n",
+             "n=600 op=inverse\n"
+             "n=256,257 m=256,257 family=random,sparse op=rref,solve\n"
+             "n=287,288,5000 m=40 family=random,sparse,zero-columns op=rref,rank,solve,rows\n"
+             "n=40 m=287,288,5000 family=random,half-rank,last-rows,no-solution" ANY_SHAPE "\n"
+             "n=32,33 batch=264,265\n"
+             "n=200 m=100 batch=3,70 family=random,sparse" ANY_SHAPE "\n"
+             "n=1984,2049\n",
     .full = "n=64,128,129,700 m=79,80,81,128,600 family=random," DENSE " poly=0x1F9\n"
             "n=511,512,1500 family=random," DENSE ",no-solution rhs=70 pad=1" EVERY_OP "\n"
             "n=1300 family=" AWKWARD "," CLOSED_FORMS ",cauchy" ANY_SHAPE "\n"
             "n=20000 m=3,100 family=random,sparse\nn=3,100 m=70000 family=random,last-rows\n"
             "n=64,128 batch=600 family=random,full-rank" EVERY_OP "\n"
             "n=230 batch=20" EVERY_OP "\n"
+            "n=1024,1025 m=4300 family=full-rank op=rank,solve\n"
+            "n=250 batch=300 family=random,sparse" EVERY_OP "\n"
+            "n=2200 family=random,sparse,no-solution rhs=70" EVERY_OP "\n"
+            "n=3968,4096 batch=2\n"
             "n=8200 family=random,half-rank,sparse,last-rows poly=0x11B\n"
             "n=6000 rhs=100 op=solve,inverse,nullspace\n"
             "n=16385\n",
