@@ -7,7 +7,7 @@ find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
 
 # Everything but the commands, so that tests can link it.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS
-    engine/*.c formats/*.c machine/*.c problems/*.c report/*.c results/*.c support/*.c)
+    device/*.c engine/*.c formats/*.c plan/*.c problems/*.c report/*.c results/*.c support/*.c)
 if(ASSAY_HAS_CUDA)
     list(FILTER sources EXCLUDE REGEX gpu_none.c)
 endif()
@@ -19,7 +19,7 @@ target_link_libraries(harness PUBLIC
     ${CMAKE_DL_LIBS} m)
 target_link_libraries(harness PUBLIC PkgConfig::LIBZIP)
 if(ASSAY_HAS_CUDA)
-    file(GLOB kernels CONFIGURE_DEPENDS engine/*.cu machine/*.cu)
+    file(GLOB kernels CONFIGURE_DEPENDS device/*.cu)
     assay_cuda_sources(harness PORTABLE ${kernels})
 endif()
 

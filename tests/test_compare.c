@@ -1,7 +1,7 @@
 /* assay compare, on made-up samples whose truth is known. */
 #include "support/folders.h"
 
-#include "engine/ratio.h"
+#include "results/ratio.h"
 #include "support/memory.h"
 
 #include <math.h>

@@ -3,7 +3,7 @@
 #include "support/testing.h"
 
 #include "problems/common/field.h"
-#include "problems/common/random.h"
+#include "support/random.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,11 +1,12 @@
 /* Statistics, ranges, lists of edge cases and guard zones. */
+#include "problems/problems.h"
 #include "support/testing.h"
 
-#include "engine/image.h"
-#include "engine/plan.h"
-#include "engine/statistics.h"
-#include "engine/words.h"
+#include "engine/arena.h"
+#include "plan/plan.h"
+#include "plan/settings.h"
 #include "support/memory.h"
+#include "support/statistics.h"
 
 #include <stdlib.h>
 
@@ -78,7 +79,7 @@ static void test_full_lists_expand(void **state)
     (void)state;
     catalog known;
     failure why;
-    assert_true(catalog_open(&known, NULL, 0, &why));
+    assert_true(catalog_open(&known, builtin_problems, NULL, 0, &why));
     for (size_t i = 0; i < known.count; i++) {
         const char *name = known.entries[i].problem->name;
         assert_true(edge_count(&known, name, "full") > edge_count(&known, name, "quick"));
@@ -92,9 +93,9 @@ static void test_every_bit_is_guarded(void **state)
     (void)state;
     const assay_layout layout = {.arrays = {{"out", ASSAY_OUTPUT, 1, 3, 13, .stride = 8},
                                             {"in", ASSAY_INPUT, 8, 2, 5, .stride = 6}}};
-    const image_map map = image_map_of(&layout);
+    const arena_map map = arena_map_of(&layout);
     uint8_t *before = allocate(map.bytes, 1);
-    image_seal(&map, before, 0);
+    arena_poison(&map, before, 0);
     uint8_t *after = memcpy(allocate(map.bytes, 1), before, map.bytes);
     char note[ASSAY_NOTE_SIZE];
     int unnoticed = 0;
@@ -102,7 +103,7 @@ static void test_every_bit_is_guarded(void **state)
         const size_t offset = byte - map.offsets[0];
         for (size_t bit = offset < 32 ? 0 : byte % 8; bit < 8; bit += offset < 32 ? 1 : 8) {
             after[byte] ^= (uint8_t)(1 << bit);
-            const bool intact = image_is_intact(&map, before, after, false, note);
+            const bool intact = arena_is_intact(&map, before, after, false, note);
             assert_int_equal(intact, offset < 24 && offset % 8 * 8 + bit < 13);
             unnoticed += intact;
             after[byte] = before[byte];
@@ -119,11 +120,11 @@ static void test_long_zones_are_guarded(void **state)
     (void)state;
     enum { ROW = 1500001, STEP = 1 << 18 };
     const assay_layout layout = {.arrays = {{"out", ASSAY_OUTPUT, 8, 1, ROW, .stride = ROW}}};
-    const image_map map = image_map_of(&layout);
+    const arena_map map = arena_map_of(&layout);
     uint8_t *before = allocate(map.bytes, 1);
     uint8_t *after = allocate(map.bytes, 1);
-    image_seal(&map, before, 0);
-    image_seal(&map, after, 1);
+    arena_poison(&map, before, 0);
+    arena_poison(&map, after, 1);
     size_t alike = 0;
     for (size_t byte = 0; byte < map.bytes; byte++) {
         alike += before[byte] == after[byte];
@@ -133,7 +134,7 @@ static void test_long_zones_are_guarded(void **state)
     char note[ASSAY_NOTE_SIZE];
     for (size_t byte = 0; byte < map.bytes; byte += byte % STEP ? 1 : STEP - 1) {
         after[byte] ^= 1;
-        assert_int_equal(image_is_intact(&map, before, after, false, note),
+        assert_int_equal(arena_is_intact(&map, before, after, false, note),
                          byte - map.offsets[0] < ROW);
         after[byte] ^= 1;
     }

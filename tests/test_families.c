@@ -1,7 +1,7 @@
 /* Stored rows name their inputs by case alone, so no family may ever change what it generates. */
 #include "support/testing.h"
 
-#include "engine/bench.h"
+#include "engine/fixture.h"
 #include "problems/problems.h"
 
 #include <omp.h>
@@ -121,20 +121,20 @@ static void test_inputs_are_as_released(void **state)
     for (size_t i = 0; i < 2 * sizeof RELEASED / sizeof *RELEASED; i++) {
         omp_set_num_threads(i % 2 ? 3 : 1);
         problem_case test_case;
-        bench inputs;
+        fixture inputs;
         failure why;
         assert_true(case_parse(&test_case, builtin_problem(RELEASED[i / 2].problem), NULL,
                                RELEASED[i / 2].words, &why));
-        assert_true(bench_open(&inputs, &test_case, &why));
+        assert_true(fixture_open(&inputs, &test_case, &why));
         unsigned long checksum = 0;
-        for (const bench_input *input = inputs.inputs; input < inputs.inputs + INPUTS; input++) {
+        for (const fixture_input *input = inputs.inputs; input < inputs.inputs + INPUTS; input++) {
             checksum = crc32_z(checksum, input->pristine[ASSAY_MEMORY_HOST], inputs.map.bytes);
         }
         if (checksum != RELEASED[i / 2].checksum) {
             fail_msg("%s %s now gives 0x%08lx", RELEASED[i / 2].problem, RELEASED[i / 2].words,
                      checksum);
         }
-        bench_close(&inputs);
+        fixture_close(&inputs);
     }
 }
 

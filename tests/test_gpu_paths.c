@@ -1,14 +1,14 @@
 /* The engine's paths for the GPU, against a stand-in that makes each copy as late as it may. */
 #include "support/testing.h"
 
-#include "engine/gpu.h"
-#include "engine/staged.h"
-#include "engine/trial.h"
+#include "device/gpu.h"
+#include "device/gpu_transfer.h"
+#include "engine/runner.h"
 #include "problems/common/library.h"
-#include "problems/common/random.h"
 #include "problems/field_mul/mul.h"
 #include "problems/problems.h"
 #include "support/memory.h"
+#include "support/random.h"
 
 #include <stdlib.h>
 
@@ -104,10 +104,10 @@ static void test_round_trips(void **state)
         char *device = allocate(*size, 1);
         char *received = allocate(*size, 1);
         random_bytes(sent, (int64_t)*size, *size, 0);
-        staged_upload(device, sent, *size);
+        gpu_upload(device, sent, *size);
         assert_true(memcmp(device, sent, *size) == 0);
         memset(staging, 0, sizeof staging);
-        staged_download(received, device, *size);
+        gpu_download(received, device, *size);
         assert_true(memcmp(received, sent, *size) == 0);
         free(received);
         free(device);
@@ -143,13 +143,13 @@ static const outcome *run_row(assay_memory memory, int array, bool in_guard)
                             .rows = &(planned_row){&variant, .threads = 1},
                             .row_count = 1};
     failure why;
-    assert_true(
-        case_parse(&planned.of, &gf256_mul_problem, NULL, "m=3 k=5 n=70 family=random", &why));
+    assert_true(case_parse(&planned.test_case, &gf256_mul_problem, NULL,
+                           "m=3 k=5 n=70 family=random", &why));
     spoiled = array;
     spoils_guard = in_guard;
     allocations = 0;
     memset(&result, 0, sizeof result);
-    assert_true(trial_run(&planned, true, &result, &(heartbeat){0}));
+    assert_true(runner_run_case(&planned, true, &result, &(heartbeat){0}));
     return &result;
 }
 

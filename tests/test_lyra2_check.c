@@ -1,7 +1,7 @@
 /* What Lyra2's check sees of a wrong answer, when it compares every digest and when a sample. */
 #include "support/testing.h"
 
-#include "engine/case.h"
+#include "plan/case.h"
 #include "problems/lyra2/lyra2.h"
 #include "problems/problems.h"
 #include "support/memory.h"
@@ -12,7 +12,7 @@ enum { BYTES = 32 };
 
 /* A user's batch of two passwords in turn, so that the right answer is cheap at any size. */
 typedef struct {
-    problem_case of;
+    problem_case test_case;
     assay_array arrays[ASSAY_MAX_ARRAYS];
     uint8_t (*passwords)[BYTES], (*digests)[BYTES];
     void *known;
@@ -22,9 +22,9 @@ static void make_answer(answer *a, const char *words)
 {
     failure why;
     *a = (answer){0};
-    assert_true(case_parse(&a->of, &lyra2_problem, NULL, words, &why));
-    const assay_case view = case_view(&a->of);
-    memcpy(a->arrays, a->of.layout.arrays, sizeof a->arrays);
+    assert_true(case_parse(&a->test_case, &lyra2_problem, NULL, words, &why));
+    const assay_case view = case_view(&a->test_case);
+    memcpy(a->arrays, a->test_case.layout.arrays, sizeof a->arrays);
     const size_t batch = (size_t)a->arrays[LYRA2_DIGESTS].rows;
     a->arrays[LYRA2_PASSWORDS].data = a->passwords = allocate(batch, BYTES);
     a->arrays[LYRA2_DIGESTS].data = a->digests = allocate(batch, BYTES);
@@ -51,7 +51,7 @@ static assay_verdict judge_with(answer *a, int hash, int start, const void *byte
     uint8_t right[BYTES];
     memcpy(right, a->digests[hash], BYTES);
     memcpy(a->digests[hash] + start, bytes, count);
-    const assay_case view = case_view(&a->of);
+    const assay_case view = case_view(&a->test_case);
     assay_verdict verdict = {.size = sizeof verdict};
     lyra2_check(&view, a->arrays, a->arrays, &a->known, &verdict);
     memcpy(a->digests[hash], right, BYTES);

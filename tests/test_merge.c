@@ -1,7 +1,8 @@
 /* Splitting a sweep into shards, and joining folders. */
+#include "problems/problems.h"
 #include "support/folders.h"
 
-#include "engine/shard.h"
+#include "plan/shard.h"
 #include "support/memory.h"
 #include "support/paths.h"
 
@@ -25,10 +26,10 @@ static plan plan_shard(shard *part, const catalog *known, int threads)
 
 static bool has_case(const plan *work, const planned_case *wanted)
 {
-    char *words = case_words(&wanted->of);
+    char *words = case_args(&wanted->test_case);
     bool found = false;
     for (size_t i = 0; !found && i < work->count; i++) {
-        char *other = case_words(&work->cases[i].of);
+        char *other = case_args(&work->cases[i].test_case);
         found = strcmp(words, other) == 0;
         free(other);
     }
@@ -45,7 +46,7 @@ static void test_shards_agree_across_machines(void **state)
                               "gf256-rref n=64:4096:x2 variant=cpu threads=1,2\n"
                               "gf256-rref n=64:8192:x2 variant=cpu\n");
     catalog known;
-    assert_true(catalog_open(&known, NULL, 0, &(failure){0}));
+    assert_true(catalog_open(&known, builtin_problems, NULL, 0, &(failure){0}));
     plan whole = plan_shard(&(shard){.count = 1}, &known, 16);
     plan parts[SHARDS];
     shard shards[SHARDS];

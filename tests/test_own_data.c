@@ -1,8 +1,9 @@
 /* What makes a check sound on data that the harness did not plant. */
+#include "problems/problems.h"
 #include "support/testing.h"
 
-#include "engine/bench.h"
 #include "engine/direct.h"
+#include "engine/fixture.h"
 #include "engine/verdict.h"
 #include "problems/field_rref/certified.h"
 #include "support/memory.h"
@@ -20,23 +21,23 @@ static void assert_memory_fails(const catalog *known, const char *problem, const
     char *line = format_text("%s input=data variant=cpu", words);
     assert_true(settings_add_line(&list, line, &why));
     assert_true(plan_add(&work, known, problem, &list, &why));
-    const problem_case *of = &work.cases->of;
-    bench b;
-    assert_true(bench_open(&b, of, &why));
+    const problem_case *test_case = &work.cases->test_case;
+    fixture b;
+    assert_true(fixture_open(&b, test_case, &why));
     assay_array first[ASSAY_MAX_ARRAYS];
     assay_array second[ASSAY_MAX_ARRAYS];
-    bench_restore(&b, work.cases->rows->variant, 0, true, first);
-    assert_true(direct_run(of, work.cases->rows->variant, first, &why));
-    assay_verdict verdict = bench_judge(&b, work.cases->rows->variant, 0);
+    fixture_restore(&b, work.cases->rows->variant, 0, true, first);
+    assert_true(direct_run(test_case, work.cases->rows->variant, first, &why));
+    assay_verdict verdict = fixture_check(&b, work.cases->rows->variant, 0);
     assert_true(verdict_passes(&verdict));
 
-    image_arrays(second, &b.map, b.inputs[1].pristine[ASSAY_MEMORY_HOST]);
+    arena_arrays(second, &b.map, b.inputs[1].pristine[ASSAY_MEMORY_HOST]);
     for (int i = 0; i < ASSAY_MAX_ARRAYS; i++) {
         second[i].data = second[i].use == ASSAY_OUTPUT ? first[i].data : second[i].data;
     }
-    verdict = direct_check(of, work.cases->rows->variant, second);
+    verdict = direct_check(test_case, work.cases->rows->variant, second);
     assert_int_equal(verdict_status(&verdict), ROW_FAIL);
-    bench_close(&b);
+    fixture_close(&b);
     plan_free(&work);
     settings_free(&list);
     free(line);
@@ -63,7 +64,7 @@ static void the_altered_copy_has_another_answer(void **state)
         {"lyra2", "version=v1", "00\n"},
     };
     catalog known;
-    assert_true(catalog_open(&known, NULL, 0, &(failure){0}));
+    assert_true(catalog_open(&known, builtin_problems, NULL, 0, &(failure){0}));
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         assert_memory_fails(&known, cases[i][0], cases[i][1], cases[i][2]);
     }

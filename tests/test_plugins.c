@@ -1,7 +1,7 @@
 /* The example plug-ins, and each way for a plug-in to be wrong. */
 #include "support/testing.h"
 
-#include "engine/catalog.h"
+#include "plan/catalog.h"
 #include "problems/problems.h"
 #include "support/memory.h"
 
@@ -17,9 +17,9 @@ static struct {
     assay_array output;
 } made;
 
-static const char *describe(const assay_case *of, assay_layout *layout)
+static const char *describe(const assay_case *test_case, assay_layout *layout)
 {
-    (void)of;
+    (void)test_case;
     layout->arrays[0] = made.output;
     return NULL;
 }
@@ -49,7 +49,7 @@ static const char *verdict(void)
 {
     static failure why;
     catalog known;
-    assert_true(catalog_open(&known, NULL, 0, &why));
+    assert_true(catalog_open(&known, builtin_problems, NULL, 0, &why));
     const bool accepted = catalog_add(&known, &made.module, &why);
     catalog_close(&known);
     assert_true(accepted || why.status == EXIT_BAD_INPUT);

@@ -1,8 +1,8 @@
 /* The references agree with each other, and a planted answer is the true one. */
 #include "support/testing.h"
 
-#include "problems/common/random.h"
 #include "problems/field_rref/plant.h"
+#include "support/random.h"
 
 static const ref_field FIELDS[] = {{1, 0x3}, {8, 0x11B}, {8, 0x11D}};
 enum { FIELD_COUNT = sizeof FIELDS / sizeof *FIELDS };

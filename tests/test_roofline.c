@@ -1,7 +1,7 @@
 /* The bytes that a case moves, the limit that they set, and the estimates that follow from them. */
 #include "support/testing.h"
 
-#include "machine/roofline.h"
+#include "device/roofline.h"
 #include "problems/problems.h"
 #include "results/columns.h"
 

@@ -1,8 +1,8 @@
 /* Cases drawn at random, and the report on them. */
 #include "support/reports.h"
 
-#include "engine/plan.h"
-#include "engine/survey.h"
+#include "plan/plan.h"
+#include "plan/survey.h"
 #include "problems/problems.h"
 #include "support/memory.h"
 
@@ -56,14 +56,14 @@ static void test_the_suite_keeps_to_its_limits(void **state)
     settings words = {0};
     plan drawn = {.timed = true};
     failure why;
-    assert_true(catalog_open(&known, NULL, 0, &why) &&
+    assert_true(catalog_open(&known, builtin_problems, NULL, 0, &why) &&
                 settings_put(&words, "seed", "12345", &why) &&
                 plan_add(&drawn, &known, "shapes", &words, &why));
     assert_int_equal(drawn.count, 2 * (100 + 40));
     for (size_t i = 0; i < 200 && drawn.cases; i++) {
-        assert_ptr_equal(drawn.cases[i].of.problem,
+        assert_ptr_equal(drawn.cases[i].test_case.problem,
                          i < 100 ? &gf2_mul_problem : &gf256_mul_problem);
-        assert_within_limits(&drawn.cases[i].of);
+        assert_within_limits(&drawn.cases[i].test_case);
     }
     plan_free(&drawn);
     settings_free(&words);

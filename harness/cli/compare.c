@@ -1,6 +1,6 @@
 #include "results/compare.h"
 #include "cli/commands.h"
-#include "engine/statistics.h"
+#include "support/statistics.h"
 
 #include <math.h>
 #include <stdlib.h>

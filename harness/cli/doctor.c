@@ -1,4 +1,5 @@
 #include "cli/commands.h"
+#include "problems/problems.h"
 #include "results/manifest.h"
 
 #include <stdio.h>
@@ -31,7 +32,7 @@ bool command_doctor(int argc, char **argv, failure *why)
         return fail(why, EXIT_BAD_INPUT, "doctor takes no arguments");
     }
     catalog known;
-    const bool fine = catalog_open(&known, NULL, 0, why);
+    const bool fine = catalog_open(&known, builtin_problems, NULL, 0, why);
     if (fine) {
         machine here;
         machine_describe(&here, true);

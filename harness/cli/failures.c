@@ -1,7 +1,7 @@
 #include "cli/failures.h"
 
 #include "cli/save.h"
-#include "engine/bench.h"
+#include "engine/fixture.h"
 #include "support/memory.h"
 #include "support/shell.h"
 
@@ -18,9 +18,9 @@ char *with_plugins(char *line, const session *asked)
     return line;
 }
 
-char *repeat_command(const session *asked, failed_row failed, const char *words)
+char *repeat_command(const session *asked, failed_row failed, const char *args)
 {
-    char *line = with_row_words(format_text("assay verify %s", words), failed.row);
+    char *line = with_row_args(format_text("assay verify %s", args), failed.row);
     line = with_plugins(line, asked);
     if (failed.calls > INPUTS) {
         line = extend_text(line, " --samples %d",
@@ -30,11 +30,12 @@ char *repeat_command(const session *asked, failed_row failed, const char *words)
     return timeout > 0 ? extend_text(line, " --timeout %g", timeout) : line;
 }
 
-static double entries_of(const problem_case *of)
+static double entries_of(const problem_case *test_case)
 {
     double entries = 0;
     for (int i = 0; i < ASSAY_MAX_ARRAYS; i++) {
-        entries += (double)of->layout.arrays[i].rows * (double)of->layout.arrays[i].cols;
+        entries +=
+            (double)test_case->layout.arrays[i].rows * (double)test_case->layout.arrays[i].cols;
     }
     return entries;
 }
@@ -48,11 +49,12 @@ static bool is_smaller(const problem_case *a, const problem_case *b)
 
 static void keep_if_smallest(failure_list *list, failed_row failed)
 {
-    const problem_case *of = &failed.planned->of;
+    const problem_case *test_case = &failed.planned->test_case;
     for (size_t i = 0; i < list->count; i++) {
         failed_row *kept = &list->smallest[i];
-        if (kept->row->variant == failed.row->variant && kept->planned->of.problem == of->problem) {
-            *kept = is_smaller(of, &kept->planned->of) ? failed : *kept;
+        if (kept->row->variant == failed.row->variant &&
+            kept->planned->test_case.problem == test_case->problem) {
+            *kept = is_smaller(test_case, &kept->planned->test_case) ? failed : *kept;
             return;
         }
     }
@@ -69,11 +71,11 @@ void failures_add(failure_list *list, const session *asked, const planned_case *
     if (*verdict->check) {
         printf(" (check %s, error %g, bound %g)", verdict->check, verdict->error, verdict->bound);
     }
-    char *words = case_words(&planned->of);
-    char *line = repeat_command(asked, failed, words);
+    char *args = case_args(&planned->test_case);
+    char *line = repeat_command(asked, failed, args);
     printf("\n  %s\n", line);
     free(line);
-    free(words);
+    free(args);
     keep_if_smallest(list, failed);
 }
 
@@ -81,9 +83,9 @@ bool failures_conclude(const failure_list *list, const session *asked, failure *
 {
     for (size_t i = 0; i < list->count; i++) {
         const failed_row failed = list->smallest[i];
-        char *words = case_words(&failed.planned->of);
-        printf("smallest failure of %s in this run: %s\n", failed.row->variant->name, words);
-        free(words);
+        char *args = case_args(&failed.planned->test_case);
+        printf("smallest failure of %s in this run: %s\n", failed.row->variant->name, args);
+        free(args);
         if (asked->save && !save_failure(asked, failed, why)) {
             return false;
         }

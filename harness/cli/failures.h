@@ -26,4 +26,4 @@ bool failures_conclude(const failure_list *list, const session *asked, failure *
 char *with_plugins(char *line, const session *asked);
 
 /* `assay verify` on the case with these words, for the caller to free. */
-char *repeat_command(const session *asked, failed_row failed, const char *words);
+char *repeat_command(const session *asked, failed_row failed, const char *args);

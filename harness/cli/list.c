@@ -1,5 +1,6 @@
 #include "cli/commands.h"
 #include "engine/direct.h"
+#include "problems/problems.h"
 #include "support/memory.h"
 
 #include <stdio.h>
@@ -31,7 +32,7 @@ static void list_variants(const catalog_entry *entry)
 {
     problem_case usual;
     failure why;
-    const bool settled = case_usual(&usual, entry->problem, entry->problem->families, &why);
+    const bool settled = case_default(&usual, entry->problem, entry->problem->families, &why);
     for (size_t i = 0; i < entry->variant_count; i++) {
         const assay_variant *variant = entry->variants[i];
         printf("    %-17s %-10s %s", variant->name, role_name(variant->role),
@@ -72,7 +73,7 @@ bool command_list(int argc, char **argv, failure *why)
     const int count = parse_options(&parser, argc, argv, &plugins, &names);
     catalog known = {0};
     bool fine = (count <= 1 || fail(why, EXIT_BAD_INPUT, "list takes at most one problem")) &&
-                catalog_open(&known, plugins.paths, plugins.count, why);
+                catalog_open(&known, builtin_problems, plugins.paths, plugins.count, why);
     const catalog_entry *only = fine && count ? catalog_problem(&known, names[0], why) : NULL;
     fine = fine && (only || !count);
     for (size_t i = 0; fine && i < known.count; i++) {

@@ -1,7 +1,7 @@
 #include "cli/commands.h"
 #include "cli/streams.h"
+#include "device/limits.h"
 #include "formats/output_file.h"
-#include "machine/limits.h"
 #include "support/memory.h"
 #include "support/names.h"
 
@@ -93,8 +93,8 @@ static bool dispatch(int argc, char **argv, failure *why)
 
 int main(int argc, char **argv)
 {
-    const size_t words = (size_t)argc + 1;
-    command_line = memcpy(allocate(words, sizeof *argv), argv, words * sizeof *argv);
+    const size_t args = (size_t)argc + 1;
+    command_line = memcpy(allocate(args, sizeof *argv), argv, args * sizeof *argv);
     signal(SIGXFSZ, SIG_IGN); /* so that a limit on file size is reported as a full disk is */
     output_file_discard_on_signals();
     limits_apply("");

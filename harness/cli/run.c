@@ -3,6 +3,7 @@
 
 #include "cli/commands.h"
 #include "formats/matrix_file.h"
+#include "problems/problems.h"
 #include "support/memory.h"
 #include "support/names.h"
 
@@ -106,8 +107,9 @@ static bool perform(const operation *chosen, run_request *asked, int files, fail
     if (!check_files(chosen, asked->files, files, why) || !check_options(chosen, asked, why)) {
         return false;
     }
-    const bool fine = catalog_open(&asked->known, asked->plugins, asked->plugin_count, why) &&
-                      chosen->run(asked, why);
+    const bool fine =
+        catalog_open(&asked->known, builtin_problems, asked->plugins, asked->plugin_count, why) &&
+        chosen->run(asked, why);
     catalog_close(&asked->known);
     return fine;
 }

@@ -1,8 +1,8 @@
 /* `assay run`: one operation on the user's own files. */
 #pragma once
 
-#include "engine/case.h"
 #include "formats/dense_matrix.h"
+#include "plan/case.h"
 
 #include <inttypes.h>
 
@@ -56,8 +56,8 @@ typedef struct {
 } run_operands;
 
 /* The case of these operands and KEY=VALUE words, unless their shapes make none. */
-bool run_settle(problem_case *of, const run_request *asked, run_operands given, const char *words,
-                failure *why);
+bool run_settle(problem_case *test_case, const run_request *asked, run_operands given,
+                const char *args, failure *why);
 
 /* A case's outputs, in their places among its arrays. The rest are all zeros. */
 typedef struct {
@@ -67,7 +67,7 @@ typedef struct {
 /* Runs the variant that was asked for, or the fastest, on that case. The words are freed. With
  * --check, a wrong answer is a failure. `out` gets the outputs, each as one matrix, and is released
  * whether or not this succeeds. */
-bool run_case(run_answer *out, const run_request *asked, run_operands given, char *words,
+bool run_case(run_answer *out, const run_request *asked, run_operands given, char *args,
               failure *why);
 
 void run_answer_free(run_answer *answer);

@@ -1,8 +1,8 @@
 /* What the operations share: from matrices to a case, through a variant, to an answer. */
 #include "cli/run.h"
 
-#include "engine/bench.h"
 #include "engine/direct.h"
+#include "engine/fixture.h"
 #include "engine/verdict.h"
 #include "formats/matrix_file.h"
 #include "formats/notice.h"
@@ -25,8 +25,8 @@ bool run_real_bits(int *bits, const run_request *asked, failure *why)
            fail_unknown(why, "type", type, &(name_list){"f64, f32"});
 }
 
-bool run_settle(problem_case *of, const run_request *asked, run_operands given, const char *words,
-                failure *why)
+bool run_settle(problem_case *test_case, const run_request *asked, run_operands given,
+                const char *args, failure *why)
 {
     /* The seed picks a check's probes and samples, which should not be the same every time. */
     uint32_t seed = 0;
@@ -41,8 +41,8 @@ bool run_settle(problem_case *of, const run_request *asked, run_operands given, 
         input.files[i].path = asked->files[i];
     }
     const catalog_entry *entry = catalog_problem(&asked->known, given.problem, why);
-    char *all = format_text("%s seed=%" PRIu32, words, seed);
-    const bool fine = case_parse(of, entry->problem, &input, all, why);
+    char *all = format_text("%s seed=%" PRIu32, args, seed);
+    const bool fine = case_parse(test_case, entry->problem, &input, all, why);
     free(all);
     return fine;
 }
@@ -68,15 +68,15 @@ static bool bind_arrays(run_answer *out, assay_array *arrays, const dense_matrix
 }
 
 static const assay_variant *choose_variant(const char *name, const catalog_entry *entry,
-                                           const problem_case *of, failure *why)
+                                           const problem_case *test_case, failure *why)
 {
     if (name) {
         return catalog_variant(entry, name, why);
     }
     const assay_variant *cpu = catalog_variant(entry, "cpu", why);
     const assay_variant *cuda = catalog_variant(entry, "cuda", why);
-    const bool worth_it = case_estimate(of, cpu, omp_get_max_threads()) > GPU_START_SECONDS;
-    return worth_it && cuda && direct_probe(of, cuda, why) ? cuda : cpu;
+    const bool worth_it = case_estimate(test_case, cpu, omp_get_max_threads()) > GPU_START_SECONDS;
+    return worth_it && cuda && direct_probe(test_case, cuda, why) ? cuda : cpu;
 }
 
 static bool accept(assay_verdict verdict, const assay_variant *variant, failure *why)
@@ -94,34 +94,35 @@ static bool accept(assay_verdict verdict, const assay_variant *variant, failure 
 
 /* The library takes host arrays of any alignment, which spares the copies. Another's kernel gets
  * all that plugin.h promises, and one that is named for a check is tried as verify would try it. */
-static bool call(const run_request *asked, const problem_case *of, const assay_variant *variant,
-                 const assay_array *arrays, failure *why)
+static bool call(const run_request *asked, const problem_case *test_case,
+                 const assay_variant *variant, const assay_array *arrays, failure *why)
 {
     const bool check = asked->options[RUN_CHECK];
     if (variant->open != library_open || (check && asked->options[RUN_VARIANT])) {
         assay_verdict verdict = verdict_unchecked();
-        return direct_run_guarded(of, variant, arrays, check ? &verdict : NULL, why) &&
+        return direct_run_guarded(test_case, variant, arrays, check ? &verdict : NULL, why) &&
                (!check || accept(verdict, variant, why));
     }
-    return direct_run(of, variant, arrays, why) &&
-           (!check || accept(direct_check(of, variant, arrays), variant, why));
+    return direct_run(test_case, variant, arrays, why) &&
+           (!check || accept(direct_check(test_case, variant, arrays), variant, why));
 }
 
-bool run_case(run_answer *out, const run_request *asked, run_operands given, char *words,
+bool run_case(run_answer *out, const run_request *asked, run_operands given, char *args,
               failure *why)
 {
     *out = (run_answer){0};
-    problem_case of = {0};
-    const bool settled = run_settle(&of, asked, given, words, why);
-    free(words);
+    problem_case test_case = {0};
+    const bool settled = run_settle(&test_case, asked, given, args, why);
+    free(args);
     if (!settled) {
         return false;
     }
     const catalog_entry *entry = catalog_problem(&asked->known, given.problem, why);
-    const assay_variant *variant = choose_variant(asked->options[RUN_VARIANT], entry, &of, why);
-    assay_layout bound = of.layout;
+    const assay_variant *variant =
+        choose_variant(asked->options[RUN_VARIANT], entry, &test_case, why);
+    assay_layout bound = test_case.layout;
     return variant && bind_arrays(out, bound.arrays, given.inputs, why) &&
-           call(asked, &of, variant, bound.arrays, why);
+           call(asked, &test_case, variant, bound.arrays, why);
 }
 
 void run_answer_free(run_answer *answer)

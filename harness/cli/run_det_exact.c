@@ -141,9 +141,9 @@ static bool write_determinants(FILE *stream, const char *path, const dense_matri
 static bool give_digits(const run_request *asked, const dense_matrix *a, long_integers integers,
                         failure *why)
 {
-    problem_case of;
+    problem_case test_case;
     output_file file;
-    if (!run_settle(&of, asked, (run_operands){"det", a, 1}, "", why) ||
+    if (!run_settle(&test_case, asked, (run_operands){"det", a, 1}, "", why) ||
         !output_file_open(&file, asked->options[RUN_OUTPUT], why)) {
         return false;
     }

@@ -89,9 +89,9 @@ static bool choose_by_index(job *j, const char *text, failure *why)
 
 static bool compute(job *j, failure *why)
 {
-    char *words = format_text("type=f%d first=%" PRId64 " count=%" PRId64 " tol=%.17g", j->bits,
-                              j->first, j->count, j->tolerance);
-    if (!run_case(&j->answer, j->asked, (run_operands){"tridiag-eig", j->inputs, 1}, words, why)) {
+    char *args = format_text("type=f%d first=%" PRId64 " count=%" PRId64 " tol=%.17g", j->bits,
+                             j->first, j->count, j->tolerance);
+    if (!run_case(&j->answer, j->asked, (run_operands){"tridiag-eig", j->inputs, 1}, args, why)) {
         return false;
     }
     const dense_matrix columns = {j->answer.arrays[EIG_VALUES].data,

@@ -85,18 +85,18 @@ static bool create_products(dense_matrix *out, const job *j, failure *why)
     }
     const dense_matrix first[] = {dense_matrix_part(a, 0, a->rows),
                                   dense_matrix_part(b, 0, b->rows)};
-    problem_case of;
-    char *words = case_words_for(j, product_op(j));
+    problem_case test_case;
+    char *args = case_words_for(j, product_op(j));
     const bool fits =
-        check_pairing(j, why) && run_settle(&of, j->asked, factors(first), words, why);
-    free(words);
+        check_pairing(j, why) && run_settle(&test_case, j->asked, factors(first), args, why);
+    free(args);
     if (!fits) {
         return false;
     }
     const dense_matrix *stack = a->batch != 1 || (b->batch == 1 && a->is_batch) ? a : b;
     *out = (dense_matrix){.batch = stack->batch,
                           .rows = a->rows,
-                          .cols = of.layout.arrays[MUL_C].cols,
+                          .cols = test_case.layout.arrays[MUL_C].cols,
                           .bits = a->bits,
                           .is_batch = stack->is_batch,
                           .leading = stack->leading};

@@ -1,9 +1,9 @@
 #include "cli/save.h"
 
 #include "cli/run_words.h"
-#include "engine/bench.h"
-#include "engine/case_files.h"
+#include "engine/fixture.h"
 #include "formats/output_file.h"
+#include "plan/case_files.h"
 #include "support/memory.h"
 
 #include <errno.h>
@@ -13,14 +13,14 @@
 /* NULL if nothing stands in the way. */
 static const char *obstacle(failed_row failed)
 {
-    const problem_case *of = &failed.planned->of;
-    const assay_files *files = problem_files(of->problem);
+    const problem_case *test_case = &failed.planned->test_case;
+    const assay_files *files = problem_files(test_case->problem);
     if (!files) {
         return "the problem takes no files";
     }
     int first = -1;
-    case_next_file(of, &first);
-    if (files->kind == ASSAY_FILE_STRINGS && of->layout.arrays[first].rows == 0) {
+    case_next_file(test_case, &first);
+    if (files->kind == ASSAY_FILE_STRINGS && test_case->layout.arrays[first].rows == 0) {
         return "the case has no data";
     }
     return failed.calls == 0 ? "it failed before it saw an input" : NULL;
@@ -32,7 +32,7 @@ static char *new_folder(const char *parent, failed_row failed, failure *why)
     for (int number = 1;; number++) {
         char *path =
             format_text("%s%s/%s.%s.%d", *parent == '-' ? "./" : "", parent,
-                        failed.planned->of.problem->name, failed.row->variant->name, number);
+                        failed.planned->test_case.problem->name, failed.row->variant->name, number);
         if (mkdir(path, 0777) == 0) {
             return path;
         }
@@ -45,18 +45,18 @@ static char *new_folder(const char *parent, failed_row failed, failure *why)
 }
 
 /* `saved` gets the paths, for the caller to free, and the shapes. */
-static bool write_arrays(case_input *saved, const problem_case *of, const assay_array *arrays,
-                         const char *folder, failure *why)
+static bool write_arrays(case_input *saved, const problem_case *test_case,
+                         const assay_array *arrays, const char *folder, failure *why)
 {
-    const assay_files *files = problem_files(of->problem);
+    const assay_files *files = problem_files(test_case->problem);
     const int64_t batch = files->batch ? files->batch(arrays) : 1;
-    for (int i = -1; case_next_file(of, &i);) {
+    for (int i = -1; case_next_file(test_case, &i);) {
         const char *name = array_file_span(files->kind) > 1 ? "T" : arrays[i].name;
         char *path = format_text("%s/%s%s", folder, name, array_file_extension(files->kind));
         const dense_matrix matrix = dense_matrix_of(&arrays[i], batch);
         saved->files[i].path = path;
         saved->shapes[i] = dense_matrix_shape(&matrix);
-        if (!array_file_write(case_file(of, i, path), &arrays[i], batch, why)) {
+        if (!array_file_write(case_file(test_case, i, path), &arrays[i], batch, why)) {
             return false;
         }
     }
@@ -65,33 +65,33 @@ static bool write_arrays(case_input *saved, const problem_case *of, const assay_
 
 static bool write_input(case_input *saved, failed_row failed, const char *folder, failure *why)
 {
-    bench b;
-    bool fine = bench_open(&b, &failed.planned->of, why);
+    fixture b;
+    bool fine = fixture_open(&b, &failed.planned->test_case, why);
     if (fine) {
         assay_array arrays[ASSAY_MAX_ARRAYS];
-        image_arrays(arrays, &b.map,
+        arena_arrays(arrays, &b.map,
                      b.inputs[(failed.calls - 1) % INPUTS].pristine[ASSAY_MEMORY_HOST]);
-        fine = write_arrays(saved, b.of, arrays, folder, why);
+        fine = write_arrays(saved, b.test_case, arrays, folder, why);
     }
-    bench_close(&b);
+    fixture_close(&b);
     return fine;
 }
 
 /* A command a line, for the caller to free. */
 static char *replay_commands(const session *asked, failed_row failed, const problem_case *saved)
 {
-    char *run = run_words(saved, failed.planned->of.family);
+    char *run = run_words(saved, failed.planned->test_case.family);
     if (run) {
-        char *words = run;
-        run = format_text("assay run %s --variant %s --check", words, failed.row->variant->name);
+        char *args = run;
+        run = format_text("assay run %s --variant %s --check", args, failed.row->variant->name);
         run = extend_text(with_plugins(run, asked), "\n");
-        free(words);
+        free(args);
     }
-    char *words = case_words(saved);
-    char *verify = repeat_command(asked, failed, words);
+    char *args = case_args(saved);
+    char *verify = repeat_command(asked, failed, args);
     char *both = format_text("%s%s\n", run ? run : "", verify);
     free(verify);
-    free(words);
+    free(args);
     free(run);
     return both;
 }
@@ -123,7 +123,7 @@ bool save_failure(const session *asked, failed_row failed, failure *why)
     case_input input = {0};
     problem_case saved;
     const bool fine = folder && write_input(&input, failed, folder, why) &&
-                      case_refit(&saved, &failed.planned->of, &input, why) &&
+                      case_refit(&saved, &failed.planned->test_case, &input, why) &&
                       write_commands(folder, replay_commands(asked, failed, &saved), why);
     for (int i = 0; i < ASSAY_MAX_ARRAYS; i++) {
         free((char *)input.files[i].path);

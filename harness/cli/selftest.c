@@ -1,11 +1,12 @@
 /* Sweeps the wrong kernels, and holds each row against what selftest/scenes.c expects. */
 #include "cli/commands.h"
-#include "engine/statistics.h"
 #include "engine/worker.h"
+#include "problems/problems.h"
 #include "selftest/kernels.h"
 #include "selftest/scenes.h"
 #include "support/memory.h"
 #include "support/paths.h"
+#include "support/statistics.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -40,13 +41,13 @@ static bool is_built(const scene *s)
 }
 
 /* The path is no word of the scene's line, since the installation's folder may have spaces. */
-static bool add_input(settings *words, const scene *s, failure *why)
+static bool add_input(settings *args, const scene *s, failure *why)
 {
     if (!s->input) {
         return true;
     }
     char *path = extend_text(installed_path("share/assay/selftest"), "/%s", s->input);
-    const bool fine = settings_put(words, "input", path, why);
+    const bool fine = settings_put(args, "input", path, why);
     free(path);
     return fine;
 }
@@ -54,14 +55,14 @@ static bool add_input(settings *words, const scene *s, failure *why)
 /* Adds one case, with a row for each kernel. */
 static bool plan_scene(plan *to, const catalog *known, const scene *s, failure *why)
 {
-    char *line = format_text("--samples 1 %s variant=%s", s->words, s->kernels->variant);
+    char *line = format_text("--samples 1 %s variant=%s", s->args, s->kernels->variant);
     for (const expectation *next = s->kernels + 1; next->variant; next++) {
         line = extend_text(line, ",%s", next->variant);
     }
-    settings words = {0};
-    const bool fine = settings_add_line(&words, line, why) && add_input(&words, s, why) &&
-                      plan_add(to, known, s->problem, &words, why);
-    settings_free(&words);
+    settings args = {0};
+    const bool fine = settings_add_line(&args, line, why) && add_input(&args, s, why) &&
+                      plan_add(to, known, s->problem, &args, why);
+    settings_free(&args);
     free(line);
     return fine;
 }
@@ -128,8 +129,7 @@ static bool run_scene(selftest *test, worker *w, const scene *s, size_t index, f
 {
     const char *no_gpu = w->shared->machine.no_gpu;
     const bool skipped = s->on_gpu && *no_gpu;
-    printf("%s %s%s%s\n", s->problem, s->words, s->input ? " input=" : "",
-           s->input ? s->input : "");
+    printf("%s %s%s%s\n", s->problem, s->args, s->input ? " input=" : "", s->input ? s->input : "");
     fflush(stdout);
     if (!skipped && !worker_run(w, index, why)) {
         return false;
@@ -185,7 +185,7 @@ static bool open_kernels(catalog *known, failure *why)
 {
     char *plugins[] = {installed_path("lib/assay/selftest/faulty.so"),
                        installed_path("lib/assay/selftest/faulty_cuda.so")};
-    const bool fine = catalog_open(known, plugins, 1 + HAS_CUDA, why);
+    const bool fine = catalog_open(known, builtin_problems, plugins, 1 + HAS_CUDA, why);
     free(plugins[0]);
     free(plugins[1]);
     return fine && catalog_add(known, &wrong_field, why) && catalog_add(known, &wrong_eig, why) &&

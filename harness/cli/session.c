@@ -1,6 +1,7 @@
 /* From the command line of verify or sweep to its plan. */
 #include "cli/session.h"
 
+#include "problems/problems.h"
 #include "support/memory.h"
 
 #include <stdio.h>
@@ -61,7 +62,7 @@ static error_t take_option(int key, char *argument, struct argp_state *state)
     case OPTION_ROOFLINE:
     case OPTION_MAX_BYTES:
         p->fine =
-            p->fine && settings_put(&asked->words, as_words[key - OPTION_PLUGIN], argument, p->why);
+            p->fine && settings_put(&asked->args, as_words[key - OPTION_PLUGIN], argument, p->why);
         return 0;
     default:
         return ARGP_ERR_UNKNOWN;
@@ -79,7 +80,7 @@ static bool read_arguments(session *asked, struct argp parser, int argc, char **
         if (i == 0 && operands[0][strcspn(operands[0], "/=")] != '=') {
             asked->target = operands[0];
         } else {
-            p.fine = settings_add_word(&asked->words, operands[i], why);
+            p.fine = settings_add_word(&asked->args, operands[i], why);
         }
     }
     if (p.fine && asked->timed && !asked->target) {
@@ -97,9 +98,9 @@ static void print_plan(const plan *work)
     for (size_t i = 0; i < work->count; i++) {
         const listed_case *listed = work->listed[i];
         for (const planned_row *row = listed->rows; row < listed->rows + listed->row_count; row++) {
-            char *words = with_row_words(format_text("%s", listed->words), row);
-            printf("%s%s\n", row->too_slow ? "# too slow: " : "", words);
-            free(words);
+            char *args = with_row_args(format_text("%s", listed->args), row);
+            printf("%s%s\n", row->too_slow ? "# too slow: " : "", args);
+            free(args);
         }
     }
 }
@@ -110,8 +111,8 @@ bool session_main(struct argp parser, bool timed, int argc, char **argv, failure
     catalog known = {0};
     bool fine = read_arguments(&asked, parser, argc, argv, why);
     plan work = {.timed = timed, .list_only = asked.dry_run};
-    fine = fine && catalog_open(&known, asked.plugins, asked.plugin_count, why) &&
-           shard_plan(&asked.part, &work, &known, asked.target, &asked.words, why);
+    fine = fine && catalog_open(&known, builtin_problems, asked.plugins, asked.plugin_count, why) &&
+           shard_plan(&asked.part, &work, &known, asked.target, &asked.args, why);
     if (fine && asked.dry_run) {
         print_plan(&work);
     } else if (fine) {
@@ -119,7 +120,7 @@ bool session_main(struct argp parser, bool timed, int argc, char **argv, failure
     }
     plan_free(&work);
     catalog_close(&known);
-    settings_free(&asked.words);
+    settings_free(&asked.args);
     free(asked.plugins);
     return fine;
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/commands.h"
-#include "engine/shard.h"
+#include "plan/shard.h"
 
 enum {
     OPTION_PLUGIN = 256,
@@ -50,7 +50,7 @@ typedef struct {
     const char *target; /* a problem or a suite; may be NULL */
     char **plugins;
     size_t plugin_count;
-    settings words;
+    settings args;
 } session;
 
 /* Parses the command line with these options, and runs the plan. */

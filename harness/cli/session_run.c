@@ -2,13 +2,13 @@
 #include "cli/session.h"
 
 #include "cli/failures.h"
-#include "engine/statistics.h"
 #include "engine/worker.h"
 #include "results/folder.h"
 #include "results/junit.h"
 #include "results/manifest.h"
 #include "support/clock.h"
 #include "support/paths.h"
+#include "support/statistics.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -40,7 +40,7 @@ static void print_time(const machine *here, const planned_case *planned, const p
                        const outcome *result)
 {
     const double median = summarise(result->seconds, result->sample_count).median;
-    const double least = columns_roofline(here, &planned->of, row);
+    const double least = columns_roofline(here, &planned->test_case, row);
     char share[48] = "";
     if (least > 0) {
         snprintf(share, sizeof share, "  %5.1f%% of the roofline", 100 * least / median);
@@ -50,23 +50,23 @@ static void print_time(const machine *here, const planned_case *planned, const p
         snprintf(threads, sizeof threads, "  threads=%d", row->threads);
     }
     printf("  %-14s %12.4f ms  %9.3g %s%s%s%s\n", row->variant->name, 1e3 * median,
-           planned->of.layout.work / median, planned->of.problem->rate_unit, share, threads,
-           row->warm ? "  cache=warm" : "");
+           planned->test_case.layout.work / median, planned->test_case.problem->rate_unit, share,
+           threads, row->warm ? "  cache=warm" : "");
 }
 
 static void announce(tally *t, const session *asked, const machine *here,
                      const planned_case *planned, const outcome *rows)
 {
-    char *words = case_words(&planned->of);
+    char *args = case_args(&planned->test_case);
     if (asked->timed) {
-        puts(words);
+        puts(args);
     }
     for (size_t i = 0; i < planned->row_count; i++) {
         t->counts[rows[i].status]++;
         t->skipped_gpu |= variant_device(planned->rows[i].variant) == ASSAY_MEMORY_CUDA &&
                           rows[i].status == ROW_SKIP;
         if (rows[i].lacks_memory && !t->lack.status) {
-            fail(&t->lack, EXIT_MACHINE_LACKS, "%s: %s", words, rows[i].verdict.note);
+            fail(&t->lack, EXIT_MACHINE_LACKS, "%s: %s", args, rows[i].verdict.note);
         }
         if (rows[i].status == ROW_SKIP && !t->skip.status) {
             fail(&t->skip, EXIT_MACHINE_LACKS, "nothing was checked; %s: %s",
@@ -79,7 +79,7 @@ static void announce(tally *t, const session *asked, const machine *here,
         }
     }
     fflush(stdout);
-    free(words);
+    free(args);
 }
 
 static bool conclude(const tally *t, const machine *here, failure *why)

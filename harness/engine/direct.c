@@ -1,8 +1,8 @@
 #include "engine/direct.h"
 
-#include "engine/bench.h"
-#include "engine/gpu.h"
-#include "engine/stopwatch.h"
+#include "device/gpu.h"
+#include "engine/fixture.h"
+#include "engine/timer.h"
 #include "engine/verdict.h"
 
 #include <omp.h>
@@ -18,13 +18,13 @@ static bool open_device(const assay_variant *variant, failure *why)
 }
 
 /* `call` has its variant, arrays and stream. */
-static bool call_variant(const problem_case *of, assay_call call, call_body *body, void *context,
-                         failure *why)
+static bool call_variant(const problem_case *test_case, assay_call call, call_body *body,
+                         void *context, failure *why)
 {
     const assay_variant *variant = call.variant;
-    const assay_case view = case_view(of);
+    const assay_case view = case_view(test_case);
     call.size = sizeof call;
-    call.problem = of->problem->name;
+    call.problem = test_case->problem->name;
     call.of = &view;
     call.threads = variant->threaded ? omp_get_max_threads() : 1;
     assay_result result = variant->open ? variant->open(&call) : ASSAY_DONE;
@@ -47,21 +47,21 @@ static assay_result run_once(assay_call *call, void *context)
     return call->variant->run(call);
 }
 
-bool direct_run(const problem_case *of, const assay_variant *variant, const assay_array *arrays,
-                failure *why)
+bool direct_run(const problem_case *test_case, const assay_variant *variant,
+                const assay_array *arrays, failure *why)
 {
     const assay_call call = {.variant = variant, .arrays = arrays};
-    return open_device(variant, why) && call_variant(of, call, run_once, NULL, why);
+    return open_device(variant, why) && call_variant(test_case, call, run_once, NULL, why);
 }
 
-bool direct_probe(const problem_case *of, const assay_variant *variant, failure *why)
+bool direct_probe(const problem_case *test_case, const assay_variant *variant, failure *why)
 {
-    const assay_call call = {.variant = variant, .arrays = of->layout.arrays};
-    return open_device(variant, why) && call_variant(of, call, NULL, NULL, why);
+    const assay_call call = {.variant = variant, .arrays = test_case->layout.arrays};
+    return open_device(variant, why) && call_variant(test_case, call, NULL, NULL, why);
 }
 
 typedef struct {
-    bench bench;
+    fixture fixture;
     assay_array arrays[ASSAY_MAX_ARRAYS];
     const assay_array *answer;
     assay_verdict *verdict;
@@ -72,19 +72,19 @@ static assay_result run_on_bench(assay_call *call, void *context)
     guarded_call *g = context;
     const assay_memory memory = variant_memory(call->variant);
     for (int input = 0; input < INPUTS; input++) {
-        bench_restore(&g->bench, call->variant, input, true, g->arrays);
-        const timed_call done = stopwatch_run(call);
+        fixture_restore(&g->fixture, call->variant, input, true, g->arrays);
+        const timed_call done = timer_run(call);
         if (done.gpu_error) {
             snprintf(call->note, sizeof call->note, "CUDA: %s", done.gpu_error);
             return ASSAY_FAILED;
         }
         if (done.result == ASSAY_DONE && input == 0) {
-            bench_fetch(&g->bench, memory, g->answer);
+            fixture_fetch(&g->fixture, memory, g->answer);
         }
         if (done.result != ASSAY_DONE || !g->verdict) {
             return done.result;
         }
-        *g->verdict = bench_judge(&g->bench, call->variant, input);
+        *g->verdict = fixture_check(&g->fixture, call->variant, input);
         if (!verdict_passes(g->verdict)) {
             break;
         }
@@ -92,7 +92,7 @@ static assay_result run_on_bench(assay_call *call, void *context)
     return ASSAY_DONE;
 }
 
-bool direct_run_guarded(const problem_case *of, const assay_variant *variant,
+bool direct_run_guarded(const problem_case *test_case, const assay_variant *variant,
                         const assay_array *answer, assay_verdict *verdict, failure *why)
 {
     if (!open_device(variant, why)) {
@@ -102,24 +102,24 @@ bool direct_run_guarded(const problem_case *of, const assay_variant *variant,
     guarded_call g = {.answer = answer, .verdict = verdict};
     const assay_call call = {
         .variant = variant, .arrays = g.arrays, .stream = on_gpu ? gpu_stream() : NULL};
-    bool fine = bench_open(&g.bench, of, why) &&
-                (bench_admit(&g.bench, variant) ||
+    bool fine = fixture_open(&g.fixture, test_case, why) &&
+                (fixture_upload(&g.fixture, variant) ||
                  fail(why, EXIT_MACHINE_LACKS, "the arrays do not fit in the GPU's memory"));
-    image_arrays(g.arrays, &g.bench.map, NULL);
-    fine = fine && call_variant(of, call, run_on_bench, &g, why);
-    bench_close(&g.bench);
+    arena_arrays(g.arrays, &g.fixture.map, NULL);
+    fine = fine && call_variant(test_case, call, run_on_bench, &g, why);
+    fixture_close(&g.fixture);
     return fine;
 }
 
-assay_verdict direct_check(const problem_case *of, const assay_variant *variant,
+assay_verdict direct_check(const problem_case *test_case, const assay_variant *variant,
                            const assay_array *arrays)
 {
-    const assay_case view = case_view(of);
+    const assay_case view = case_view(test_case);
     assay_verdict verdict = verdict_unchecked();
     void *state = NULL;
-    of->problem->check(&view, arrays, arrays, &state, &verdict);
-    if (state && of->problem->release) {
-        of->problem->release(state);
+    test_case->problem->check(&view, arrays, arrays, &state, &verdict);
+    if (state && test_case->problem->release) {
+        test_case->problem->release(state);
     }
     return verdict_for(verdict, variant->role);
 }

@@ -1,16 +1,16 @@
 #include "engine/input_source.h"
 
-#include "engine/case_files.h"
+#include "plan/case_files.h"
 
 #include <stdlib.h>
 
-bool input_source_open(input_source *source, const problem_case *of, failure *why)
+bool input_source_open(input_source *source, const problem_case *test_case, failure *why)
 {
-    *source = (input_source){.of = of};
-    for (int i = 0; !of->input.held && i < ASSAY_MAX_ARRAYS; i++) {
-        const char *path = of->input.files[i].path;
-        if (path && !array_file_read(&source->read[i], case_file(of, i, path),
-                                     of->layout.arrays[i].cols, why)) {
+    *source = (input_source){.test_case = test_case};
+    for (int i = 0; !test_case->input.held && i < ASSAY_MAX_ARRAYS; i++) {
+        const char *path = test_case->input.files[i].path;
+        if (path && !array_file_read(&source->read[i], case_file(test_case, i, path),
+                                     test_case->layout.arrays[i].cols, why)) {
             return false;
         }
     }
@@ -38,22 +38,23 @@ static bool copy_in(const assay_array *array, const dense_matrix *from, failure 
 bool input_source_fill(const input_source *source, const assay_case *view, bool second,
                        const assay_array *arrays, void **state, failure *why)
 {
-    const problem_case *of = source->of;
-    if (of->family) {
-        const char *trouble = of->problem->generate(view, arrays, state);
+    const problem_case *test_case = source->test_case;
+    if (test_case->family) {
+        const char *trouble = test_case->problem->generate(view, arrays, state);
         return !trouble || fail(why, EXIT_CHECK_FAILED, "%s", trouble);
     }
-    const assay_files *files = problem_files(of->problem);
-    const dense_matrix *matrices = of->input.held ? of->input.held : source->read;
+    const assay_files *files = problem_files(test_case->problem);
+    const dense_matrix *matrices = test_case->input.held ? test_case->input.held : source->read;
     for (int i = 0; i < ASSAY_MAX_ARRAYS; i++) {
-        for (int j = i; of->input.shapes[i].given && j < i + array_file_span(files->kind); j++) {
+        for (int j = i; test_case->input.shapes[i].given && j < i + array_file_span(files->kind);
+             j++) {
             if (!copy_in(&arrays[j], &matrices[j], why)) {
                 return false;
             }
         }
     }
     if (files->complete) {
-        files->complete(view, of->input.shapes, arrays);
+        files->complete(view, test_case->input.shapes, arrays);
     }
     if (second && files->alter) {
         files->alter(view, arrays);

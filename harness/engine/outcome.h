@@ -2,7 +2,7 @@
  * holds no pointers. */
 #pragma once
 
-#include "engine/plan.h"
+#include "plan/plan.h"
 
 typedef enum {
     ROW_PENDING,

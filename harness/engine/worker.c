@@ -1,7 +1,7 @@
 #include "engine/worker.h"
 
-#include "engine/bench.h"
-#include "machine/limits.h"
+#include "device/limits.h"
+#include "engine/fixture.h"
 #include "support/clock.h"
 #include "support/memory.h"
 #include "support/utf8.h"
@@ -54,8 +54,8 @@ static _Noreturn void serve(const worker *w, int socket)
     while (recv(socket, &request, sizeof request, MSG_WAITALL) == sizeof request) {
         if (request == DESCRIBE_MACHINE) {
             describe_machine(&w->shared->machine, w->plan);
-        } else if (!trial_run(&w->plan->cases[request], w->plan->timed, w->shared->rows,
-                              &w->shared->beat)) {
+        } else if (!runner_run_case(&w->plan->cases[request], w->plan->timed, w->shared->rows,
+                                    &w->shared->beat)) {
             break;
         }
         send(socket, "", 1, MSG_NOSIGNAL);
@@ -105,8 +105,8 @@ static double timeout_of(const planned_case *planned, int index)
     const planned_row *row = &planned->rows[index];
     return planned->limits.timeout > 0
                ? planned->limits.timeout
-               : BASE_TIMEOUT +
-                     TIMEOUT_ESTIMATES * case_estimate(&planned->of, row->variant, row->threads);
+               : BASE_TIMEOUT + TIMEOUT_ESTIMATES *
+                                    case_estimate(&planned->test_case, row->variant, row->threads);
 }
 
 static ending ask(worker *w, int64_t request)
@@ -184,7 +184,7 @@ static size_t count_pending(const outcome *rows, size_t count)
 /* The skips that need no worker, and so no inputs. */
 static void skip_hopeless(const planned_case *planned, const machine *here, outcome *rows)
 {
-    const double needed = bench_host_bytes(&planned->of);
+    const double needed = fixture_host_bytes(&planned->test_case);
     for (size_t i = 0; i < planned->row_count; i++) {
         const planned_row *row = &planned->rows[i];
         memset(&rows[i], 0, offsetof(outcome, seconds));
@@ -264,5 +264,5 @@ bool worker_run(worker *w, size_t index, failure *why)
         utf8_make_valid(verdict->note);
         utf8_make_valid(verdict->check);
     }
-    return shelf_check_unchanged(&planned->of.input, why);
+    return file_cache_check_unchanged(&planned->test_case.input, why);
 }

@@ -5,8 +5,8 @@
  */
 #pragma once
 
-#include "engine/trial.h"
-#include "machine/machine.h"
+#include "device/machine.h"
+#include "engine/runner.h"
 
 #include <sys/types.h>
 

@@ -147,13 +147,13 @@ static assay_result multiply(assay_call *call)
 }
 
 /* Each coefficient costs a table, and rows shorter than a vector may be taken a byte at a time. */
-static double estimate(const assay_case *of)
+static double estimate(const assay_case *test_case)
 {
     const double table_seconds = 1e-8;
     const double byte_seconds = 2e-9;
     const double vector_byte_seconds = 4e-11;
-    const double n = assay_case_value(of, "n").real;
-    return assay_case_value(of, "m").real * assay_case_value(of, "k").real *
+    const double n = assay_case_value(test_case, "n").real;
+    return assay_case_value(test_case, "m").real * assay_case_value(test_case, "k").real *
            (table_seconds + n * (n < 64 ? byte_seconds : vector_byte_seconds));
 }
 

@@ -57,15 +57,15 @@ static assay_result eliminate(assay_call *call)
 
 /* Unless every side is large, it makes a table of each row of B's 256 multiples, however few rows
  * of A there are to use them. */
-static double estimate_product(const assay_case *of)
+static double estimate_product(const assay_case *test_case)
 {
     enum { LARGE = 512 };
     const double rate = 4e10;
     const double table_seconds = 5e-8; /* for each entry of B */
     const double row_seconds = 4e-8;
-    const double m = assay_case_value(of, "m").real;
-    const double k = assay_case_value(of, "k").real;
-    const double n = assay_case_value(of, "n").real;
+    const double m = assay_case_value(test_case, "m").real;
+    const double k = assay_case_value(test_case, "k").real;
+    const double n = assay_case_value(test_case, "n").real;
     const bool uses_tables = m < LARGE || k < LARGE || n < LARGE;
     return m * k * n / rate + m * row_seconds + (uses_tables ? k * n * table_seconds : 0);
 }

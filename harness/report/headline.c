@@ -1,6 +1,6 @@
 #include "report/headline.h"
 
-#include "engine/catalog.h"
+#include "plan/catalog.h"
 #include "problems/problems.h"
 #include "report/rivals.h"
 #include "support/memory.h"

@@ -1,8 +1,8 @@
 #include "report/shares.h"
 
-#include "engine/statistics.h"
 #include "report/headline.h"
 #include "support/memory.h"
+#include "support/statistics.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,10 +1,10 @@
 #include "results/columns.h"
 
-#include "engine/case_files.h"
-#include "engine/column_names.h"
-#include "engine/statistics.h"
-#include "machine/roofline.h"
+#include "device/roofline.h"
+#include "plan/case_files.h"
+#include "plan/column_names.h"
 #include "support/memory.h"
+#include "support/statistics.h"
 #include "support/utf8.h"
 
 #include <inttypes.h>
@@ -68,7 +68,7 @@ table_record columns_key(const problem_case *of, const planned_row *row)
         record_add(&key, of->values[i].text);
     }
     record_add(&key, of->family ? of->family->name : "");
-    char *files = case_file_words(of, false);
+    char *files = case_file_args(of, false);
     record_add(&key, *files ? strchr(files, '=') + 1 : "");
     free(files);
     record_add(&key, seed);
@@ -159,7 +159,7 @@ void columns_put(FILE *file, table_kind kind, const row_origin *origin, const pl
                  const outcome *rows)
 {
     for (size_t i = 0; i < planned->row_count; i++) {
-        (kind == TABLE_SAMPLES ? put_samples : put_row)(file, origin, &planned->of,
+        (kind == TABLE_SAMPLES ? put_samples : put_row)(file, origin, &planned->test_case,
                                                         &planned->rows[i], &rows[i]);
     }
 }

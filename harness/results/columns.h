@@ -1,8 +1,8 @@
 /* The lines of a problem's two CSV files. */
 #pragma once
 
+#include "device/machine.h"
 #include "engine/outcome.h"
-#include "machine/machine.h"
 #include "results/table.h"
 
 typedef enum { TABLE_ROWS, TABLE_SAMPLES, TABLE_KINDS } table_kind;

@@ -1,6 +1,6 @@
 #include "results/compare.h"
 
-#include "engine/ratio.h"
+#include "results/ratio.h"
 #include "support/memory.h"
 
 #include <math.h>

@@ -39,9 +39,9 @@ void junit_add(junit_report *report, const planned_case *planned, const outcome 
                                                        [ROW_TIMEOUT] = "error",
                                                        [ROW_SKIP] = "skipped"};
     for (size_t i = 0; report->cases && i < planned->row_count; i++) {
-        char *words = row_words(planned, &planned->rows[i]);
+        char *words = row_args(planned, &planned->rows[i]);
         fputs("  <testcase", report->cases);
-        put_attribute(report->cases, "classname", planned->of.problem->name);
+        put_attribute(report->cases, "classname", planned->test_case.problem->name);
         put_attribute(report->cases, "name", words);
         if (elements[rows[i].status]) {
             fprintf(report->cases, "><%s", elements[rows[i].status]);

@@ -137,7 +137,7 @@ static json_t *describe_plan(const plan *work, const shard *part)
     json_t *rows = json_object();
     for (const planned_case *planned = work->cases; planned < work->cases + work->count;
          planned++) {
-        const char *name = planned->of.problem->name;
+        const char *name = planned->test_case.problem->name;
         const json_int_t so_far = json_integer_value(json_object_get(rows, name));
         json_object_set_new(rows, name, json_integer(so_far + (json_int_t)planned->row_count));
     }
@@ -147,11 +147,11 @@ static json_t *describe_plan(const plan *work, const shard *part)
 
 /* A shard records the files of the whole plan, so that the shards can be held against
  * each other. */
-static json_t *describe_inputs(const file_shelf *shelf)
+static json_t *describe_inputs(const file_cache *shelf)
 {
     json_t *inputs = json_object();
     for (size_t i = 0; i < shelf->count; i++) {
-        const shelved_file *known = &shelf->files[i];
+        const cached_file *known = &shelf->files[i];
         json_object_set_new(inputs, known->file.path, checksum_text(known->checksum));
     }
     return inputs;
@@ -168,7 +168,7 @@ json_t *manifest_new_run(char *const *command, const plan *work, const shard *pa
     json_t *run = describe_start();
     json_object_update_new(run, json_pack("{s:o, s:o, s:b}", "command", words, "plan",
                                           describe_plan(work, part), "finished", false));
-    json_object_set_new(run, "inputs", describe_inputs(&work->shelf));
+    json_object_set_new(run, "inputs", describe_inputs(&work->cache));
     json_object_update_new(run, manifest_describe(known, here));
     json_object_set_new(run, "error_units", describe_error_units(known));
     return run;

@@ -1,8 +1,8 @@
 /* A run's entry in manifest.json: what was run, with which build, on which machine. */
 #pragma once
 
-#include "engine/shard.h"
-#include "machine/machine.h"
+#include "device/machine.h"
+#include "plan/shard.h"
 
 #include <jansson.h>
 

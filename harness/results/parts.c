@@ -1,6 +1,6 @@
 #include "results/parts.h"
 
-#include "engine/shard.h"
+#include "plan/shard.h"
 #include "support/memory.h"
 #include "support/names.h"
 

@@ -93,7 +93,8 @@ static bool follow_case(recovery *r, const planned_case *planned, failure *why)
     const size_t end = r->rows_seen + planned->row_count;
     r->stopped = end > csv->row_count;
     for (size_t i = 0; r->rows_seen < end && r->rows_seen < csv->row_count; i++, r->rows_seen++) {
-        if (!starts_with(&csv->rows[r->rows_seen], columns_key(&planned->of, &planned->rows[i]))) {
+        if (!starts_with(&csv->rows[r->rows_seen],
+                         columns_key(&planned->test_case, &planned->rows[i]))) {
             return fail_unplanned(csv, r->rows_seen, why);
         }
         if (!stored_check_samples(&r->stored, &r->stored.rows[r->rows_seen], why)) {
@@ -123,12 +124,12 @@ static void keep_case(recovery *r, progress *out, size_t index, size_t row_count
 /* `first` is the problem's first case. */
 static bool follow_plan(recovery *r, progress *out, const plan *work, size_t first, failure *why)
 {
-    const problem_case *of = &work->cases[first].of;
+    const problem_case *of = &work->cases[first].test_case;
     const table *tables = r->stored.tables;
     bool fine = check_header(&tables[TABLE_ROWS], columns_header(of, TABLE_ROWS), why) &&
                 check_header(&tables[TABLE_SAMPLES], columns_header(of, TABLE_SAMPLES), why);
     for (size_t i = first; fine && !r->stopped && i < work->count; i++) {
-        if (work->cases[i].of.problem == of->problem) {
+        if (work->cases[i].test_case.problem == of->problem) {
             fine = follow_case(r, &work->cases[i], why);
             if (fine && !r->stopped) {
                 keep_case(r, out, i, work->cases[i].row_count);
@@ -178,7 +179,7 @@ bool resume_recover(progress *out, const char *folder, const json_t *runs, const
     recovery *problems = NULL;
     bool fine = true;
     for (size_t i = 0; fine && i < work->count; i++) {
-        const char *name = work->cases[i].of.problem->name;
+        const char *name = work->cases[i].test_case.problem->name;
         if (record_include(&names, name)) {
             problems = grow(problems, names.count - 1, sizeof *problems);
             recovery *r = &problems[names.count - 1];

@@ -11,26 +11,26 @@
 
 enum { X, Y };
 
-static const char *describe(const assay_case *of, assay_layout *layout)
+static const char *describe(const assay_case *test_case, assay_layout *layout)
 {
-    const int64_t n = assay_case_value(of, "n").integer;
+    const int64_t n = assay_case_value(test_case, "n").integer;
     layout->arrays[X] = (assay_array){"x", ASSAY_INPUT, 64, 1, n, .stride = 8 * n};
     layout->arrays[Y] = (assay_array){"y", ASSAY_OUTPUT, 64, 1, n, .stride = 8 * n};
     layout->work = (double)n;
     return NULL;
 }
 
-static const char *generate(const assay_case *of, const assay_array *arrays, void **state)
+static const char *generate(const assay_case *test_case, const assay_array *arrays, void **state)
 {
     (void)state;
     for (int64_t i = 0; i < arrays[X].cols; i++) {
-        ((double *)arrays[X].data)[i] = (double)(of->seed % 1009) + (double)i + 1;
+        ((double *)arrays[X].data)[i] = (double)(test_case->seed % 1009) + (double)i + 1;
     }
     return NULL;
 }
 
 /* A NaN is left for the harness to refuse. */
-static void check(const assay_case *of, const assay_array *before, const assay_array *after,
+static void check(const assay_case *test_case, const assay_array *before, const assay_array *after,
                   void **state, assay_verdict *verdict)
 {
     (void)state;
@@ -38,7 +38,8 @@ static void check(const assay_case *of, const assay_array *before, const assay_a
     verdict->error = 0;
     verdict->bound = 1e-9;
     for (int64_t i = 0; i < before[X].cols && verdict->error <= verdict->bound; i++) {
-        const double expected = assay_case_value(of, "factor").real * ((double *)before[X].data)[i];
+        const double expected =
+            assay_case_value(test_case, "factor").real * ((double *)before[X].data)[i];
         const double found = ((double *)after[Y].data)[i];
         verdict->error += fabs(found / expected - 1);
         snprintf(verdict->note, sizeof verdict->note, "y[%" PRId64 "]: expected %g, found %g", i,

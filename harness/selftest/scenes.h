@@ -17,7 +17,7 @@ typedef struct {
 
 /* One case, and the kernels that run on it, in order. */
 typedef struct {
-    const char *problem, *words;
+    const char *problem, *args;
     expectation kernels[MAX_KERNELS + 1]; /* ends with one that has no variant */
     const char *input; /* a file in share/assay/selftest, in place of a family; may be NULL */
     bool on_gpu;

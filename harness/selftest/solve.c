@@ -1,6 +1,6 @@
 #include "selftest/solve.h"
 
-#include "engine/catalog.h"
+#include "plan/catalog.h"
 #include "problems/problems.h"
 
 static const assay_variant *right_variant(const char *problem)

@@ -2,10 +2,10 @@
  * not make, with every method of the device under test. */
 #include "support/testing.h"
 
-#include "engine/gpu.h"
-#include "problems/common/random.h"
+#include "device/gpu.h"
 #include "reference/det.h"
 #include "support/memory.h"
+#include "support/random.h"
 
 #include <assay/det.h>
 #include <float.h>

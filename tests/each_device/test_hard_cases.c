@@ -1,5 +1,6 @@
 /* Inputs of the kinds that have broken other libraries, with answers known from outside this
  * project, on every variant of the device under test. */
+#include "problems/problems.h"
 #include "support/testing.h"
 
 #include "engine/direct.h"
@@ -132,8 +133,8 @@ int main(int argc, char **argv)
     device = device_under_test(argc, argv);
     failure why;
     const struct CMUnitTest tests[] = {cmocka_unit_test(test_known_answers)};
-    const bool fine =
-        catalog_open(&known, NULL, 0, &why) && cmocka_run_group_tests(tests, NULL, NULL) == 0;
+    const bool fine = catalog_open(&known, builtin_problems, NULL, 0, &why) &&
+                      cmocka_run_group_tests(tests, NULL, NULL) == 0;
     catalog_close(&known);
     return !fine;
 }

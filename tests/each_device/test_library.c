@@ -2,9 +2,9 @@
  * on the other device, transposes, aliasing, errors and the workspace. */
 #include "support/testing.h"
 
-#include "engine/gpu.h"
+#include "device/gpu.h"
 #include "problems/common/field.h"
-#include "problems/common/random.h"
+#include "support/random.h"
 
 #include <stdlib.h>
 

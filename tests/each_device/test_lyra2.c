@@ -2,12 +2,12 @@
  * the device under test. */
 #include "support/testing.h"
 
-#include "engine/gpu.h"
+#include "device/gpu.h"
 #include "formats/hex_lines.h"
-#include "problems/common/random.h"
 #include "problems/lyra2/lyra2.h"
 #include "support/memory.h"
 #include "support/paths.h"
+#include "support/random.h"
 
 #include <stdlib.h>
 

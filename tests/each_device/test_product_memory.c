@@ -1,7 +1,7 @@
 /* The memory that a product takes: its workspace, and tiles from the host under a limit. */
 #include "support/testing.h"
 
-#include "engine/gpu.h"
+#include "device/gpu.h"
 #include "problems/common/field.h"
 
 static assay_memory device;

@@ -3,9 +3,9 @@
 #include "support/testing.h"
 
 #include "formats/tridiagonal_file.h"
-#include "problems/common/random.h"
 #include "reference/tridiag.h"
 #include "support/memory.h"
+#include "support/random.h"
 
 #include <assay/tridiag.h>
 #include <float.h>

@@ -1,7 +1,8 @@
 /* Suites, from their text to a plan of cases for the built-in problems. */
 #include "fuzz.h"
 
-#include "engine/plan.h"
+#include "plan/plan.h"
+#include "problems/problems.h"
 
 #include <stdlib.h>
 
@@ -20,7 +21,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     static catalog known;
     failure why;
-    if (!known.count && !catalog_open(&known, NULL, 0, &why)) {
+    if (!known.count && !catalog_open(&known, builtin_problems, NULL, 0, &why)) {
         abort();
     }
     if (!has_long_range(data, size)) {

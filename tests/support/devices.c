@@ -1,6 +1,6 @@
 #include "support/testing.h"
 
-#include "engine/gpu.h"
+#include "device/gpu.h"
 
 #include <math.h>
 #include <stdio.h>

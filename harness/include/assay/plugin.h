@@ -251,6 +251,8 @@ typedef struct {
     /* Optional: why other libraries cannot be expected to get these inputs right, or NULL. A wrong
      * answer from a reference or a peer is then a skip. */
     const char *(*beyond_peers)(const assay_case *of, const assay_array *before);
+    /* The value of the first axis at which summaries quote it; 0 for the largest measured. */
+    double headline_size;
 } assay_problem;
 
 /* ---- Modules ---- */

@@ -25,9 +25,9 @@
                                      .run = (function)                                             \
     }
 
-static inline int64_t axis_integer(const assay_case *of, const char *axis)
+static inline int64_t axis_integer(const assay_case *test_case, const char *axis)
 {
-    return assay_case_value(of, axis).integer;
+    return assay_case_value(test_case, axis).integer;
 }
 
 /* How a problem's `measure` ends when the shapes make no case. */

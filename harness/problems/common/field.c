@@ -1,17 +1,17 @@
 #include "problems/common/field.h"
 
-#include "problems/common/random.h"
 #include "reference/tiles.h"
 #include "support/memory.h"
+#include "support/random.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-ref_field field_of(const assay_case *of)
+ref_field field_of(const assay_case *test_case)
 {
-    const assay_value polynomial = assay_case_value(of, "poly");
+    const assay_value polynomial = assay_case_value(test_case, "poly");
     return polynomial.axis ? (ref_field){8, (unsigned)polynomial.integer} : REF_GF2;
 }
 
@@ -23,11 +23,11 @@ static double row_bytes(const assay_array *array)
     return (double)bytes;
 }
 
-const char *field_describe(const assay_case *of, assay_layout *layout)
+const char *field_describe(const assay_case *test_case, assay_layout *layout)
 {
     /* However short it is, a row costs about as much as this many bytes of a long one. */
     const double least_row_bytes = 32;
-    const ref_field field = field_of(of);
+    const ref_field field = field_of(test_case);
     const double byte_cost = field_entry_cost(field) * 8 / field.bits;
     layout->ceiling = field.bits == 1 ? "gf2" : "gf256";
     layout->effort = layout->work;
@@ -40,18 +40,18 @@ const char *field_describe(const assay_case *of, assay_layout *layout)
     return ref_is_field(field) ? NULL : "the polynomial is reducible, so it makes no field";
 }
 
-assay_array field_array(const assay_case *of, const char *name, assay_use use, int64_t rows,
+assay_array field_array(const assay_case *test_case, const char *name, assay_use use, int64_t rows,
                         int64_t cols)
 {
-    const int bits = field_of(of).bits;
-    const int64_t pad = axis_integer(of, "pad");
+    const int bits = field_of(test_case).bits;
+    const int64_t pad = axis_integer(test_case, "pad");
     const int64_t stride = bits == 1 ? 8 * ((cols + 63) / 64 + pad) : cols + pad;
     return (assay_array){name, use, bits, rows, cols, .stride = stride};
 }
 
-ref_matrix field_matrix(const assay_case *of, const assay_array *array)
+ref_matrix field_matrix(const assay_case *test_case, const assay_array *array)
 {
-    return (ref_matrix){field_of(of), array->data, array->rows, array->cols, array->stride};
+    return (ref_matrix){field_of(test_case), array->data, array->rows, array->cols, array->stride};
 }
 
 assay_gf2_matrix gf2_view(const assay_array *array, int64_t rows)

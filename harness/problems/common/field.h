@@ -18,7 +18,7 @@
 /* FLINT is the judge of a case that should take it no longer than this. */
 #define FLINT_BUDGET_SECONDS 0.25
 
-ref_field field_of(const assay_case *of);
+ref_field field_of(const assay_case *test_case);
 
 /* Moving an entry in or out costs about as much as this many multiply-adds. */
 static inline double field_entry_cost(ref_field field)
@@ -28,14 +28,14 @@ static inline double field_entry_cost(ref_field field)
 
 /* Completes a layout that has its arrays and work, with its ceiling, bytes and effort. Returns
  * NULL, or why the case has no field. */
-const char *field_describe(const assay_case *of, assay_layout *layout);
+const char *field_describe(const assay_case *test_case, assay_layout *layout);
 
 /* A matrix with the case's entries and padding. */
-assay_array field_array(const assay_case *of, const char *name, assay_use use, int64_t rows,
+assay_array field_array(const assay_case *test_case, const char *name, assay_use use, int64_t rows,
                         int64_t cols);
 
 /* Views of an array. The last two are of its first rows, which make the first matrix of a batch. */
-ref_matrix field_matrix(const assay_case *of, const assay_array *array);
+ref_matrix field_matrix(const assay_case *test_case, const assay_array *array);
 assay_gf2_matrix gf2_view(const assay_array *array, int64_t rows);
 assay_gf256_matrix gf256_view(const assay_array *array, int64_t rows);
 

@@ -1,9 +1,9 @@
 #include "problems/common/axes.h"
 #include "problems/common/batch.h"
-#include "problems/common/random.h"
 #include "problems/det/det.h"
 #include "reference/real.h"
 #include "support/memory.h"
+#include "support/random.h"
 
 #include <float.h>
 #include <math.h>

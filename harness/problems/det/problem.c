@@ -19,23 +19,24 @@ static const assay_axis axes[] = {
     {0},
 };
 
-static const char *describe(const assay_case *of, assay_layout *layout)
+static const char *describe(const assay_case *test_case, assay_layout *layout)
 {
-    const int64_t n = axis_integer(of, "n");
-    const int size = axis_integer(of, "type") == ASSAY_F64 ? sizeof(double) : sizeof(float);
-    const bool as_log = strcmp(assay_case_value(of, "output").text, "log") == 0;
-    const int64_t lot = n ? (axis_integer(of, "mib") << 20) / (n * n * size) : 0;
-    const double matrices = (double)axis_integer(of, "batch") * (double)(lot ? lot : 1);
+    const int64_t n = axis_integer(test_case, "n");
+    const int size = axis_integer(test_case, "type") == ASSAY_F64 ? sizeof(double) : sizeof(float);
+    const bool as_log = strcmp(assay_case_value(test_case, "output").text, "log") == 0;
+    const int64_t lot = n ? (axis_integer(test_case, "mib") << 20) / (n * n * size) : 0;
+    const double matrices = (double)axis_integer(test_case, "batch") * (double)(lot ? lot : 1);
     if (matrices * (double)(n + 1) > 0x1p52) {
         return "the batch is larger than any memory";
     }
-    if (assay_case_value(of, "cond").real < 1) {
+    if (assay_case_value(test_case, "cond").real < 1) {
         return "a condition number is at least 1";
     }
     const int64_t batch = (int64_t)matrices;
     assay_array *arrays = layout->arrays;
     arrays[DET_MATRICES] = (assay_array){
-        "A", ASSAY_INPUT, 8 * size, batch * n, n, .stride = (n + axis_integer(of, "pad")) * size};
+        "A",       ASSAY_INPUT, 8 * size,
+        batch * n, n,           .stride = (n + axis_integer(test_case, "pad")) * size};
     arrays[DET_VALUES] =
         (assay_array){as_log ? "log" : "det", ASSAY_OUTPUT, 8 * size, batch, 1, .stride = size};
     if (as_log) {
@@ -62,6 +63,7 @@ const assay_problem det_problem = {
     .summary = "determinants of a batch of real matrices",
     .rate_unit = "matrices/s",
     .error_unit = "n·u·κ₁",
+    .headline_size = 8,
     .axes = axes,
     .families = det_families,
     .variants = det_variants,

@@ -22,16 +22,16 @@ static bool suits_flint(ref_product truth)
     return m * k * n / rate <= FLINT_BUDGET_SECONDS;
 }
 
-static knowledge *study(const assay_case *of, const assay_array *arrays)
+static knowledge *study(const assay_case *test_case, const assay_array *arrays)
 {
     knowledge *known = allocate(1, sizeof *known);
     ref_product *truth = &known->truth;
-    truth->a = field_matrix(of, &arrays[MUL_A]);
-    truth->b = field_matrix(of, &arrays[MUL_B]);
-    if (mul_op_of(of) == OP_MUL_BT) {
+    truth->a = field_matrix(test_case, &arrays[MUL_A]);
+    truth->b = field_matrix(test_case, &arrays[MUL_B]);
+    if (mul_op_of(test_case) == OP_MUL_BT) {
         truth->b = known->untransposed = ref_transposed(truth->b);
-    } else if (mul_op_of(of) == OP_ADDMUL) {
-        truth->c = field_matrix(of, &arrays[MUL_C]);
+    } else if (mul_op_of(test_case) == OP_ADDMUL) {
+        truth->c = field_matrix(test_case, &arrays[MUL_C]);
     }
     if (suits_flint(*truth)) {
         known->expected = ref_zeros(truth->a.field, truth->a.rows, truth->b.cols);
@@ -40,20 +40,20 @@ static knowledge *study(const assay_case *of, const assay_array *arrays)
             ref_add(known->expected, truth->c);
         }
     } else {
-        known->probe = field_probe(truth->b.cols, of->seed);
+        known->probe = field_probe(truth->b.cols, test_case->seed);
         known->fingerprint = ref_fingerprint(*truth, known->probe);
     }
     return known;
 }
 
-void mul_check(const assay_case *of, const assay_array *before, const assay_array *after,
+void mul_check(const assay_case *test_case, const assay_array *before, const assay_array *after,
                void **state, assay_verdict *verdict)
 {
     if (!*state) {
-        *state = study(of, before);
+        *state = study(test_case, before);
     }
     const knowledge *known = *state;
-    const ref_matrix found = field_matrix(of, &after[MUL_C]);
+    const ref_matrix found = field_matrix(test_case, &after[MUL_C]);
     if (known->probe) {
         field_judge(verdict, "freivalds", "C",
                     ref_freivalds(known->truth, known->probe, known->fingerprint, found));

@@ -1,7 +1,7 @@
 #include "problems/common/field.h"
-#include "problems/common/random.h"
 #include "problems/field_mul/mul.h"
 #include "reference/tiles.h"
+#include "support/random.h"
 
 typedef struct {
     void (*fill)(ref_matrix m, uint64_t key);
@@ -43,13 +43,13 @@ const assay_family mul_families[] = {
     {0},
 };
 
-const char *mul_generate(const assay_case *of, const assay_array *arrays, void **state)
+const char *mul_generate(const assay_case *test_case, const assay_array *arrays, void **state)
 {
     (void)state;
-    const filling *family = of->family->data;
+    const filling *family = test_case->family->data;
     for (int i = MUL_A; i <= MUL_C; i++) {
         if (arrays[i].use != ASSAY_OUTPUT) {
-            family->fill(field_matrix(of, &arrays[i]), random_word(of->seed, i));
+            family->fill(field_matrix(test_case, &arrays[i]), random_word(test_case->seed, i));
         }
     }
     return NULL;

@@ -1,17 +1,17 @@
 /* Products of a user's matrices. A alone stands for A times its transpose. */
 #include "problems/common/field.h"
-#include "problems/common/random.h"
 #include "problems/field_mul/mul.h"
+#include "support/random.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 
-static bool measure(const assay_case *of, const assay_shape *shapes, char *text)
+static bool measure(const assay_case *test_case, const assay_shape *shapes, char *text)
 {
     const assay_shape a = shapes[MUL_A];
     const assay_shape b = shapes[MUL_B];
     const assay_shape c = shapes[MUL_C];
-    const bool transposed = mul_op_of(of) == OP_MUL_BT;
+    const bool transposed = mul_op_of(test_case) == OP_MUL_BT;
     const int64_t n = !b.given ? a.rows : transposed ? b.rows : b.cols;
     if (a.batch != 1 || (b.given && b.batch != 1) || (c.given && c.batch != 1)) {
         return refuse_files(text, "mul takes no batch");
@@ -31,24 +31,26 @@ static bool measure(const assay_case *of, const assay_shape *shapes, char *text)
     return true;
 }
 
-static void complete(const assay_case *of, const assay_shape *shapes, const assay_array *arrays)
+static void complete(const assay_case *test_case, const assay_shape *shapes,
+                     const assay_array *arrays)
 {
     if (!shapes[MUL_B].given) {
-        const ref_matrix a = field_matrix(of, &arrays[MUL_A]);
-        const ref_matrix b = mul_op_of(of) == OP_MUL_BT ? ref_clone(a) : ref_transposed(a);
-        ref_copy(field_matrix(of, &arrays[MUL_B]), 0, b);
+        const ref_matrix a = field_matrix(test_case, &arrays[MUL_A]);
+        const ref_matrix b = mul_op_of(test_case) == OP_MUL_BT ? ref_clone(a) : ref_transposed(a);
+        ref_copy(field_matrix(test_case, &arrays[MUL_B]), 0, b);
         ref_free(b);
     }
-    if (!shapes[MUL_C].given && mul_op_of(of) == OP_ADDMUL) {
-        field_fill_random(field_matrix(of, &arrays[MUL_C]), random_word(of->seed, MUL_C));
+    if (!shapes[MUL_C].given && mul_op_of(test_case) == OP_ADDMUL) {
+        field_fill_random(field_matrix(test_case, &arrays[MUL_C]),
+                          random_word(test_case->seed, MUL_C));
     }
 }
 
 /* The first term of the first entry's sum vanishes if it was there, and appears if it was not. */
-static void alter(const assay_case *of, const assay_array *arrays)
+static void alter(const assay_case *test_case, const assay_array *arrays)
 {
-    const ref_matrix a = field_matrix(of, &arrays[MUL_A]);
-    const ref_matrix b = field_matrix(of, &arrays[MUL_B]);
+    const ref_matrix a = field_matrix(test_case, &arrays[MUL_A]);
+    const ref_matrix b = field_matrix(test_case, &arrays[MUL_B]);
     if (a.rows > 0 && a.cols > 0 && b.rows > 0 && b.cols > 0) {
         const bool absent = !ref_get(a, 0, 0) || !ref_get(b, 0, 0);
         ref_set(a, 0, 0, absent);

@@ -12,19 +12,19 @@
 static const assay_axis gf2_axes[] = {AXES, {0}};
 static const assay_axis gf256_axes[] = {AXES, POLY_AXIS, {0}};
 
-static const char *describe(const assay_case *of, assay_layout *layout)
+static const char *describe(const assay_case *test_case, assay_layout *layout)
 {
-    const int64_t m = axis_integer(of, "m");
-    const int64_t k = axis_integer(of, "k");
-    const int64_t n = axis_integer(of, "n");
-    const mul_op op = mul_op_of(of);
-    layout->arrays[MUL_A] = field_array(of, "A", ASSAY_INPUT, m, k);
-    layout->arrays[MUL_B] = op == OP_MUL_BT ? field_array(of, "B", ASSAY_INPUT, n, k)
-                                            : field_array(of, "B", ASSAY_INPUT, k, n);
+    const int64_t m = axis_integer(test_case, "m");
+    const int64_t k = axis_integer(test_case, "k");
+    const int64_t n = axis_integer(test_case, "n");
+    const mul_op op = mul_op_of(test_case);
+    layout->arrays[MUL_A] = field_array(test_case, "A", ASSAY_INPUT, m, k);
+    layout->arrays[MUL_B] = op == OP_MUL_BT ? field_array(test_case, "B", ASSAY_INPUT, n, k)
+                                            : field_array(test_case, "B", ASSAY_INPUT, k, n);
     layout->arrays[MUL_C] =
-        field_array(of, "C", op == OP_ADDMUL ? ASSAY_INPUT_OUTPUT : ASSAY_OUTPUT, m, n);
+        field_array(test_case, "C", op == OP_ADDMUL ? ASSAY_INPUT_OUTPUT : ASSAY_OUTPUT, m, n);
     layout->work = (double)m * (double)k * (double)n;
-    return field_describe(of, layout);
+    return field_describe(test_case, layout);
 }
 
 #define EVERY_OP " op=mul,addmul,mul-bt"
@@ -79,6 +79,7 @@ const assay_problem gf256_mul_problem = {
     .name = "gf256-mul",
     .summary = "matrix product over GF(256)",
     .rate_unit = "madd/s",
+    .headline_size = 16384,
     .axes = gf256_axes,
     .families = mul_families,
     .variants = gf256_mul_variants,

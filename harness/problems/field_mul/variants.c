@@ -63,13 +63,13 @@ static assay_result open_cuda(assay_call *call)
 }
 
 /* The product at the GPU's usual rate, and the transfers at that of one thread's copies. */
-static double estimate_from_host(const assay_case *of)
+static double estimate_from_host(const assay_case *test_case)
 {
     const double bytes_a_second = 8e9;
-    const double m = assay_case_value(of, "m").real;
-    const double k = assay_case_value(of, "k").real;
-    const double n = assay_case_value(of, "n").real;
-    const int bits = field_of(of).bits;
+    const double m = assay_case_value(test_case, "m").real;
+    const double k = assay_case_value(test_case, "k").real;
+    const double n = assay_case_value(test_case, "n").real;
+    const int bits = field_of(test_case).bits;
     return m * k * n / (bits == 1 ? CUDA_GF2_RATE : CUDA_GF256_RATE) +
            (m * k + k * n + m * n) * bits / 8 / bytes_a_second;
 }

@@ -8,11 +8,12 @@
 #include <omp.h>
 #include <stdlib.h>
 
-static ref_matrix matrix_of(const assay_case *of, const assay_array *array, int64_t index)
+static ref_matrix matrix_of(const assay_case *test_case, const assay_array *array, int64_t index)
 {
-    const int64_t batch = axis_integer(of, "batch");
+    const int64_t batch = axis_integer(test_case, "batch");
     const int64_t rows = batch ? array->rows / batch : 0;
-    return array->use ? ref_rows(field_matrix(of, array), index * rows, rows) : (ref_matrix){0};
+    return array->use ? ref_rows(field_matrix(test_case, array), index * rows, rows)
+                      : (ref_matrix){0};
 }
 
 static void *list_of(const assay_array *array, int64_t index)
@@ -20,24 +21,25 @@ static void *list_of(const assay_array *array, int64_t index)
     return array->use ? (char *)array->data + index * array->stride : NULL;
 }
 
-member member_of(const assay_case *of, const assay_array *arrays, int64_t index)
+member member_of(const assay_case *test_case, const assay_array *arrays, int64_t index)
 {
-    return (member){.op = rref_op_of(of),
-                    .a = matrix_of(of, &arrays[RREF_A], index),
-                    .b = matrix_of(of, &arrays[RREF_B], index),
-                    .result = matrix_of(of, &arrays[RREF_RESULT], index),
+    return (member){.op = rref_op_of(test_case),
+                    .a = matrix_of(test_case, &arrays[RREF_A], index),
+                    .b = matrix_of(test_case, &arrays[RREF_B], index),
+                    .result = matrix_of(test_case, &arrays[RREF_RESULT], index),
                     .count = list_of(&arrays[RREF_COUNTS], index),
                     .pivots = list_of(&arrays[RREF_PIVOTS], index),
                     .rows = list_of(&arrays[RREF_ROWS], index),
                     .status = list_of(&arrays[RREF_STATUSES], index)};
 }
 
-int64_t members_visit(const assay_case *of, bool (*visit)(int64_t index, void *shared),
+int64_t members_visit(const assay_case *test_case, bool (*visit)(int64_t index, void *shared),
                       void *shared)
 {
-    const int64_t count = axis_integer(of, "batch");
+    const int64_t count = axis_integer(test_case, "batch");
     const int64_t threads = omp_get_max_threads();
-    const int64_t bytes = axis_integer(of, "m") * axis_integer(of, "n") / 8 * field_of(of).bits;
+    const int64_t bytes =
+        axis_integer(test_case, "m") * axis_integer(test_case, "n") / 8 * field_of(test_case).bits;
     /* A few matrices that each have a tile for every thread are better taken in turn. */
     if (2 * count > threads || bytes < threads * REF_PARALLEL_MIN) {
         return batch_visit(count, visit, shared);
@@ -142,33 +144,36 @@ void rref_release(void *state)
     free(known);
 }
 
-bool rref_suits_flint(const assay_case *of)
+bool rref_suits_flint(const assay_case *test_case)
 {
     /* Entries copied into FLINT's matrices and back in a second, which is most of a thin case. */
-    const double entry_rate = field_of(of).bits == 1 ? 2e8 : 5e6;
-    const double rate = field_of(of).bits == 1 ? FLINT_GF2_RREF_RATE : FLINT_GF256_RREF_RATE;
-    const double entries = assay_case_value(of, "m").real * assay_case_value(of, "n").real *
-                           assay_case_value(of, "batch").real;
-    return rref_work(of) / rate + entries / entry_rate <= FLINT_BUDGET_SECONDS;
+    const double entry_rate = field_of(test_case).bits == 1 ? 2e8 : 5e6;
+    const double rate = field_of(test_case).bits == 1 ? FLINT_GF2_RREF_RATE : FLINT_GF256_RREF_RATE;
+    const double entries = assay_case_value(test_case, "m").real *
+                           assay_case_value(test_case, "n").real *
+                           assay_case_value(test_case, "batch").real;
+    return rref_work(test_case) / rate + entries / entry_rate <= FLINT_BUDGET_SECONDS;
 }
 
-static bool repays_certificate(const assay_case *of)
+static bool repays_certificate(const assay_case *test_case)
 {
     /* Below this, plain elimination costs no more than a certificate. */
     enum { CERTIFIED_MIN = 1024 };
-    return axis_integer(of, "m") >= CERTIFIED_MIN && axis_integer(of, "n") >= CERTIFIED_MIN;
+    return axis_integer(test_case, "m") >= CERTIFIED_MIN &&
+           axis_integer(test_case, "n") >= CERTIFIED_MIN;
 }
 
-judge rref_judge(const assay_case *of)
+judge rref_judge(const assay_case *test_case)
 {
-    if (rref_suits_flint(of)) {
+    if (rref_suits_flint(test_case)) {
         return (judge){"flint", ref_flint_reduce};
     }
-    return repays_certificate(of) && !of->family ? (judge){"certificate", certified_reduce}
-                                                 : (judge){"elimination", ref_plain_reduce};
+    return repays_certificate(test_case) && !test_case->family
+               ? (judge){"certificate", certified_reduce}
+               : (judge){"elimination", ref_plain_reduce};
 }
 
-ref_reducer *rref_quickest_reducer(const assay_case *of)
+ref_reducer *rref_quickest_reducer(const assay_case *test_case)
 {
-    return repays_certificate(of) ? certified_reduce : rref_judge(of).reduce;
+    return repays_certificate(test_case) ? certified_reduce : rref_judge(test_case).reduce;
 }

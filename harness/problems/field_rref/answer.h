@@ -12,15 +12,15 @@ typedef struct {
     assay_status *status;
 } member;
 
-member member_of(const assay_case *of, const assay_array *arrays, int64_t index);
+member member_of(const assay_case *test_case, const assay_array *arrays, int64_t index);
 
 /* As batch_visit, over the case's matrices. */
-int64_t members_visit(const assay_case *of, bool (*visit)(int64_t index, void *shared),
+int64_t members_visit(const assay_case *test_case, bool (*visit)(int64_t index, void *shared),
                       void *shared);
 
 /* A whole batch, for members_visit. */
 typedef struct {
-    const assay_case *of;
+    const assay_case *test_case;
     const assay_array *arrays;
 } members;
 
@@ -40,7 +40,7 @@ typedef struct {
 
 knowledge *knowledge_create(const assay_array *arrays);
 
-bool rref_suits_flint(const assay_case *of);
+bool rref_suits_flint(const assay_case *test_case);
 
 /* How a reduced form is found where none was planted. */
 typedef struct {
@@ -48,7 +48,7 @@ typedef struct {
     ref_reducer *reduce;
 } judge;
 
-judge rref_judge(const assay_case *of);
+judge rref_judge(const assay_case *test_case);
 
 /* For the parts of a case that its check is not named after. */
-ref_reducer *rref_quickest_reducer(const assay_case *of);
+ref_reducer *rref_quickest_reducer(const assay_case *test_case);

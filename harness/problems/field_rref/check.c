@@ -31,7 +31,7 @@ static void compare_list(assay_verdict *verdict, const assay_array *expected,
 static bool rows_are_independent(int64_t index, void *shared)
 {
     const members *all = shared;
-    const member found = member_of(all->of, all->arrays, index);
+    const member found = member_of(all->test_case, all->arrays, index);
     const int64_t rank = *found.count;
     for (int64_t i = 0; i < found.a.rows && i < found.a.cols; i++) {
         const int64_t row = found.rows[i];
@@ -43,16 +43,18 @@ static bool rows_are_independent(int64_t index, void *shared)
     for (int64_t i = 0; i < rank; i++) {
         ref_copy_entries(chosen, i, 0, found.a, found.rows[i], 0, chosen.cols);
     }
-    const bool independent = rref_quickest_reducer(all->of)(chosen) == rank;
+    const bool independent = rref_quickest_reducer(all->test_case)(chosen) == rank;
     ref_free(chosen);
     return independent;
 }
 
 /* The ranks have passed by now. */
-static void check_rows(const assay_case *of, const assay_array *after, assay_verdict *verdict)
+static void check_rows(const assay_case *test_case, const assay_array *after,
+                       assay_verdict *verdict)
 {
-    const int64_t count = axis_integer(of, "batch");
-    const int64_t first = members_visit(of, rows_are_independent, &(members){of, after});
+    const int64_t count = axis_integer(test_case, "batch");
+    const int64_t first =
+        members_visit(test_case, rows_are_independent, &(members){test_case, after});
     if (first < count) {
         verdict->error = 1;
         snprintf(verdict->note, sizeof verdict->note,
@@ -61,9 +63,10 @@ static void check_rows(const assay_case *of, const assay_array *after, assay_ver
 }
 
 /* A·X must be the identity, or X zero where the matrix is said to be singular. */
-static ref_difference certify_inverse(const assay_case *of, const assay_array *after, int64_t index)
+static ref_difference certify_inverse(const assay_case *test_case, const assay_array *after,
+                                      int64_t index)
 {
-    const member found = member_of(of, after, index);
+    const member found = member_of(test_case, after, index);
     const ref_matrix expected = ref_zeros(found.a.field, found.a.rows, found.a.rows);
     ref_difference d;
     if (*found.status == ASSAY_OK) {
@@ -71,7 +74,8 @@ static ref_difference certify_inverse(const assay_case *of, const assay_array *a
             ref_set(expected, i, i, 1);
         }
         /* The identity plays the part of the claim, so the two sides come back exchanged. */
-        d = field_certify((ref_product){.a = found.a, .b = found.result}, expected, of->seed);
+        d = field_certify((ref_product){.a = found.a, .b = found.result}, expected,
+                          test_case->seed);
         d = (ref_difference){d.count, d.row, d.col, d.found, d.expected};
     } else {
         d = ref_compare(expected, found.result);
@@ -84,35 +88,36 @@ static ref_difference certify_inverse(const assay_case *of, const assay_array *a
 static bool is_inverse(int64_t index, void *shared)
 {
     const members *all = shared;
-    return certify_inverse(all->of, all->arrays, index).count == 0;
+    return certify_inverse(all->test_case, all->arrays, index).count == 0;
 }
 
-static void check_inverses(const assay_case *of, const assay_array *after, assay_verdict *verdict)
+static void check_inverses(const assay_case *test_case, const assay_array *after,
+                           assay_verdict *verdict)
 {
-    const int64_t count = axis_integer(of, "batch");
-    const int64_t first = members_visit(of, is_inverse, &(members){of, after});
+    const int64_t count = axis_integer(test_case, "batch");
+    const int64_t first = members_visit(test_case, is_inverse, &(members){test_case, after});
     field_judge(verdict, "freivalds", "(A X)",
-                first < count ? certify_inverse(of, after, first) : (ref_difference){0});
+                first < count ? certify_inverse(test_case, after, first) : (ref_difference){0});
 }
 
-static bool claims_inverses(const assay_case *of, const assay_array *after)
+static bool claims_inverses(const assay_case *test_case, const assay_array *after)
 {
     for (int64_t i = 0; i < after[RREF_STATUSES].rows; i++) {
         if (list_entry(&after[RREF_STATUSES], i) != ASSAY_OK) {
             return false;
         }
     }
-    return rref_op_of(of) == OP_INVERSE;
+    return rref_op_of(test_case) == OP_INVERSE;
 }
 
 static bool work_out(int64_t index, void *shared)
 {
     const members *all = shared;
-    answer_by(rref_judge(all->of).reduce, member_of(all->of, all->arrays, index));
+    answer_by(rref_judge(all->test_case).reduce, member_of(all->test_case, all->arrays, index));
     return true;
 }
 
-void rref_check(const assay_case *of, const assay_array *before, const assay_array *after,
+void rref_check(const assay_case *test_case, const assay_array *before, const assay_array *after,
                 void **state, assay_verdict *verdict)
 {
     if (!*state) {
@@ -120,24 +125,24 @@ void rref_check(const assay_case *of, const assay_array *before, const assay_arr
     }
     knowledge *known = *state;
     if (known->invertible ||
-        (!known->source && !rref_suits_flint(of) && claims_inverses(of, after))) {
-        check_inverses(of, after, verdict);
+        (!known->source && !rref_suits_flint(test_case) && claims_inverses(test_case, after))) {
+        check_inverses(test_case, after, verdict);
         compare_list(verdict, &known->arrays[RREF_STATUSES], &after[RREF_STATUSES]);
         return;
     }
     if (!known->source) {
-        members_visit(of, work_out, &(members){of, known->arrays});
-        known->source = rref_judge(of).name;
+        members_visit(test_case, work_out, &(members){test_case, known->arrays});
+        known->source = rref_judge(test_case).name;
     }
     const assay_array *result = &after[RREF_RESULT];
-    field_judge(
-        verdict, known->source, result->name,
-        ref_compare(field_matrix(of, &known->arrays[RREF_RESULT]), field_matrix(of, result)));
+    field_judge(verdict, known->source, result->name,
+                ref_compare(field_matrix(test_case, &known->arrays[RREF_RESULT]),
+                            field_matrix(test_case, result)));
     /* The note ends up about the most telling of them. */
     for (int i = RREF_PIVOTS; i >= RREF_COUNTS; i--) {
         compare_list(verdict, &known->arrays[i], &after[i]);
     }
-    if (rref_op_of(of) == OP_ROWS && verdict->error == 0) {
-        check_rows(of, after, verdict);
+    if (rref_op_of(test_case) == OP_ROWS && verdict->error == 0) {
+        check_rows(test_case, after, verdict);
     }
 }

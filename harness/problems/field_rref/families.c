@@ -1,8 +1,8 @@
-#include "problems/common/random.h"
 #include "problems/field_rref/answer.h"
 #include "problems/field_rref/certified.h"
 #include "problems/field_rref/closed_forms.h"
 #include "problems/field_rref/plant.h"
+#include "support/random.h"
 
 #include <stdatomic.h>
 
@@ -73,14 +73,14 @@ typedef struct {
     planted answer;
 } closed_form;
 
-static closed_form closed_form_of(const assay_case *of, const recipe *how)
+static closed_form closed_form_of(const assay_case *test_case, const recipe *how)
 {
-    const int64_t m = axis_integer(of, "m");
-    const int64_t n = axis_integer(of, "n");
-    const ref_matrix matrix = ref_zeros(how->over_gf256 ? field_of(of) : REF_GF2, m, n);
+    const int64_t m = axis_integer(test_case, "m");
+    const int64_t n = axis_integer(test_case, "n");
+    const ref_matrix matrix = ref_zeros(how->over_gf256 ? field_of(test_case) : REF_GF2, m, n);
     how->closed_form(matrix);
     const ref_matrix reduced = ref_clone(matrix);
-    const planted answer = {ref_zeros(field_of(of), m, n), ref_plain_reduce(reduced), true};
+    const planted answer = {ref_zeros(field_of(test_case), m, n), ref_plain_reduce(reduced), true};
     scale_rows(answer.reduced, reduced, NULL);
     ref_free(reduced);
     return (closed_form){matrix, answer};
@@ -97,7 +97,7 @@ static bool plant_solution(member to, planted form, uint64_t key)
 }
 
 typedef struct {
-    const assay_case *of;
+    const assay_case *test_case;
     const assay_array *arrays;
     recipe how;
     closed_form shared;  /* if the recipe has one */
@@ -112,8 +112,8 @@ static planting varied(const making *all, int64_t index)
 {
     planting how = all->how.planting;
     if (how.rank != FULL_RANK) {
-        how.shortfall += (index + (int64_t)(all->of->seed >> 63)) % 3;
-    } else if (rref_op_of(all->of) == OP_INVERSE && index == 1) {
+        how.shortfall += (index + (int64_t)(all->test_case->seed >> 63)) % 3;
+    } else if (rref_op_of(all->test_case) == OP_INVERSE && index == 1) {
         how.shortfall = 1;
     }
     return how;
@@ -123,8 +123,8 @@ static planting varied(const making *all, int64_t index)
 static bool make_member(int64_t index, void *shared)
 {
     making *all = shared;
-    const member to = member_of(all->of, all->arrays, index);
-    const uint64_t key = random_word(all->of->seed, index);
+    const member to = member_of(all->test_case, all->arrays, index);
+    const uint64_t key = random_word(all->test_case->seed, index);
     const uint64_t key_of_a = random_word(key, DRAW_A);
     planted form = all->shared.answer;
     bool right = true;
@@ -146,7 +146,7 @@ static bool make_member(int64_t index, void *shared)
     } else if (all->how.random_b || index == 1) {
         /* So a batch shows that a system without a solution leaves the others alone. */
         field_fill_random(to.b, random_word(key, DRAW_B));
-        answer_by(all->how.random_b ? ref_plain_reduce : rref_quickest_reducer(all->of), to);
+        answer_by(all->how.random_b ? ref_plain_reduce : rref_quickest_reducer(all->test_case), to);
     } else {
         right = right && plant_solution(to, form, random_word(key, DRAW_B));
     }
@@ -156,28 +156,29 @@ static bool make_member(int64_t index, void *shared)
     return right;
 }
 
-const char *rref_generate(const assay_case *of, const assay_array *arrays, void **state)
+const char *rref_generate(const assay_case *test_case, const assay_array *arrays, void **state)
 {
     knowledge *known = *state = knowledge_create(arrays);
-    making all = {of, known->arrays, *(const recipe *)of->family->data, .certain = true};
+    making all = {test_case, known->arrays, *(const recipe *)test_case->family->data,
+                  .certain = true};
     planting *how = &all.how.planting;
-    if (rref_op_of(of) == OP_INVERSE && how->rank == NEARLY_FULL_RANK) {
+    if (rref_op_of(test_case) == OP_INVERSE && how->rank == NEARLY_FULL_RANK) {
         how->rank = FULL_RANK;
         how->kind = how->kind == C_RANDOM ? C_PRODUCT_OF_TRIANGLES : how->kind;
     }
-    const int64_t count = axis_integer(of, "batch");
+    const int64_t count = axis_integer(test_case, "batch");
     if (all.how.closed_form && count > 0) {
-        all.shared = closed_form_of(of, &all.how);
+        all.shared = closed_form_of(test_case, &all.how);
     }
-    const bool right = members_visit(of, make_member, &all) == count;
+    const bool right = members_visit(test_case, make_member, &all) == count;
     ref_free(all.shared.matrix);
     ref_free(all.shared.answer.reduced);
     if (!right) {
         return "the library's CPU product failed, or was wrong, while making the input";
     }
-    if (all.certain && !rref_suits_flint(of)) {
+    if (all.certain && !rref_suits_flint(test_case)) {
         const bool eliminated =
-            all.how.closed_form || (all.how.random_b && rref_op_of(of) == OP_SOLVE);
+            all.how.closed_form || (all.how.random_b && rref_op_of(test_case) == OP_SOLVE);
         known->source = eliminated ? "elimination" : "planted";
         known->invertible = all.invertible;
     }

@@ -1,13 +1,13 @@
 /* Elimination on a user's matrices. For `solve`, A alone gets right-hand sides in its range. */
 #include "problems/common/batch.h"
-#include "problems/common/random.h"
 #include "problems/field_rref/answer.h"
 #include "problems/field_rref/certified.h"
+#include "support/random.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 
-static bool measure(const assay_case *of, const assay_shape *shapes, char *text)
+static bool measure(const assay_case *test_case, const assay_shape *shapes, char *text)
 {
     const assay_shape a = shapes[RREF_A];
     const assay_shape b = shapes[RREF_B];
@@ -21,7 +21,7 @@ static bool measure(const assay_case *of, const assay_shape *shapes, char *text)
     if (b.given && a.rows != b.rows) {
         return refuse_files(text, "a system needs the same number of rows on both sides");
     }
-    if (rref_op_of(of) == OP_INVERSE && a.rows != a.cols) {
+    if (rref_op_of(test_case) == OP_INVERSE && a.rows != a.cols) {
         return refuse_files(text, "only a square matrix has an inverse");
     }
     const int length = snprintf(text, ASSAY_NOTE_SIZE, "m=%" PRId64 " n=%" PRId64 " batch=%" PRId64,
@@ -36,17 +36,19 @@ static bool measure(const assay_case *of, const assay_shape *shapes, char *text)
 static bool draw_right_side(int64_t index, void *shared)
 {
     const members *all = shared;
-    const member to = member_of(all->of, all->arrays, index);
-    const uint64_t key = random_word(all->of->seed, index);
+    const member to = member_of(all->test_case, all->arrays, index);
+    const uint64_t key = random_word(all->test_case->seed, index);
     field_fill_random(to.result, key);
     certified_multiply(to.b, to.a, to.result, key);
     return true;
 }
 
-static void complete(const assay_case *of, const assay_shape *shapes, const assay_array *arrays)
+static void complete(const assay_case *test_case, const assay_shape *shapes,
+                     const assay_array *arrays)
 {
-    if (rref_op_of(of) == OP_SOLVE && !shapes[RREF_B].given) {
-        batch_visit(axis_integer(of, "batch"), draw_right_side, &(members){of, arrays});
+    if (rref_op_of(test_case) == OP_SOLVE && !shapes[RREF_B].given) {
+        batch_visit(axis_integer(test_case, "batch"), draw_right_side,
+                    &(members){test_case, arrays});
     }
 }
 
@@ -83,18 +85,18 @@ static void change_rank(ref_matrix a, ref_reducer *reduce)
     ref_free(reduced);
 }
 
-static void alter(const assay_case *of, const assay_array *arrays)
+static void alter(const assay_case *test_case, const assay_array *arrays)
 {
     if (arrays[RREF_A].rows == 0 || arrays[RREF_A].cols == 0) {
         return;
     }
-    const member first = member_of(of, arrays, 0);
+    const member first = member_of(test_case, arrays, 0);
     if (first.op == OP_SOLVE) {
         shift_right_side(first.a, first.b);
     } else if (first.op == OP_INVERSE && first.a.rows > 1) {
         ref_add(ref_rows(first.a, 0, 1), ref_rows(first.a, 1, 1));
     } else {
-        change_rank(first.a, rref_judge(of).reduce);
+        change_rank(first.a, rref_judge(test_case).reduce);
     }
 }
 

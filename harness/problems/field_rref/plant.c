@@ -1,10 +1,10 @@
 #include "problems/field_rref/plant.h"
 
-#include "problems/common/random.h"
 #include "problems/field_rref/certified.h"
 #include "problems/field_rref/interleave.h"
 #include "reference/tiles.h"
 #include "support/memory.h"
+#include "support/random.h"
 
 #include <stdlib.h>
 

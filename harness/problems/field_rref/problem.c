@@ -12,20 +12,20 @@
 static const assay_axis gf2_axes[] = {AXES, {0}};
 static const assay_axis gf256_axes[] = {AXES, POLY_AXIS, {0}};
 
-double rref_work(const assay_case *of)
+double rref_work(const assay_case *test_case)
 {
-    const double m = (double)axis_integer(of, "m");
-    const double n = (double)axis_integer(of, "n");
+    const double m = (double)axis_integer(test_case, "m");
+    const double n = (double)axis_integer(test_case, "n");
     const double r = m < n ? m : n;
     const double forward = m * n * r - (m + n) * r * r / 2 + r * r * r / 3;
     const double reduced = forward + r * r * (n - r) / 2;
     const double work[] = {[OP_RREF] = reduced,
                            [OP_RANK] = forward,
-                           [OP_SOLVE] = forward + m * r * (double)axis_integer(of, "rhs"),
+                           [OP_SOLVE] = forward + m * r * (double)axis_integer(test_case, "rhs"),
                            [OP_INVERSE] = n * n * n,
                            [OP_NULLSPACE] = reduced,
                            [OP_ROWS] = reduced};
-    return work[rref_op_of(of)] * (double)axis_integer(of, "batch");
+    return work[rref_op_of(test_case)] * (double)axis_integer(test_case, "batch");
 }
 
 static assay_array list(const char *name, int bytes, int64_t batch, int64_t length)
@@ -33,41 +33,41 @@ static assay_array list(const char *name, int bytes, int64_t batch, int64_t leng
     return (assay_array){name, ASSAY_OUTPUT, 8 * bytes, batch, length, .stride = length * bytes};
 }
 
-static const char *describe(const assay_case *of, assay_layout *layout)
+static const char *describe(const assay_case *test_case, assay_layout *layout)
 {
-    const int64_t m = axis_integer(of, "m");
-    const int64_t n = axis_integer(of, "n");
-    const int64_t rhs = axis_integer(of, "rhs");
-    const int64_t batch = axis_integer(of, "batch");
-    const rref_op op = rref_op_of(of);
+    const int64_t m = axis_integer(test_case, "m");
+    const int64_t n = axis_integer(test_case, "n");
+    const int64_t rhs = axis_integer(test_case, "rhs");
+    const int64_t batch = axis_integer(test_case, "batch");
+    const rref_op op = rref_op_of(test_case);
     assay_array *arrays = layout->arrays;
-    arrays[RREF_A] = field_array(of, "A", ASSAY_INPUT, batch * m, n);
+    arrays[RREF_A] = field_array(test_case, "A", ASSAY_INPUT, batch * m, n);
     if (op == OP_SOLVE) {
-        arrays[RREF_B] = field_array(of, "B", ASSAY_INPUT, batch * m, rhs);
+        arrays[RREF_B] = field_array(test_case, "B", ASSAY_INPUT, batch * m, rhs);
     }
     if (op == OP_SOLVE || op == OP_INVERSE) {
         arrays[RREF_RESULT] =
-            field_array(of, "X", ASSAY_OUTPUT, batch * n, op == OP_SOLVE ? rhs : n);
+            field_array(test_case, "X", ASSAY_OUTPUT, batch * n, op == OP_SOLVE ? rhs : n);
         arrays[RREF_STATUSES] = list("status", sizeof(assay_status), batch, 1);
     } else {
         arrays[RREF_COUNTS] =
             list(op == OP_NULLSPACE ? "nullity" : "rank", sizeof(int64_t), batch, 1);
     }
     if (op == OP_NULLSPACE) {
-        arrays[RREF_RESULT] = field_array(of, "N", ASSAY_OUTPUT, batch * n, n);
+        arrays[RREF_RESULT] = field_array(test_case, "N", ASSAY_OUTPUT, batch * n, n);
     }
     if (op == OP_RREF || op == OP_ROWS) {
-        arrays[RREF_RESULT] = field_array(of, "R", ASSAY_OUTPUT, batch * m, n);
+        arrays[RREF_RESULT] = field_array(test_case, "R", ASSAY_OUTPUT, batch * m, n);
         arrays[RREF_PIVOTS] = list("pivots", sizeof(int64_t), batch, m < n ? m : n);
     }
     if (op == OP_ROWS) {
         arrays[RREF_ROWS] = list("rows", sizeof(int64_t), batch, m < n ? m : n);
     }
-    layout->work = rref_work(of);
+    layout->work = rref_work(test_case);
     if (op == OP_INVERSE && m != n) {
         return "only a square matrix has an inverse";
     }
-    return field_describe(of, layout);
+    return field_describe(test_case, layout);
 }
 
 #define ANY_SHAPE " op=rref,rank,solve,nullspace,rows"
@@ -128,6 +128,7 @@ const assay_problem gf256_rref_problem = {
     .name = "gf256-rref",
     .summary = "elimination over GF(256)",
     .rate_unit = "madd/s",
+    .headline_size = 16384,
     .axes = gf256_axes,
     .families = gf256_rref_families,
     .variants = gf256_rref_variants,

@@ -19,9 +19,9 @@ enum {
 /* The values of the `op` axis. OP_ROWS is rref with a set of independent rows. */
 typedef enum { OP_RREF, OP_RANK, OP_SOLVE, OP_INVERSE, OP_NULLSPACE, OP_ROWS } rref_op;
 
-static inline rref_op rref_op_of(const assay_case *of)
+static inline rref_op rref_op_of(const assay_case *test_case)
 {
-    return (rref_op)assay_case_value(of, "op").integer;
+    return (rref_op)assay_case_value(test_case, "op").integer;
 }
 
 /* FLINT's classical multiply-adds a second. */
@@ -33,9 +33,9 @@ extern const assay_files rref_files;
 extern const assay_variant gf2_rref_variants[], gf256_rref_variants[];
 
 /* Classical multiply-adds for the whole batch, at full rank. */
-double rref_work(const assay_case *of);
+double rref_work(const assay_case *test_case);
 
-const char *rref_generate(const assay_case *of, const assay_array *arrays, void **state);
-void rref_check(const assay_case *of, const assay_array *before, const assay_array *after,
+const char *rref_generate(const assay_case *test_case, const assay_array *arrays, void **state);
+void rref_check(const assay_case *test_case, const assay_array *before, const assay_array *after,
                 void **state, assay_verdict *verdict);
 void rref_release(void *state);

@@ -70,12 +70,12 @@ static assay_result run_expansion(assay_call *call)
 }
 
 /* In a batch, its trips to the host are nearly all of its time. */
-static double estimate_baseline(const assay_case *of)
+static double estimate_baseline(const assay_case *test_case)
 {
     const double rate = 2.3e12;
     const double seconds_a_column = 7e-6;
-    return rref_work(of) / rate +
-           seconds_a_column * assay_case_value(of, "n").real * assay_case_value(of, "batch").real;
+    return rref_work(test_case) / rate + seconds_a_column * assay_case_value(test_case, "n").real *
+                                             assay_case_value(test_case, "batch").real;
 }
 
 const assay_variant gf2_rref_variants[] = {

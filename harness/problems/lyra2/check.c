@@ -4,9 +4,9 @@
  * and so is any digest that bears the marks of a kernel's usual slips.
  */
 #include "problems/common/batch.h"
-#include "problems/common/random.h"
 #include "problems/lyra2/lyra2.h"
 #include "support/memory.h"
+#include "support/random.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -77,14 +77,15 @@ static bool work_out(int64_t position, void *shared)
                       known->sample ? known->sample[position] : position);
 }
 
-static knowledge *study(const assay_case *of, const assay_array *arrays)
+static knowledge *study(const assay_case *test_case, const assay_array *arrays)
 {
     knowledge *known = allocate(1, sizeof *known);
-    *known = (knowledge){lyra2_shape(of), lyra2_inputs_of(of, arrays), .count = lyra2_period(of)};
+    *known = (knowledge){lyra2_shape(test_case), lyra2_inputs_of(test_case, arrays),
+                         .count = lyra2_period(test_case)};
     const double seconds = ref_lyra2_rounds(known->shape) / REFERENCE_ROUND_RATE;
     if (known->count > 2 && seconds * (double)known->count > WHOLE_BUDGET) {
         known->count = (int64_t)fmax(2, SAMPLE_BUDGET / seconds);
-        known->sample = draw_sample(known->count, arrays[LYRA2_DIGESTS].rows, of->seed);
+        known->sample = draw_sample(known->count, arrays[LYRA2_DIGESTS].rows, test_case->seed);
     }
     known->expected = allocate((size_t)known->count, known->shape.digest_bytes);
     if (batch_visit(known->count, work_out, known) < known->count) {
@@ -167,14 +168,14 @@ static void screen(inquiry *q, const knowledge *known)
     free(expected);
 }
 
-void lyra2_check(const assay_case *of, const assay_array *before, const assay_array *after,
+void lyra2_check(const assay_case *test_case, const assay_array *before, const assay_array *after,
                  void **state, assay_verdict *verdict)
 {
     if (!*state) {
-        *state = study(of, before);
+        *state = study(test_case, before);
     }
     knowledge *known = *state;
-    known->in = lyra2_inputs_of(of, before);
+    known->in = lyra2_inputs_of(test_case, before);
     inquiry q = {&after[LYRA2_DIGESTS], verdict, INT64_MAX};
     snprintf(verdict->check, sizeof verdict->check, "%s", known->sample ? "sample" : "reference");
     verdict->error = verdict->bound = 0;

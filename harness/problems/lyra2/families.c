@@ -1,6 +1,6 @@
 #include "problems/common/axes.h"
-#include "problems/common/random.h"
 #include "problems/lyra2/lyra2.h"
+#include "support/random.h"
 
 typedef struct {
     int64_t period; /* of the random strings; 0 if they never repeat */
@@ -20,10 +20,10 @@ const assay_family lyra2_families[] = {
     {0},
 };
 
-int64_t lyra2_period(const assay_case *of)
+int64_t lyra2_period(const assay_case *test_case)
 {
-    const int64_t batch = axis_integer(of, "batch");
-    const recipe *how = of->family ? of->family->data : NULL;
+    const int64_t batch = axis_integer(test_case, "batch");
+    const recipe *how = test_case->family ? test_case->family->data : NULL;
     return how && !how->counted && how->period && how->period < batch ? how->period : batch;
 }
 
@@ -40,11 +40,12 @@ static void fill(const assay_array *strings, recipe how, uint64_t key)
     }
 }
 
-const char *lyra2_generate(const assay_case *of, const assay_array *arrays, void **state)
+const char *lyra2_generate(const assay_case *test_case, const assay_array *arrays, void **state)
 {
     (void)state;
-    const recipe *how = of->family->data;
-    fill(&arrays[LYRA2_PASSWORDS], *how, random_word(of->seed, LYRA2_PASSWORDS));
-    fill(&arrays[LYRA2_SALTS], (recipe){how->period, false}, random_word(of->seed, LYRA2_SALTS));
+    const recipe *how = test_case->family->data;
+    fill(&arrays[LYRA2_PASSWORDS], *how, random_word(test_case->seed, LYRA2_PASSWORDS));
+    fill(&arrays[LYRA2_SALTS], (recipe){how->period, false},
+         random_word(test_case->seed, LYRA2_SALTS));
     return NULL;
 }

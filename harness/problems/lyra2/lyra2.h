@@ -25,13 +25,13 @@ extern const assay_family lyra2_families[];
 extern const assay_files lyra2_files;
 extern const assay_variant lyra2_variants[];
 
-ref_lyra2_shape lyra2_shape(const assay_case *of);
+ref_lyra2_shape lyra2_shape(const assay_case *test_case);
 
 typedef struct {
     assay_strings passwords, salts;
 } lyra2_inputs;
 
-lyra2_inputs lyra2_inputs_of(const assay_case *of, const assay_array *arrays);
+lyra2_inputs lyra2_inputs_of(const assay_case *test_case, const assay_array *arrays);
 
 static inline const uint8_t *lyra2_string(assay_strings strings, int64_t index)
 {
@@ -39,9 +39,9 @@ static inline const uint8_t *lyra2_string(assay_strings strings, int64_t index)
 }
 
 /* How many inputs come before they start to repeat, as far as the family says. */
-int64_t lyra2_period(const assay_case *of);
+int64_t lyra2_period(const assay_case *test_case);
 
-const char *lyra2_generate(const assay_case *of, const assay_array *arrays, void **state);
-void lyra2_check(const assay_case *of, const assay_array *before, const assay_array *after,
+const char *lyra2_generate(const assay_case *test_case, const assay_array *arrays, void **state);
+void lyra2_check(const assay_case *test_case, const assay_array *before, const assay_array *after,
                  void **state, assay_verdict *verdict);
 void lyra2_release(void *state);

@@ -22,20 +22,20 @@ static const assay_axis axes[] = {
     {0},
 };
 
-ref_lyra2_shape lyra2_shape(const assay_case *of)
+ref_lyra2_shape lyra2_shape(const assay_case *test_case)
 {
-    return (ref_lyra2_shape){.version = 3 - (int)axis_integer(of, "version"),
-                             .time = (uint64_t)axis_integer(of, "time"),
-                             .rows = (uint64_t)axis_integer(of, "rows"),
-                             .cols = (uint64_t)axis_integer(of, "cols"),
-                             .password_bytes = (uint64_t)axis_integer(of, "input_bytes"),
-                             .salt_bytes = (uint64_t)axis_integer(of, "salt_bytes"),
-                             .digest_bytes = (uint64_t)axis_integer(of, "length")};
+    return (ref_lyra2_shape){.version = 3 - (int)axis_integer(test_case, "version"),
+                             .time = (uint64_t)axis_integer(test_case, "time"),
+                             .rows = (uint64_t)axis_integer(test_case, "rows"),
+                             .cols = (uint64_t)axis_integer(test_case, "cols"),
+                             .password_bytes = (uint64_t)axis_integer(test_case, "input_bytes"),
+                             .salt_bytes = (uint64_t)axis_integer(test_case, "salt_bytes"),
+                             .digest_bytes = (uint64_t)axis_integer(test_case, "length")};
 }
 
-lyra2_inputs lyra2_inputs_of(const assay_case *of, const assay_array *arrays)
+lyra2_inputs lyra2_inputs_of(const assay_case *test_case, const assay_array *arrays)
 {
-    const lyra2_salting salting = (lyra2_salting)axis_integer(of, "salt");
+    const lyra2_salting salting = (lyra2_salting)axis_integer(test_case, "salt");
     const assay_array *passwords = &arrays[LYRA2_PASSWORDS];
     const assay_array *salts = salting == SALT_PASSWORD ? passwords : &arrays[LYRA2_SALTS];
     return (lyra2_inputs){{passwords->data, passwords->cols, passwords->stride},
@@ -47,12 +47,12 @@ static assay_array strings(const char *name, assay_use use, int64_t count, uint6
     return (assay_array){name, use, 8, count, (int64_t)bytes, .stride = (int64_t)bytes};
 }
 
-static const char *describe(const assay_case *of, assay_layout *layout)
+static const char *describe(const assay_case *test_case, assay_layout *layout)
 {
-    const ref_lyra2_shape shape = lyra2_shape(of);
+    const ref_lyra2_shape shape = lyra2_shape(test_case);
     const double matrix_bytes = LYRA2_CELL_BYTES * (double)(shape.rows * shape.cols);
-    const int64_t batch = axis_integer(of, "batch");
-    const lyra2_salting salting = (lyra2_salting)axis_integer(of, "salt");
+    const int64_t batch = axis_integer(test_case, "batch");
+    const lyra2_salting salting = (lyra2_salting)axis_integer(test_case, "salt");
     if (salting == SALT_PASSWORD && shape.salt_bytes != shape.password_bytes) {
         return "a salt of another length than the password needs salt=own or salt=shared";
     }
@@ -86,6 +86,7 @@ const assay_problem lyra2_problem = {
     .name = "lyra2",
     .summary = "Lyra2 hashes, as in the Lyra2RE proofs of work",
     .rate_unit = "hashes/s",
+    .headline_size = 0x1p22,
     .axes = axes,
     .families = lyra2_families,
     .variants = lyra2_variants,

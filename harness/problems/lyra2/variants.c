@@ -6,10 +6,10 @@
 
 static assay_result run_library(assay_call *call)
 {
-    const assay_case *of = call->of;
+    const assay_case *test_case = call->of;
     const assay_array *digests = &call->arrays[LYRA2_DIGESTS];
-    const lyra2_inputs in = lyra2_inputs_of(of, call->arrays);
-    const ref_lyra2_shape shape = lyra2_shape(of);
+    const lyra2_inputs in = lyra2_inputs_of(test_case, call->arrays);
+    const ref_lyra2_shape shape = lyra2_shape(test_case);
     const assay_lyra2_parameters parameters = {(assay_lyra2_version)shape.version,
                                                (int64_t)shape.time, (int64_t)shape.rows,
                                                (int64_t)shape.cols, digests->cols};

@@ -222,16 +222,16 @@ static void explain(char *note, const inquiry *q, int64_t index)
     ref_tridiag_free(t);
 }
 
-void eig_check(const assay_case *of, const assay_array *before, const assay_array *after,
+void eig_check(const assay_case *test_case, const assay_array *before, const assay_array *after,
                void **state, assay_verdict *verdict)
 {
     const int64_t n = before[EIG_DIAGONAL].cols;
     const int64_t batch = before[EIG_DIAGONAL].rows;
     inquiry q = {before,
                  after,
-                 axis_integer(of, "first"),
+                 axis_integer(test_case, "first"),
                  after[EIG_VALUES].cols,
-                 assay_case_value(of, "tol").real,
+                 assay_case_value(test_case, "tol").real,
                  peer_bound(n),
                  *state,
                  allocate((size_t)batch, sizeof(finding))};

@@ -23,8 +23,8 @@ static inline void *eig_row(const assay_array *array, int64_t index)
     return (char *)array->data + index * array->stride;
 }
 
-const char *eig_generate(const assay_case *of, const assay_array *arrays, void **state);
-void eig_check(const assay_case *of, const assay_array *before, const assay_array *after,
+const char *eig_generate(const assay_case *test_case, const assay_array *arrays, void **state);
+void eig_check(const assay_case *test_case, const assay_array *before, const assay_array *after,
                void **state, assay_verdict *verdict);
 
 /* Whether `count` eigenvalues of one matrix, from index `first`, can be all those above ends[0] and

@@ -1,7 +1,7 @@
 #include "problems/common/axes.h"
-#include "problems/common/random.h"
 #include "problems/tridiag_eig/eig.h"
 #include "reference/tridiag.h"
+#include "support/random.h"
 
 #include <float.h>
 #include <math.h>
@@ -105,14 +105,14 @@ const assay_family eig_families[] = {
     {0},
 };
 
-const char *eig_generate(const assay_case *of, const assay_array *arrays, void **state)
+const char *eig_generate(const assay_case *test_case, const assay_array *arrays, void **state)
 {
     (void)state;
-    const recipe *family = of->family->data;
+    const recipe *family = test_case->family->data;
     const int bits = arrays[EIG_DIAGONAL].bits;
     const int64_t n = arrays[EIG_DIAGONAL].cols;
     for (int64_t matrix = 0; matrix < arrays[EIG_DIAGONAL].rows; matrix++) {
-        const uint64_t key = random_word(of->seed, matrix);
+        const uint64_t key = random_word(test_case->seed, matrix);
         const double scale = 1.5 + random_signed(random_word(key, 2 * n)) / 2;
         for (int64_t i = 0; i < n; i++) {
             const entries row =

@@ -6,9 +6,9 @@
 #include <math.h>
 #include <stdio.h>
 
-static bool measure(const assay_case *of, const assay_shape *shapes, char *text)
+static bool measure(const assay_case *test_case, const assay_shape *shapes, char *text)
 {
-    (void)of;
+    (void)test_case;
     snprintf(text, ASSAY_NOTE_SIZE, "n=%" PRId64 " batch=%" PRId64, shapes[EIG_DIAGONAL].cols,
              shapes[EIG_DIAGONAL].rows);
     return true;
@@ -30,9 +30,9 @@ static double scale(const assay_array *arrays, int64_t index, double factor)
 }
 
 /* Halving or doubling moves every eigenvalue but zero, and leaves the matrix as hard as it was. */
-static void alter(const assay_case *of, const assay_array *arrays)
+static void alter(const assay_case *test_case, const assay_array *arrays)
 {
-    (void)of;
+    (void)test_case;
     for (int64_t index = 0; index < arrays[EIG_DIAGONAL].rows; index++) {
         scale(arrays, index, scale(arrays, index, 1) > 1 ? 0.5 : 2);
     }

@@ -15,14 +15,15 @@ static const assay_axis axes[] = {
     {0},
 };
 
-static const char *describe(const assay_case *of, assay_layout *layout)
+static const char *describe(const assay_case *test_case, assay_layout *layout)
 {
-    const int64_t n = axis_integer(of, "n");
-    const int64_t batch = axis_integer(of, "batch");
-    const int64_t left = n - axis_integer(of, "first");
-    const int64_t count = axis_integer(of, "count") < left ? axis_integer(of, "count") : left;
-    const int size = axis_integer(of, "type") == ASSAY_F64 ? sizeof(double) : sizeof(float);
-    if (left < 0 || assay_case_value(of, "tol").real < 0) {
+    const int64_t n = axis_integer(test_case, "n");
+    const int64_t batch = axis_integer(test_case, "batch");
+    const int64_t left = n - axis_integer(test_case, "first");
+    const int64_t count =
+        axis_integer(test_case, "count") < left ? axis_integer(test_case, "count") : left;
+    const int size = axis_integer(test_case, "type") == ASSAY_F64 ? sizeof(double) : sizeof(float);
+    if (left < 0 || assay_case_value(test_case, "tol").real < 0) {
         return left < 0 ? "the first index is past the last eigenvalue"
                         : "the tolerance is negative";
     }
@@ -53,6 +54,7 @@ const assay_problem tridiag_eig_problem = {
     .summary = "eigenvalues of symmetric tridiagonal matrices",
     .rate_unit = "eigenvalues/s",
     .error_unit = "ε·‖T‖₁",
+    .headline_size = 2048,
     .axes = axes,
     .families = eig_families,
     .variants = eig_variants,

@@ -79,11 +79,11 @@ static assay_result run_sterf(assay_call *call)
 }
 
 /* It finds every eigenvalue, however few are wanted. */
-static double estimate_sterf(const assay_case *of)
+static double estimate_sterf(const assay_case *test_case)
 {
     const double seconds_a_row_squared = 2.5e-8;
-    return seconds_a_row_squared * pow(assay_case_value(of, "n").real, 2) *
-           assay_case_value(of, "batch").real;
+    return seconds_a_row_squared * pow(assay_case_value(test_case, "n").real, 2) *
+           assay_case_value(test_case, "batch").real;
 }
 
 const assay_variant eig_variants[] = {

@@ -1,0 +1,115 @@
+/* What threads can do with their data in registers or L1, and how fast they copy memory. */
+#include "device/host.h"
+#include "device/measure.h"
+#include "support/clock.h"
+#include "support/memory.h"
+
+#include <math.h>
+#include <omp.h>
+
+#ifdef __x86_64__
+#include <immintrin.h>
+#endif
+
+enum { ROUNDS = 100000, CHAINS = 12 };
+
+/* Makes a function that adds table rows of one vector each into independent sums. */
+#define LOOK_UP_BURST(name, bytes)                                                                 \
+    static void name(void)                                                                         \
+    {                                                                                              \
+        typedef uint64_t vector __attribute__((vector_size(bytes)));                               \
+        volatile vector table[CHAINS] = {0};                                                       \
+        vector sums[CHAINS] = {0};                                                                 \
+        for (int round = 0; round < ROUNDS; round++) {                                             \
+            UNROLL                                                                                 \
+            for (int i = 0; i < CHAINS; i++) {                                                     \
+                sums[i] ^= table[i];                                                               \
+            }                                                                                      \
+        }                                                                                          \
+        UNROLL                                                                                     \
+        for (int i = 0; i < CHAINS; i++) {                                                         \
+            table[i] = sums[i];                                                                    \
+        }                                                                                          \
+    }
+
+LOOK_UP_BURST(look_up_16, 16)
+
+#ifdef __x86_64__
+__attribute__((target("avx2"))) static void look_up_32(void);
+LOOK_UP_BURST(look_up_32, 32)
+
+__attribute__((target("gfni,avx512bw"))) static void affine_64(void)
+{
+    const __m512i matrix = _mm512_set1_epi64(0x1F3E7CF8F1E3C78F);
+    __m512i values[CHAINS];
+    UNROLL
+    for (int i = 0; i < CHAINS; i++) {
+        values[i] = _mm512_set1_epi8((char)(i + 1));
+    }
+    for (int round = 0; round < ROUNDS; round++) {
+        UNROLL
+        for (int i = 0; i < CHAINS; i++) {
+            values[i] = _mm512_gf2p8affine_epi64_epi8(values[i], matrix, 0);
+            __asm__ volatile("" : "+v"(values[i]));
+        }
+    }
+}
+#endif
+
+/* Each byte of such an operation is one multiply-add over GF(256), or 64 over GF(2). */
+static void add_field_ceilings(machine *here, int threads, void (*burst)(void), int bytes,
+                               const char *method)
+{
+    const double rate =
+        (double)ROUNDS * CHAINS * bytes * threads / least_team_seconds(burst, threads);
+    machine_add_ceiling(here, "gf2", ASSAY_MEMORY_HOST, 64 * rate, "madd/s", method);
+    machine_add_ceiling(here, "gf256", ASSAY_MEMORY_HOST, rate, "madd/s", method);
+}
+
+/* Each thread copies one half of its own part onto the other, which starts out of the caches. */
+static void add_memory_ceiling(machine *here, const char *name, int threads, const char *method)
+{
+    enum { HALF = 8 << 20, PAGE = 4096, COPIES = 4 };
+    /* Threads beyond the cores get smaller parts, in whole pages, so that the block stays small. */
+    const double share = fmin(1, (double)omp_get_num_procs() / threads);
+    const size_t half = (size_t)ceil(share * HALF / PAGE) * PAGE;
+    const size_t bytes = (size_t)threads * 2 * half;
+    char *block = 2.0 * (double)bytes <= memory_total() ? host_allocate(bytes) : NULL;
+    if (!block) {
+        return;
+    }
+    host_fill(block, 1, bytes);
+    double least = INFINITY;
+    for (int i = 0; i < COPIES; i++) {
+        host_flush_cache(block, bytes);
+        const double start = clock_now();
+#pragma omp parallel for num_threads(threads) if (threads > 1)
+        for (size_t part = 0; part < bytes; part += 2 * half) {
+            memcpy(block + part, block + part + half, half);
+        }
+        least = fmin(least, clock_now() - start);
+    }
+    host_free(block, bytes);
+    machine_add_ceiling(here, name, ASSAY_MEMORY_HOST, (double)bytes / least, "B/s", method);
+}
+
+void measure_cpu_bus(machine *here)
+{
+    add_memory_ceiling(here, "memory-all", here->threads, "a copy on all threads at once");
+}
+
+void measure_cpu(machine *here, int threads)
+{
+    add_memory_ceiling(here, "memory", threads, "a copy, counting bytes read and written");
+#ifdef __x86_64__
+    if (__builtin_cpu_supports("gfni") && __builtin_cpu_supports("avx512bw")) {
+        add_field_ceilings(here, threads, affine_64, 64, "GF2P8AFFINEQB on 64 bytes");
+        return;
+    }
+    if (__builtin_cpu_supports("avx2")) {
+        add_field_ceilings(here, threads, look_up_32, 32, "table rows of 32 bytes added from L1");
+        return;
+    }
+#endif
+    add_field_ceilings(here, threads, look_up_16, 16, "table rows of 16 bytes added from L1");
+}

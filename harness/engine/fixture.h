@@ -1,0 +1,57 @@
+/* The inputs of one case, and a place on each device to run variants on them and judge the result.
+ *
+ * There are two inputs with different contents, which take turns at the same addresses. Every
+ * answer is judged, but cheaply: one that is bit for bit an answer already accepted needs only a
+ * comparison, on the device where it lies.
+ */
+#pragma once
+
+#include "engine/arena.h"
+#include "plan/case.h"
+
+enum { INPUTS = 2, MEMORIES = 2, MAX_ACCEPTED = 4 };
+
+typedef struct {
+    uint8_t *outputs; /* the second half of an image */
+    assay_verdict verdict;
+} accepted_answer;
+
+typedef struct {
+    assay_case test_case;
+    void *state; /* the problem's */
+    uint8_t *pristine[MEMORIES];
+    accepted_answer accepted[MEMORIES][MAX_ACCEPTED];
+    int accepted_count[MEMORIES];
+} fixture_input;
+
+typedef struct {
+    const problem_case *test_case;
+    arena_map map;
+    fixture_input inputs[INPUTS];
+    uint8_t *work[MEMORIES];
+} fixture;
+
+/* The most host memory that a case needs, the problem's own reference included. */
+double fixture_host_bytes(const problem_case *test_case);
+
+/* Generates or reads the inputs. Call fixture_close whether or not this succeeds. */
+bool fixture_open(fixture *b, const problem_case *test_case, failure *why);
+void fixture_close(fixture *b);
+
+/* Copies the inputs to the GPU, once, if the variant's arrays lie there. False if it has no room.
+ */
+bool fixture_upload(fixture *b, const assay_variant *variant);
+
+/* Lays out a fresh copy of an input where the variant wants it, and gives its arrays. */
+void fixture_restore(fixture *b, const assay_variant *variant, int input, bool warm,
+                     assay_array *arrays);
+
+/* Judges what a variant has left since fixture_restore, by the bound for its role. */
+assay_verdict fixture_check(fixture *b, const assay_variant *variant, int input);
+
+/* Copies the outputs that a variant has left into arrays on the host, which have their strides. */
+void fixture_fetch(const fixture *b, assay_memory memory, const assay_array *to);
+
+/* How long the inputs take to reach the GPU from ordinary host memory, and the outputs
+ * to return. */
+double fixture_transfer_seconds(fixture *b);

@@ -1,0 +1,61 @@
+/* Events time the GPU's work on the call's stream. Work put on any other stream would escape them,
+ * so the whole device is then awaited, and the wall clock has the last word. */
+#include "engine/timer.h"
+
+#include "device/gpu.h"
+#include "device/nvml.h"
+#include "support/clock.h"
+#include "support/statistics.h"
+
+static assay_result do_nothing(assay_call *call)
+{
+    (void)call;
+    return ASSAY_DONE;
+}
+
+static timed_call time_on_gpu(assay_result (*run)(assay_call *), assay_call *call, double *wall)
+{
+    timed_call timed = {0};
+    gpu_wait();
+    const double start = clock_now();
+    gpu_mark_start();
+    timed.result = run(call);
+    gpu_mark_stop();
+    timed.gpu_error = gpu_wait();
+    *wall = clock_now() - start;
+    timed.seconds = gpu_marked_seconds();
+    return timed;
+}
+
+/* What an empty call takes by the wall clock. */
+static double empty_call(void)
+{
+    enum { TRIES = 31 };
+    static double seconds;
+    if (seconds == 0) {
+        double walls[TRIES];
+        for (int i = 0; i < TRIES; i++) {
+            time_on_gpu(do_nothing, NULL, &walls[i]);
+        }
+        seconds = summarise(walls, TRIES).median;
+    }
+    return seconds;
+}
+
+timed_call timer_run(assay_call *call)
+{
+    if (call->variant->memory == ASSAY_MEMORY_HOST) {
+        const double start = clock_now();
+        const assay_result result = call->variant->run(call);
+        return (timed_call){.result = result, .seconds = clock_now() - start};
+    }
+    const double empty = empty_call();
+    double wall = 0;
+    timed_call timed = time_on_gpu(call->variant->run, call, &wall);
+    /* A smaller excess is noise. */
+    if (wall - timed.seconds > 2 * empty) {
+        timed.seconds = wall - empty;
+    }
+    timed.throttled = nvml_is_throttled();
+    return timed;
+}

@@ -1,0 +1,219 @@
+#include "plan/case.h"
+
+#include "plan/axis_value.h"
+#include "plan/case_files.h"
+#include "support/memory.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+static const char *first_value(const settings *list, const char *key)
+{
+    const setting *item = settings_find(list, key);
+    return item ? item->values[0] : NULL;
+}
+
+static bool read_args(settings *list, const char *args, failure *why)
+{
+    char *line = format_text("%s", args ? args : "");
+    const bool fine = settings_add_line(list, line, why);
+    free(line);
+    return fine;
+}
+
+/* An axis that is not given takes its value from `presets`, if they have one. */
+static bool set_values(problem_case *out, const char *const *given, const settings *presets,
+                       failure *why)
+{
+    FOR_EACH (assay_axis, axis, out->problem->axes) {
+        const char *text = given[out->value_count];
+        if (!axis_value_set(out, axis, text ? text : first_value(presets, axis->name), why)) {
+            return false;
+        }
+        out->value_count++;
+    }
+    return true;
+}
+
+static bool describe(problem_case *out, failure *why)
+{
+    const assay_case view = case_view(out);
+    out->layout.size = sizeof out->layout;
+    const char *objection = out->problem->describe(&view, &out->layout);
+    if (objection) {
+        out->input = (case_input){0}; /* its arrays may have no names yet */
+        char *args = case_args(out);
+        out->undefined = true;
+        fail(why, EXIT_BAD_INPUT, "%s: %s", args, objection);
+        free(args);
+    }
+    return !objection;
+}
+
+bool case_resolve(problem_case *out, const assay_problem *problem, const assay_family *family,
+                  uint64_t seed, const char *const *given, failure *why)
+{
+    *out = (problem_case){problem, family, .seed = seed};
+    settings presets = {0};
+    const bool fine = read_args(&presets, family ? family->presets : NULL, why) &&
+                      set_values(out, given, &presets, why) && describe(out, why);
+    settings_free(&presets);
+    return fine;
+}
+
+bool case_default(problem_case *out, const assay_problem *problem, const assay_family *family,
+                  failure *why)
+{
+    return case_resolve(out, problem, family, 0, (const char *[ASSAY_MAX_AXES]){0}, why);
+}
+
+bool case_from_choices(problem_case *out, const assay_problem *problem, const char *const *given,
+                       failure *why)
+{
+    const char *choices[ASSAY_MAX_AXES] = {0};
+    size_t count = 0;
+    FOR_EACH (assay_axis, axis, problem->axes) {
+        choices[count] = axis->kind == ASSAY_AXIS_CHOICE ? given[count] : NULL;
+        count++;
+    }
+    return case_resolve(out, problem, NULL, 0, choices, why) &&
+           (problem_files(problem) ||
+            fail(why, EXIT_BAD_INPUT, "%s takes no input files", problem->name));
+}
+
+/* Fails with "A is 2 x 3 and B is 4 x 5, but OBJECTION". */
+static bool refuse_shapes(const case_input *input, const char *objection, failure *why)
+{
+    char *text = allocate(1, 1);
+    for (int i = 0; i < ASSAY_MAX_ARRAYS; i++) {
+        const assay_shape shape = input->shapes[i];
+        if (input->files[i].path) {
+            text = extend_text(text, "%s%s is ", *text ? " and " : "", input->files[i].path);
+            text = shape.batch == 1 ? text : extend_text(text, "%" PRId64 " x ", shape.batch);
+            text = extend_text(text, "%" PRId64 " x %" PRId64, shape.rows, shape.cols);
+        }
+    }
+    fail(why, EXIT_BAD_INPUT, "%s, but %s", text, objection);
+    free(text);
+    return false;
+}
+
+static bool check_measured(problem_case *test_case, const settings *measured, failure *why)
+{
+    for (const assay_value *value = test_case->values;
+         value < test_case->values + test_case->value_count; value++) {
+        const char *wanted = first_value(measured, value->axis);
+        if (wanted && strcasecmp(wanted, value->text) != 0) {
+            char *objection = format_text("that makes %s=%s, not %s=%s", value->axis, wanted,
+                                          value->axis, value->text);
+            refuse_shapes(&test_case->input, objection, why);
+            free(objection);
+            test_case->contradicted = true;
+            return false;
+        }
+    }
+    return true;
+}
+
+/* The axes that the data settles. */
+static bool measure(settings *measured, const problem_case *sketch, const case_input *input,
+                    failure *why)
+{
+    const assay_case view = case_view(sketch);
+    char text[ASSAY_NOTE_SIZE] = "";
+    return problem_files(sketch->problem)->measure(&view, input->shapes, text)
+               ? read_args(measured, text, why)
+               : refuse_shapes(input, text, why);
+}
+
+bool case_fit(problem_case *out, const assay_problem *problem, const case_input *input,
+              uint64_t seed, const char *const *given, failure *why)
+{
+    settings measured = {0};
+    bool fine = case_from_choices(out, problem, given, why) && measure(&measured, out, input, why);
+    *out = (problem_case){problem, .seed = seed, .input = *input};
+    fine = fine && set_values(out, given, &measured, why) && check_measured(out, &measured, why) &&
+           describe(out, why);
+    settings_free(&measured);
+    return fine;
+}
+
+bool case_refit(problem_case *out, const problem_case *test_case, const case_input *input,
+                failure *why)
+{
+    settings measured = {0};
+    const bool fine = measure(&measured, test_case, input, why);
+    const char *given[ASSAY_MAX_AXES] = {0};
+    for (size_t i = 0; i < test_case->value_count; i++) {
+        given[i] =
+            settings_find(&measured, test_case->values[i].axis) ? NULL : test_case->values[i].text;
+    }
+    settings_free(&measured);
+    return fine && case_fit(out, test_case->problem, input, test_case->seed, given, why);
+}
+
+bool case_parse(problem_case *out, const assay_problem *problem, const case_input *input,
+                const char *args, failure *why)
+{
+    settings list = {0};
+    bool fine = read_args(&list, args, why);
+    if (fine) {
+        const char *given[ASSAY_MAX_AXES] = {0};
+        size_t count = 0;
+        FOR_EACH (assay_axis, axis, problem->axes) {
+            given[count++] = first_value(&list, axis->name);
+        }
+        const char *name = first_value(&list, "family");
+        const char *seed_text = first_value(&list, "seed");
+        const uint64_t seed = seed_text ? strtoull(seed_text, NULL, 10) : 0;
+        const assay_family *family = name ? catalog_family(problem, name, why) : NULL;
+        fine = input ? case_fit(out, problem, input, seed, given, why)
+                     : (family || !name) && case_resolve(out, problem, family, seed, given, why);
+    }
+    settings_free(&list);
+    return fine;
+}
+
+assay_case case_view(const problem_case *test_case)
+{
+    return (assay_case){sizeof(assay_case), test_case->values, test_case->value_count,
+                        test_case->family, test_case->seed};
+}
+
+char *case_args(const problem_case *test_case)
+{
+    char *args = format_text("%s", test_case->problem->name);
+    for (size_t i = 0; i < test_case->value_count; i++) {
+        args = extend_text(args, " %s=%s", test_case->values[i].axis, test_case->values[i].text);
+    }
+    char *origin = test_case->family ? format_text(" family=%s", test_case->family->name)
+                                     : case_file_args(test_case, true);
+    if (*origin) {
+        args = extend_text(args, "%s seed=%" PRIu64, origin, test_case->seed);
+    }
+    free(origin);
+    return args;
+}
+
+double case_bytes(const problem_case *test_case)
+{
+    double bytes = 0;
+    for (int i = 0; i < ASSAY_MAX_ARRAYS; i++) {
+        bytes +=
+            (double)test_case->layout.arrays[i].rows * (double)test_case->layout.arrays[i].stride;
+    }
+    return bytes;
+}
+
+double case_estimate(const problem_case *test_case, const assay_variant *variant, int threads)
+{
+    if (variant->estimate) {
+        const assay_case view = case_view(test_case);
+        return variant->estimate(&view);
+    }
+    const double rate = variant->nominal_rate * (variant->threaded ? threads : 1);
+    return rate > 0 ? (test_case->layout.effort > 0 ? test_case->layout.effort
+                                                    : test_case->layout.work) /
+                          rate
+                    : 0;
+}

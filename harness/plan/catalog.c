@@ -1,0 +1,188 @@
+#include "plan/catalog.h"
+
+#include "plan/validate.h"
+#include "support/memory.h"
+#include "support/names.h"
+#include "support/paths.h"
+
+#include <dirent.h>
+#include <dlfcn.h>
+#include <fnmatch.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <strings.h>
+
+const char *role_name(assay_role role)
+{
+    static const char *const names[] = {"plugin", "reference", "baseline", "tuned", "peer"};
+    return names[role];
+}
+
+const char *device_name(assay_memory memory)
+{
+    return memory == ASSAY_MEMORY_CUDA ? "cuda" : "cpu";
+}
+
+const catalog_entry *catalog_problem(const catalog *known, const char *name, failure *why)
+{
+    name_list valid = {0};
+    for (size_t i = 0; i < known->count; i++) {
+        if (strcasecmp(known->entries[i].problem->name, name) == 0) {
+            return &known->entries[i];
+        }
+        name_list_add(&valid, known->entries[i].problem->name);
+    }
+    fail_unknown(why, "problem", name, &valid);
+    return NULL;
+}
+
+const assay_variant *catalog_variant(const catalog_entry *entry, const char *name, failure *why)
+{
+    name_list valid = {0};
+    for (size_t i = 0; i < entry->variant_count; i++) {
+        if (strcasecmp(entry->variants[i]->name, name) == 0) {
+            return entry->variants[i];
+        }
+        name_list_add(&valid, entry->variants[i]->name);
+    }
+    fail_unknown(why, "variant", name, &valid);
+    return NULL;
+}
+
+const assay_family *catalog_family(const assay_problem *problem, const char *name, failure *why)
+{
+    name_list valid = {0};
+    FOR_EACH (assay_family, family, problem->families) {
+        if (strcasecmp(family->name, name) == 0) {
+            return family;
+        }
+        name_list_add(&valid, family->name);
+    }
+    fail_unknown(why, "family", name, &valid);
+    return NULL;
+}
+
+static bool add_variant(catalog_entry *entry, const assay_variant *variant, failure *why)
+{
+    if (!validate_variant(variant, why)) {
+        return false;
+    }
+    if (catalog_variant(entry, variant->name, why)) {
+        return fail(why, EXIT_BAD_INPUT, "%s already has a variant %s", entry->problem->name,
+                    variant->name);
+    }
+    entry->variants = grow(entry->variants, entry->variant_count, sizeof(assay_variant *));
+    entry->variants[entry->variant_count++] = variant;
+    return true;
+}
+
+static bool add_problem(catalog *known, const assay_problem *problem, failure *why)
+{
+    if (!validate_problem(problem, why)) {
+        return false;
+    }
+    if (catalog_problem(known, problem->name, why)) {
+        return fail(why, EXIT_BAD_INPUT, "there is already a problem %s", problem->name);
+    }
+    known->entries = grow(known->entries, known->count, sizeof *known->entries);
+    catalog_entry *entry = &known->entries[known->count++];
+    *entry = (catalog_entry){.problem = problem};
+    FOR_EACH (assay_variant, variant, problem->variants) {
+        if (!add_variant(entry, variant, why)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool catalog_add(catalog *known, const assay_module *module, failure *why)
+{
+    if (!validate_module(module, why)) {
+        return false;
+    }
+    FOR_EACH (assay_problem, problem, module->problems) {
+        if (!add_problem(known, problem, why)) {
+            return false;
+        }
+    }
+    FOR_EACH (assay_variant, variant, module->variants) {
+        const catalog_entry *entry =
+            catalog_problem(known, variant->problem ? variant->problem : "", why);
+        if (!entry) {
+            return fail_at(why, "variant %.100s", variant->name ? variant->name : "");
+        }
+        if (!add_variant(&known->entries[entry - known->entries], variant, why)) {
+            return false;
+        }
+    }
+    known->modules = grow(known->modules, known->module_count, sizeof(assay_module *));
+    known->modules[known->module_count++] = module;
+    return true;
+}
+
+/* A module stays loaded for good. */
+static bool load_module(catalog *known, const char *path, failure *why)
+{
+    /* Without a slash, dlopen would search the system's folders. */
+    char *exact = format_text("%s%s", strchr(path, '/') ? "" : "./", path);
+    void *library = dlopen(exact, RTLD_NOW);
+    free(exact);
+    if (!library) {
+        return fail(why, EXIT_BAD_INPUT, "cannot load %s", dlerror());
+    }
+    const assay_module *module = dlsym(library, "assay_plugin");
+    if (!module) {
+        return fail(why, EXIT_BAD_INPUT, "%s: it does not define the symbol assay_plugin", path);
+    }
+    return catalog_add(known, module, why) || fail_at(why, "%s", path);
+}
+
+static int is_module(const struct dirent *file)
+{
+    return fnmatch("*.so", file->d_name, 0) == 0;
+}
+
+static void load_peers(catalog *known)
+{
+    char *folder = installed_path("lib/assay");
+    struct dirent **files = NULL;
+    const int count = scandir(folder, &files, is_module, alphasort);
+    for (int i = 0; i < count; i++) {
+        char *path = format_text("%s/%s", folder, files[i]->d_name);
+        failure why;
+        if (!load_module(known, path, &why)) {
+            fprintf(stderr, "assay: leaving out a peer: %s\n", why.message);
+        }
+        free(path);
+        free(files[i]);
+    }
+    free(files);
+    free(folder);
+}
+
+bool catalog_open(catalog *known, const assay_problem *const *builtin, char *const *plugins,
+                  size_t plugin_count, failure *why)
+{
+    *known = (catalog){0};
+    for (size_t i = 0; builtin[i]; i++) {
+        if (!add_problem(known, builtin[i], why)) {
+            return false;
+        }
+    }
+    load_peers(known);
+    for (size_t i = 0; i < plugin_count; i++) {
+        if (!load_module(known, plugins[i], why)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+void catalog_close(catalog *known)
+{
+    for (size_t i = 0; i < known->count; i++) {
+        free(known->entries[i].variants);
+    }
+    free(known->entries);
+    free(known->modules);
+}

@@ -1,0 +1,306 @@
+/* Every combination of a line's values, as cases with their rows. */
+#include "plan/plan.h"
+
+#include "plan/survey.h"
+#include "support/memory.h"
+#include "support/names.h"
+
+#include <math.h>
+#include <omp.h>
+#include <search.h>
+#include <stdlib.h>
+
+enum { MAX_ROWS = 4096, DEFAULT_SEED = 1 };
+static const double DEFAULT_BUDGET = 0.5;
+
+/* A variant is skipped if one call should take longer than this, or than a larger budget. */
+static const double SLOW_SECONDS = 1;
+
+static bool check_key(const assay_problem *problem, const char *key, failure *why)
+{
+    static const char *const keys[] = {"variant", "family", "input", "seed",
+                                       "threads", "cache",  NULL};
+    /* A suite may serve both commands, and each heeds the options that it has. */
+    static const char *const options[] = {"--budget", "--level",    "--samples",   "--timeout",
+                                          "--draws",  "--roofline", "--max-bytes", NULL};
+    const bool option = *key == '-';
+    name_list valid = {0};
+    bool known = is_input_key(key);
+    FOR_EACH (assay_axis, axis, option ? NULL : problem->axes) {
+        known |= strcasecmp(axis->name, key) == 0;
+        name_list_add(&valid, axis->name);
+    }
+    for (const char *const *name = option ? options : keys; *name; name++) {
+        known |= strcasecmp(*name, key) == 0;
+        name_list_add(&valid, *name);
+    }
+    return known || fail_unknown(why, option ? "option" : "key", key, &valid);
+}
+
+static size_t count_of(const setting *item)
+{
+    return item ? item->count : 1;
+}
+
+static bool read_seconds(double *seconds, const settings *args, const char *key, failure *why)
+{
+    const setting *item = settings_find(args, key);
+    return !item || (item->count == 1 && parse_real(item->values[0], seconds) && *seconds > 0) ||
+           fail(why, EXIT_BAD_INPUT, "%s needs a number of seconds above 0, such as 0.5", key);
+}
+
+/* Leaves `value` alone if there is no such setting. */
+static bool read_integer(int64_t *value, const setting *item, size_t index, int64_t least,
+                         int64_t most, failure *why)
+{
+    return !item ||
+           (parse_integer(item->values[index], value) && *value >= least && *value <= most) ||
+           fail(why, EXIT_BAD_INPUT, "%s=%.100s is not a whole number from %lld to %lld", item->key,
+                item->values[index], (long long)least, (long long)most);
+}
+
+static bool read_limits(sampling *limits, const settings *args, failure *why)
+{
+    const setting *given = settings_find(args, "--samples");
+    int64_t samples = 0;
+    *limits = (sampling){.budget = DEFAULT_BUDGET};
+    if (given && given->count > 1) {
+        return fail(why, EXIT_BAD_INPUT, "--samples needs one number");
+    }
+    const bool fine = read_integer(&samples, given, 0, 1, MAX_SAMPLES, why) &&
+                      read_seconds(&limits->budget, args, "--budget", why) &&
+                      read_seconds(&limits->timeout, args, "--timeout", why);
+    limits->samples = (int)samples;
+    return fine;
+}
+
+static bool add_rows_of(planned_case *pattern, const assay_variant *variant, const settings *args,
+                        failure *why)
+{
+    const setting *threads = variant->threaded ? settings_find(args, "threads") : NULL;
+    const setting *caches = settings_find(args, "cache");
+    for (size_t i = 0; i < count_of(threads) * count_of(caches); i++) {
+        int64_t count = variant->threaded ? omp_get_max_threads() : 1;
+        const char *cache = caches ? caches->values[i % caches->count] : "cold";
+        if (!read_integer(&count, threads, i / count_of(caches), 1, MAX_THREADS, why)) {
+            return false;
+        }
+        if (strcasecmp(cache, "cold") != 0 && strcasecmp(cache, "warm") != 0) {
+            return fail_unknown(why, "cache", cache, &(name_list){"cold, warm"});
+        }
+        if (pattern->row_count == MAX_ROWS) {
+            return fail(why, EXIT_BAD_INPUT, "a case would have more than %d rows", MAX_ROWS);
+        }
+        pattern->rows = grow(pattern->rows, pattern->row_count, sizeof *pattern->rows);
+        pattern->rows[pattern->row_count++] =
+            (planned_row){variant, (int)count, strcasecmp(cache, "warm") == 0, false};
+    }
+    return true;
+}
+
+/* The limits and rows that all of a line's cases share. */
+static bool read_pattern(planned_case *pattern, const catalog_entry *entry, const settings *args,
+                         failure *why)
+{
+    const setting *names = settings_find(args, "variant");
+    for (size_t i = 0; i < (names ? names->count : entry->variant_count); i++) {
+        const assay_variant *variant =
+            names ? catalog_variant(entry, names->values[i], why) : entry->variants[i];
+        if (!variant || !add_rows_of(pattern, variant, args, why)) {
+            return false;
+        }
+    }
+    return read_limits(&pattern->limits, args, why);
+}
+
+char *with_row_args(char *args, const planned_row *row)
+{
+    args = extend_text(args, " variant=%s", row->variant->name);
+    args = row->variant->threaded ? extend_text(args, " threads=%d", row->threads) : args;
+    return row->warm ? extend_text(args, " cache=warm") : args;
+}
+
+char *row_args(const planned_case *planned, const planned_row *row)
+{
+    return with_row_args(case_args(&planned->test_case), row);
+}
+
+static int by_words(const void *a, const void *b)
+{
+    return strcmp(((const listed_case *)a)->args, ((const listed_case *)b)->args);
+}
+
+/* The row like this one, in the case or in those that repeat it; NULL if there is none. */
+static planned_row *find_row(listed_case *listed, const planned_row *row)
+{
+    for (; listed; listed = listed->again) {
+        for (planned_row *old = listed->rows; old < listed->rows + listed->row_count; old++) {
+            if (old->variant == row->variant && old->threads == row->threads &&
+                old->warm == row->warm) {
+                return old;
+            }
+        }
+    }
+    return NULL;
+}
+
+/* Rows that the plan has already are left out. */
+static void add_case(plan *to, const planned_case *pattern, bool named)
+{
+    listed_case *listed = allocate(1, sizeof *listed + pattern->row_count * sizeof(planned_row));
+    listed->args = case_args(&pattern->test_case);
+    listed_case *const *found = tfind(listed, &to->seen, by_words);
+    listed_case *first = found ? *found : NULL;
+    for (size_t i = 0; i < pattern->row_count; i++) {
+        planned_row row = pattern->rows[i];
+        row.too_slow = !named && case_estimate(&pattern->test_case, row.variant, row.threads) >
+                                     fmax(SLOW_SECONDS, pattern->limits.budget);
+        planned_row *old = find_row(first, &row);
+        old = old ? old : find_row(listed, &row);
+        if (old) {
+            old->too_slow = old->too_slow && row.too_slow;
+        } else {
+            listed->rows[listed->row_count++] = row;
+        }
+    }
+    if (listed->row_count == 0) {
+        free(listed->args);
+        free(listed);
+        return;
+    }
+    if (first) {
+        listed->again = first->again;
+        first->again = listed;
+    } else {
+        tsearch(listed, &to->seen, by_words);
+    }
+    const planned_case planned = {pattern->test_case, pattern->limits, listed->rows,
+                                  listed->row_count};
+    if (!to->list_only) {
+        to->cases = grow(to->cases, to->count, sizeof *to->cases);
+        to->cases[to->count] = planned;
+    }
+    to->listed = grow(to->listed, to->count, sizeof(listed_case *));
+    to->listed[to->count++] = listed;
+}
+
+/* A line's words, and what its cases share. */
+typedef struct {
+    plan *to;
+    const assay_problem *problem;
+    const settings *args;
+    planned_case pattern;
+    survey_limits survey;
+} expansion;
+
+static void add_settled(expansion *line)
+{
+    add_case(line->to, &line->pattern, settings_find(line->args, "variant") != NULL);
+}
+
+/* Where a file has several shapes, an axis picks among them, and is refused if it suits none. */
+static bool add_files(expansion *line, const char *const *given, uint64_t seed, size_t index,
+                      failure *why)
+{
+    problem_case *test_case = &line->pattern.test_case;
+    file_choice choice;
+    if (!case_from_choices(test_case, line->problem, given, why) ||
+        !file_cache_choose(&choice, &line->to->cache, test_case, line->args, index, why)) {
+        return false;
+    }
+    bool any = false;
+    for (size_t i = 0; i < choice.shape_count; i++) {
+        choice.input.shapes[choice.first] = choice.shapes[i];
+        if (case_fit(test_case, line->problem, &choice.input, seed, given, why)) {
+            add_settled(line);
+            any = true;
+        } else if (!test_case->contradicted) {
+            return false;
+        }
+    }
+    return any;
+}
+
+static bool add_survey(expansion *line, survey drawing, failure *why)
+{
+    if (line->to->count + (size_t)drawing.limits.draws > MAX_CASES) {
+        return fail(why, EXIT_BAD_INPUT, "the draws make more than %d cases", MAX_CASES);
+    }
+    for (int64_t i = 0; i < drawing.limits.draws; i++) {
+        if (!survey_next(&drawing, &line->pattern.test_case, why)) {
+            return false;
+        }
+        add_settled(line);
+    }
+    return true;
+}
+
+/* Combination `index`, in which the first axis changes fastest. */
+static bool add_combination(expansion *line, size_t index, failure *why)
+{
+    const char *given[ASSAY_MAX_AXES] = {0};
+    size_t count = 0;
+    FOR_EACH (assay_axis, axis, line->problem->axes) {
+        const setting *item = settings_find(line->args, axis->name);
+        given[count++] = item ? item->values[index % item->count] : NULL;
+        index /= count_of(item);
+    }
+    const setting *families = settings_find(line->args, "family");
+    const size_t files = (size_t)file_cache_combinations(line->args);
+    const size_t origins = files ? files : count_of(families);
+    int64_t seed = DEFAULT_SEED;
+    line->pattern.test_case.undefined = false;
+    if (!read_integer(&seed, settings_find(line->args, "seed"), index / origins, 0, INT64_MAX,
+                      why)) {
+        return false;
+    }
+    if (files) {
+        return add_files(line, given, (uint64_t)seed, index % origins, why);
+    }
+    const assay_family *family =
+        families ? catalog_family(line->problem, families->values[index % origins], why)
+                 : line->problem->families;
+    if (family && survey_is_asked(given)) {
+        return add_survey(
+            line, (survey){line->survey, line->problem, family, (uint64_t)seed, .given = given},
+            why);
+    }
+    if (!family || !case_resolve(&line->pattern.test_case, line->problem, family, (uint64_t)seed,
+                                 given, why)) {
+        return false;
+    }
+    add_settled(line);
+    return true;
+}
+
+bool plan_expand(plan *to, const catalog_entry *entry, const settings *args, bool lenient,
+                 failure *why)
+{
+    const assay_problem *problem = entry->problem;
+    for (size_t i = 0; i < args->count; i++) {
+        if (!check_key(problem, args->items[i].key, why)) {
+            return false;
+        }
+    }
+    const double files = file_cache_combinations(args);
+    if (files > 0 && settings_find(args, "family")) {
+        return fail(why, EXIT_BAD_INPUT, "a case has a family or an input, so give only one");
+    }
+    double combinations = fmax(files, (double)count_of(settings_find(args, "family"))) *
+                          (double)count_of(settings_find(args, "seed"));
+    FOR_EACH (assay_axis, axis, problem->axes) {
+        combinations *= (double)count_of(settings_find(args, axis->name));
+    }
+    if (combinations + (double)to->count > MAX_CASES) {
+        return fail(why, EXIT_BAD_INPUT, "that makes %.3g cases, and the most is %d",
+                    combinations + (double)to->count, MAX_CASES);
+    }
+    expansion line = {to, problem, .args = args};
+    bool fine = read_pattern(&line.pattern, entry, args, why) &&
+                survey_read_limits(&line.survey, args, why);
+    for (size_t i = 0; fine && i < (size_t)combinations; i++) {
+        fine = add_combination(&line, i, why) || (lenient && line.pattern.test_case.undefined);
+    }
+    free(line.pattern.rows);
+    return fine;
+}

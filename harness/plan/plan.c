@@ -1,0 +1,193 @@
+/* Where cases come from: a command's own words, a suite's lines, or a problem's lists of edges. */
+#include "plan/plan.h"
+
+#include "formats/headings.h"
+#include "plan/suite_line.h"
+#include "support/memory.h"
+#include "support/names.h"
+#include "support/paths.h"
+
+#include <search.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool add_edges(plan *to, const catalog_entry *entry, const char *lines, const settings *args,
+                      failure *why)
+{
+    char *copy = format_text("%s", lines ? lines : "");
+    char *rest = NULL;
+    bool fine = true;
+    for (char *line = strtok_r(copy, "\n", &rest); line && fine;
+         line = strtok_r(NULL, "\n", &rest)) {
+        settings merged = {0};
+        fine = settings_add_line(&merged, line, why);
+        settings_override(&merged, args);
+        fine = fine && plan_expand(to, entry, &merged, true, why);
+        settings_free(&merged);
+    }
+    free(copy);
+    return fine;
+}
+
+/* A verification that names no size and no file gets the problem's own cases. */
+static bool add_problem(plan *to, const catalog_entry *entry, const settings *args, failure *why)
+{
+    const assay_problem *problem = entry->problem;
+    const setting *level = settings_find(args, "--level");
+    const bool full = level && strcasecmp(level->values[0], "full") == 0;
+    if (level && (level->count > 1 || (!full && strcasecmp(level->values[0], "quick") != 0))) {
+        return fail_unknown(why, "level", level->values[level->count - 1],
+                            &(name_list){"quick, full"});
+    }
+    if (to->timed || !problem->quick || settings_find(args, problem->axes->name) ||
+        file_cache_combinations(args) > 0) {
+        return plan_expand(to, entry, args, false, why);
+    }
+    /* Edges that the words do not suit are passed over, so the words must first be right alone. */
+    plan alone = {0};
+    const bool right = plan_expand(&alone, entry, args, false, why);
+    plan_free(&alone);
+    return right && add_edges(to, entry, problem->quick, args, why) &&
+           (!full || add_edges(to, entry, problem->full, args, why));
+}
+
+static bool has_axis(const assay_problem *problem, const char *name)
+{
+    bool found = false;
+    FOR_EACH (assay_axis, axis, problem->axes) {
+        found |= strcasecmp(axis->name, name) == 0;
+    }
+    return found;
+}
+
+/* Words for several problems must keep working when one with other axes joins them. A key that no
+ * problem has is a mistake, and is refused later. */
+static bool leaves_out(const catalog *known, const assay_problem *problem, const settings *args)
+{
+    for (size_t i = 0; i < args->count; i++) {
+        const char *key = args->items[i].key;
+        for (size_t other = 0; other < known->count && !has_axis(problem, key); other++) {
+            if (has_axis(known->entries[other].problem, key)) {
+                fprintf(stderr, "Leaving out %s, which has no axis %s.\n", problem->name, key);
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+/* A lone word may be a problem with a mistake in its name, so it is no title. Spreadsheets may
+ * begin with a line that names their separator. */
+static bool is_title(const char *first_word, const char *rest)
+{
+    if (strcasecmp(first_word, "sep=") == 0) {
+        return !rest || !*rest;
+    }
+    return rest && *rest && !strchr(first_word, '=') && !strchr(rest, '=') && !strstr(rest, "--") &&
+           is_heading(rest);
+}
+
+static void notice_title(const text_file *file, const char *first_word, const char *rest)
+{
+    char *title = format_text("%s%s%s", first_word, rest ? " " : "", rest ? rest : "");
+    notice_heading(file, file->line_number, file->line_number, title);
+    free(title);
+}
+
+/* `merged` has the line's files already. */
+static bool add_tidy_line(plan *to, const catalog *known, const text_file *file, char *line,
+                          settings *merged, const settings *args, failure *why)
+{
+    const char *name = strsep(&line, " ,");
+    const catalog_entry *entry = catalog_problem(known, name, why);
+    if (merged->count == 0 && !*name) {
+        return true;
+    }
+    if (merged->count == 0 && !entry && to->count == 0 && is_title(name, line)) {
+        notice_title(file, name, line);
+        return true;
+    }
+    const bool fine = entry && (!line || settings_add_line(merged, line, why));
+    settings_override(merged, args);
+    return fine && (leaves_out(known, entry->problem, args) || add_problem(to, entry, merged, why));
+}
+
+static bool add_suite_line(plan *to, const catalog *known, const text_file *file, char *line,
+                           const settings *args, failure *why)
+{
+    settings merged = {0};
+    const bool fine = suite_line_take_paths(&merged, line, why) &&
+                      add_tidy_line(to, known, file, suite_line_tidy(line), &merged, args, why);
+    settings_free(&merged);
+    return fine;
+}
+
+static bool add_suite(plan *to, const catalog *known, const char *path, const settings *args,
+                      failure *why)
+{
+    text_file file;
+    if (!text_file_open(&file, path, why)) {
+        return false;
+    }
+    bool fine = true;
+    for (char *line = NULL; fine && (line = text_file_next(&file));) {
+        fine = add_suite_line(to, known, &file, line, args, why) || text_file_blame(&file, why);
+    }
+    text_file_close(&file);
+    return fine && (to->count > 0 || fail(why, EXIT_BAD_INPUT, "%s: the suite has no cases", path));
+}
+
+bool plan_add(plan *to, const catalog *known, const char *target, const settings *args,
+              failure *why)
+{
+    if (!target && file_cache_combinations(args) > 0) {
+        return fail(why, EXIT_BAD_INPUT, "input= needs a problem or a suite before it");
+    }
+    if (!target) {
+        for (size_t i = 0; i < known->count; i++) {
+            const catalog_entry *entry = &known->entries[i];
+            if (!leaves_out(known, entry->problem, args) && !add_problem(to, entry, args, why)) {
+                return fail_at(why, "%s", entry->problem->name);
+            }
+        }
+        return to->count > 0 || fail(why, EXIT_BAD_INPUT, "no problem has all of these axes");
+    }
+    const catalog_entry *entry = catalog_problem(known, target, why);
+    if (entry) {
+        return add_problem(to, entry, args, why);
+    }
+    /* A folder, such as paper/, does not hide the suite of its name. */
+    struct stat found;
+    const bool is_file = stat(target, &found) == 0 && !S_ISDIR(found.st_mode);
+    if (strpbrk(target, "./") || strcmp(target, "-") == 0 || is_file) {
+        return add_suite(to, known, target, args, why);
+    }
+    char *relative = format_text("share/assay/suites/%s.suite", target);
+    char *installed = installed_path(relative);
+    const failure unknown = *why;
+    const bool fine = access(installed, F_OK) == 0
+                          ? add_suite(to, known, installed, args, why)
+                          : fail(why, unknown.status, "%s, or name a suite", unknown.message);
+    free(installed);
+    free(relative);
+    return fine;
+}
+
+static void keep(void *listed)
+{
+    (void)listed;
+}
+
+void plan_free(plan *test_case)
+{
+    tdestroy(test_case->seen, keep);
+    for (size_t i = 0; i < test_case->count; i++) {
+        free(test_case->listed[i]->args);
+        free(test_case->listed[i]);
+    }
+    free(test_case->listed);
+    free(test_case->cases);
+    file_cache_free(&test_case->cache);
+}

@@ -1,0 +1,62 @@
+/* From a problem or a suite, and the words after it, to the list of cases and their rows. */
+#pragma once
+
+#include "plan/file_cache.h"
+
+enum { MAX_SAMPLES = 10000, MAX_THREADS = 4096 };
+
+typedef struct {
+    const assay_variant *variant;
+    int threads;
+    bool warm;
+    bool too_slow; /* by estimate, and not asked for by name */
+} planned_row;
+
+typedef struct {
+    double budget;  /* seconds of sampling for a row */
+    double timeout; /* seconds for one call; 0 to go by the estimate */
+    int samples;    /* 0 to sample until the median is known well */
+} sampling;
+
+typedef struct {
+    problem_case test_case;
+    sampling limits;
+    planned_row *rows;
+    size_t row_count;
+} planned_case;
+
+/* A case by its words, which take a tenth of the memory. */
+typedef struct listed_case {
+    char *args;
+    struct listed_case *again; /* the next with the same words, and other rows */
+    size_t row_count;
+    planned_row rows[];
+} listed_case;
+
+typedef struct {
+    bool timed;     /* a sweep, rather than a verification */
+    bool list_only; /* it will not be run, so `cases` stays empty */
+    planned_case *cases;
+    listed_case **listed; /* the same cases; these own the rows */
+    size_t count;
+    void *seen; /* a search tree of the listed cases */
+    file_cache cache;
+} plan;
+
+/* `target` is a problem, a suite's file, or the name of an installed suite; NULL is every problem.
+ * `args` override those of each line. */
+bool plan_add(plan *to, const catalog *known, const char *target, const settings *args,
+              failure *why);
+
+void plan_free(plan *test_case);
+
+/* The words that pick out one row, for the caller to free. */
+char *row_args(const planned_case *planned, const planned_row *row);
+
+/* Adds those that tell a case's rows apart, as by extend_text. */
+char *with_row_args(char *args, const planned_row *row);
+
+/* Adds every combination of the words' values. With `lenient`, those that the problem does not
+ * define are passed over. */
+bool plan_expand(plan *to, const catalog_entry *entry, const settings *args, bool lenient,
+                 failure *why);

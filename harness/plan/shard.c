@@ -1,0 +1,184 @@
+/* A plan depends on the machine: its cores set the default `threads`, and so which rows are too
+ * slow or come up twice. The split is therefore made on a second plan, for a nominal machine, and
+ * carried over by the cases' words. */
+#include "plan/shard.h"
+
+#include "support/memory.h"
+
+#include <math.h>
+#include <omp.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <zlib.h>
+
+enum { NOMINAL_THREADS = 16 };
+static const double NOMINAL_MEMORY = 128e9;
+
+/* A case, with the rows of every line that names it. */
+typedef struct {
+    char *args;
+    double cost; /* in whole microseconds, so that the order of a sum does not matter */
+    int owner;
+} piece;
+
+typedef struct {
+    piece *pieces; /* by their words */
+    size_t count;
+} split;
+
+bool shard_parse(shard *part, const char *text, failure *why)
+{
+    char *copy = format_text("%s", text);
+    char *second = copy;
+    int64_t index = 0;
+    int64_t count = 0;
+    const bool fine = parse_integer(strsep(&second, "/"), &index) && second &&
+                      parse_integer(second, &count) && index >= 0 && index < count &&
+                      count <= MAX_SHARDS;
+    free(copy);
+    *part = (shard){.index = (int)index, .count = (int)count};
+    return fine || fail(why, EXIT_BAD_INPUT,
+                        "--shard %.100s is not I/N, with I from 0 to N-1 and N at most %d", text,
+                        MAX_SHARDS);
+}
+
+double case_cost(const plan *work, const planned_case *planned)
+{
+    enum { CALLS = 4 };
+    const double bytes_a_second = 2e8;
+    double cost = 0.01 + fmin(case_bytes(&planned->test_case), NOMINAL_MEMORY) / bytes_a_second;
+    for (const planned_row *row = planned->rows; row < planned->rows + planned->row_count; row++) {
+        if (!row->too_slow) {
+            cost += CALLS * case_estimate(&planned->test_case, row->variant, row->threads) +
+                    (work->timed ? planned->limits.budget / 2 : 0);
+        }
+    }
+    return cost;
+}
+
+static int by_words(const void *a, const void *b)
+{
+    return strcmp(((const piece *)a)->args, ((const piece *)b)->args);
+}
+
+static int dearest_first(const void *a, const void *b)
+{
+    const double difference = ((const piece *)b)->cost - ((const piece *)a)->cost;
+    return difference != 0 ? (difference > 0) - (difference < 0) : by_words(a, b);
+}
+
+static split find_pieces(const plan *work)
+{
+    piece *pieces = allocate(work->count, sizeof *pieces);
+    for (size_t i = 0; i < work->count; i++) {
+        pieces[i].args = case_args(&work->cases[i].test_case);
+        pieces[i].cost = round(1e6 * case_cost(work, &work->cases[i]));
+    }
+    qsort(pieces, work->count, sizeof *pieces, by_words);
+    size_t count = 0;
+    for (size_t i = 0; i < work->count; i++) {
+        if (count > 0 && by_words(&pieces[count - 1], &pieces[i]) == 0) {
+            pieces[count - 1].cost += pieces[i].cost;
+            free(pieces[i].args);
+        } else {
+            pieces[count++] = pieces[i];
+        }
+    }
+    return (split){pieces, count};
+}
+
+/* Each piece, from the dearest down, goes to the shard that has least so far. */
+static void deal(split *whole, int shards)
+{
+    double *loads = allocate((size_t)shards, sizeof *loads);
+    qsort(whole->pieces, whole->count, sizeof *whole->pieces, dearest_first);
+    for (piece *p = whole->pieces; p < whole->pieces + whole->count; p++) {
+        for (int i = 1; i < shards; i++) {
+            p->owner = loads[i] < loads[p->owner] ? i : p->owner;
+        }
+        loads[p->owner] += p->cost;
+    }
+    qsort(whole->pieces, whole->count, sizeof *whole->pieces, by_words);
+    free(loads);
+}
+
+static int owner_of(const split *whole, const planned_case *planned)
+{
+    piece wanted = {.args = case_args(&planned->test_case)};
+    const piece *found = bsearch(&wanted, whole->pieces, whole->count, sizeof wanted, by_words);
+    free(wanted.args);
+    return found ? found->owner : 0;
+}
+
+static unsigned long checksum_of(const plan *work, const split *whole)
+{
+    uLong checksum = work->timed;
+    for (const planned_case *planned = work->cases; planned < work->cases + work->count;
+         planned++) {
+        const sampling limits = planned->limits;
+        const int owner = whole ? owner_of(whole, planned) : 0;
+        const listed_case *listed = work->listed[planned - work->cases];
+        for (size_t i = 0; i < planned->row_count; i++) {
+            char *args = with_row_args(format_text("%s", listed->args), &planned->rows[i]);
+            char *line = format_text("%s %d %a %a %d %d\n", args, planned->rows[i].too_slow,
+                                     limits.budget, limits.timeout, limits.samples, owner);
+            checksum = crc32_z(checksum, (const Bytef *)line, strlen(line));
+            free(line);
+            free(args);
+        }
+    }
+    return checksum;
+}
+
+static void keep_part(plan *work, const split *whole, int index)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < work->count; i++) {
+        if (owner_of(whole, &work->cases[i]) == index) {
+            work->listed[kept] = work->listed[i];
+            work->cases[kept++] = work->cases[i];
+        } else {
+            free(work->listed[i]->args);
+            free(work->listed[i]);
+        }
+    }
+    work->count = kept;
+}
+
+static bool is_stream(const char *target)
+{
+    struct stat status;
+    return strcmp(target, "-") == 0 || (stat(target, &status) == 0 && S_ISFIFO(status.st_mode));
+}
+
+bool shard_plan(shard *part, plan *to, const catalog *known, const char *target,
+                const settings *args, failure *why)
+{
+    to->list_only = to->list_only && part->count == 1; /* a split needs the whole cases */
+    if (!plan_add(to, known, target, args, why)) {
+        return false;
+    }
+    if (part->count == 1) {
+        part->checksum = to->list_only ? 0 : checksum_of(to, NULL);
+        return true;
+    }
+    if (is_stream(target)) {
+        return fail(why, EXIT_BAD_INPUT, "--shard needs the suite in a file, not in a pipe");
+    }
+    const int threads = omp_get_max_threads();
+    omp_set_num_threads(NOMINAL_THREADS);
+    plan nominal = {.timed = to->timed};
+    const bool fine = plan_add(&nominal, known, target, args, why);
+    split whole = find_pieces(&nominal);
+    omp_set_num_threads(threads);
+
+    deal(&whole, part->count);
+    part->checksum = checksum_of(&nominal, &whole);
+    keep_part(to, &whole, part->index);
+    for (size_t i = 0; i < whole.count; i++) {
+        free(whole.pieces[i].args);
+    }
+    free(whole.pieces);
+    plan_free(&nominal);
+    return fine;
+}

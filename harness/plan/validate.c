@@ -1,0 +1,268 @@
+#include "plan/validate.h"
+
+#include "plan/case.h"
+#include "plan/case_files.h"
+#include "plan/catalog.h"
+#include "plan/column_names.h"
+#include "support/memory.h"
+
+#include <stdlib.h>
+#include <strings.h>
+
+enum {
+    MAX_STRUCT_SIZE = 1024, /* far above any release's, and far below a stray pointer */
+    MAX_NAME = 64,          /* several go into the name of one figure */
+    MAX_CHOICE = sizeof((assay_value){0}).text - 1,
+};
+
+/* ---- Sizes ---- */
+
+typedef struct {
+    const char *name;
+    size_t first, now; /* the struct's size in the first release and in this one */
+} struct_kind;
+
+#define KIND(type, last_field_at_first)                                                            \
+    ((struct_kind){#type, offsetof(type, last_field_at_first) + sizeof(int64_t), sizeof(type)})
+
+/* A later release's struct will do, as long as it leaves the fields that are new at zero. */
+static bool validate_size(const void *entry, struct_kind kind, failure *why)
+{
+    const size_t size = *(const size_t *)entry;
+    if (size < kind.first || size > MAX_STRUCT_SIZE || size % sizeof size) {
+        return fail(why, EXIT_BAD_INPUT, "its size is %zu, and must be set to sizeof(%s)", size,
+                    kind.name);
+    }
+    for (size_t byte = kind.now; byte < size; byte++) {
+        if (((const char *)entry)[byte]) {
+            return fail(why, EXIT_BAD_INPUT,
+                        "it sets fields of %s that this release lacks, so it needs a newer assay",
+                        kind.name);
+        }
+    }
+    return true;
+}
+
+/* The entries of every table begin alike. A name is not printed until the size has
+ * been believed. */
+static bool validate_table(const void *table, const char *title, struct_kind kind, failure *why)
+{
+    typedef struct {
+        size_t size;
+        const char *name;
+    } head;
+    const head *entry = table;
+    for (int index = 0; entry && (entry->size || entry->name); index++) {
+        if (!validate_size(entry, kind, why)) {
+            return fail_at(why, "%s[%d]%s", title, index,
+                           index ? " (does the table end with {0}?)" : "");
+        }
+        entry = (const void *)((const char *)entry + entry->size);
+    }
+    return true;
+}
+
+/* ---- Names ---- */
+
+#define ALPHANUMERIC "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
+
+/* Names go into file names, CSV and commands, where a leading sign is an option or a formula. */
+static bool validate_name(const char *kind, const char *name, failure *why)
+{
+    const size_t length = name ? strspn(name, ALPHANUMERIC "-_+") : 0;
+    return (length > 0 && length <= MAX_NAME && !name[length] && !strchr("-+", *name)) ||
+           fail(why, EXIT_BAD_INPUT,
+                "the %s name '%.100s' must be 1 to %d letters, digits, -, _ and +, with no sign "
+                "first",
+                kind, name ? name : "", MAX_NAME);
+}
+
+/* An axis is both a key of commands and a column of results. */
+static bool is_reserved(const char *name)
+{
+    static const char reserved[] =
+        "," COLUMNS_BEFORE_AXES "," COLUMNS_AFTER_AXES "," ROW_COLUMNS "," SAMPLE_COLUMNS ",";
+    char *word = format_text(",%s,", name);
+    const bool found = strcasestr(reserved, word);
+    free(word);
+    return found;
+}
+
+/* ---- Problems ---- */
+
+static bool validate_choices(const char *choices, failure *why)
+{
+    for (const char *choice = choices;; choice++) {
+        const size_t length = strspn(choice, ALPHANUMERIC "-_+.");
+        choice += length;
+        if (length == 0 || length > MAX_CHOICE || (*choice && *choice != ',')) {
+            return fail(why, EXIT_BAD_INPUT,
+                        "its choices must be 1 to %d letters, digits, -, _, + and . each, with "
+                        "only commas between",
+                        MAX_CHOICE);
+        }
+        if (!*choice) {
+            return true;
+        }
+    }
+}
+
+static bool validate_axis(const assay_axis *axis, failure *why)
+{
+    if (is_reserved(axis->name)) {
+        return fail(why, EXIT_BAD_INPUT, "the results have a column of that name already");
+    }
+    if (!axis->preset || axis->kind > ASSAY_AXIS_CHOICE) {
+        return fail(why, EXIT_BAD_INPUT, "it needs a preset, and a kind from assay_axis_kind");
+    }
+    return axis->kind != ASSAY_AXIS_CHOICE || validate_choices(axis->preset, why);
+}
+
+static bool validate_axes(const assay_axis *axes, failure *why)
+{
+    size_t count = 0;
+    FOR_EACH (assay_axis, axis, axes) {
+        if (!validate_name("axis", axis->name, why)) {
+            return false;
+        }
+        if (!validate_axis(axis, why)) {
+            return fail_at(why, "axis %s", axis->name);
+        }
+        FOR_EACH (assay_axis, other, axes) {
+            if (other < axis && strcasecmp(other->name, axis->name) == 0) {
+                return fail(why, EXIT_BAD_INPUT, "it has the axis %s twice", axis->name);
+            }
+        }
+        count++;
+    }
+    return (count > 0 && count <= ASSAY_MAX_AXES) ||
+           fail(why, EXIT_BAD_INPUT, "it needs 1 to %d axes", ASSAY_MAX_AXES);
+}
+
+static bool validate_arrays(const assay_array *arrays, failure *why)
+{
+    bool has_output = false;
+    for (int i = 0; i < ASSAY_MAX_ARRAYS; i++) {
+        const assay_array *array = &arrays[i];
+        const bool sound = array->name && array->use <= ASSAY_INPUT_OUTPUT && array->bits > 0 &&
+                           array->rows >= 0 && array->cols >= 0 &&
+                           8 * (double)array->stride >= (double)array->cols * array->bits;
+        if (array->use && !sound) {
+            return fail(why, EXIT_BAD_INPUT,
+                        "describe must give arrays[%d] a name, a use, bits, sizes from 0, and a "
+                        "stride of at least a row's bytes",
+                        i);
+        }
+        has_output |= array->use == ASSAY_OUTPUT || array->use == ASSAY_INPUT_OUTPUT;
+    }
+    return has_output || fail(why, EXIT_BAD_INPUT, "describe gives no output array");
+}
+
+static bool validate_file_arrays(const problem_case *test_case, failure *why)
+{
+    const assay_files *files = problem_files(test_case->problem);
+    for (int i = -1; files && case_next_file(test_case, &i);) {
+        const assay_array *array = &test_case->layout.arrays[i];
+        const bool real = array->bits == 32 || array->bits == 64;
+        const bool fits[] = {[ASSAY_FILE_MATRICES] = real || array->bits == 1 || array->bits == 8,
+                             [ASSAY_FILE_TRIDIAGONAL] =
+                                 real && i + 1 < ASSAY_MAX_ARRAYS && array[1].use == ASSAY_INPUT,
+                             [ASSAY_FILE_STRINGS] = array->bits == 8};
+        if (!fits[files->kind]) {
+            return fail(why, EXIT_BAD_INPUT, "its kind of file cannot hold %s", array->name);
+        }
+    }
+    return true;
+}
+
+/* A family's default case shows the mistakes in presets and layouts that every case would have. */
+static bool validate_default_case(const assay_problem *problem, const assay_family *family,
+                                  failure *why)
+{
+    problem_case usual = {0};
+    const bool settled = case_default(&usual, problem, family, why);
+    return settled ? validate_arrays(usual.layout.arrays, why) && validate_file_arrays(&usual, why)
+                   : usual.undefined;
+}
+
+static bool validate_families(const assay_problem *problem, failure *why)
+{
+    FOR_EACH (assay_family, family, problem->families) {
+        if (!validate_name("family", family->name, why)) {
+            return false;
+        }
+        if (catalog_family(problem, family->name, why) != family) {
+            return fail(why, EXIT_BAD_INPUT, "it has the family %s twice", family->name);
+        }
+        if (!validate_default_case(problem, family, why)) {
+            return fail_at(why, "the default case of family %s", family->name);
+        }
+    }
+    return true;
+}
+
+static bool validate_required_fields(const assay_problem *problem, failure *why)
+{
+    const char *missing = !problem->describe                               ? "a describe function"
+                          : !problem->generate                             ? "a generate function"
+                          : !problem->check                                ? "a check function"
+                          : !problem->rate_unit                            ? "a rate_unit"
+                          : !problem->families || !problem->families->size ? "a family"
+                                                                           : NULL;
+    return !missing || fail(why, EXIT_BAD_INPUT, "it needs %s", missing);
+}
+
+static bool validate_files(const assay_files *files, failure *why)
+{
+    return !files ||
+           (validate_size(files, KIND(assay_files, batch), why) &&
+            ((files->measure && files->kind <= ASSAY_FILE_STRINGS) ||
+             fail(why, EXIT_BAD_INPUT,
+                  "it needs a measure function, and a kind from assay_file_kind"))) ||
+           fail_at(why, "files");
+}
+
+bool validate_problem(const assay_problem *problem, failure *why)
+{
+    if (!validate_name("problem", problem->name, why)) {
+        return false;
+    }
+    return (validate_table(problem->axes, "axes", KIND(assay_axis, most), why) &&
+            validate_table(problem->families, "families", KIND(assay_family, data), why) &&
+            validate_table(problem->variants, "variants", KIND(assay_variant, estimate), why) &&
+            validate_required_fields(problem, why) && validate_axes(problem->axes, why) &&
+            validate_files(problem_files(problem), why) && validate_families(problem, why)) ||
+           fail_at(why, "problem %s", problem->name);
+}
+
+/* ---- Variants and modules ---- */
+
+bool validate_variant(const assay_variant *variant, failure *why)
+{
+    if (!validate_name("variant", variant->name, why)) {
+        return false;
+    }
+    const char *missing = !variant->run                             ? "a run function"
+                          : variant->role > ASSAY_ROLE_PEER         ? "a role from assay_role"
+                          : variant->memory > ASSAY_MEMORY_PAGEABLE ? "a memory from assay_memory"
+                                                                    : NULL;
+    return !missing || fail(why, EXIT_BAD_INPUT, "variant %s needs %s", variant->name, missing);
+}
+
+bool validate_module(const assay_module *module, failure *why)
+{
+    if (module->version != ASSAY_PLUGIN_VERSION) {
+        return fail(why, EXIT_BAD_INPUT, "it has interface version %d, and this assay has %d",
+                    module->version, ASSAY_PLUGIN_VERSION);
+    }
+    if (!validate_size(module, KIND(assay_module, problems), why)) {
+        return fail_at(why, "assay_plugin");
+    }
+    if (!validate_table(module->problems, "problems", KIND(assay_problem, error_unit), why) ||
+        !validate_table(module->variants, "variants", KIND(assay_variant, estimate), why)) {
+        return false;
+    }
+    return (module->problems && module->problems->size) ||
+           (module->variants && module->variants->size) ||
+           fail(why, EXIT_BAD_INPUT, "assay_plugin has neither variants nor problems");
+}
