@@ -1,99 +1,15 @@
 /* The engine's paths for the GPU, against a stand-in that makes each copy as late as it may. */
 #include "support/testing.h"
 
-#include "device/gpu.h"
 #include "device/gpu_transfer.h"
 #include "engine/runner.h"
 #include "problems/common/library.h"
 #include "problems/field_mul/mul.h"
 #include "problems/problems.h"
-#include "support/memory.h"
+#include "support/gpu_stand_in.h"
 #include "support/random.h"
 
 #include <stdlib.h>
-
-/* ---- The stand-in ---- */
-
-static int allocations;
-static char staging[2][GPU_STAGING_BYTES];
-static struct {
-    void *to;
-    const void *from;
-    size_t bytes;
-} queued;
-
-void *gpu_staging(int buffer)
-{
-    return staging[buffer];
-}
-
-const char *gpu_wait(void)
-{
-    if (queued.bytes) {
-        memcpy(queued.to, queued.from, queued.bytes);
-    }
-    queued.bytes = 0;
-    return NULL;
-}
-
-static bool is_staging(const void *data)
-{
-    return data == staging[0] || data == staging[1];
-}
-
-void gpu_copy(void *to, const void *from, size_t bytes)
-{
-    gpu_wait();
-    queued.to = to;
-    queued.from = from;
-    queued.bytes = bytes;
-    if (!is_staging(to) && !is_staging(from)) {
-        gpu_wait();
-    }
-}
-
-const char *gpu_open(void)
-{
-    return NULL;
-}
-
-void *gpu_stream(void)
-{
-    return NULL;
-}
-
-void *gpu_allocate(size_t bytes)
-{
-    allocations++;
-    return allocate(bytes, 1);
-}
-
-void gpu_free(void *data)
-{
-    free(data);
-}
-
-bool gpu_equal(const void *a, const void *b, size_t bytes)
-{
-    return memcmp(a, b, bytes) == 0;
-}
-
-void gpu_flush_cache(void)
-{
-}
-void gpu_mark_start(void)
-{
-}
-void gpu_mark_stop(void)
-{
-}
-
-double gpu_marked_seconds(void)
-{
-    return 1;
-}
-
-/* ---- Tests ---- */
 
 static void test_round_trips(void **state)
 {
@@ -147,7 +63,7 @@ static const outcome *run_row(assay_memory memory, int array, bool in_guard)
                            "m=3 k=5 n=70 family=random", &why));
     spoiled = array;
     spoils_guard = in_guard;
-    allocations = 0;
+    gpu_allocations = 0;
     memset(&result, 0, sizeof result);
     assert_true(runner_run_case(&planned, true, &result, &(heartbeat){0}));
     return &result;
@@ -169,9 +85,9 @@ static void test_pageable_rows_make_their_own_transfers(void **state)
 {
     (void)state;
     const outcome *row = run_row(ASSAY_MEMORY_CUDA, -1, false);
-    assert_true(row->status == ROW_PASS && row->transfer_seconds > 0 && allocations > 0);
+    assert_true(row->status == ROW_PASS && row->transfer_seconds > 0 && gpu_allocations > 0);
     row = run_row(ASSAY_MEMORY_PAGEABLE, -1, false);
-    assert_true(row->status == ROW_PASS && row->transfer_seconds == 0 && allocations == 0);
+    assert_true(row->status == ROW_PASS && row->transfer_seconds == 0 && gpu_allocations == 0);
     assert_true(row->seconds[0] >= gpu_marked_seconds());
 }
 

@@ -1,5 +1,4 @@
-#include "cli/commands.h"
-#include "problems/problems.h"
+#include "cli/options.h"
 #include "results/manifest.h"
 
 #include <stdio.h>
@@ -22,34 +21,36 @@ static void print_section(const char *title, json_t *facts)
     }
 }
 
-bool command_doctor(int argc, char **argv, failure *why)
+static bool doctor(invocation *asked, failure *why)
 {
-    static const struct argp parser = {
-        .doc = "Shows the build, the devices and their measured ceilings."};
     static const char *const sections[] = {"build", "libraries", "cpu", "gpu"};
-    char **operands = NULL;
-    if (parse_options(&parser, argc, argv, NULL, &operands) > 0) {
+    if (asked->operand_count > 0) {
         return fail(why, EXIT_BAD_INPUT, "doctor takes no arguments");
     }
-    catalog known;
-    const bool fine = catalog_open(&known, builtin_problems, NULL, 0, why);
-    if (fine) {
-        machine here;
-        machine_describe(&here, true);
-        json_t *facts = manifest_describe(&known, &here);
-        for (size_t i = 0; i < sizeof sections / sizeof *sections; i++) {
-            print_section(sections[i], json_object_get(facts, sections[i]));
-        }
-        json_decref(facts);
-        if (*here.no_gpu) {
-            printf("  %s\n", here.no_gpu);
-        }
-        puts("ceilings (on the CPU, for one thread unless the method says otherwise)");
-        for (const ceiling *c = here.ceilings; c < here.ceilings + here.ceiling_count; c++) {
-            printf("  %-4s %-15s %.3e %-7s %s\n", device_name(c->device), c->name, c->rate, c->unit,
-                   c->method);
-        }
+    machine here;
+    machine_describe(&here, true);
+    json_t *facts = manifest_describe(&asked->known, &here);
+    for (size_t i = 0; i < sizeof sections / sizeof *sections; i++) {
+        print_section(sections[i], json_object_get(facts, sections[i]));
     }
-    catalog_close(&known);
-    return fine;
+    json_decref(facts);
+    if (*here.no_gpu) {
+        printf("  %s\n", here.no_gpu);
+    } else if (gpu_emulates_binary_mma(&here.gpu)) {
+        puts("  this GPU emulates the binary mma, which slows the kernels for finite fields");
+    }
+    puts("ceilings (on the CPU, for one thread unless the method says otherwise)");
+    for (const ceiling *c = here.ceilings; c < here.ceilings + here.ceiling_count; c++) {
+        printf("  %-4s %-15s %.3e %-7s %s\n", device_name(c->device), c->name, c->rate, c->unit,
+               c->method);
+    }
+    return require_gpu(asked, &here, why);
+}
+
+bool command_doctor(int argc, char **argv, failure *why)
+{
+    static const struct argp_option options[] = {DEVICE_OPTION, {0}};
+    static const struct argp parser = {
+        options, .doc = "Shows the build, the devices and their measured ceilings."};
+    return command_main(parser, argc, argv, doctor, why);
 }

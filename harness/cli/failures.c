@@ -3,25 +3,14 @@
 #include "cli/save.h"
 #include "engine/fixture.h"
 #include "support/memory.h"
-#include "support/shell.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
-char *with_plugins(char *line, const session *asked)
-{
-    for (size_t i = 0; i < asked->plugin_count; i++) {
-        char *path = shell_quoted(asked->plugins[i]);
-        line = extend_text(line, " --plugin %s", path);
-        free(path);
-    }
-    return line;
-}
-
-char *repeat_command(const session *asked, failed_row failed, const char *args)
+char *repeat_command(const invocation *asked, failed_row failed, const char *args)
 {
     char *line = with_row_args(format_text("assay verify %s", args), failed.row);
-    line = with_plugins(line, asked);
+    line = with_common_options(line, asked);
     if (failed.calls > INPUTS) {
         line = extend_text(line, " --samples %d",
                            failed.calls < MAX_SAMPLES ? failed.calls : MAX_SAMPLES);
@@ -62,7 +51,7 @@ static void keep_if_smallest(failure_list *list, failed_row failed)
     list->smallest[list->count++] = failed;
 }
 
-void failures_add(failure_list *list, const session *asked, const planned_case *planned,
+void failures_add(failure_list *list, const invocation *asked, const planned_case *planned,
                   size_t index, const outcome *result)
 {
     const failed_row failed = {planned, &planned->rows[index], result->calls};
@@ -79,14 +68,14 @@ void failures_add(failure_list *list, const session *asked, const planned_case *
     keep_if_smallest(list, failed);
 }
 
-bool failures_conclude(const failure_list *list, const session *asked, failure *why)
+bool failures_conclude(const failure_list *list, const invocation *asked, failure *why)
 {
     for (size_t i = 0; i < list->count; i++) {
         const failed_row failed = list->smallest[i];
         char *args = case_args(&failed.planned->test_case);
         printf("smallest failure of %s in this run: %s\n", failed.row->variant->name, args);
         free(args);
-        if (asked->save && !save_failure(asked, failed, why)) {
+        if (option_value(asked, "save") && !save_failure(asked, failed, why)) {
             return false;
         }
     }

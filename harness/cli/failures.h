@@ -1,7 +1,7 @@
 /* What verify and sweep say of the rows that fail: how to repeat each, and which were smallest. */
 #pragma once
 
-#include "cli/session.h"
+#include "cli/options.h"
 #include "engine/outcome.h"
 
 typedef struct {
@@ -16,14 +16,11 @@ typedef struct {
 } failure_list;
 
 /* Prints a failure with the command that repeats it. */
-void failures_add(failure_list *list, const session *asked, const planned_case *planned,
+void failures_add(failure_list *list, const invocation *asked, const planned_case *planned,
                   size_t index, const outcome *result);
 
 /* Prints the smallest, and saves them if that was asked for. No worker may be forked afterwards. */
-bool failures_conclude(const failure_list *list, const session *asked, failure *why);
-
-/* " --plugin FILE" for each one, added as by extend_text. */
-char *with_plugins(char *line, const session *asked);
+bool failures_conclude(const failure_list *list, const invocation *asked, failure *why);
 
 /* `assay verify` on the case with these words, for the caller to free. */
-char *repeat_command(const session *asked, failed_row failed, const char *args);
+char *repeat_command(const invocation *asked, failed_row failed, const char *args);

@@ -1,27 +1,7 @@
-#include "cli/commands.h"
+#include "cli/options.h"
 #include "engine/direct.h"
-#include "problems/problems.h"
-#include "support/memory.h"
 
 #include <stdio.h>
-#include <stdlib.h>
-
-enum { OPTION_PLUGIN = 256 };
-
-typedef struct {
-    char **paths;
-    size_t count;
-} plugin_list;
-
-static error_t take_option(int key, char *argument, struct argp_state *state)
-{
-    plugin_list *plugins = state->input;
-    if (key != OPTION_PLUGIN) {
-        return ARGP_ERR_UNKNOWN;
-    }
-    plugins->paths[plugins->count++] = argument;
-    return 0;
-}
 
 static const char *or_empty(const char *text)
 {
@@ -61,28 +41,29 @@ static void list_problem(const catalog_entry *entry)
     list_variants(entry);
 }
 
-bool command_list(int argc, char **argv, failure *why)
+static bool list(invocation *asked, failure *why)
 {
-    static const struct argp_option options[] = {
-        {"plugin", OPTION_PLUGIN, "FILE", .doc = "load variants or problems from a module"}, {0}};
-    static const struct argp parser = {options, take_option, "[PROBLEM]",
-                                       .doc = "Lists problems with their axes, families and "
-                                              "variants, and why a variant cannot run here."};
-    plugin_list plugins = {allocate((size_t)argc, sizeof(char *)), 0};
-    char **names = NULL;
-    const int count = parse_options(&parser, argc, argv, &plugins, &names);
-    catalog known = {0};
-    bool fine = (count <= 1 || fail(why, EXIT_BAD_INPUT, "list takes at most one problem")) &&
-                catalog_open(&known, builtin_problems, plugins.paths, plugins.count, why);
-    const catalog_entry *only = fine && count ? catalog_problem(&known, names[0], why) : NULL;
-    fine = fine && (only || !count);
-    for (size_t i = 0; fine && i < known.count; i++) {
-        if (!only || only == &known.entries[i]) {
+    if (asked->operand_count > 1) {
+        return fail(why, EXIT_BAD_INPUT, "list takes at most one problem");
+    }
+    const catalog *known = &asked->known;
+    const char *name = *asked->operands;
+    const catalog_entry *only = name ? catalog_problem(known, name, why) : NULL;
+    const bool fine = (only || !name) && require_gpu(asked, NULL, why);
+    for (size_t i = 0; fine && i < known->count; i++) {
+        if (!only || only == &known->entries[i]) {
             printf("%s", !only && i > 0 ? "\n" : "");
-            list_problem(&known.entries[i]);
+            list_problem(&known->entries[i]);
         }
     }
-    catalog_close(&known);
-    free(plugins.paths);
     return fine;
+}
+
+bool command_list(int argc, char **argv, failure *why)
+{
+    static const struct argp_option options[] = {PLUGIN_OPTION, DEVICE_OPTION, {0}};
+    static const struct argp parser = {options, .args_doc = "[PROBLEM]",
+                                       .doc = "Lists problems with their axes, families and "
+                                              "variants, and why a variant cannot run here."};
+    return command_main(parser, argc, argv, list, why);
 }

@@ -78,13 +78,13 @@ static bool write_input(case_input *saved, failed_row failed, const char *folder
 }
 
 /* A command a line, for the caller to free. */
-static char *replay_commands(const session *asked, failed_row failed, const problem_case *saved)
+static char *replay_commands(const invocation *asked, failed_row failed, const problem_case *saved)
 {
     char *run = run_words(saved, failed.planned->test_case.family);
     if (run) {
         char *args = run;
         run = format_text("assay run %s --variant %s --check", args, failed.row->variant->name);
-        run = extend_text(with_plugins(run, asked), "\n");
+        run = extend_text(with_common_options(run, asked), "\n");
         free(args);
     }
     char *args = case_args(saved);
@@ -113,13 +113,13 @@ static bool write_commands(const char *folder, char *commands, failure *why)
     return fine;
 }
 
-bool save_failure(const session *asked, failed_row failed, failure *why)
+bool save_failure(const invocation *asked, failed_row failed, failure *why)
 {
     if (obstacle(failed)) {
         printf("  not saved, as %s\n", obstacle(failed));
         return true;
     }
-    char *folder = new_folder(asked->save, failed, why);
+    char *folder = new_folder(option_value(asked, "save"), failed, why);
     case_input input = {0};
     problem_case saved;
     const bool fine = folder && write_input(&input, failed, folder, why) &&

@@ -1,7 +1,6 @@
 /* Sweeps the wrong kernels, and holds each row against what selftest/scenes.c expects. */
-#include "cli/commands.h"
+#include "cli/options.h"
 #include "engine/worker.h"
-#include "problems/problems.h"
 #include "selftest/kernels.h"
 #include "selftest/scenes.h"
 #include "support/memory.h"
@@ -17,14 +16,12 @@ enum { HAS_CUDA = 1 };
 enum { HAS_CUDA = 0 };
 #endif
 
-enum { OPTION_REQUIRE_GPU = 256 };
-
 typedef enum { CAUGHT, PASSED, SKIPPED, MISSED, WRONG, FINDINGS } finding;
 static const char *const finding_names[FINDINGS] = {"caught", "passed", "skipped", "MISSED",
                                                     "WRONG"};
 
 typedef struct {
-    bool require_gpu;
+    const invocation *asked;
     const assay_problem *only; /* NULL for all */
     int counts[FINDINGS];
 } selftest;
@@ -147,9 +144,6 @@ static bool run_scene(selftest *test, worker *w, const scene *s, size_t index, f
 
 static bool run_scenes(selftest *test, worker *w, failure *why)
 {
-    if (test->require_gpu && *w->shared->machine.no_gpu) {
-        return fail(why, EXIT_MACHINE_LACKS, "%s", w->shared->machine.no_gpu);
-    }
     size_t index = 0;
     for (const scene *s = scenes; s->problem; s++) {
         if (is_chosen(test, s) && !run_scene(test, w, s, index, why)) {
@@ -174,7 +168,8 @@ static bool plan_and_run(selftest *test, const catalog *known, failure *why)
     }
     if (fine) {
         worker w;
-        fine = worker_open(&w, &work, why) && run_scenes(test, &w, why);
+        fine = worker_open(&w, &work, why) && require_gpu(test->asked, &w.shared->machine, why) &&
+               run_scenes(test, &w, why);
         worker_close(&w);
     }
     plan_free(&work);
@@ -185,7 +180,8 @@ static bool open_kernels(catalog *known, failure *why)
 {
     char *plugins[] = {installed_path("lib/assay/selftest/faulty.so"),
                        installed_path("lib/assay/selftest/faulty_cuda.so")};
-    const bool fine = catalog_open(known, builtin_problems, plugins, 1 + HAS_CUDA, why);
+    const bool fine =
+        catalog_load(known, plugins[0], why) && (!HAS_CUDA || catalog_load(known, plugins[1], why));
     free(plugins[0]);
     free(plugins[1]);
     return fine && catalog_add(known, &wrong_field, why) && catalog_add(known, &wrong_eig, why) &&
@@ -199,36 +195,23 @@ static bool choose(selftest *test, const catalog *known, const char *problem, fa
     return entry;
 }
 
-static error_t take_option(int key, char *argument, struct argp_state *state)
+static bool run_selftest(invocation *asked, failure *why)
 {
-    (void)argument;
-    if (key != OPTION_REQUIRE_GPU) {
-        return ARGP_ERR_UNKNOWN;
+    selftest test = {.asked = asked};
+    if (asked->operand_count > 1) {
+        return fail(why, EXIT_BAD_INPUT, "selftest takes one problem at most");
     }
-    ((selftest *)state->input)->require_gpu = true;
-    return 0;
+    return open_kernels(&asked->known, why) &&
+           (!*asked->operands || choose(&test, &asked->known, *asked->operands, why)) &&
+           plan_and_run(&test, &asked->known, why);
 }
 
 bool command_selftest(int argc, char **argv, failure *why)
 {
-    static const struct argp_option options[] = {
-        {"require-gpu", OPTION_REQUIRE_GPU, .doc = "fail rather than skip if there is no GPU"},
-        {0},
-    };
+    static const struct argp_option options[] = {DEVICE_OPTION, REQUIRE_GPU_OPTION, {0}};
     static const struct argp parser = {
-        options, take_option, "[PROBLEM]",
+        options, .args_doc = "[PROBLEM]",
         .doc = "Runs kernels that are wrong on purpose, and fails unless each is caught for the "
                "right reason."};
-    selftest test = {0};
-    char **operands = NULL;
-    const int count = parse_options(&parser, argc, argv, &test, &operands);
-    if (count > 1) {
-        return fail(why, EXIT_BAD_INPUT, "selftest takes one problem at most");
-    }
-    catalog known;
-    const bool fine = open_kernels(&known, why) &&
-                      (count == 0 || choose(&test, &known, operands[0], why)) &&
-                      plan_and_run(&test, &known, why);
-    catalog_close(&known);
-    return fine;
+    return command_main(parser, argc, argv, run_selftest, why);
 }

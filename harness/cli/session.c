@@ -1,96 +1,33 @@
 /* From the command line of verify or sweep to its plan. */
 #include "cli/session.h"
 
-#include "problems/problems.h"
 #include "support/memory.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
-typedef struct {
-    session *asked;
-    bool fine;
-    failure *why;
-} parsing;
-
-static error_t take_option(int key, char *argument, struct argp_state *state)
+/* The options that a suite's lines may have too join the KEY=VALUES operands. */
+static bool read_settings(settings *args, const invocation *asked, int first, failure *why)
 {
-    /* These join the words, since a suite's lines may have them too. */
-    static const char *const as_words[] = {[OPTION_TIMEOUT - OPTION_PLUGIN] = "--timeout",
-                                           [OPTION_LEVEL - OPTION_PLUGIN] = "--level",
-                                           [OPTION_BUDGET - OPTION_PLUGIN] = "--budget",
-                                           [OPTION_SAMPLES - OPTION_PLUGIN] = "--samples",
-                                           [OPTION_DRAWS - OPTION_PLUGIN] = "--draws",
-                                           [OPTION_ROOFLINE - OPTION_PLUGIN] = "--roofline",
-                                           [OPTION_MAX_BYTES - OPTION_PLUGIN] = "--max-bytes"};
-    parsing *p = state->input;
-    session *asked = p->asked;
-    switch (key) {
-    case OPTION_PLUGIN:
-        asked->plugins = grow(asked->plugins, asked->plugin_count, sizeof *asked->plugins);
-        asked->plugins[asked->plugin_count++] = argument;
-        return 0;
-    case OPTION_REQUIRE_GPU:
-        asked->require_gpu = true;
-        return 0;
-    case OPTION_DRY_RUN:
-        asked->dry_run = true;
-        return 0;
-    case OPTION_RESUME:
-        asked->resume = true;
-        return 0;
-    case OPTION_ANY_HOST:
-        asked->any_host = true;
-        return 0;
-    case OPTION_SHARD:
-        p->fine = p->fine && shard_parse(&asked->part, argument, p->why);
-        return 0;
-    case OPTION_OUT:
-        asked->out = argument;
-        return 0;
-    case OPTION_SAVE:
-        asked->save = argument;
-        return 0;
-    case OPTION_JUNIT:
-        asked->junit = argument;
-        return 0;
-    case OPTION_TIMEOUT:
-    case OPTION_LEVEL:
-    case OPTION_BUDGET:
-    case OPTION_SAMPLES:
-    case OPTION_DRAWS:
-    case OPTION_ROOFLINE:
-    case OPTION_MAX_BYTES:
-        p->fine =
-            p->fine && settings_put(&asked->args, as_words[key - OPTION_PLUGIN], argument, p->why);
-        return 0;
-    default:
-        return ARGP_ERR_UNKNOWN;
+    bool fine = true;
+    for (const char *const *key = plan_options; fine && *key; key++) {
+        const char *value = option_value(asked, *key + strlen("--"));
+        fine = !value || settings_put(args, *key, value, why);
     }
+    for (int i = first; fine && i < asked->operand_count; i++) {
+        fine = settings_add_word(args, asked->operands[i], why);
+    }
+    return fine;
 }
 
-static bool read_arguments(session *asked, struct argp parser, int argc, char **argv, failure *why)
+static bool check_sweep(const invocation *asked, const char *target, failure *why)
 {
-    parsing p = {asked, true, why};
-    char **operands = NULL;
-    parser.parser = take_option;
-    const int count = parse_options(&parser, argc, argv, &p, &operands);
-    for (int i = 0; p.fine && i < count; i++) {
-        /* A path may hold an equals sign, but only after a slash. */
-        if (i == 0 && operands[0][strcspn(operands[0], "/=")] != '=') {
-            asked->target = operands[0];
-        } else {
-            p.fine = settings_add_word(&asked->args, operands[i], why);
-        }
-    }
-    if (p.fine && asked->timed && !asked->target) {
+    if (!target) {
         return fail(why, EXIT_BAD_INPUT,
                     "sweep needs a problem or a suite; 'assay list' shows the problems");
     }
-    if (p.fine && asked->timed && !asked->out && !asked->dry_run) {
-        return fail(why, EXIT_BAD_INPUT, "sweep needs --out DIR for its results");
-    }
-    return p.fine;
+    return option_value(asked, "out") || option_value(asked, "dry-run") ||
+           fail(why, EXIT_BAD_INPUT, "sweep needs --out DIR for its results");
 }
 
 static void print_plan(const plan *work)
@@ -105,22 +42,24 @@ static void print_plan(const plan *work)
     }
 }
 
-bool session_main(struct argp parser, bool timed, int argc, char **argv, failure *why)
+bool session_main(const invocation *asked, bool timed, failure *why)
 {
-    session asked = {.timed = timed, .part.count = 1};
-    catalog known = {0};
-    bool fine = read_arguments(&asked, parser, argc, argv, why);
-    plan work = {.timed = timed, .list_only = asked.dry_run};
-    fine = fine && catalog_open(&known, builtin_problems, asked.plugins, asked.plugin_count, why) &&
-           shard_plan(&asked.part, &work, &known, asked.target, &asked.args, why);
-    if (fine && asked.dry_run) {
+    const char *first = *asked->operands;
+    const char *target = first && !is_setting(first) ? first : NULL;
+    const char *share = option_value(asked, "shard");
+    shard part = {.count = 1};
+    settings args = {0};
+    plan work = {.timed = timed, .list_only = option_value(asked, "dry-run")};
+    bool fine = (!share || shard_parse(&part, share, why)) &&
+                read_settings(&args, asked, target != NULL, why) &&
+                (!timed || check_sweep(asked, target, why)) &&
+                shard_plan(&part, &work, &asked->known, target, &args, why);
+    if (fine && option_value(asked, "dry-run")) {
         print_plan(&work);
     } else if (fine) {
-        fine = session_run(&asked, &known, &work, why);
+        fine = session_run(asked, &work, &part, why);
     }
     plan_free(&work);
-    catalog_close(&known);
-    settings_free(&asked.args);
-    free(asked.plugins);
+    settings_free(&args);
     return fine;
 }

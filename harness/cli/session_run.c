@@ -54,11 +54,12 @@ static void print_time(const machine *here, const planned_case *planned, const p
            threads, row->warm ? "  cache=warm" : "");
 }
 
-static void announce(tally *t, const session *asked, const machine *here,
-                     const planned_case *planned, const outcome *rows)
+static void announce(tally *t, const invocation *asked, const worker *w,
+                     const planned_case *planned)
 {
+    const outcome *rows = w->shared->rows;
     char *args = case_args(&planned->test_case);
-    if (asked->timed) {
+    if (w->plan->timed) {
         puts(args);
     }
     for (size_t i = 0; i < planned->row_count; i++) {
@@ -74,8 +75,8 @@ static void announce(tally *t, const session *asked, const machine *here,
         }
         if (rows[i].status != ROW_PASS && rows[i].status != ROW_SKIP) {
             failures_add(&t->failures, asked, planned, i, &rows[i]);
-        } else if (rows[i].status == ROW_PASS && asked->timed) {
-            print_time(here, planned, &planned->rows[i], &rows[i]);
+        } else if (rows[i].status == ROW_PASS && w->plan->timed) {
+            print_time(&w->shared->machine, planned, &planned->rows[i], &rows[i]);
         }
     }
     fflush(stdout);
@@ -95,10 +96,11 @@ static bool conclude(const tally *t, const machine *here, failure *why)
 }
 
 /* Runs the cases that the folder, if there is one, does not have yet. */
-static bool run_cases(tally *t, const session *asked, worker *w, const results_folder *folder,
+static bool run_cases(tally *t, const invocation *asked, worker *w, const results_folder *folder,
                       junit_report *junit, failure *why)
 {
     const plan *work = w->plan;
+    const char *out = option_value(asked, "out");
     for (size_t i = 0; i < work->count; i++) {
         t->cost_in_all += folder_has(folder, i) ? 0 : case_cost(work, &work->cases[i]);
     }
@@ -107,35 +109,32 @@ static bool run_cases(tally *t, const session *asked, worker *w, const results_f
         if (folder_has(folder, i)) {
             continue;
         }
-        if (!worker_run(w, i, why) ||
-            (asked->out && !folder_add(folder, planned, w->shared->rows, why))) {
+        if (!worker_run(w, i, why) || (out && !folder_add(folder, planned, w->shared->rows, why))) {
             return false;
         }
-        announce(t, asked, &w->shared->machine, planned, w->shared->rows);
+        announce(t, asked, w, planned);
         show_progress(t, work, i);
-        if (asked->junit) {
+        if (option_value(asked, "junit")) {
             junit_add(junit, planned, w->shared->rows);
         }
     }
-    return !asked->out || folder_finish(folder, why);
+    return !out || folder_finish(folder, why);
 }
 
-static bool run_with(const session *asked, const catalog *known, worker *w, results_folder *folder,
+static bool run_with(const invocation *asked, const shard *part, worker *w, results_folder *folder,
                      junit_report *junit, failure *why)
 {
     const machine *here = &w->shared->machine;
-    if (asked->require_gpu && *here->no_gpu) {
-        return fail(why, EXIT_MACHINE_LACKS, "%s", here->no_gpu);
-    }
-    if (asked->out) {
-        json_t *run = manifest_new_run(command_line, w->plan, &asked->part, known, here);
-        if (!folder_begin(folder, run, here, asked->any_host, why)) {
+    const char *out = option_value(asked, "out");
+    if (out) {
+        json_t *run = manifest_new_run(command_line, w->plan, part, &asked->known, here);
+        if (!folder_begin(folder, run, here, option_value(asked, "any-host"), why)) {
             return false;
         }
     }
     if (folder->earlier.case_count > 0) {
-        fprintf(stderr, "%s has %zu of the %zu cases already\n", asked->out,
-                folder->earlier.case_count, w->plan->count);
+        fprintf(stderr, "%s has %zu of the %zu cases already\n", out, folder->earlier.case_count,
+                w->plan->count);
     }
     tally t = {.started = clock_now(), .reported = clock_now()};
     memcpy(t.counts, folder->earlier.counts, sizeof t.counts);
@@ -143,22 +142,25 @@ static bool run_with(const session *asked, const catalog *known, worker *w, resu
         fail(&t.skip, EXIT_MACHINE_LACKS, "nothing was checked; the rows' notes say why");
     }
     const bool fine = run_cases(&t, asked, w, folder, junit, why) &&
-                      (!asked->junit || junit_write(junit, t.counts, why)) &&
+                      (!option_value(asked, "junit") || junit_write(junit, t.counts, why)) &&
                       failures_conclude(&t.failures, asked, why) && conclude(&t, here, why);
     free(t.failures.smallest);
     return fine;
 }
 
-bool session_run(const session *asked, const catalog *known, const plan *work, failure *why)
+bool session_run(const invocation *asked, const plan *work, const shard *part, failure *why)
 {
+    const char *save = option_value(asked, "save");
+    const char *out = option_value(asked, "out");
     results_folder folder = {0};
     junit_report junit;
-    bool fine = (!asked->save || make_folder(asked->save, why)) &&
-                (!asked->out || folder_open(&folder, asked->out, work, asked->resume, why)) &&
-                junit_begin(&junit, asked->junit, why);
+    bool fine = (!save || make_folder(save, why)) &&
+                (!out || folder_open(&folder, out, work, option_value(asked, "resume"), why)) &&
+                junit_begin(&junit, option_value(asked, "junit"), why);
     if (fine) {
         worker w;
-        fine = worker_open(&w, work, why) && run_with(asked, known, &w, &folder, &junit, why);
+        fine = worker_open(&w, work, why) && require_gpu(asked, &w.shared->machine, why) &&
+               run_with(asked, part, &w, &folder, &junit, why);
         worker_close(&w);
         junit_end(&junit);
     }

@@ -17,15 +17,20 @@ static bool pin_threads(failure *why)
     return fail_errno(why, "cannot restart with pinned threads");
 }
 
+static bool sweep(invocation *asked, failure *why)
+{
+    return session_main(asked, true, why);
+}
+
 bool command_sweep(int argc, char **argv, failure *why)
 {
     static const struct argp_option options[] = {
-        {"budget", OPTION_BUDGET, "SECONDS", .doc = "sampling time for a row (default 0.5)"},
-        {"samples", OPTION_SAMPLES, "N", .doc = "take exactly this many samples of a row"},
-        {"resume", OPTION_RESUME, .doc = "complete the sweep that is in DIR, or start it"},
-        {"any-host", OPTION_ANY_HOST, .doc = "resume on another host with the same hardware"},
-        {"shard", OPTION_SHARD, "I/N", .doc = "run part I of N, counting from 0"},
-        {"dry-run", OPTION_DRY_RUN, .doc = "list the rows, and run nothing"},
+        {"budget", .arg = "SECONDS", .doc = "sampling time for a row (default 0.5)"},
+        {"samples", .arg = "N", .doc = "take exactly this many samples of a row"},
+        {"resume", .doc = "complete the sweep that is in DIR, or start it"},
+        {"any-host", .doc = "resume on another host with the same hardware"},
+        {"shard", .arg = "I/N", .doc = "run part I of N, counting from 0"},
+        {"dry-run", .doc = "list the rows, and run nothing"},
         SESSION_OPTIONS,
         {0},
     };
@@ -33,5 +38,5 @@ bool command_sweep(int argc, char **argv, failure *why)
         .options = options,
         .args_doc = "PROBLEM|SUITE [KEY=VALUES...] --out DIR",
         .doc = "Checks and times variants, and writes the rows as CSV." SESSION_KEYS};
-    return pin_threads(why) && session_main(parser, true, argc, argv, why);
+    return pin_threads(why) && command_main(parser, argc, argv, sweep, why);
 }

@@ -1,11 +1,16 @@
 #include "cli/session.h"
 
+static bool verify(invocation *asked, failure *why)
+{
+    return session_main(asked, false, why);
+}
+
 bool command_verify(int argc, char **argv, failure *why)
 {
     static const struct argp_option options[] = {
-        {"level", OPTION_LEVEL, "LEVEL", .doc = "quick (the default) or full"},
-        {"junit", OPTION_JUNIT, "FILE", .doc = "write the rows as JUnit XML"},
-        {"samples", OPTION_SAMPLES, "N", .doc = "call each variant this many times (default 2)"},
+        {"level", .arg = "LEVEL", .doc = "quick (the default) or full"},
+        {"junit", .arg = "FILE", .doc = "write the rows as JUnit XML"},
+        {"samples", .arg = "N", .doc = "call each variant this many times (default 2)"},
         SESSION_OPTIONS,
         {0},
     };
@@ -13,5 +18,5 @@ bool command_verify(int argc, char **argv, failure *why)
                                        .args_doc = "[PROBLEM|SUITE] [KEY=VALUES...]",
                                        .doc = "Checks variants on the cases most likely to break "
                                               "them, or on the sizes given." SESSION_KEYS};
-    return session_main(parser, false, argc, argv, why);
+    return command_main(parser, argc, argv, verify, why);
 }

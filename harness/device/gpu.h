@@ -9,7 +9,7 @@
 extern "C" {
 #endif
 
-/* NULL, or why there is no GPU. The first call does the work. */
+/* NULL, or why no GPU can be used. The first call does the work. */
 const char *gpu_open(void);
 
 void *gpu_stream(void);
@@ -18,15 +18,14 @@ void *gpu_stream(void);
 void *gpu_allocate(size_t bytes);
 void gpu_free(void *data);
 
-/* In any direction. The bytes have arrived on return if they go to pageable host memory. */
+/* In any direction. It is only queued, even for pageable memory: gpu_wait ends it. */
 void gpu_copy(void *to, const void *from, size_t bytes);
 
-/* Pinned host memory, in two buffers. Copies to and from it run at the bus's speed, and are only
- * queued: gpu_wait ends them. */
+/* Pinned host memory, in two buffers. Copies to and from it run at the bus's speed. */
 enum { GPU_STAGING_BYTES = 16 << 20 };
 void *gpu_staging(int buffer);
 
-/* `bytes` is a multiple of 16. */
+/* Waits for the stream. `bytes` is a multiple of 16. */
 bool gpu_equal(const void *a, const void *b, size_t bytes);
 
 void gpu_flush_cache(void);

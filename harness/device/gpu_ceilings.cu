@@ -120,11 +120,14 @@ void measure_gpu(machine *here)
         2.0 * half / seconds_of([&] { gpu_copy(buffer, buffer + half / sizeof *buffer, half); });
     gpu_free(buffer);
 
+    const bool emulated = gpu_emulates_binary_mma(&here->gpu);
+    const char *mma_label =
+        emulated ? "binary mma.sync, which this GPU emulates" : "binary mma.sync";
     machine_add_ceiling(here, "gf2", ASSAY_MEMORY_CUDA, best, "madd/s",
-                        hopper ? "binary wgmma" : "binary mma.sync");
-    machine_add_ceiling(here, "gf2-mma", ASSAY_MEMORY_CUDA, mma, "madd/s", "binary mma.sync");
+                        hopper ? "binary wgmma" : mma_label);
+    machine_add_ceiling(here, "gf2-mma", ASSAY_MEMORY_CUDA, mma, "madd/s", mma_label);
     machine_add_ceiling(here, "gf256", ASSAY_MEMORY_CUDA, best / PLANE_PRODUCTS, "madd/s",
-                        "24 products over GF(2)");
+                        emulated ? "24 emulated products over GF(2)" : "24 products over GF(2)");
     machine_add_ceiling(here, "memory", ASSAY_MEMORY_CUDA, copy, "B/s",
                         "a copy, counting bytes read and written");
 }

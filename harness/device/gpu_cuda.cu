@@ -1,7 +1,7 @@
 #include "device/gpu.h"
+#include "device/gpu_choice.h"
 
 #include <cuda_runtime.h>
-#include <stdio.h>
 
 enum { THREADS = 256, MAX_BLOCKS = 4096 };
 
@@ -44,6 +44,34 @@ static void queue_comparison(const void *a, const void *b, size_t bytes)
     note(cudaGetLastError());
 }
 
+static gpu_fault fault_of(cudaError_t error)
+{
+    switch (error) {
+    case cudaErrorNoDevice:
+    case cudaErrorStubLibrary:
+        return GPU_ABSENT;
+    case cudaErrorInsufficientDriver:
+    case cudaErrorCallRequiresNewerDriver:
+        return GPU_OLD_FOR_RUNTIME;
+    case cudaErrorUnsupportedPtxVersion:
+        return GPU_OLD_FOR_PTX;
+    default:
+        return GPU_OTHER_ERROR;
+    }
+}
+
+static gpu_refusal refusal_of(cudaError_t error)
+{
+    int major = 0;
+    int minor = 0;
+    int driver = 0;
+    cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, 0);
+    cudaDeviceGetAttribute(&minor, cudaDevAttrComputeCapabilityMinor, 0);
+    cudaDriverGetVersion(&driver);
+    return {fault_of(error), cudaGetErrorString(error), 10 * major + minor, driver, CUDART_VERSION};
+}
+
+/* The flush is a kernel, so it shows whether this GPU and its driver can run ours. */
 const char *gpu_open(void)
 {
     int cache_bytes = 0;
@@ -60,10 +88,7 @@ const char *gpu_open(void)
         gpu_wait();
     }
     if (!gpu.tried && gpu.error) {
-        snprintf(gpu.obstacle, sizeof gpu.obstacle, "no GPU: %s",
-                 gpu.error == cudaErrorInsufficientDriver
-                     ? "the NVIDIA driver is missing or too old"
-                     : cudaGetErrorString(gpu.error));
+        gpu_explain(gpu.obstacle, sizeof gpu.obstacle, refusal_of(gpu.error));
     }
     gpu.tried = true;
     return *gpu.obstacle ? gpu.obstacle : nullptr;
@@ -105,6 +130,7 @@ bool gpu_equal(const void *a, const void *b, size_t bytes)
     note(cudaMemsetAsync(gpu.differs, 0, sizeof differs, gpu.stream));
     queue_comparison(a, b, bytes);
     gpu_copy(&differs, gpu.differs, sizeof differs);
+    note(cudaStreamSynchronize(gpu.stream));
     return !differs;
 }
 

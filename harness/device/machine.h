@@ -35,6 +35,12 @@ typedef struct {
     unsigned max_clock_mhz, memory_clock_mhz, power_limit_mw;
 } gpu_facts;
 
+/* Blackwell's tensor cores have no binary product, so other instructions stand in for it. */
+static inline bool gpu_emulates_binary_mma(const gpu_facts *gpu)
+{
+    return gpu->capability >= 100;
+}
+
 typedef struct {
     char host[256];
     char cpu[128];

@@ -26,10 +26,11 @@ static const struct {
     void *(*allocate)(size_t bytes);
     void (*free)(void *data, size_t bytes);
     void (*copy)(void *to, const void *from, size_t bytes);
+    void (*download)(void *to, const void *from, size_t bytes); /* has ended on return */
     bool (*equal)(const void *a, const void *b, size_t bytes);
 } memories[MEMORIES] = {
-    [HOST] = {host_allocate, host_free, host_copy, host_equal},
-    [CUDA] = {gpu_allocate, free_on_gpu, gpu_copy, gpu_equal},
+    [HOST] = {host_allocate, host_free, host_copy, host_copy, host_equal},
+    [CUDA] = {gpu_allocate, free_on_gpu, gpu_copy, gpu_download, gpu_equal},
 };
 
 static size_t output_bytes(const fixture *b)
@@ -246,8 +247,8 @@ void fixture_fetch(const fixture *b, assay_memory memory, const assay_array *to)
 {
     for (int i = 0; i < ASSAY_MAX_ARRAYS; i++) {
         if (to[i].use == ASSAY_OUTPUT) {
-            memories[memory].copy(to[i].data, b->work[memory] + b->map.offsets[i],
-                                  (size_t)(to[i].rows * to[i].stride));
+            memories[memory].download(to[i].data, b->work[memory] + b->map.offsets[i],
+                                      (size_t)(to[i].rows * to[i].stride));
         }
     }
 }

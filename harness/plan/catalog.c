@@ -120,8 +120,7 @@ bool catalog_add(catalog *known, const assay_module *module, failure *why)
     return true;
 }
 
-/* A module stays loaded for good. */
-static bool load_module(catalog *known, const char *path, failure *why)
+bool catalog_load(catalog *known, const char *path, failure *why)
 {
     /* Without a slash, dlopen would search the system's folders. */
     char *exact = format_text("%s%s", strchr(path, '/') ? "" : "./", path);
@@ -150,7 +149,7 @@ static void load_peers(catalog *known)
     for (int i = 0; i < count; i++) {
         char *path = format_text("%s/%s", folder, files[i]->d_name);
         failure why;
-        if (!load_module(known, path, &why)) {
+        if (!catalog_load(known, path, &why)) {
             fprintf(stderr, "assay: leaving out a peer: %s\n", why.message);
         }
         free(path);
@@ -171,7 +170,7 @@ bool catalog_open(catalog *known, const assay_problem *const *builtin, char *con
     }
     load_peers(known);
     for (size_t i = 0; i < plugin_count; i++) {
-        if (!load_module(known, plugins[i], why)) {
+        if (!catalog_load(known, plugins[i], why)) {
             return false;
         }
     }

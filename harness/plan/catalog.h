@@ -59,6 +59,9 @@ bool catalog_open(catalog *known, const assay_problem *const *builtin, char *con
                   size_t plugin_count, failure *why);
 void catalog_close(catalog *known);
 
+/* The module stays loaded for good. */
+bool catalog_load(catalog *known, const char *path, failure *why);
+
 /* Adds a module that is loaded already, and outlives the catalog. */
 bool catalog_add(catalog *known, const assay_module *module, failure *why);
 

@@ -16,13 +16,13 @@ static const double DEFAULT_BUDGET = 0.5;
 /* A variant is skipped if one call should take longer than this, or than a larger budget. */
 static const double SLOW_SECONDS = 1;
 
+const char *const plan_options[] = {"--budget", "--level",    "--samples",   "--timeout",
+                                    "--draws",  "--roofline", "--max-bytes", NULL};
+
 static bool check_key(const assay_problem *problem, const char *key, failure *why)
 {
     static const char *const keys[] = {"variant", "family", "input", "seed",
                                        "threads", "cache",  NULL};
-    /* A suite may serve both commands, and each heeds the options that it has. */
-    static const char *const options[] = {"--budget", "--level",    "--samples",   "--timeout",
-                                          "--draws",  "--roofline", "--max-bytes", NULL};
     const bool option = *key == '-';
     name_list valid = {0};
     bool known = is_input_key(key);
@@ -30,7 +30,7 @@ static bool check_key(const assay_problem *problem, const char *key, failure *wh
         known |= strcasecmp(axis->name, key) == 0;
         name_list_add(&valid, axis->name);
     }
-    for (const char *const *name = option ? options : keys; *name; name++) {
+    for (const char *const *name = option ? plan_options : keys; *name; name++) {
         known |= strcasecmp(*name, key) == 0;
         name_list_add(&valid, *name);
     }

@@ -180,14 +180,14 @@ static void keep(void *listed)
     (void)listed;
 }
 
-void plan_free(plan *test_case)
+void plan_free(plan *work)
 {
-    tdestroy(test_case->seen, keep);
-    for (size_t i = 0; i < test_case->count; i++) {
-        free(test_case->listed[i]->args);
-        free(test_case->listed[i]);
+    tdestroy(work->seen, keep);
+    for (size_t i = 0; i < work->count; i++) {
+        free(work->listed[i]->args);
+        free(work->listed[i]);
     }
-    free(test_case->listed);
-    free(test_case->cases);
-    file_cache_free(&test_case->cache);
+    free(work->listed);
+    free(work->cases);
+    file_cache_free(&work->cache);
 }

@@ -43,12 +43,15 @@ typedef struct {
     file_cache cache;
 } plan;
 
+/* The options that a suite may have, of which each command heeds its own. Ends with NULL. */
+extern const char *const plan_options[];
+
 /* `target` is a problem, a suite's file, or the name of an installed suite; NULL is every problem.
  * `args` override those of each line. */
 bool plan_add(plan *to, const catalog *known, const char *target, const settings *args,
               failure *why);
 
-void plan_free(plan *test_case);
+void plan_free(plan *work);
 
 /* The words that pick out one row, for the caller to free. */
 char *row_args(const planned_case *planned, const planned_row *row);

@@ -6,6 +6,7 @@
 
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 /* Far more than a machine could get through. */
 enum { MAX_CASES = 1000000 };
@@ -20,6 +21,12 @@ typedef struct {
     setting *items;
     size_t count;
 } settings;
+
+/* Whether it is KEY=VALUES rather than a path, which may hold an equals sign after a slash. */
+static inline bool is_setting(const char *operand)
+{
+    return operand[strcspn(operand, "/=")] == '=';
+}
 
 /* Whether it is "input" or "input.ARRAY", whose values are paths. */
 bool is_input_key(const char *key);

@@ -1,0 +1,24 @@
+/* How the commands that call variants begin: with their options, their GPU and their plug-ins. */
+#pragma once
+
+#include "cli/commands.h"
+#include "device/machine.h"
+#include "plan/invocation.h"
+
+/* clang-format off */
+#define DEVICE_OPTION {"device", .arg = "N", .doc = "use the GPU with this number, from 0"}
+#define PLUGIN_OPTION {"plugin", .arg = "FILE", .doc = "load variants or problems from a module"}
+#define REQUIRE_GPU_OPTION {"require-gpu", .doc = "fail rather than skip if there is no GPU"}
+/* clang-format on */
+
+typedef bool command_body(invocation *asked, failure *why);
+
+/* The parser needs no function, and its options a key only for a short form. */
+bool command_main(struct argp parser, int argc, char **argv, command_body *body, failure *why);
+
+/* Fails if --device or --require-gpu was given and that GPU cannot be used. `here` is NULL for a
+ * command with no worker, which may start CUDA itself. */
+bool require_gpu(const invocation *asked, const machine *here, failure *why);
+
+/* Adds --plugin and --device as they were given, as by extend_text. */
+char *with_common_options(char *line, const invocation *asked);
