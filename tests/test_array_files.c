@@ -19,11 +19,16 @@ static void save_npy(const char *header, const void *data, size_t length)
     assert_int_equal(fclose(file), 0);
 }
 
+static assay_type type_of(int bits)
+{
+    return array_type(&(assay_array){.bits = bits});
+}
+
 static void assert_refused(int bits, exit_status status, const char *message)
 {
     dense_matrix matrix;
     failure why = {0};
-    assert_false(matrix_file_read(&matrix, "a.npy", bits, &why));
+    assert_false(matrix_file_read(&matrix, "a.npy", type_of(bits), &why));
     assert_contains(why.message, message);
     assert_int_equal(why.status, status);
     assert_null(matrix.data);
@@ -79,18 +84,26 @@ static void arrays_come_back(void **state)
         _Alignas(double) uint8_t loaded[sizeof saved];
         memset(saved, GUARD, sizeof saved);
         memset(loaded, GUARD, sizeof loaded);
-        assay_array array = {"A", ASSAY_INPUT, types[t], BATCH * ROWS, COLS, STRIDE, .data = saved};
-        dense_matrix view = dense_matrix_of(&array, BATCH);
+        assay_array array = {"A",
+                             ASSAY_INPUT,
+                             types[t],
+                             BATCH * ROWS,
+                             COLS,
+                             STRIDE,
+                             .data = saved,
+                             .dimensions = 3,
+                             .shape = {BATCH, ROWS, COLS}};
+        dense_matrix view = dense_matrix_of(&array);
         for (int i = 0; i < BATCH * ROWS * COLS; i++) {
             dense_matrix_put(&view, i / COLS, i % COLS, types[t] == 1 ? i % 3 == 0 : i);
         }
         dense_matrix read;
         failure why;
         assert_true(matrix_file_write("b.npy", &view, &why));
-        assert_true(matrix_file_read(&read, "b.npy", types[t], &why));
+        assert_true(matrix_file_read(&read, "b.npy", type_of(types[t]), &why));
         assert_true(read.is_batch && read.batch == BATCH && read.rows == ROWS && read.cols == COLS);
         array.data = loaded;
-        view = dense_matrix_of(&array, BATCH);
+        view = dense_matrix_of(&array);
         dense_matrix_copy(&view, &read);
         assert_memory_equal(loaded, saved, sizeof saved);
         free(read.data);

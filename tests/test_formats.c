@@ -27,6 +27,11 @@ typedef struct {
     const char *expected; /* the entries, as "1 0/0 1", or the message that follows "FILE:" */
 } example;
 
+static assay_type type_of(int bits)
+{
+    return array_type(&(assay_array){.bits = bits});
+}
+
 static void save_bytes(const char *path, const char *bytes, size_t length)
 {
     FILE *stream = fopen(path, "w");
@@ -46,17 +51,17 @@ static void save_gzipped(const char *path, const char *content)
 static double entry_at(const dense_matrix *matrix, int64_t row, int64_t col)
 {
     const uint8_t *bytes = matrix->data + row * matrix->stride;
-    if (matrix->bits > 8) {
-        return ref_real(bytes, matrix->bits, col);
+    if (!is_field(matrix->type)) {
+        return ref_real(bytes, assay_type_bits(matrix->type), col);
     }
-    return matrix->bits == 8 ? bytes[col] : (bytes[col / 8] >> (col % 8)) & 1;
+    return matrix->type == ASSAY_TYPE_U8 ? bytes[col] : (bytes[col / 8] >> (col % 8)) & 1;
 }
 
 static dense_matrix load(const char *path, int bits)
 {
     dense_matrix matrix;
     failure why = {0};
-    const bool loaded = matrix_file_read(&matrix, path, bits, &why);
+    const bool loaded = matrix_file_read(&matrix, path, type_of(bits), &why);
     assert_string_equal(why.message, "");
     assert_true(loaded);
     return matrix;
@@ -82,7 +87,7 @@ static void assert_refused(const char *path, int bits, exit_status status, const
 {
     dense_matrix matrix;
     failure why = {0};
-    const bool loaded = matrix_file_read(&matrix, path, bits, &why);
+    const bool loaded = matrix_file_read(&matrix, path, type_of(bits), &why);
     char *expected = format_text("%s:%s", path, cause);
     why.message[strlen(expected)] = '\0';
     assert_string_equal(why.message, expected);
@@ -465,7 +470,7 @@ static void huge_sizes_are_refused(void **state)
     for (size_t i = 0; i < COUNT(sizes); i++) {
         dense_matrix matrix;
         failure why;
-        assert_false(dense_matrix_create(&matrix, sizes[i][0], sizes[i][1], 8, &why));
+        assert_false(dense_matrix_create(&matrix, sizes[i][0], sizes[i][1], ASSAY_TYPE_U8, &why));
         assert_int_equal(why.status, EXIT_MACHINE_LACKS);
     }
     write_text("huge.mtx", COORDINATE "4000000000 4000000000 0\n");
@@ -476,7 +481,7 @@ static dense_matrix random_matrix(int64_t rows, int64_t cols, int bits, unsigned
 {
     dense_matrix matrix;
     failure why;
-    assert_true(dense_matrix_create(&matrix, rows, cols, bits, &why));
+    assert_true(dense_matrix_create(&matrix, rows, cols, type_of(bits), &why));
     assert_true(bits > 8 || matrix.stride % 8 == 0);
     for (int64_t row = 0; row < rows; row++) {
         for (int64_t bit = 0; bit < cols * bits; bit++) {
@@ -496,7 +501,7 @@ static void assert_round_trip(const char *path, dense_matrix matrix)
 {
     failure why;
     assert_true(matrix_file_write(path, &matrix, &why));
-    dense_matrix copy = load(path, matrix.bits);
+    dense_matrix copy = load(path, assay_type_bits(matrix.type));
     assert_int_equal(copy.rows, matrix.rows);
     assert_int_equal(copy.cols, matrix.cols);
     assert_int_equal(copy.stride, matrix.stride);

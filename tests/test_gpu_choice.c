@@ -51,8 +51,9 @@ static void the_number_counts_the_visible_gpus(void **state)
 static void every_command_refuses_a_bad_number(void **state)
 {
     (void)state;
-    static const char *const commands[] = {"list", "doctor", "selftest", "verify det n=2",
-                                           "sweep det n=2 --out none"};
+    static const char *const commands[] = {"list",           "doctor",
+                                           "selftest",       "run det a.txt",
+                                           "verify det n=2", "sweep det n=2 --out none"};
     write_text("a.txt", "1\n");
     for (size_t i = 0; i < sizeof commands / sizeof *commands; i++) {
         char *arguments = format_text("%s --device -1", commands[i]);

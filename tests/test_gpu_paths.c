@@ -2,6 +2,7 @@
 #include "support/testing.h"
 
 #include "device/gpu_transfer.h"
+#include "engine/direct.h"
 #include "engine/runner.h"
 #include "problems/common/library.h"
 #include "problems/field_mul/mul.h"
@@ -91,10 +92,34 @@ static void test_pageable_rows_make_their_own_transfers(void **state)
     assert_true(row->seconds[0] >= gpu_marked_seconds());
 }
 
+/* What `assay run` gives: from the host, and from the GPU with and without a check. */
+static void test_an_answer_returns_from_the_gpu(void **state)
+{
+    (void)state;
+    const assay_variant variant = {sizeof variant,   "stand-in",      .memory = ASSAY_MEMORY_CUDA,
+                                   .open = open_cpu, .run = multiply, .close = library_close};
+    problem_case test_case;
+    failure why;
+    assert_true(case_parse(&test_case, &gf256_mul_problem, NULL, "n=3 family=random", &why));
+    spoiled = -1;
+    uint8_t products[3][9] = {0};
+    for (int i = 0; i < 3; i++) {
+        assay_layout answer = test_case.layout;
+        answer.arrays[MUL_C].data = products[i];
+        assay_variant placed = variant;
+        placed.memory = i ? ASSAY_MEMORY_CUDA : ASSAY_MEMORY_HOST;
+        assert_true(direct_run(&test_case, default_row(&placed),
+                               (fixture_mode){.unchecked = i == 2}, answer.arrays, NULL, &why));
+        assert_memory_equal(products[i], products[0], sizeof *products);
+    }
+    assert_memory_not_equal(products[0], (uint8_t[9]){0}, sizeof *products);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_round_trips),
+        cmocka_unit_test(test_an_answer_returns_from_the_gpu),
         cmocka_unit_test(test_faults_are_found_in_either_memory),
         cmocka_unit_test(test_pageable_rows_make_their_own_transfers),
     };

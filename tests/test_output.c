@@ -22,7 +22,7 @@ static void assert_content(const char *path, const char *expected)
 
 static uint8_t sample_entries[] = {0, 29, 0, 0, 0, 0, 0, 0, 255, 1, 0, 0, 0, 0, 0, 0};
 static const dense_matrix sample = {sample_entries, .batch = 1,  .rows = 2,
-                                    .cols = 2,      .stride = 8, .bits = 8};
+                                    .cols = 2,      .stride = 8, .type = ASSAY_TYPE_U8};
 static const char sample_text[] = "0 29\n255 1\n";
 
 static void the_extension_picks_the_output(void **state)

@@ -27,7 +27,8 @@ static void assert_memory_fails(const catalog *known, const char *problem, const
     assay_array first[ASSAY_MAX_ARRAYS];
     assay_array second[ASSAY_MAX_ARRAYS];
     fixture_restore(&b, work.cases->rows->variant, 0, true, first);
-    assert_true(direct_run(test_case, work.cases->rows->variant, first, &why));
+    assert_true(
+        direct_run(test_case, *work.cases->rows, (fixture_mode){true, first}, first, NULL, &why));
     assay_verdict verdict = fixture_check(&b, work.cases->rows->variant, 0);
     assert_true(verdict_passes(&verdict));
 
@@ -35,7 +36,10 @@ static void assert_memory_fails(const catalog *known, const char *problem, const
     for (int i = 0; i < ASSAY_MAX_ARRAYS; i++) {
         second[i].data = second[i].use == ASSAY_OUTPUT ? first[i].data : second[i].data;
     }
-    verdict = direct_check(test_case, work.cases->rows->variant, second);
+    fixture altered;
+    assert_true(fixture_open_as(&altered, test_case, (fixture_mode){.borrowed = second}, &why));
+    verdict = fixture_check(&altered, work.cases->rows->variant, 0);
+    fixture_close(&altered);
     assert_int_equal(verdict_status(&verdict), ROW_FAIL);
     fixture_close(&b);
     plan_free(&work);

@@ -125,7 +125,7 @@ static void test_problems_that_take_files(void **state)
     made.problems[0].size = offsetof(assay_problem, files);
     assert_contains(verdict(), "accepted");
     made.problems[0].files = &files;
-    assert_null(problem_files(made.problems));
+    assert_false(problem_checks_any_data(made.problems));
 }
 
 static void test_missing_parts(void **state)
@@ -157,6 +157,12 @@ static void test_default_cases(void **state)
     AFTER(made.output.name = NULL, "describe must give arrays[0] a name");
     AFTER(made.output.bits = 0, "describe must give arrays[0]");
     AFTER(made.output.rows = -1, "describe must give arrays[0]");
+    AFTER(made.output.type = ASSAY_TYPE_BIT, "accepted");
+    AFTER(made.output.type = ASSAY_TYPE_F32, "the type and shape of y must agree");
+    AFTER(made.output.type = 1, "the type and shape of y must agree");
+    for (int dimensions = 1; dimensions <= 4; dimensions++) {
+        AFTER(made.output.dimensions = dimensions, "the type and shape of y must agree");
+    }
     AFTER(made.output.use = ASSAY_INPUT, "no output array");
 }
 

@@ -34,10 +34,11 @@ static const char *run_both_ways(const char *operation, const char *path)
 
 static void assert_size(const char *path, int64_t rows, int64_t cols)
 {
-    for (int bits = 1; bits <= 8; bits *= 8) {
+    for (int binary = 0; binary < 2; binary++) {
         dense_matrix matrix;
         failure why = {0};
-        const bool loaded = matrix_file_read(&matrix, path, bits, &why);
+        const bool loaded =
+            matrix_file_read(&matrix, path, binary ? ASSAY_TYPE_BIT : ASSAY_TYPE_U8, &why);
         assert_string_equal(why.message, "");
         assert_true(loaded);
         assert_int_equal(matrix.rows, rows);
@@ -100,7 +101,7 @@ static void assert_near_published(const char *found, const char *path, double bo
 {
     dense_matrix column;
     failure why;
-    assert_true(matrix_file_read(&column, path, 64, &why));
+    assert_true(matrix_file_read(&column, path, ASSAY_TYPE_F64, &why));
     double *published = (double *)column.data;
     qsort(published + 1, (size_t)column.rows - 1, sizeof *published, compare_doubles);
     char *at = (char *)found;

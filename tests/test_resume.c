@@ -10,7 +10,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#define LONG_SWEEP "sweep long.suite --plugin \"$PLUGINS\"/faulty.so"
+#define LONG_SWEEP "sweep long.suite --plugin \"$PLUGINS\"/zeros.so --plugin \"$PLUGINS\"/faulty.so"
 #define SHORT_SWEEP "sweep gf2-mul n=1:4 variant=cpu,flint --samples 3"
 
 typedef struct {
@@ -163,7 +163,8 @@ static void test_refusals_touch_nothing(void **state)
         {"true", "--resume seed=2", "another plan"},
         {"true", "--resume --budget 2", "another plan"},
         {"true", "--resume --shard 0/2", "another plan"},
-        {"true", "--resume --plugin \"$PLUGINS\"/faulty.so", "another build"},
+        {"true", "--resume --plugin \"$PLUGINS\"/zeros.so --plugin \"$PLUGINS\"/faulty.so",
+         "another build"},
         {"sed -i '/\"host\"/s/: \"/&other-/' *.json", "--resume", "another machine: host"},
         {"sed -i '/\"threads\"/s/: /&1/' *.json", "--resume --any-host", "machine: cpu.threads"},
         {"rm manifest.json", "--resume", "copy/gf2-mul.csv is already there"},
@@ -205,7 +206,8 @@ static void test_other_binaries_are_other_builds(void **state)
 }
 
 #define HUNG_SWEEP                                                                                 \
-    "sweep hung.suite --plugin \"$PLUGINS\"/faulty.so --samples 1 --resume --out hung"
+    "sweep hung.suite --plugin \"$PLUGINS\"/zeros.so --plugin \"$PLUGINS\"/faulty.so --samples 1 " \
+    "--resume --out hung"
 
 static void test_one_writer_at_a_time(void **state)
 {

@@ -79,7 +79,7 @@ static void save_batch(const char *path, int64_t batch, const char *text)
     write_text("tall.txt", text);
     dense_matrix matrix;
     failure why;
-    assert_true(matrix_file_read(&matrix, "tall.txt", 64, &why));
+    assert_true(matrix_file_read(&matrix, "tall.txt", ASSAY_TYPE_F64, &why));
     matrix.rows = batch ? matrix.rows / batch : matrix.rows;
     matrix.batch = batch;
     matrix.is_batch = true;

@@ -19,27 +19,27 @@ static char *first_note(const char *out)
 static void saved_failures_replay(void **state)
 {
     (void)state;
-    static const char *const cases[][2] = {
-        {"gf2-mul n=70 m=3 k=9", "run mul"},
-        {"gf256-mul n=5 k=2 op=mul-bt poly=0x11B", "--transpose-b --field gf256 --poly 0x11B"},
-        {"gf2-mul n=5 op=addmul", NULL},
-        {"gf2-rref n=9 m=4 batch=3 op=nullspace", "run nullspace"},
-        {"gf256-rref n=6 rhs=2 op=solve", "run solve"},
-        {"gf256-rref n=6 pad=1", NULL},
-        {"tridiag-eig n=7 batch=2 type=f32 first=2 count=3 tol=0.5", "--tol 0.5 --index 3:5"},
-        {"tridiag-eig n=3 family=not-finite", NULL},
-        {"det n=3 batch=4 type=f32 output=log", "--type f32 --log"},
-        {"lyra2 batch=3 input_bytes=0 version=v1 length=5", "--version v1"},
-        {"lyra2 batch=3 salt=shared salt_bytes=4", "--salt-hex"},
-        {"lyra2 batch=3 salt=own", NULL},
+    static const char *const cases[] = {
+        "gf2-mul n=70 m=3 k=9",
+        "gf256-mul n=5 k=2 op=mul-bt poly=0x11B",
+        "gf2-mul n=5 op=addmul",
+        "gf2-rref n=9 m=4 batch=3 op=nullspace",
+        "gf256-rref n=6 rhs=2 op=solve",
+        "gf256-rref n=6 pad=1",
+        "tridiag-eig n=7 batch=2 type=f32 first=2 count=3 tol=0.5",
+        "tridiag-eig n=3 family=not-finite",
+        "det n=3 batch=4 type=f32 output=log",
+        "lyra2 batch=3 input_bytes=0 version=v1 length=5",
+        "lyra2 batch=3 salt=shared salt_bytes=4",
+        "lyra2 batch=3 salt=own",
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         run_shell("rm -rf \"it's saved\"");
         char *arguments =
-            format_text("verify %s variant=idle --save \"it's saved\"" NEGATE, cases[i][0]);
+            format_text("verify %s variant=idle --save \"it's saved\"" NEGATE, cases[i]);
         const char *out = run_assay(1, arguments).out;
-        assert_int_equal(strstr(out, "assay run") != NULL, cases[i][1] != NULL);
-        assert_contains(out, cases[i][1] ? cases[i][1] : "saved in");
+        assert_contains(out, "assay run");
+        assert_contains(out, " input=");
         char *note = first_note(out);
         setenv("NOTE", note, 1);
         run_shell("assay() { \"$ASSAY\" \"$@\"; }; cat it*/*/replay.sh >commands && "
@@ -72,12 +72,25 @@ static void the_input_of_the_failing_call_is_saved(void **state)
     assert_string_equal(run_assay(0, "run det second/negate.remembers.1/x.npy").out, "42\n");
 }
 
-static void what_cannot_be_saved_is_said(void **state)
+static void a_problem_needs_no_hooks(void **state)
 {
     (void)state;
-    assert_contains(
-        run_assay(1, "verify scale variant=idle --save none --plugin \"$PLUGINS/faulty.so\"").out,
-        "not saved, as the problem takes no files");
+#define INTEGERS " --plugin \"$PLUGINS/integers.so\""
+    run_assay(1, "verify transpose n=3 m=1 batch=2 variant=idle --save plain" INTEGERS);
+    run_shell("cd plain/transpose.idle.1 && grep -qa \"'<i2'.*(2,1,3,)\" A.npy && "
+              "grep -qa \"'<u8'.*(2,)\" totals.npy");
+    assert_string_equal(
+        run_assay(0, "run transpose plain/*/A.npy plain/*/totals.npy --array T" INTEGERS).out,
+        "-1\n0\n1\n\n2\n3\n4\n");
+    run_shell("assay() { \"$ASSAY\" \"$@\"; }; . plain/*/replay.sh >said 2>&1;"
+              "grep -q 'idle failed the check' said && grep -q '^fail idle' said");
+    run_assay(1, "verify scale variant=idle --save untyped --plugin \"$PLUGINS/faulty.so\"");
+    run_shell("grep -qa \"'<f8'.*(1,100,)\" untyped/scale.idle.1/x.npy");
+}
+
+static void a_bad_folder_is_named(void **state)
+{
+    (void)state;
     assert_contains(run_assay(2, "verify gf2-mul n=1 --save /dev/null/x").err, "/dev/null/x");
 }
 
@@ -98,7 +111,8 @@ int main(void)
         cmocka_unit_test(saved_failures_replay),
         cmocka_unit_test(the_smallest_failure_is_named),
         cmocka_unit_test(the_input_of_the_failing_call_is_saved),
-        cmocka_unit_test(what_cannot_be_saved_is_said),
+        cmocka_unit_test(a_problem_needs_no_hooks),
+        cmocka_unit_test(a_bad_folder_is_named),
         cmocka_unit_test(run_takes_a_plugin),
     };
     return cmocka_run_group_tests(tests, enter_scratch, leave_scratch) != 0;

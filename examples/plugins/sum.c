@@ -2,6 +2,7 @@
  *
  *     cc -O3 -shared -fPIC $(pkg-config --cflags assay) sum.c -o sum.so
  *     assay verify sum --plugin sum.so
+ *     assay run sum terms.txt --plugin sum.so
  */
 #include <assay/plugin.h>
 
@@ -14,8 +15,18 @@ enum { TERMS, TOTAL }; /* the arrays */
 static const char *describe(const assay_case *of, assay_layout *layout)
 {
     const int64_t n = assay_case_value(of, "n").integer;
-    layout->arrays[TERMS] = (assay_array){"x", ASSAY_INPUT, 32, 1, n, .stride = 4 * n};
-    layout->arrays[TOTAL] = (assay_array){"sum", ASSAY_OUTPUT, 32, 1, 1, .stride = 4};
+    layout->arrays[TERMS] = (assay_array){"x",
+                                          ASSAY_INPUT,
+                                          32,
+                                          1,
+                                          n,
+                                          .stride = 4 * n,
+                                          .type = ASSAY_TYPE_F32,
+                                          .dimensions = 1,
+                                          .shape = {n}};
+    layout->arrays[TOTAL] =
+        (assay_array){"sum",           ASSAY_OUTPUT, 32, 1, 1, .stride = 4, .type = ASSAY_TYPE_F32,
+                      .dimensions = 1, .shape = {1}};
     layout->work = (double)n;
     return NULL;
 }

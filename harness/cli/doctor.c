@@ -1,4 +1,5 @@
 #include "cli/options.h"
+#include "device/measure.h"
 #include "results/manifest.h"
 
 #include <stdio.h>

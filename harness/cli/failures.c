@@ -1,23 +1,9 @@
 #include "cli/failures.h"
 
-#include "cli/save.h"
-#include "engine/fixture.h"
 #include "support/memory.h"
 
 #include <stdio.h>
 #include <stdlib.h>
-
-char *repeat_command(const invocation *asked, failed_row failed, const char *args)
-{
-    char *line = with_row_args(format_text("assay verify %s", args), failed.row);
-    line = with_common_options(line, asked);
-    if (failed.calls > INPUTS) {
-        line = extend_text(line, " --samples %d",
-                           failed.calls < MAX_SAMPLES ? failed.calls : MAX_SAMPLES);
-    }
-    const double timeout = failed.planned->limits.timeout;
-    return timeout > 0 ? extend_text(line, " --timeout %g", timeout) : line;
-}
 
 static double entries_of(const problem_case *test_case)
 {

@@ -1,14 +1,8 @@
 /* What verify and sweep say of the rows that fail: how to repeat each, and which were smallest. */
 #pragma once
 
-#include "cli/options.h"
+#include "cli/save.h"
 #include "engine/outcome.h"
-
-typedef struct {
-    const planned_case *planned;
-    const planned_row *row;
-    int calls; /* of the variant, of which the last failed */
-} failed_row;
 
 typedef struct {
     failed_row *smallest; /* one for each variant that failed; the caller frees them */
@@ -21,6 +15,3 @@ void failures_add(failure_list *list, const invocation *asked, const planned_cas
 
 /* Prints the smallest, and saves them if that was asked for. No worker may be forked afterwards. */
 bool failures_conclude(const failure_list *list, const invocation *asked, failure *why);
-
-/* `assay verify` on the case with these words, for the caller to free. */
-char *repeat_command(const invocation *asked, failed_row failed, const char *args);

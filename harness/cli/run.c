@@ -1,144 +1,149 @@
-/* The command line of `assay run`: which operations there are, and the options of each. */
-#include "cli/run.h"
-
-#include "cli/commands.h"
+/* The command line of `assay run`, put together from the problems' tables of operations. */
+#include "cli/options.h"
+#include "cli/run_problem.h"
 #include "formats/matrix_file.h"
-#include "problems/problems.h"
+#include "problems/builtin.h"
 #include "support/memory.h"
 #include "support/names.h"
 
+#include <limits.h>
 #include <stdlib.h>
+#include <unistd.h>
 
-/* argp takes a key outside ASCII for an option that has no short form. */
-enum { FIRST_KEY = 256 };
-#define KEY(option) (FIRST_KEY + (option))
-
-static const struct argp_option options[] = {
+static const struct argp_option common_options[] = {
     {"output", 'o', "FILE", .doc = "write the result here: text, .csv, .mtx, .npy or .alist"},
-    {"variant", KEY(RUN_VARIANT), "NAME", .doc = "use this variant rather than the fastest"},
-    {"plugin", KEY(RUN_PLUGIN), "FILE", .doc = "load variants from a module"},
-    {"check", KEY(RUN_CHECK), .doc = "check the result before giving it"},
-    {.doc = "Over finite fields:"},
-    {"field", KEY(RUN_FIELD), "FIELD", .doc = "gf2 (the default) or gf256"},
-    {"poly", KEY(RUN_POLY), "POLYNOMIAL", .doc = "of GF(256); the default is 0x11D"},
-    {"transpose-b", KEY(RUN_TRANSPOSE_B), .doc = "multiply by the transpose of B"},
-    {.doc = "For eig and det:"},
-    {"type", KEY(RUN_TYPE), "TYPE", .doc = "f64 (the default) or f32"},
-    {.doc = "For eig:"},
-    {"index", KEY(RUN_INDEX), "I:J", .doc = "eigenvalues I to J, counting from 1"},
-    {"range", KEY(RUN_RANGE), "LO:HI", .doc = "eigenvalues above LO and at most HI"},
-    {"tol", KEY(RUN_TOL), "TOLERANCE", .doc = "absolute; a tiny one gives relative accuracy"},
-    {.doc = "For det:"},
-    {"log", KEY(RUN_LOG), .doc = "give the sign, and the logarithm of the absolute value"},
-    {"exact", KEY(RUN_EXACT), .doc = "give every digit, by exact arithmetic"},
-    {.doc = "For lyra2:"},
-    {"password-hex", KEY(RUN_PASSWORD_HEX), "HEX", .doc = "hash this rather than a file's lines"},
-    {"salt-hex", KEY(RUN_SALT_HEX), "HEX", .doc = "the default is the password"},
-    {"version", KEY(RUN_VERSION), "VERSION", .doc = "v3 (the default), v2 or v1"},
-    {"time", KEY(RUN_TIME), "N", .doc = "passes over the matrix; the default is 1"},
-    {"rows", KEY(RUN_ROWS), "N", .doc = "of the matrix; the default is 4"},
-    {"cols", KEY(RUN_COLS), "N", .doc = "of the matrix; the default is 4"},
-    {"length", KEY(RUN_LENGTH), "BYTES", .doc = "of a digest; the default is 32"},
+    {"variant", .arg = "NAME", .doc = "use this variant rather than the fastest"},
+    {"check", .doc = "check the result before giving it"},
+    PLUGIN_OPTION,
+    DEVICE_OPTION,
     {0},
 };
 
-typedef struct {
-    const char *name;
-    run_operation *run;
-    int least_files, most_files;
-    run_option first, last; /* the options that it has, besides those that all have */
-} operation;
+static const struct argp_option problem_options[] = {
+    {"array", .arg = "NAME", .doc = "give only this output"}, {0}};
+static const run_operation any_problem[] = {
+    {"PROBLEM", "[FILE...] [KEY=VALUE...]", 0, INT_MAX, problem_options, run_problem}, {0}};
 
-static const operation operations[] = {
-    {"mul", run_mul, 2, 2, RUN_FIELD, RUN_TRANSPOSE_B},
-    {"rank", run_elimination, 1, 1, RUN_FIELD, RUN_POLY},
-    {"rref", run_elimination, 1, 1, RUN_FIELD, RUN_POLY},
-    {"solve", run_elimination, 2, 2, RUN_FIELD, RUN_POLY},
-    {"inverse", run_elimination, 1, 1, RUN_FIELD, RUN_POLY},
-    {"nullspace", run_elimination, 1, 1, RUN_FIELD, RUN_POLY},
-    {"eig", run_eig, 1, 1, RUN_INDEX, RUN_TYPE},
-    {"det", run_det, 1, 1, RUN_TYPE, RUN_EXACT},
-    {"lyra2", run_lyra2, 0, 1, RUN_PASSWORD_HEX, RUN_LENGTH},
-};
+#define OPERATIONS_OF(name) name##_operations,
+static const run_operation *const tables[] = {BUILTIN_PROBLEMS(OPERATIONS_OF) any_problem, NULL};
 
-static error_t take_option(int key, char *argument, struct argp_state *state)
+static bool check_files(const run_operation *chosen, const run_request *asked, failure *why)
 {
-    run_request *asked = state->input;
-    const int option = key == 'o' ? RUN_OUTPUT : key - FIRST_KEY;
-    if (option < 0 || option >= RUN_OPTIONS) {
-        return ARGP_ERR_UNKNOWN;
-    }
-    if (option == RUN_PLUGIN) {
-        asked->plugins = grow(asked->plugins, asked->plugin_count, sizeof *asked->plugins);
-        asked->plugins[asked->plugin_count++] = argument;
-    }
-    asked->options[option] = argument ? argument : "";
-    return 0;
-}
-
-static bool check_files(const operation *chosen, char **files, int count, failure *why)
-{
+    const int count = asked->command->operand_count - 1;
     if (count < chosen->least_files || count > chosen->most_files) {
         return fail(why, EXIT_BAD_INPUT, "%s takes %s, not %d", chosen->name,
-                    chosen->most_files == 1 ? "one file" : "two files", count);
+                    chosen->most_files == 1   ? "one file"
+                    : chosen->most_files == 2 ? "two files"
+                                              : chosen->usage,
+                    count);
     }
-    return count < 2 || strcmp(files[0], "-") != 0 || strcmp(files[1], "-") != 0 ||
-           fail(why, EXIT_BAD_INPUT, "only one of the files can be standard input");
+    int streams = 0;
+    for (char *const *file = asked->files; *file; file++) {
+        streams += strcmp(*file, "-") == 0;
+    }
+    return streams < 2 || fail(why, EXIT_BAD_INPUT, "only one of the files can be standard input");
 }
 
-static bool check_options(const operation *chosen, const run_request *asked, failure *why)
+static bool has_option(const struct argp_option *options, const char *name)
 {
-    for (const struct argp_option *line = options; line->doc; line++) {
-        const int option = line->key - FIRST_KEY;
-        if (option > RUN_CHECK && asked->options[option] &&
-            (option < (int)chosen->first || option > (int)chosen->last)) {
-            return fail(why, EXIT_BAD_INPUT, "--%s is not an option of %s", line->name,
-                        chosen->name);
+    while (options->name && strcmp(options->name, name) != 0) {
+        options++;
+    }
+    return options->name;
+}
+
+static bool perform(const run_operation *chosen, const char *name, const invocation *given,
+                    failure *why)
+{
+    for (const given_option *option = given->options; option->name; option++) {
+        if (!has_option(common_options, option->name) &&
+            !has_option(chosen->options, option->name)) {
+            return fail(why, EXIT_BAD_INPUT, "--%s is not an option of %s%s", option->name, name,
+                        chosen == any_problem ? " [FILE...] [KEY=VALUE...]" : "");
         }
     }
-    const char *field = asked->options[RUN_FIELD];
-    const bool is_binary = chosen->first == RUN_FIELD && strcmp(chosen->name, "rank") != 0 &&
-                           (!field || strcasecmp(field, "gf256") != 0);
-    return matrix_file_can_write(asked->options[RUN_OUTPUT], is_binary, why);
+    const run_request asked = {given,
+                               name,
+                               given->operands + 1,
+                               option_value(given, "output"),
+                               option_value(given, "variant"),
+                               option_value(given, "check")};
+    return check_files(chosen, &asked, why) && matrix_file_can_write(asked.output, true, why) &&
+           require_gpu(given, NULL, why) && chosen->run(&asked, why);
 }
 
-static bool perform(const operation *chosen, run_request *asked, int files, failure *why)
+/* An operation may have its problem's name. A setting that names no file then means the problem. */
+static bool has_settings(char *const *operands)
 {
-    if (!check_files(chosen, asked->files, files, why) || !check_options(chosen, asked, why)) {
-        return false;
+    while (*operands && (!is_setting(*operands) || access(*operands, F_OK) == 0)) {
+        operands++;
     }
-    const bool fine =
-        catalog_open(&asked->known, builtin_problems, asked->plugins, asked->plugin_count, why) &&
-        chosen->run(asked, why);
-    catalog_close(&asked->known);
-    return fine;
+    return *operands;
 }
 
-static bool dispatch(run_request *asked, char **operands, int count, failure *why)
+static bool dispatch(invocation *given, failure *why)
 {
+    const char *name = given->operand_count ? *given->operands : "";
+    const catalog_entry *entry = catalog_problem(&given->known, name, why);
     name_list valid = {0};
-    for (size_t i = 0; i < sizeof operations / sizeof *operations; i++) {
-        if (count > 0 && strcasecmp(operations[i].name, operands[0]) == 0) {
-            asked->operation = operations[i].name;
-            asked->files = operands + 1;
-            return perform(&operations[i], asked, count - 1, why);
+    for (const run_operation *const *table = tables; *table != any_problem; table++) {
+        for (const run_operation *op = *table; op->name; op++) {
+            if (strcasecmp(op->name, name) == 0 && !(entry && has_settings(given->operands))) {
+                return perform(op, op->name, given, why);
+            }
+            name_list_add(&valid, op->name);
         }
-        name_list_add(&valid, operations[i].name);
     }
-    return count ? fail_unknown(why, "operation", operands[0], &valid)
+    if (entry) {
+        return perform(any_problem, entry->problem->name, given, why);
+    }
+    name_list_add(&valid, "or a problem of 'assay list'");
+    return *name ? fail_unknown(why, "operation", name, &valid)
                  : fail(why, EXIT_BAD_INPUT, "run needs an operation: %s", valid.text);
+}
+
+typedef struct {
+    struct argp_option *options;
+    size_t count;
+} option_table;
+
+static void add_option(option_table *to, struct argp_option option)
+{
+    to->options = grow(to->options, to->count, sizeof option);
+    to->options[to->count++] = option;
+}
+
+static void add_options(option_table *to, const struct argp_option *options)
+{
+    for (; options->name; options++) {
+        add_option(to, *options);
+    }
 }
 
 bool command_run(int argc, char **argv, failure *why)
 {
-    static const struct argp parser = {
-        options, take_option,
-        "mul|solve A B\nrank|rref|inverse|nullspace|det A\neig T\nlyra2 [FILE]",
+    option_table all = {0};
+    char *usage = allocate(1, 1);
+    name_list headings[sizeof tables / sizeof(void *)] = {0};
+    add_options(&all, common_options);
+    for (size_t i = 0; tables[i]; i++) {
+        for (const run_operation *op = tables[i]; op->name; op++) {
+            usage = extend_text(usage, "%s%s %s", *usage ? "\n" : "", op->name, op->usage);
+            name_list_add(&headings[i], op->name);
+            if (op == tables[i]) {
+                add_option(&all, (struct argp_option){.doc = headings[i].text});
+            }
+            if (op->options != op[1].options) {
+                add_options(&all, op->options);
+            }
+        }
+    }
+    add_option(&all, (struct argp_option){0});
+    const struct argp parser = {
+        all.options, .args_doc = usage,
         .doc = "Does one operation on your own files, of which - is standard input."};
-    run_request asked = {0};
-    char **operands = NULL;
-    const int count = parse_options(&parser, argc, argv, &asked, &operands);
-    const bool fine = dispatch(&asked, operands, count, why);
-    free(asked.plugins);
+    const bool fine = command_main(parser, argc, argv, dispatch, why);
+    free(all.options);
+    free(usage);
     return fine;
 }

@@ -1,29 +1,33 @@
 #include "cli/save.h"
 
-#include "cli/run_words.h"
 #include "engine/fixture.h"
 #include "formats/output_file.h"
-#include "plan/case_files.h"
 #include "support/memory.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
-/* NULL if nothing stands in the way. */
-static const char *obstacle(failed_row failed)
+char *repeat_command(const invocation *asked, failed_row failed, const char *args)
 {
-    const problem_case *test_case = &failed.planned->test_case;
-    const assay_files *files = problem_files(test_case->problem);
-    if (!files) {
-        return "the problem takes no files";
+    char *line = with_row_args(format_text("assay verify %s", args), failed.row);
+    line = with_common_options(line, asked);
+    if (failed.calls > INPUTS) {
+        line = extend_text(line, " --samples %d",
+                           failed.calls < MAX_SAMPLES ? failed.calls : MAX_SAMPLES);
     }
+    const double timeout = failed.planned->limits.timeout;
+    return timeout > 0 ? extend_text(line, " --timeout %g", timeout) : line;
+}
+
+/* Otherwise the family and the seed make the input again. No lines would make no case of strings.
+ */
+static bool replays_from_files(const problem_case *test_case)
+{
     int first = -1;
-    case_next_file(test_case, &first);
-    if (files->kind == ASSAY_FILE_STRINGS && test_case->layout.arrays[first].rows == 0) {
-        return "the case has no data";
-    }
-    return failed.calls == 0 ? "it failed before it saw an input" : NULL;
+    return problem_checks_any_data(test_case->problem) && case_next_file(test_case, &first) &&
+           (problem_files(test_case->problem)->kind != ASSAY_FILE_STRINGS ||
+            test_case->layout.arrays[first].rows > 0);
 }
 
 /* Takes the first number that is free, so that nothing saved before is lost. NULL on failure. */
@@ -45,18 +49,22 @@ static char *new_folder(const char *parent, failed_row failed, failure *why)
 }
 
 /* `saved` gets the paths, for the caller to free, and the shapes. */
-static bool write_arrays(case_input *saved, const problem_case *test_case,
-                         const assay_array *arrays, const char *folder, failure *why)
+static bool write_arrays(case_input *saved, const problem_case *test_case, assay_array *arrays,
+                         const char *folder, failure *why)
 {
     const assay_files *files = problem_files(test_case->problem);
     const int64_t batch = files->batch ? files->batch(arrays) : 1;
     for (int i = -1; case_next_file(test_case, &i);) {
         const char *name = array_file_span(files->kind) > 1 ? "T" : arrays[i].name;
         char *path = format_text("%s/%s%s", folder, name, array_file_extension(files->kind));
-        const dense_matrix matrix = dense_matrix_of(&arrays[i], batch);
+        if (!arrays[i].dimensions && batch != 1) {
+            arrays[i].dimensions = 3;
+            arrays[i].shape[0] = batch;
+        }
+        const dense_matrix matrix = dense_matrix_of(&arrays[i]);
         saved->files[i].path = path;
         saved->shapes[i] = dense_matrix_shape(&matrix);
-        if (!array_file_write(case_file(test_case, i, path), &arrays[i], batch, why)) {
+        if (!array_file_write(case_file(test_case, i, path), &arrays[i], why)) {
             return false;
         }
     }
@@ -65,35 +73,29 @@ static bool write_arrays(case_input *saved, const problem_case *test_case,
 
 static bool write_input(case_input *saved, failed_row failed, const char *folder, failure *why)
 {
-    fixture b;
-    bool fine = fixture_open(&b, &failed.planned->test_case, why);
+    fixture f;
+    bool fine = fixture_open(&f, &failed.planned->test_case, why);
     if (fine) {
         assay_array arrays[ASSAY_MAX_ARRAYS];
-        arena_arrays(arrays, &b.map,
-                     b.inputs[(failed.calls - 1) % INPUTS].pristine[ASSAY_MEMORY_HOST]);
-        fine = write_arrays(saved, b.test_case, arrays, folder, why);
+        arena_arrays(arrays, &f.map,
+                     f.inputs[(failed.calls - 1) % INPUTS].pristine[ASSAY_MEMORY_HOST]);
+        fine = write_arrays(saved, f.test_case, arrays, folder, why);
     }
-    fixture_close(&b);
+    fixture_close(&f);
     return fine;
 }
 
 /* A command a line, for the caller to free. */
 static char *replay_commands(const invocation *asked, failed_row failed, const problem_case *saved)
 {
-    char *run = run_words(saved, failed.planned->test_case.family);
-    if (run) {
-        char *args = run;
-        run = format_text("assay run %s --variant %s --check", args, failed.row->variant->name);
-        run = extend_text(with_common_options(run, asked), "\n");
-        free(args);
-    }
     char *args = case_args(saved);
+    char *run = with_row_args(format_text("assay run %s", args), failed.row);
+    run = with_common_options(extend_text(run, " --check"), asked);
     char *verify = repeat_command(asked, failed, args);
-    char *both = format_text("%s%s\n", run ? run : "", verify);
+    run = extend_text(run, "\n%s\n", verify);
     free(verify);
     free(args);
-    free(run);
-    return both;
+    return run;
 }
 
 static bool write_commands(const char *folder, char *commands, failure *why)
@@ -115,15 +117,16 @@ static bool write_commands(const char *folder, char *commands, failure *why)
 
 bool save_failure(const invocation *asked, failed_row failed, failure *why)
 {
-    if (obstacle(failed)) {
-        printf("  not saved, as %s\n", obstacle(failed));
+    if (failed.calls == 0) {
+        puts("  not saved, as it failed before it saw an input");
         return true;
     }
     char *folder = new_folder(option_value(asked, "save"), failed, why);
     case_input input = {0};
-    problem_case saved;
+    problem_case saved = failed.planned->test_case;
     const bool fine = folder && write_input(&input, failed, folder, why) &&
-                      case_refit(&saved, &failed.planned->test_case, &input, why) &&
+                      (!replays_from_files(&saved) ||
+                       case_refit(&saved, &failed.planned->test_case, &input, why)) &&
                       write_commands(folder, replay_commands(asked, failed, &saved), why);
     for (int i = 0; i < ASSAY_MAX_ARRAYS; i++) {
         free((char *)input.files[i].path);

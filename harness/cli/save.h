@@ -1,8 +1,18 @@
+/* What it takes to meet a failure again: a command, and with --save its input. */
 #pragma once
 
-#include "cli/failures.h"
+#include "cli/options.h"
+#include "plan/plan.h"
+
+typedef struct {
+    const planned_case *planned;
+    const planned_row *row;
+    int calls; /* of the variant, of which the last failed */
+} failed_row;
+
+/* `assay verify` on the case with these words, for the caller to free. */
+char *repeat_command(const invocation *asked, failed_row failed, const char *args);
 
 /* Writes the input of the call that failed into a new folder under that of --save, with the
- * commands that replay it, and prints those. A case that no files could stand for gets a line
- * saying so. */
+ * commands that replay it, and prints those. */
 bool save_failure(const invocation *asked, failed_row failed, failure *why);

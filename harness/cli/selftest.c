@@ -1,8 +1,8 @@
-/* Sweeps the wrong kernels, and holds each row against what selftest/scenes.c expects. */
+/* Sweeps the wrong kernels, and holds each row against what its problem's table expects. */
 #include "cli/options.h"
 #include "engine/worker.h"
-#include "selftest/kernels.h"
-#include "selftest/scenes.h"
+#include "problems/builtin.h"
+#include "selftest/scale.h"
 #include "support/memory.h"
 #include "support/paths.h"
 #include "support/statistics.h"
@@ -21,24 +21,19 @@ static const char *const finding_names[FINDINGS] = {"caught", "passed", "skipped
                                                     "WRONG"};
 
 typedef struct {
-    const invocation *asked;
-    const assay_problem *only; /* NULL for all */
+    const char *problem;
+    const selftest_case *table_row;
+    size_t index; /* in the plan */
+} chosen_case;
+
+typedef struct {
+    chosen_case *cases;
+    size_t count;
     int counts[FINDINGS];
 } selftest;
 
-static bool is_chosen(const selftest *test, const scene *s)
-{
-    return !test->only || strcmp(test->only->name, s->problem) == 0;
-}
-
-/* A build without CUDA has no module for the GPU's scenes. */
-static bool is_built(const scene *s)
-{
-    return !s->on_gpu || HAS_CUDA;
-}
-
-/* The path is no word of the scene's line, since the installation's folder may have spaces. */
-static bool add_input(settings *args, const scene *s, failure *why)
+/* The path is not part of the case's line, since the installation's folder may have spaces. */
+static bool add_input(settings *args, const selftest_case *s, failure *why)
 {
     if (!s->input) {
         return true;
@@ -50,15 +45,20 @@ static bool add_input(settings *args, const scene *s, failure *why)
 }
 
 /* Adds one case, with a row for each kernel. */
-static bool plan_scene(plan *to, const catalog *known, const scene *s, failure *why)
+static bool plan_case(plan *to, catalog *known, const char *problem, const selftest_case *s,
+                      failure *why)
 {
-    char *line = format_text("--samples 1 %s variant=%s", s->args, s->kernels->variant);
-    for (const expectation *next = s->kernels + 1; next->variant; next++) {
-        line = extend_text(line, ",%s", next->variant);
+    const catalog_entry *entry = catalog_problem(known, problem, why);
+    char *line = format_text("--samples 1 %s variant=", s->args);
+    bool fine = true;
+    for (const expectation *next = s->kernels; fine && next->variant.name; next++) {
+        line = extend_text(line, "%s%s", next > s->kernels ? "," : "", next->variant.name);
+        fine = catalog_variant(entry, next->variant.name, why) ||
+               catalog_add_variant(known, problem, &next->variant, why);
     }
     settings args = {0};
-    const bool fine = settings_add_line(&args, line, why) && add_input(&args, s, why) &&
-                      plan_add(to, known, s->problem, &args, why);
+    fine = fine && settings_add_line(&args, line, why) && add_input(&args, s, why) &&
+           plan_add(to, known, problem, &args, why);
     settings_free(&args);
     free(line);
     return fine;
@@ -85,7 +85,7 @@ static finding judge(const expectation *expected, const outcome *row)
 static void begin_line(selftest *test, finding found, const expectation *expected)
 {
     test->counts[found]++;
-    printf("  %-7s %-16s %-36s", finding_names[found], expected->variant,
+    printf("  %-7s %-16s %-36s", finding_names[found], expected->variant.name,
            expected->fault ? expected->fault : "is honest");
 }
 
@@ -122,16 +122,18 @@ static void print_row(selftest *test, const expectation *expected, const outcome
     putchar('\n');
 }
 
-static bool run_scene(selftest *test, worker *w, const scene *s, size_t index, failure *why)
+static bool judge_case(selftest *test, worker *w, chosen_case chosen, failure *why)
 {
+    const selftest_case *s = chosen.table_row;
     const char *no_gpu = w->shared->machine.no_gpu;
     const bool skipped = s->on_gpu && *no_gpu;
-    printf("%s %s%s%s\n", s->problem, s->args, s->input ? " input=" : "", s->input ? s->input : "");
+    printf("%s %s%s%s\n", chosen.problem, s->args, s->input ? " input=" : "",
+           s->input ? s->input : "");
     fflush(stdout);
-    if (!skipped && !worker_run(w, index, why)) {
+    if (!skipped && !worker_run(w, chosen.index, why)) {
         return false;
     }
-    for (size_t i = 0; s->kernels[i].variant; i++) {
+    for (size_t i = 0; s->kernels[i].variant.name; i++) {
         if (skipped) {
             begin_line(test, SKIPPED, &s->kernels[i]);
             puts(no_gpu);
@@ -142,14 +144,12 @@ static bool run_scene(selftest *test, worker *w, const scene *s, size_t index, f
     return true;
 }
 
-static bool run_scenes(selftest *test, worker *w, failure *why)
+static bool judge_cases(selftest *test, worker *w, failure *why)
 {
-    size_t index = 0;
-    for (const scene *s = scenes; s->problem; s++) {
-        if (is_chosen(test, s) && !run_scene(test, w, s, index, why)) {
+    for (size_t i = 0; i < test->count; i++) {
+        if (!judge_case(test, w, test->cases[i], why)) {
             return false;
         }
-        index += is_chosen(test, s) && is_built(s);
     }
     const int *counts = test->counts;
     printf("%d wrong kernels caught, %d honest ones passed, %d skipped\n", counts[CAUGHT],
@@ -159,51 +159,53 @@ static bool run_scenes(selftest *test, worker *w, failure *why)
                 counts[MISSED], counts[WRONG]);
 }
 
-static bool plan_and_run(selftest *test, const catalog *known, failure *why)
+/* `only` is a problem's name, or NULL for all. A build without CUDA has no module for the GPU's
+ * cases. */
+static bool choose_cases(selftest *test, plan *to, catalog *known, const char *only, failure *why)
 {
-    plan work = {.timed = true};
-    bool fine = true;
-    for (const scene *s = scenes; fine && s->problem; s++) {
-        fine = !is_chosen(test, s) || !is_built(s) || plan_scene(&work, known, s, why);
+#define TABLE_OF(problem) {problem##_problem.name, problem##_selftest},
+    const struct {
+        const char *problem;
+        const selftest_case *cases;
+    } tables[] = {{"scale", scale_selftest}, BUILTIN_PROBLEMS(TABLE_OF)};
+    bool fine = !only || catalog_problem(known, only, why);
+    for (size_t i = 0; i < sizeof tables / sizeof *tables; i++) {
+        const char *problem = tables[i].problem;
+        const bool chosen = !only || strcasecmp(only, problem) == 0;
+        for (const selftest_case *s = tables[i].cases; fine && chosen && s->args; s++) {
+            test->cases = grow(test->cases, test->count, sizeof *test->cases);
+            test->cases[test->count++] = (chosen_case){problem, s, to->count};
+            fine = (s->on_gpu && !HAS_CUDA) || plan_case(to, known, problem, s, why);
+        }
     }
-    if (fine) {
-        worker w;
-        fine = worker_open(&w, &work, why) && require_gpu(test->asked, &w.shared->machine, why) &&
-               run_scenes(test, &w, why);
-        worker_close(&w);
-    }
-    plan_free(&work);
     return fine;
 }
 
-static bool open_kernels(catalog *known, failure *why)
+static bool load_kernels(catalog *known, const char *module, failure *why)
 {
-    char *plugins[] = {installed_path("lib/assay/selftest/faulty.so"),
-                       installed_path("lib/assay/selftest/faulty_cuda.so")};
-    const bool fine =
-        catalog_load(known, plugins[0], why) && (!HAS_CUDA || catalog_load(known, plugins[1], why));
-    free(plugins[0]);
-    free(plugins[1]);
-    return fine && catalog_add(known, &wrong_field, why) && catalog_add(known, &wrong_eig, why) &&
-           catalog_add(known, &wrong_det, why) && catalog_add(known, &wrong_lyra2, why);
-}
-
-static bool choose(selftest *test, const catalog *known, const char *problem, failure *why)
-{
-    const catalog_entry *entry = catalog_problem(known, problem, why);
-    test->only = entry ? entry->problem : NULL;
-    return entry;
+    char *path = extend_text(installed_path("lib/assay/selftest"), "/%s", module);
+    const bool fine = catalog_load(known, path, why);
+    free(path);
+    return fine;
 }
 
 static bool run_selftest(invocation *asked, failure *why)
 {
-    selftest test = {.asked = asked};
     if (asked->operand_count > 1) {
         return fail(why, EXIT_BAD_INPUT, "selftest takes one problem at most");
     }
-    return open_kernels(&asked->known, why) &&
-           (!*asked->operands || choose(&test, &asked->known, *asked->operands, why)) &&
-           plan_and_run(&test, &asked->known, why);
+    selftest test = {0};
+    plan work = {.timed = true};
+    worker w = {0};
+    const bool fine = load_kernels(&asked->known, "faulty.so", why) &&
+                      (!HAS_CUDA || load_kernels(&asked->known, "faulty_cuda.so", why)) &&
+                      choose_cases(&test, &work, &asked->known, *asked->operands, why) &&
+                      worker_open(&w, &work, why) && require_gpu(asked, &w.shared->machine, why) &&
+                      judge_cases(&test, &w, why);
+    worker_close(&w);
+    plan_free(&work);
+    free(test.cases);
+    return fine;
 }
 
 bool command_selftest(int argc, char **argv, failure *why)

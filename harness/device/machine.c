@@ -1,69 +1,7 @@
 #include "device/machine.h"
 
-#include "device/cpu_name.h"
-#include "device/gpu.h"
-#include "device/measure.h"
-#include "device/nvml.h"
-#include "support/clock.h"
-
 #include <math.h>
-#include <omp.h>
 #include <stdio.h>
-#include <unistd.h>
-
-void machine_describe(machine *here, bool measure_ceilings)
-{
-    *here = (machine){.threads = omp_get_max_threads()};
-    gethostname(here->host, sizeof here->host - 1);
-    cpu_name_read(here->cpu, sizeof here->cpu, "/proc/cpuinfo");
-    if (measure_ceilings) {
-        machine_measure_threads(here, 1);
-        measure_cpu_bus(here);
-    }
-    if (gpu_open()) {
-        snprintf(here->no_gpu, sizeof here->no_gpu, "%s", gpu_open());
-        return;
-    }
-#ifdef ASSAY_CUDA
-    describe_gpu(&here->gpu);
-    nvml_describe(&here->gpu);
-    if (measure_ceilings) {
-        measure_gpu(here);
-        measure_gpu_rounds(here);
-    }
-#endif
-}
-
-void machine_measure_threads(machine *here, int threads)
-{
-    const size_t first = here->ceiling_count;
-    if (first + CPU_CEILINGS > MAX_CEILINGS) {
-        return;
-    }
-    measure_cpu(here, threads);
-    measure_cpu_rounds(here, threads);
-    for (size_t i = first; i < here->ceiling_count; i++) {
-        here->ceilings[i].threads = threads;
-    }
-}
-
-double least_seconds(void (*burst)(void))
-{
-    return least_team_seconds(burst, 1);
-}
-
-double least_team_seconds(void (*burst)(void), int threads)
-{
-    const int bursts = 20;
-    double least = INFINITY;
-    for (int i = 0; i < bursts; i++) {
-        const double start = clock_now();
-#pragma omp parallel num_threads(threads) if (threads > 1)
-        burst();
-        least = fmin(least, clock_now() - start);
-    }
-    return least;
-}
 
 void machine_add_ceiling(machine *here, const char *name, assay_memory device, double rate,
                          const char *unit, const char *method)

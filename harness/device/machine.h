@@ -51,12 +51,11 @@ typedef struct {
     size_t ceiling_count;
 } machine;
 
-/* Starts CUDA. Measuring takes about half a second. */
-void machine_describe(machine *here, bool measure_ceilings);
+void machine_add_ceiling(machine *here, const char *name, assay_memory device, double rate,
+                         const char *unit, const char *method);
 
-/* Adds the CPU's ceilings for this many threads, while there is room. Those of one thread come with
- * machine_describe. */
-void machine_measure_threads(machine *here, int threads);
+/* Fills in what CUDA knows; only a build with CUDA has it. */
+void describe_gpu(gpu_facts *gpu);
 
 /* The best that was measured on at most this many threads, since a variant may leave some idle. 0
  * if there is no such ceiling. */

@@ -1,4 +1,4 @@
-/* The parts of machine_describe, and what they share. */
+/* Describing the machine and measuring its ceilings, and what the parts of that share. */
 #pragma once
 
 #include "device/machine.h"
@@ -6,6 +6,13 @@
 #ifdef __cplusplus
 extern "C" {
 #endif
+
+/* Starts CUDA. Measuring takes about half a second. */
+void machine_describe(machine *here, bool measure_ceilings);
+
+/* Adds the CPU's ceilings for this many threads, while there is room. Those of one thread come with
+ * machine_describe. */
+void machine_measure_threads(machine *here, int threads);
 
 /* Lets an array of vectors stay in registers. */
 #define UNROLL _Pragma("GCC unroll 16")
@@ -16,13 +23,9 @@ double least_seconds(void (*burst)(void));
 /* The same, with a burst on each of the threads at once. */
 double least_team_seconds(void (*burst)(void), int threads);
 
-void machine_add_ceiling(machine *here, const char *name, assay_memory device, double rate,
-                         const char *unit, const char *method);
-
 void measure_cpu_bus(machine *here);
 void measure_cpu(machine *here, int threads);
 void measure_cpu_rounds(machine *here, int threads);
-void describe_gpu(gpu_facts *gpu);
 void measure_gpu(machine *here);
 void measure_gpu_rounds(machine *here);
 

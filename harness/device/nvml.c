@@ -1,7 +1,5 @@
 #include "device/nvml.h"
 
-#include "device/measure.h"
-
 #include <dlfcn.h>
 
 enum { CLOCK_MULTIPROCESSOR = 1, CLOCK_MEMORY = 2 };

@@ -7,6 +7,7 @@
 #include "engine/verdict.h"
 #include "plan/catalog.h"
 #include "support/clock.h"
+#include "support/memory.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -33,9 +34,9 @@ static const struct {
     [CUDA] = {gpu_allocate, free_on_gpu, gpu_copy, gpu_download, gpu_equal},
 };
 
-static size_t output_bytes(const fixture *b)
+static size_t output_bytes(const fixture *f)
 {
-    return b->map.bytes - b->map.fixed_bytes;
+    return f->map.bytes - f->map.fixed_bytes;
 }
 
 double fixture_host_bytes(const problem_case *test_case)
@@ -44,34 +45,45 @@ double fixture_host_bytes(const problem_case *test_case)
     return 2 * (INPUTS + 1) * case_bytes(test_case);
 }
 
-static bool make_inputs(fixture *b, const input_source *source, failure *why)
+static bool make_inputs(fixture *f, const input_source *source, failure *why)
 {
-    const problem_case *test_case = b->test_case;
-    b->work[HOST] = host_allocate(b->map.bytes);
-    for (int i = 0; i < INPUTS; i++) {
-        fixture_input *input = &b->inputs[i];
+    const problem_case *test_case = f->test_case;
+    const bool fits = (f->input_count + 1) * case_bytes(test_case) <= memory_total();
+    f->work[HOST] = fits ? host_allocate(f->map.bytes) : NULL;
+    for (int i = 0; i < f->input_count; i++) {
+        fixture_input *input = &f->inputs[i];
         input->test_case = case_view(test_case);
         input->test_case.seed ^= i ? SECOND_SEED_BIT : 0;
-        input->pristine[HOST] = host_allocate(b->map.bytes);
-        if (!input->pristine[HOST] || !b->work[HOST]) {
+        input->pristine[HOST] = host_allocate(f->map.bytes);
+        if (!input->pristine[HOST] || !f->work[HOST]) {
             return fail(why, EXIT_MACHINE_LACKS, "no memory for %.3g GB of arrays",
                         case_bytes(test_case) / 1e9);
         }
         assay_array arrays[ASSAY_MAX_ARRAYS];
-        arena_arrays(arrays, &b->map, input->pristine[HOST]);
+        arena_arrays(arrays, &f->map, input->pristine[HOST]);
         if (!input_source_fill(source, &input->test_case, i > 0, arrays, &input->state, why)) {
             return false;
         }
-        arena_poison(&b->map, input->pristine[HOST], i);
+        arena_poison(&f->map, input->pristine[HOST], i);
     }
     return true;
 }
 
-bool fixture_open(fixture *b, const problem_case *test_case, failure *why)
+bool fixture_open(fixture *f, const problem_case *test_case, failure *why)
 {
-    *b = (fixture){.test_case = test_case, .map = arena_map_of(&test_case->layout)};
+    return fixture_open_as(f, test_case, (fixture_mode){0}, why);
+}
+
+bool fixture_open_as(fixture *f, const problem_case *test_case, fixture_mode mode, failure *why)
+{
+    *f = (fixture){test_case, mode, mode.borrowed || mode.unchecked ? 1 : INPUTS,
+                   .map = arena_map_of(&test_case->layout)};
+    if (mode.borrowed) {
+        f->inputs[0].test_case = case_view(test_case);
+        return true;
+    }
     input_source source;
-    const bool fine = input_source_open(&source, test_case, why) && make_inputs(b, &source, why);
+    const bool fine = input_source_open(&source, test_case, why) && make_inputs(f, &source, why);
     input_source_close(&source);
     return fine;
 }
@@ -84,65 +96,69 @@ static void release(int memory, uint8_t **block, size_t bytes)
     }
 }
 
-static void release_memory(fixture *b, int memory)
+static void release_memory(fixture *f, int memory)
 {
-    release(memory, &b->work[memory], b->map.bytes);
-    for (fixture_input *input = b->inputs; input < b->inputs + INPUTS; input++) {
-        release(memory, &input->pristine[memory], b->map.bytes);
+    release(memory, &f->work[memory], f->map.bytes);
+    for (fixture_input *input = f->inputs; input < f->inputs + INPUTS; input++) {
+        release(memory, &input->pristine[memory], f->map.bytes);
         for (int i = 0; i < input->accepted_count[memory]; i++) {
-            release(memory, &input->accepted[memory][i].outputs, output_bytes(b));
+            release(memory, &input->accepted[memory][i].outputs, output_bytes(f));
         }
     }
 }
 
-void fixture_close(fixture *b)
+void fixture_close(fixture *f)
 {
     for (int i = 0; i < INPUTS; i++) {
-        if (b->inputs[i].state && b->test_case->problem->release) {
-            b->test_case->problem->release(b->inputs[i].state);
+        if (f->inputs[i].state && f->test_case->problem->release) {
+            f->test_case->problem->release(f->inputs[i].state);
         }
     }
-    release_memory(b, HOST);
-    release_memory(b, CUDA);
+    release_memory(f, HOST);
+    release_memory(f, CUDA);
 }
 
-bool fixture_upload(fixture *b, const assay_variant *variant)
+bool fixture_upload(fixture *f, const assay_variant *variant)
 {
-    if (b->work[variant_memory(variant)]) {
+    if (f->mode.borrowed || f->work[variant_memory(variant)]) {
         return true;
     }
-    b->work[CUDA] = gpu_allocate(b->map.bytes);
-    for (fixture_input *input = b->inputs; input < b->inputs + INPUTS; input++) {
-        input->pristine[CUDA] = gpu_allocate(b->map.bytes);
-        if (!input->pristine[CUDA] || !b->work[CUDA]) {
-            release_memory(b, CUDA);
+    f->work[CUDA] = gpu_allocate(f->map.bytes);
+    for (fixture_input *input = f->inputs; input < f->inputs + f->input_count; input++) {
+        input->pristine[CUDA] = gpu_allocate(f->map.bytes);
+        if (!input->pristine[CUDA] || !f->work[CUDA]) {
+            release_memory(f, CUDA);
             return false;
         }
-        gpu_upload(input->pristine[CUDA], input->pristine[HOST], b->map.bytes);
+        gpu_upload(input->pristine[CUDA], input->pristine[HOST], f->map.bytes);
     }
     return true;
 }
 
-void fixture_restore(fixture *b, const assay_variant *variant, int input, bool warm,
+void fixture_restore(fixture *f, const assay_variant *variant, int input, bool warm,
                      assay_array *arrays)
 {
+    if (f->mode.borrowed) {
+        memcpy(arrays, f->mode.borrowed, ASSAY_MAX_ARRAYS * sizeof *arrays);
+        return;
+    }
     const assay_memory memory = variant_memory(variant);
-    memories[memory].copy(b->work[memory], b->inputs[input].pristine[memory], b->map.bytes);
+    memories[memory].copy(f->work[memory], f->inputs[input].pristine[memory], f->map.bytes);
     if (!warm && variant_device(variant) == ASSAY_MEMORY_CUDA) {
         gpu_flush_cache();
     }
     if (!warm && memory == ASSAY_MEMORY_HOST) {
-        host_flush_cache(b->work[HOST], b->map.bytes);
+        host_flush_cache(f->work[HOST], f->map.bytes);
     }
-    arena_arrays(arrays, &b->map, b->work[memory]);
+    arena_arrays(arrays, &f->map, f->work[memory]);
 }
 
 static const char GUARD_CHECK[] = "guard";
 
-static assay_verdict judge_on_host(fixture *b, fixture_input *input, bool inputs_kept)
+static assay_verdict judge_on_host(fixture *f, fixture_input *input, bool inputs_kept)
 {
     assay_verdict verdict = verdict_unchecked();
-    if (!arena_is_intact(&b->map, input->pristine[HOST], b->work[HOST], inputs_kept,
+    if (!arena_is_intact(&f->map, input->pristine[HOST], f->work[HOST], inputs_kept,
                          verdict.note)) {
         snprintf(verdict.check, sizeof verdict.check, "%s", GUARD_CHECK);
         verdict.error = 1;
@@ -150,92 +166,98 @@ static assay_verdict judge_on_host(fixture *b, fixture_input *input, bool inputs
     }
     assay_array before[ASSAY_MAX_ARRAYS];
     assay_array after[ASSAY_MAX_ARRAYS];
-    arena_arrays(before, &b->map, input->pristine[HOST]);
-    arena_arrays(after, &b->map, b->work[HOST]);
+    arena_arrays(before, &f->map, input->pristine[HOST]);
+    arena_arrays(after, &f->map, f->work[HOST]);
     /* The inputs are unchanged, so those on the GPU need not have been fetched. */
     for (int i = 0; i < ASSAY_MAX_ARRAYS; i++) {
         after[i] = after[i].use == ASSAY_INPUT ? before[i] : after[i];
     }
-    b->test_case->problem->check(&input->test_case, before, after, &input->state, &verdict);
+    f->test_case->problem->check(&input->test_case, before, after, &input->state, &verdict);
     return verdict;
 }
 
 /* An answer that finds no room is simply checked again next time. */
-static void accept(fixture *b, fixture_input *input, int memory, assay_verdict verdict)
+static void accept(fixture *f, fixture_input *input, int memory, assay_verdict verdict)
 {
     const bool room = input->accepted_count[memory] < MAX_ACCEPTED;
-    uint8_t *outputs = room ? memories[memory].allocate(output_bytes(b)) : NULL;
+    uint8_t *outputs = room ? memories[memory].allocate(output_bytes(f)) : NULL;
     if (outputs) {
-        memories[memory].copy(outputs, b->work[memory] + b->map.fixed_bytes, output_bytes(b));
+        memories[memory].copy(outputs, f->work[memory] + f->map.fixed_bytes, output_bytes(f));
         input->accepted[memory][input->accepted_count[memory]++] =
             (accepted_answer){outputs, verdict};
     }
 }
 
-static assay_verdict judge(fixture *b, assay_memory memory, int input_index)
+static assay_verdict judge(fixture *f, assay_memory memory, int input_index)
 {
-    fixture_input *input = &b->inputs[input_index];
-    const uint8_t *work = b->work[memory];
+    fixture_input *input = &f->inputs[input_index];
+    const uint8_t *work = f->work[memory];
     const bool inputs_kept =
-        memories[memory].equal(work, input->pristine[memory], b->map.fixed_bytes);
+        memories[memory].equal(work, input->pristine[memory], f->map.fixed_bytes);
     for (int i = 0; inputs_kept && i < input->accepted_count[memory]; i++) {
         const accepted_answer *known = &input->accepted[memory][i];
-        if (memories[memory].equal(work + b->map.fixed_bytes, known->outputs, output_bytes(b))) {
+        if (memories[memory].equal(work + f->map.fixed_bytes, known->outputs, output_bytes(f))) {
             return known->verdict;
         }
     }
     if (memory == ASSAY_MEMORY_CUDA) {
-        const size_t same = inputs_kept ? b->map.fixed_bytes : 0;
-        gpu_download(b->work[HOST] + same, work + same, b->map.bytes - same);
+        const size_t same = inputs_kept ? f->map.fixed_bytes : 0;
+        gpu_download(f->work[HOST] + same, work + same, f->map.bytes - same);
     }
-    assay_verdict verdict = judge_on_host(b, input, inputs_kept);
-    if (input_index > 0 && !b->test_case->family) {
+    assay_verdict verdict = judge_on_host(f, input, inputs_kept);
+    if (input_index > 0 && !f->test_case->family) {
         const assay_verdict plain = verdict;
         snprintf(verdict.note, sizeof verdict.note, "on the altered copy of the input, %.220s",
                  plain.note);
     }
     if (verdict.error <= fmax(verdict.bound, verdict.other_bound)) {
-        accept(b, input, (int)memory, verdict);
+        accept(f, input, (int)memory, verdict);
     }
     return verdict;
 }
 
 /* Leaves the guard zones around them as they are. */
-static void restore_inputs(fixture *b, assay_memory memory, int input)
+static void restore_inputs(fixture *f, assay_memory memory, int input)
 {
     for (int i = 0; i < ASSAY_MAX_ARRAYS; i++) {
-        const assay_array *array = &b->test_case->layout.arrays[i];
-        const size_t offset = b->map.offsets[i];
+        const assay_array *array = &f->test_case->layout.arrays[i];
+        const size_t offset = f->map.offsets[i];
         if (array->use == ASSAY_INPUT) {
-            memories[memory].copy(b->work[memory] + offset,
-                                  b->inputs[input].pristine[memory] + offset,
+            memories[memory].copy(f->work[memory] + offset,
+                                  f->inputs[input].pristine[memory] + offset,
                                   (size_t)(array->rows * array->stride));
         }
     }
 }
 
 /* NULL if a wrong answer from this variant counts. Writing out of place always does. */
-static const char *reason_to_skip(const fixture *b, const assay_variant *variant, int input,
+static const char *reason_to_skip(const fixture *f, const assay_variant *variant, int input,
                                   const assay_verdict *verdict)
 {
-    const assay_problem *problem = b->test_case->problem;
+    const assay_problem *problem = f->test_case->problem;
     if (verdict_status(verdict) != ROW_FAIL || strcmp(verdict->check, GUARD_CHECK) == 0 ||
         (variant->role != ASSAY_ROLE_REFERENCE && variant->role != ASSAY_ROLE_PEER) ||
         !APPENDED(problem, beyond_peers)) {
         return NULL;
     }
     assay_array before[ASSAY_MAX_ARRAYS];
-    arena_arrays(before, &b->map, b->inputs[input].pristine[HOST]);
-    return problem->beyond_peers(&b->inputs[input].test_case, before);
+    arena_arrays(before, &f->map, f->inputs[input].pristine[HOST]);
+    return problem->beyond_peers(&f->inputs[input].test_case, before);
 }
 
-assay_verdict fixture_check(fixture *b, const assay_variant *variant, int input)
+assay_verdict fixture_check(fixture *f, const assay_variant *variant, int input)
 {
-    if (variant_is_in_place(variant)) {
-        restore_inputs(b, variant_memory(variant), input);
+    if (f->mode.borrowed) {
+        assay_verdict verdict = verdict_unchecked();
+        f->test_case->problem->check(&f->inputs->test_case, f->mode.borrowed, f->mode.borrowed,
+                                     &f->inputs->state, &verdict);
+        return verdict_for(verdict, variant->role);
     }
-    assay_verdict verdict = verdict_for(judge(b, variant_memory(variant), input), variant->role);
-    const char *reason = reason_to_skip(b, variant, input, &verdict);
+    if (variant_is_in_place(variant)) {
+        restore_inputs(f, variant_memory(variant), input);
+    }
+    assay_verdict verdict = verdict_for(judge(f, variant_memory(variant), input), variant->role);
+    const char *reason = reason_to_skip(f, variant, input, &verdict);
     if (reason) {
         verdict = (assay_verdict){sizeof verdict, .inconclusive = true};
         snprintf(verdict.note, sizeof verdict.note, "%s", reason);
@@ -243,17 +265,17 @@ assay_verdict fixture_check(fixture *b, const assay_variant *variant, int input)
     return verdict;
 }
 
-void fixture_fetch(const fixture *b, assay_memory memory, const assay_array *to)
+void fixture_fetch(const fixture *f, assay_memory memory, const assay_array *to)
 {
     for (int i = 0; i < ASSAY_MAX_ARRAYS; i++) {
-        if (to[i].use == ASSAY_OUTPUT) {
-            memories[memory].download(to[i].data, b->work[memory] + b->map.offsets[i],
+        if (array_is_written(&to[i])) {
+            memories[memory].download(to[i].data, f->work[memory] + f->map.offsets[i],
                                       (size_t)(to[i].rows * to[i].stride));
         }
     }
 }
 
-double fixture_transfer_seconds(fixture *b)
+double fixture_transfer_seconds(fixture *f)
 {
     enum { TRIES = 2 };
     /* A first try pays for the driver's start, which is lost in one that takes longer than this. */
@@ -263,14 +285,14 @@ double fixture_transfer_seconds(fixture *b)
         gpu_wait();
         const double start = clock_now();
         for (int i = 0; i < ASSAY_MAX_ARRAYS; i++) {
-            const assay_array *array = &b->test_case->layout.arrays[i];
-            const size_t offset = b->map.offsets[i];
+            const assay_array *array = &f->test_case->layout.arrays[i];
+            const size_t offset = f->map.offsets[i];
             const size_t bytes = (size_t)(array->rows * array->stride);
             if (array->use == ASSAY_INPUT || array->use == ASSAY_INPUT_OUTPUT) {
-                gpu_copy(b->work[CUDA] + offset, b->inputs[0].pristine[HOST] + offset, bytes);
+                gpu_copy(f->work[CUDA] + offset, f->inputs[0].pristine[HOST] + offset, bytes);
             }
-            if (array->use == ASSAY_OUTPUT || array->use == ASSAY_INPUT_OUTPUT) {
-                gpu_copy(b->work[HOST] + offset, b->work[CUDA] + offset, bytes);
+            if (array_is_written(array)) {
+                gpu_copy(f->work[HOST] + offset, f->work[CUDA] + offset, bytes);
             }
         }
         gpu_wait();

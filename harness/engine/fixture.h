@@ -24,8 +24,19 @@ typedef struct {
     int accepted_count[MEMORIES];
 } fixture_input;
 
+/* Ways to spare copies, where a variant is called for its answer. Either leaves only one input. */
+typedef struct {
+    bool unchecked;
+    /* If not NULL, the variant gets these host arrays as they are, with no poison and no guard
+     * zones. Only the library's variants can take them, and none may be both input and output. */
+    const assay_array *borrowed;
+} fixture_mode;
+
 typedef struct {
     const problem_case *test_case;
+    fixture_mode mode;
+    int input_count;
+    bool gpu_lost; /* to this process, for good */
     arena_map map;
     fixture_input inputs[INPUTS];
     uint8_t *work[MEMORIES];
@@ -35,23 +46,24 @@ typedef struct {
 double fixture_host_bytes(const problem_case *test_case);
 
 /* Generates or reads the inputs. Call fixture_close whether or not this succeeds. */
-bool fixture_open(fixture *b, const problem_case *test_case, failure *why);
-void fixture_close(fixture *b);
+bool fixture_open(fixture *f, const problem_case *test_case, failure *why);
+bool fixture_open_as(fixture *f, const problem_case *test_case, fixture_mode mode, failure *why);
+void fixture_close(fixture *f);
 
 /* Copies the inputs to the GPU, once, if the variant's arrays lie there. False if it has no room.
  */
-bool fixture_upload(fixture *b, const assay_variant *variant);
+bool fixture_upload(fixture *f, const assay_variant *variant);
 
 /* Lays out a fresh copy of an input where the variant wants it, and gives its arrays. */
-void fixture_restore(fixture *b, const assay_variant *variant, int input, bool warm,
+void fixture_restore(fixture *f, const assay_variant *variant, int input, bool warm,
                      assay_array *arrays);
 
 /* Judges what a variant has left since fixture_restore, by the bound for its role. */
-assay_verdict fixture_check(fixture *b, const assay_variant *variant, int input);
+assay_verdict fixture_check(fixture *f, const assay_variant *variant, int input);
 
 /* Copies the outputs that a variant has left into arrays on the host, which have their strides. */
-void fixture_fetch(const fixture *b, assay_memory memory, const assay_array *to);
+void fixture_fetch(const fixture *f, assay_memory memory, const assay_array *to);
 
 /* How long the inputs take to reach the GPU from ordinary host memory, and the outputs
  * to return. */
-double fixture_transfer_seconds(fixture *b);
+double fixture_transfer_seconds(fixture *f);

@@ -1,7 +1,5 @@
 #include "engine/input_source.h"
 
-#include "plan/case_files.h"
-
 #include <stdlib.h>
 
 bool input_source_open(input_source *source, const problem_case *test_case, failure *why)
@@ -24,14 +22,16 @@ void input_source_close(input_source *source)
     }
 }
 
-static bool copy_in(const assay_array *array, const dense_matrix *from, failure *why)
+static bool copy_in(const assay_array *array, dense_matrix from, failure *why)
 {
-    const dense_matrix to = dense_matrix_of(array, 1);
-    if (to.rows != dense_matrix_height(from) || to.cols != from->cols || to.bits != from->bits) {
+    const dense_matrix to = dense_matrix_of(array);
+    from = to.is_list ? dense_matrix_as_list(from) : from;
+    if (dense_matrix_height(&to) != dense_matrix_height(&from) || to.cols != from.cols ||
+        to.type != from.type) {
         return fail(why, EXIT_BAD_INPUT, "the file's content does not have the shape of %s",
                     array->name);
     }
-    dense_matrix_copy(&to, from);
+    dense_matrix_copy(&to, &from);
     return true;
 }
 
@@ -48,7 +48,7 @@ bool input_source_fill(const input_source *source, const assay_case *view, bool 
     for (int i = 0; i < ASSAY_MAX_ARRAYS; i++) {
         for (int j = i; test_case->input.shapes[i].given && j < i + array_file_span(files->kind);
              j++) {
-            if (!copy_in(&arrays[j], &matrices[j], why)) {
+            if (!copy_in(&arrays[j], matrices[j], why)) {
                 return false;
             }
         }

@@ -1,6 +1,7 @@
 #include "engine/worker.h"
 
 #include "device/limits.h"
+#include "device/measure.h"
 #include "engine/fixture.h"
 #include "support/clock.h"
 #include "support/memory.h"

@@ -42,7 +42,7 @@ static bool read_count(int64_t *out, alist *file, const char *what, failure *why
     return scan_count(out, &file->in, what, why);
 }
 
-static bool read_sizes(alist *file, int bits, failure *why)
+static bool read_sizes(alist *file, assay_type type, failure *why)
 {
     if (!read_count(&file->cols.count, file, "number of columns", why) ||
         !read_count(&file->rows.count, file, "number of rows", why) ||
@@ -51,7 +51,7 @@ static bool read_sizes(alist *file, int bits, failure *why)
     }
     file->size_line = file->in.file->line_number;
     int64_t unused = 0;
-    return dense_matrix_create(file->matrix, file->rows.count, file->cols.count, bits, why) &&
+    return dense_matrix_create(file->matrix, file->rows.count, file->cols.count, type, why) &&
            read_count(&unused, file, "largest column weight", why) &&
            read_count(&unused, file, "largest row weight", why) && scan_line_end(&file->in, why);
 }
@@ -173,9 +173,9 @@ static bool read_lists(alist *file, const side *own, failure *why)
     return true;
 }
 
-static bool read_parts(alist *file, int bits, failure *why)
+static bool read_parts(alist *file, assay_type type, failure *why)
 {
-    if (!read_sizes(file, bits, why) || !read_weights(file, &file->cols, &file->rows, why) ||
+    if (!read_sizes(file, type, why) || !read_weights(file, &file->cols, &file->rows, why) ||
         !read_weights(file, &file->rows, &file->cols, why) || !check_totals(file, why)) {
         return false;
     }
@@ -194,7 +194,7 @@ bool alist_is_next(const text_file *file)
            peek_line(&text).words == sizes.first;
 }
 
-bool alist_read(dense_matrix *out, text_file *file, int bits, failure *why)
+bool alist_read(dense_matrix *out, text_file *file, assay_type type, failure *why)
 {
     alist state = {
         .in = {file, ""},
@@ -202,7 +202,7 @@ bool alist_read(dense_matrix *out, text_file *file, int bits, failure *why)
         .cols = {.name = "column", .index_name = "column index", .weight_name = "column weight"},
         .rows = {.name = "row", .index_name = "row index", .weight_name = "row weight"},
     };
-    const bool complete = read_parts(&state, bits, why);
+    const bool complete = read_parts(&state, type, why);
     free(state.cols.weights);
     free(state.rows.weights);
     free(state.last_row);

@@ -60,7 +60,7 @@ static bool read_tridiagonal(dense_matrix *out, array_file file, failure *why)
     tridiagonal_matrix read;
     const bool fine =
         tridiagonal_file_read(&read, file.path, why) &&
-        (tridiagonal_round(out, &read, file.bits, false, why) || fail_at(why, "%s", file.path));
+        (tridiagonal_round(out, &read, file.type, false, why) || fail_at(why, "%s", file.path));
     free(read.diagonal);
     free(read.off_diagonal);
     return fine;
@@ -74,7 +74,7 @@ bool array_file_read(dense_matrix *out, array_file file, int64_t cols, failure *
     case ASSAY_FILE_TRIDIAGONAL:
         return read_tridiagonal(out, file, why);
     default:
-        return matrix_file_read(out, file.path, file.bits, why);
+        return matrix_file_read(out, file.path, file.type, why);
     }
 }
 
@@ -83,9 +83,9 @@ const char *array_file_extension(assay_file_kind kind)
     return kind == ASSAY_FILE_STRINGS ? ".hex" : ".npy";
 }
 
-bool array_file_write(array_file file, const assay_array *arrays, int64_t batch, failure *why)
+bool array_file_write(array_file file, const assay_array *arrays, failure *why)
 {
-    const dense_matrix matrix = dense_matrix_of(arrays, batch);
+    const dense_matrix matrix = dense_matrix_of(arrays);
     switch (file.kind) {
     case ASSAY_FILE_STRINGS:
         return hex_lines_write(file.path, &matrix, why);

@@ -6,7 +6,7 @@
 typedef struct {
     const char *path;
     assay_file_kind kind;
-    int bits; /* of an entry of its arrays */
+    assay_type type;
 } array_file;
 
 /* How many arrays, one after another, a file holds. */
@@ -27,5 +27,5 @@ bool array_file_read(dense_matrix *out, array_file file, int64_t cols, failure *
 /* That of the format which keeps every shape and every bit. */
 const char *array_file_extension(assay_file_kind kind);
 
-/* Saves arrays as array_file_read gives them back. A file of matrices holds `batch` of them. */
-bool array_file_write(array_file file, const assay_array *arrays, int64_t batch, failure *why);
+/* Saves arrays as array_file_read gives them back. */
+bool array_file_write(array_file file, const assay_array *arrays, failure *why);

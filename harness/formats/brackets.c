@@ -187,14 +187,14 @@ static bool take_separator(parser *in, char separator, failure *why)
 }
 
 /* MATLAB, JSON and NumPy have words for bits, and GAP has its own for a finite field's 0 and 1. */
-static bool parse_entry(double *out, token word, int bits, failure *why)
+static bool parse_entry(double *out, token word, assay_type type, failure *why)
 {
-    const bool is_one =
-        (bits == 1 && token_is(word, "true")) || (!is_real(bits) && token_is(word, "Z(2)^0"));
-    const bool is_zero =
-        (bits == 1 && token_is(word, "false")) || (!is_real(bits) && token_is(word, "0*Z(2)"));
+    const bool is_one = (type == ASSAY_TYPE_BIT && token_is(word, "true")) ||
+                        (is_field(type) && token_is(word, "Z(2)^0"));
+    const bool is_zero = (type == ASSAY_TYPE_BIT && token_is(word, "false")) ||
+                         (is_field(type) && token_is(word, "0*Z(2)"));
     *out = is_one;
-    return is_one || is_zero || entry_parse(out, word, bits, false, why);
+    return is_one || is_zero || entry_parse(out, word, type, false, why);
 }
 
 static bool store_entry(const parser *in, token word, failure *why)
@@ -202,7 +202,7 @@ static bool store_entry(const parser *in, token word, failure *why)
     const int64_t row = in->entries / in->matrix->cols;
     const int64_t col = in->entries % in->matrix->cols;
     double value = 0;
-    if (!parse_entry(&value, word, in->matrix->bits, why)) {
+    if (!parse_entry(&value, word, in->matrix->type, why)) {
         return false;
     }
     dense_matrix_put(in->matrix, row, col, value);
@@ -290,7 +290,7 @@ static bool parse(parser *in, failure *why)
     return true;
 }
 
-bool brackets_read(dense_matrix *out, text_file *file, int bits, failure *why)
+bool brackets_read(dense_matrix *out, text_file *file, assay_type type, failure *why)
 {
     skip_titles(file);
     const int64_t first_line = file->line_number;
@@ -305,6 +305,6 @@ bool brackets_read(dense_matrix *out, text_file *file, int bits, failure *why)
     file->line_number = first_line;
     storing.matrix = out;
     return dense_matrix_create_array(out, measured.lengths + outer, measured.row_depth + 1 - outer,
-                                     bits, why) &&
+                                     type, why) &&
            parse(&storing, why);
 }

@@ -1,4 +1,4 @@
-/* A matrix in memory, or a batch of them, with entries of any of the four types. Entries go in and
+/* A matrix in memory, or a batch of them, with entries of any type. Entries go in and
  * out as doubles, so that no format knows how they are packed. Indices count from 0. */
 #pragma once
 
@@ -20,35 +20,51 @@ typedef struct {
     uint8_t *data;
     int64_t batch, rows, cols; /* `rows` is of one matrix */
     int64_t stride;            /* bytes */
-    int bits;                  /* of an entry: 1 for GF(2), 8 for GF(256), 32 or 64 for reals */
-    bool is_batch;             /* has three or more dimensions in a file, even if `batch` is 1 */
-    bool is_list;              /* its one column is no dimension in a file */
-    bool is_integer;           /* its 64-bit entries are int64_t; such a matrix is only written */
-    batch_shape leading;       /* if it has any dimensions, they replace the first one in a file */
-    unsigned polynomial;       /* of GF(256), where the file names one; otherwise 0 */
+    assay_type type;
+    bool is_batch;       /* has three or more dimensions in a file, even if `batch` is 1 */
+    bool is_list;        /* its one column is no dimension in a file */
+    batch_shape leading; /* if it has any dimensions, they replace the first one in a file */
+    unsigned polynomial; /* of GF(256), where the file names one; otherwise 0 */
 } dense_matrix;
 
-static inline bool is_real(int bits)
+/* Files take bits for elements of GF(2), and bytes for those of GF(256). */
+static inline bool is_field(assay_type type)
 {
-    return bits > 8;
+    return type == ASSAY_TYPE_BIT || type == ASSAY_TYPE_U8;
 }
 
-/* Gives zeros, to be released with free(), and a stride to a matrix that has its sizes and bits.
+/* NumPy's letter: 'u', 'i' or 'f'. */
+static inline char type_kind(assay_type type)
+{
+    return (char)(type >> 8);
+}
+
+/* Such as "f64"; NULL if there is no such type. */
+const char *type_name(assay_type type);
+
+/* Its own, or else the one that its bits suggest. Entries of any other width are seen as bytes. */
+assay_type array_type(const assay_array *array);
+
+/* Gives zeros, to be released with free(), and a stride to a matrix that has its sizes and type.
  * A size that memory cannot hold is EXIT_MACHINE_LACKS, and leaves `data` NULL. */
 bool dense_matrix_allocate(dense_matrix *matrix, failure *why);
 
 /* The same for a single matrix. */
-bool dense_matrix_create(dense_matrix *out, int64_t rows, int64_t cols, int bits, failure *why);
+bool dense_matrix_create(dense_matrix *out, int64_t rows, int64_t cols, assay_type type,
+                         failure *why);
 
 /* The same for an array of NumPy's shape. One dimension is a column. */
-bool dense_matrix_create_array(dense_matrix *out, const int64_t *shape, int dimensions, int bits,
-                               failure *why);
+bool dense_matrix_create_array(dense_matrix *out, const int64_t *shape, int dimensions,
+                               assay_type type, failure *why);
 
 /* Adds zero rows to a single matrix until there are `rows`. A failure leaves it as it was. */
 bool dense_matrix_extend(dense_matrix *matrix, int64_t rows, failure *why);
 
-/* A view of an array that holds `batch` matrices, one under another. */
-dense_matrix dense_matrix_of(const assay_array *array, int64_t batch);
+/* A view of an array in its natural shape. */
+dense_matrix dense_matrix_of(const assay_array *array);
+
+/* A view of a single row as a column, unless it is of bits. Any other matrix stays as it is. */
+dense_matrix dense_matrix_as_list(dense_matrix matrix);
 
 /* Fills `to` from the top left of `from`, which has at least as many rows in all and columns.
  * Doubles are rounded if `to` holds floats. */
@@ -73,44 +89,55 @@ static inline dense_matrix dense_matrix_part(const dense_matrix *matrix, int64_t
                           rows,
                           matrix->cols,
                           matrix->stride,
-                          .bits = matrix->bits};
+                          .type = matrix->type};
 }
+
+/* Of a matrix of integers of 8 bits or more. A signed one is extended by its sign. */
+uint64_t dense_matrix_integer(const dense_matrix *matrix, int64_t row, int64_t col);
 
 /* `row` runs through the whole batch. */
 static inline double dense_matrix_get(const dense_matrix *matrix, int64_t row, int64_t col)
 {
     const void *entries = matrix->data + row * matrix->stride;
-    switch (matrix->bits) {
-    case 1:
+    switch (matrix->type) {
+    case ASSAY_TYPE_BIT:
         return (((const uint8_t *)entries)[col >> 3] >> (col & 7)) & 1;
-    case 8:
+    case ASSAY_TYPE_U8:
         return ((const uint8_t *)entries)[col];
-    case 32:
+    case ASSAY_TYPE_F32:
         return ((const float *)entries)[col];
+    case ASSAY_TYPE_F64:
+        return ((const double *)entries)[col];
+    case ASSAY_TYPE_U64:
+        return (double)dense_matrix_integer(matrix, row, col);
     default:
-        return matrix->is_integer ? (double)((const int64_t *)entries)[col]
-                                  : ((const double *)entries)[col];
+        return (double)(int64_t)dense_matrix_integer(matrix, row, col);
     }
 }
 
-/* Over a finite field, `value` must be one of its elements. */
+/* `value` must be one that entry_check accepts. */
 static inline void dense_matrix_put(const dense_matrix *matrix, int64_t row, int64_t col,
                                     double value)
 {
     void *entries = matrix->data + row * matrix->stride;
-    switch (matrix->bits) {
-    case 1: {
+    switch (matrix->type) {
+    case ASSAY_TYPE_BIT: {
         uint8_t *byte = (uint8_t *)entries + (col >> 3);
         *byte = (uint8_t)((*byte & ~(1 << (col & 7))) | (int)value << (col & 7));
         break;
     }
-    case 8:
+    case ASSAY_TYPE_U8:
         ((uint8_t *)entries)[col] = (uint8_t)value;
         break;
-    case 32:
+    case ASSAY_TYPE_F32:
         ((float *)entries)[col] = (float)value;
         break;
-    default:
+    case ASSAY_TYPE_F64:
         ((double *)entries)[col] = value;
+        break;
+    default: {
+        const size_t bytes = (size_t)assay_type_bits(matrix->type) / 8;
+        memcpy((uint8_t *)entries + (size_t)col * bytes, &(int64_t){(int64_t)value}, bytes);
+    }
     }
 }

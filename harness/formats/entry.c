@@ -6,6 +6,7 @@
 #include "formats/real.h"
 #include "support/numbers.h"
 
+#include <inttypes.h>
 #include <math.h>
 
 /* Past every field element and every line's length, so values can stop growing here. */
@@ -105,15 +106,16 @@ static bool parse_number(number *out, token word, bool decimal_comma)
 }
 
 /* No field is suggested: a 2 may as well be an index, a shift or a sum that was never reduced. */
-static bool fail_outside_field(token word, int bits, bool is_byte, failure *why)
+static bool fail_outside_field(token word, assay_type type, bool is_byte, failure *why)
 {
     return fail(why, EXIT_BAD_INPUT, "%.*s is not in %s%s", TOKEN_SHOWN(word),
-                bits == 1 ? "GF(2), whose entries are 0 and 1"
-                          : "GF(256), whose entries are the integers 0 to 255",
+                type == ASSAY_TYPE_BIT ? "GF(2), whose entries are 0 and 1"
+                                       : "GF(256), whose entries are the integers 0 to 255",
                 is_byte ? "; correct it, or choose the field that the matrix is over" : "");
 }
 
-static bool parse_element(double *out, token word, int bits, bool decimal_comma, failure *why)
+static bool parse_element(double *out, token word, assay_type type, bool decimal_comma,
+                          failure *why)
 {
     number parsed;
     if (!parse_number(&parsed, word, decimal_comma)) {
@@ -121,35 +123,56 @@ static bool parse_element(double *out, token word, int bits, bool decimal_comma,
     }
     const int64_t value = times_ten_to(parsed.digits, parsed.power);
     const bool is_natural = value == 0 || (!parsed.negative && parsed.power >= 0);
-    if (!is_natural || value >> bits != 0) {
-        return fail_outside_field(word, bits, is_natural && value <= UINT8_MAX, why);
+    if (!is_natural || value >> assay_type_bits(type) != 0) {
+        return fail_outside_field(word, type, is_natural && value <= UINT8_MAX, why);
     }
     *out = (double)value;
     return true;
 }
 
-bool entry_parse(double *out, token word, int bits, bool decimal_comma, failure *why)
+bool entry_parse(double *out, token word, assay_type type, bool decimal_comma, failure *why)
 {
     /* The files with the most entries are nearly all of these. */
     if (word.length == 1 && (*word.start == '0' || *word.start == '1')) {
         *out = *word.start - '0';
         return true;
     }
-    return (is_real(bits) ? real_parse : parse_element)(out, word, bits, decimal_comma, why);
+    if (is_field(type)) {
+        return parse_element(out, word, type, decimal_comma, why);
+    }
+    return real_parse(out, word, type, decimal_comma, why) &&
+           (type_kind(type) == 'f' || entry_check(*out, type, why));
 }
 
-bool entry_check(double value, int bits, failure *why)
+/* From 2^53 on, an integer may have been rounded on its way here. */
+static bool check_integer(double value, assay_type type, failure *why)
 {
+    const bool is_signed = type_kind(type) == 'i';
+    const double end = ldexp(1, assay_type_bits(type) - is_signed);
+    if (value != floor(value) || value >= end || value < (is_signed ? -end : 0)) {
+        return fail(why, EXIT_BAD_INPUT, "%.17g is not an integer of type %s", value,
+                    type_name(type));
+    }
+    return fabs(value) < 0x1p53 ||
+           fail(why, EXIT_BAD_INPUT, "an integer this large needs a .npy file of type %s",
+                type_name(type));
+}
+
+bool entry_check(double value, assay_type type, failure *why)
+{
+    if (!is_field(type) && type_kind(type) != 'f') {
+        return check_integer(value, type, why);
+    }
     const bool is_byte = value >= 0 && value <= UINT8_MAX && value == (uint8_t)value;
-    const bool overflows = bits == 32 && isinf((float)value) && !isinf(value);
-    if (is_real(bits) ? !overflows : is_byte && value < 1 << bits) {
+    const bool overflows = type == ASSAY_TYPE_F32 && isinf((float)value) && !isinf(value);
+    if (is_field(type) ? is_byte && value < 1 << assay_type_bits(type) : !overflows) {
         return true;
     }
     char text[REAL_TEXT_SIZE];
     format_real(text, value, false);
     const token word = {text, strlen(text)};
-    return overflows ? real_fail_too_large(word, bits, why)
-                     : fail_outside_field(word, bits, is_byte, why);
+    return overflows ? real_fail_too_large(word, type, why)
+                     : fail_outside_field(word, type, is_byte, why);
 }
 
 /* Several times as fast as fprintf, which would take longer than the computation. */
@@ -161,13 +184,17 @@ static void write_decimal(FILE *stream, int value)
     putc_unlocked('0' + value % 10, stream);
 }
 
-void entry_write(FILE *stream, double value, int bits)
+void entry_write(FILE *stream, const dense_matrix *matrix, int64_t row, int64_t col)
 {
-    if (is_real(bits)) {
+    const double value = dense_matrix_get(matrix, row, col);
+    if (is_field(matrix->type)) {
+        write_decimal(stream, (int)value);
+    } else if (type_kind(matrix->type) == 'f') {
         char text[REAL_TEXT_SIZE];
-        format_real(text, isnan(value) ? NAN : value, bits == 32);
+        format_real(text, isnan(value) ? NAN : value, matrix->type == ASSAY_TYPE_F32);
         fputs_unlocked(text, stream);
     } else {
-        write_decimal(stream, (int)value);
+        const uint64_t integer = dense_matrix_integer(matrix, row, col);
+        fprintf(stream, "%s%" PRIu64, value < 0 ? "-" : "", value < 0 ? -integer : integer);
     }
 }

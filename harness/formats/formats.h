@@ -11,7 +11,7 @@
 
 #include <stdio.h>
 
-typedef bool matrix_reader(dense_matrix *out, text_file *file, int bits, failure *why);
+typedef bool matrix_reader(dense_matrix *out, text_file *file, assay_type type, failure *why);
 typedef bool matrix_writer(FILE *stream, const dense_matrix *matrix);
 
 matrix_reader alist_read, brackets_read, matrix_market_read, npy_read, npz_read;
@@ -24,8 +24,8 @@ matrix_writer plain_text_write, plain_text_write_csv, plain_text_write_tsv;
 bool plain_text_read_band(dense_matrix *out, bool *is_short, text_file *file, failure *why);
 
 /* Reads the only array of an archive that holds no sparse matrix. `file` holds the archive. */
-bool npz_read_dense(dense_matrix *out, const npz_archive *archive, const text_file *file, int bits,
-                    failure *why);
+bool npz_read_dense(dense_matrix *out, const npz_archive *archive, const text_file *file,
+                    assay_type type, failure *why);
 
 /* The reader that the file's content asks for, or else its name. */
 matrix_reader *matrix_reader_of(const text_file *file);

@@ -126,6 +126,7 @@ bool has_row_label(const char *heading, cells row, bool ends_empty)
 bool is_row_label(token cell, int64_t row)
 {
     double number = 0;
-    return !resembles_value(cell) || (real_parse(&number, cell, 64, true, &(failure){0}) &&
-                                      (number == (double)row || number == (double)(row + 1)));
+    return !resembles_value(cell) ||
+           (real_parse(&number, cell, ASSAY_TYPE_F64, true, &(failure){0}) &&
+            (number == (double)row || number == (double)(row + 1)));
 }

@@ -96,7 +96,7 @@ dense_matrix hex_lines_row(const hex_lines *lines, size_t index)
                           .rows = 1,
                           .cols = length,
                           .stride = length,
-                          .bits = 8};
+                          .type = ASSAY_TYPE_U8};
 }
 
 static int64_t length_of(const hex_lines *lines, size_t index)
@@ -134,7 +134,7 @@ bool hex_lines_next_group(hex_lines *lines, hex_group *group)
 
 bool hex_lines_gather(dense_matrix *out, const hex_lines *lines, hex_group group, failure *why)
 {
-    if (!dense_matrix_create(out, group.count, group.length, 8, why)) {
+    if (!dense_matrix_create(out, group.count, group.length, ASSAY_TYPE_U8, why)) {
         return false;
     }
     for (int64_t i = 0; i < group.count; i++) {

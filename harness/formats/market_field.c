@@ -62,18 +62,21 @@ static bool read_gf256(market_field *out, const char *line, token format, failur
                 TOKEN_SHOWN(polynomial));
 }
 
-static bool fail_other_field(token name, int file_bits, int bits, failure *why)
+static bool fail_other_field(token name, assay_type file_type, assay_type type, failure *why)
 {
-    const char *asked = is_real(bits) ? "the reals" : bits == 1 ? "GF(2)" : "GF(256)";
-    const char *remedy = !file_bits       ? "the only finite fields here are GF(2) and GF(256)"
-                         : is_real(bits)  ? "remove this line if its entries are real numbers"
-                         : file_bits == 1 ? "use --field gf2, or a problem over GF(2)"
-                                          : "use --field gf256, or a problem over GF(256)";
+    const char *asked = !is_field(type)          ? "the reals"
+                        : type == ASSAY_TYPE_BIT ? "GF(2)"
+                                                 : "GF(256)";
+    const char *remedy = !file_type        ? "the only finite fields here are GF(2) and GF(256)"
+                         : !is_field(type) ? "remove this line if its entries are real numbers"
+                         : file_type == ASSAY_TYPE_BIT
+                             ? "use --field gf2, or a problem over GF(2)"
+                             : "use --field gf256, or a problem over GF(256)";
     return fail(why, EXIT_BAD_INPUT, "the matrix is over %.*s, not %s; %s", TOKEN_SHOWN(name),
                 asked, remedy);
 }
 
-bool market_field_read(market_field *out, const char *line, int bits, failure *why)
+bool market_field_read(market_field *out, const char *line, assay_type type, failure *why)
 {
     static const char key[] = "Field:";
     const token name = value_of(line, key);
@@ -81,19 +84,20 @@ bool market_field_read(market_field *out, const char *line, int bits, failure *w
         strncasecmp(name.start, "GF(", strlen("GF(")) != 0) {
         return true;
     }
-    const int file_bits = token_is(name, "GF(2)") || token_is(name, "GF(2^1)")     ? 1
-                          : token_is(name, "GF(256)") || token_is(name, "GF(2^8)") ? DEGREE
-                                                                                   : 0;
-    if (file_bits != bits) {
-        return fail_other_field(name, file_bits, bits, why);
+    const assay_type file_type =
+        token_is(name, "GF(2)") || token_is(name, "GF(2^1)")     ? ASSAY_TYPE_BIT
+        : token_is(name, "GF(256)") || token_is(name, "GF(2^8)") ? ASSAY_TYPE_U8
+                                                                 : ASSAY_TYPE_NONE;
+    if (file_type != type) {
+        return fail_other_field(name, file_type, type, why);
     }
     const token format = value_of(line, "Format:");
-    const char *usual = bits == 1 ? "AdditiveInt" : "PowerInt";
+    const char *usual = type == ASSAY_TYPE_BIT ? "AdditiveInt" : "PowerInt";
     if (format.length && !token_is(format, usual) && !token_is(format, "VectorInt")) {
         return fail(why, EXIT_BAD_INPUT, "expected the format %s or VectorInt, found '%.*s'", usual,
                     TOKEN_SHOWN(format));
     }
-    return bits == 1 || read_gf256(out, line, format, why);
+    return type == ASSAY_TYPE_BIT || read_gf256(out, line, format, why);
 }
 
 bool market_field_power(double *out, const market_field *field, token exponent, failure *why)

@@ -7,6 +7,7 @@
  */
 #pragma once
 
+#include "formats/dense_matrix.h"
 #include "formats/scanner.h"
 
 enum { GF256_UNITS = 255 };
@@ -17,8 +18,8 @@ typedef struct {
     uint8_t powers[GF256_UNITS]; /* of x */
 } market_field;
 
-/* Takes any line above the sizes. It refuses a field that is not that of entries of `bits`. */
-bool market_field_read(market_field *out, const char *line, int bits, failure *why);
+/* Takes any line above the sizes. It refuses a field that is not that of entries of `type`. */
+bool market_field_read(market_field *out, const char *line, assay_type type, failure *why);
 
 /* The element that an exponent stands for. */
 bool market_field_power(double *out, const market_field *field, token exponent, failure *why);

@@ -80,10 +80,10 @@ static bool read_banner(market *file, failure *why)
 }
 
 /* Moves to the line of the sizes. */
-static bool read_comments(market *file, int bits, failure *why)
+static bool read_comments(market *file, assay_type type, failure *why)
 {
     for (char *line; (line = text_file_next(file->in.file));) {
-        if (!market_field_read(&file->finite_field, line, bits, why)) {
+        if (!market_field_read(&file->finite_field, line, type, why)) {
             return false;
         }
         cut_comment(line);
@@ -111,10 +111,10 @@ static bool read_sizes(market *file, failure *why)
                 symmetries.names[file->symmetry], file->rows, file->cols);
 }
 
-bool market_begin(market *out, text_file *file, int bits, failure *why)
+bool market_begin(market *out, text_file *file, assay_type type, failure *why)
 {
     *out = (market){.in = {file, ""}};
-    return read_banner(out, why) && read_comments(out, bits, why) && read_sizes(out, why);
+    return read_banner(out, why) && read_comments(out, type, why) && read_sizes(out, why);
 }
 
 static bool find_entry(market *file, int64_t done, failure *why)

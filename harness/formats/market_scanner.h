@@ -30,8 +30,8 @@ typedef bool market_sink(void *context, const market *file, market_entry entry, 
 /* Whether any unread line is a banner. Plain text would take a misplaced one for a comment. */
 bool market_has_banner(const text_file *file);
 
-/* Reads up to the sizes, for entries of `bits`. */
-bool market_begin(market *out, text_file *file, int bits, failure *why);
+/* Reads up to the sizes, for entries of `type`. */
+bool market_begin(market *out, text_file *file, assay_type type, failure *why);
 
 /* Reads the rest of the file. */
 bool market_read_entries(market *file, market_sink *take, void *context, failure *why);

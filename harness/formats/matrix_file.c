@@ -50,22 +50,22 @@ matrix_reader *matrix_reader_of(const text_file *file)
     return named == plain_text_read && brackets_are_next(file) ? brackets_read : named;
 }
 
-bool matrix_file_read(dense_matrix *out, const char *path, int bits, failure *why)
+bool matrix_file_read(dense_matrix *out, const char *path, assay_type type, failure *why)
 {
-    return matrix_file_read_exact(out, NULL, path, bits, why);
+    return matrix_file_read_exact(out, NULL, path, type, why);
 }
 
-bool matrix_file_read_exact(dense_matrix *out, long_integers *exact, const char *path, int bits,
-                            failure *why)
+bool matrix_file_read_exact(dense_matrix *out, long_integers *exact, const char *path,
+                            assay_type type, failure *why)
 {
     *out = (dense_matrix){0};
     text_file file;
     if (!text_file_open_or_numpy(&file, path, why)) {
         return false;
     }
-    file.exact = bits == 64 ? exact : NULL;
+    file.exact = type == ASSAY_TYPE_F64 ? exact : NULL;
     const bool complete =
-        matrix_reader_of(&file)(out, &file, bits, why) || text_file_blame(&file, why);
+        matrix_reader_of(&file)(out, &file, type, why) || text_file_blame(&file, why);
     text_file_close(&file);
     if (!complete) {
         free(out->data);
@@ -105,7 +105,7 @@ bool matrix_file_is_text(const char *path)
 bool matrix_file_write(const char *path, const dense_matrix *matrix, failure *why)
 {
     output_file file;
-    return matrix_file_can_write(path, matrix->bits == 1, why) &&
+    return matrix_file_can_write(path, matrix->type == ASSAY_TYPE_BIT, why) &&
            output_file_open(&file, path, why) &&
            output_file_close(&file, format_of(path)->write(file.stream, matrix), why);
 }

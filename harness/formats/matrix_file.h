@@ -10,12 +10,12 @@
 
 /* "-" is standard input. `out->data` is released with free(), and whatever follows a row's last
  * entry is zero. A fault in the file reads "FILE:LINE: cause", and leaves `data` NULL. */
-bool matrix_file_read(dense_matrix *out, const char *path, int bits, failure *why);
+bool matrix_file_read(dense_matrix *out, const char *path, assay_type type, failure *why);
 
 /* The same. Of doubles, `exact` also gets the integers that they may round; it is released whether
  * or not this succeeds. */
-bool matrix_file_read_exact(dense_matrix *out, long_integers *exact, const char *path, int bits,
-                            failure *why);
+bool matrix_file_read_exact(dense_matrix *out, long_integers *exact, const char *path,
+                            assay_type type, failure *why);
 
 /* Refuses a file that has `named` a polynomial, as dense_matrix records it, other than the `asked`
  * one. `option` is how the user asks, such as "--poly ". */

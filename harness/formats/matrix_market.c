@@ -16,24 +16,24 @@ typedef struct {
 static void put_mirrored(dense_matrix *matrix, int symmetry, int64_t row, int64_t col, double value)
 {
     if (symmetry != MARKET_GENERAL) {
-        const bool negates = symmetry == MARKET_SKEW_SYMMETRIC && is_real(matrix->bits);
+        const bool negates = symmetry == MARKET_SKEW_SYMMETRIC && !is_field(matrix->type);
         dense_matrix_put(matrix, col, row, negates ? 0 - value : value);
     }
     dense_matrix_put(matrix, row, col, value);
 }
 
-static bool parse_value(double *out, const market *file, token value, int bits, failure *why)
+static bool parse_value(double *out, const market *file, token value, assay_type type, failure *why)
 {
     return file->finite_field.has_exponents && file->field != MARKET_PATTERN
                ? market_field_power(out, &file->finite_field, value, why)
-               : entry_parse(out, value, bits, false, why);
+               : entry_parse(out, value, type, false, why);
 }
 
 static bool take_entry(void *context, const market *file, market_entry entry, failure *why)
 {
     filling *fill = context;
     double value = 0;
-    if (!parse_value(&value, file, entry.value, fill->matrix->bits, why)) {
+    if (!parse_value(&value, file, entry.value, fill->matrix->type, why)) {
         return false;
     }
     if (file->symmetry == MARKET_SKEW_SYMMETRIC && entry.row == entry.col && value != 0) {
@@ -53,14 +53,15 @@ static bool take_entry(void *context, const market *file, market_entry entry, fa
     return true;
 }
 
-bool matrix_market_read(dense_matrix *out, text_file *file, int bits, failure *why)
+bool matrix_market_read(dense_matrix *out, text_file *file, assay_type type, failure *why)
 {
     market in;
     filling fill = {.matrix = out};
     const bool complete =
-        market_begin(&in, file, bits, why) &&
-        dense_matrix_create(out, in.rows, in.cols, bits, why) &&
-        (in.layout == MARKET_ARRAY || dense_matrix_create(&fill.seen, in.rows, in.cols, 1, why)) &&
+        market_begin(&in, file, type, why) &&
+        dense_matrix_create(out, in.rows, in.cols, type, why) &&
+        (in.layout == MARKET_ARRAY ||
+         dense_matrix_create(&fill.seen, in.rows, in.cols, ASSAY_TYPE_BIT, why)) &&
         market_read_entries(&in, take_entry, &fill, why);
     out->polynomial = in.finite_field.polynomial;
     free(fill.seen.data);
@@ -92,10 +93,10 @@ static void write_array(FILE *stream, const dense_matrix *matrix)
 {
     const int64_t rows = dense_matrix_height(matrix);
     fprintf(stream, "%%%%MatrixMarket matrix array %s general\n%" PRId64 " %" PRId64 "\n",
-            matrix->is_integer ? "integer" : "real", rows, matrix->cols);
+            type_kind(matrix->type) == 'f' ? "real" : "integer", rows, matrix->cols);
     for (int64_t col = 0; col < matrix->cols && !ferror(stream); col++) {
         for (int64_t row = 0; row < rows; row++) {
-            entry_write(stream, dense_matrix_get(matrix, row, col), matrix->bits);
+            entry_write(stream, matrix, row, col);
             putc_unlocked('\n', stream);
         }
     }
@@ -103,6 +104,6 @@ static void write_array(FILE *stream, const dense_matrix *matrix)
 
 bool matrix_market_write(FILE *stream, const dense_matrix *matrix)
 {
-    (is_real(matrix->bits) ? write_array : write_coordinates)(stream, matrix);
+    (is_field(matrix->type) ? write_coordinates : write_array)(stream, matrix);
     return !ferror(stream);
 }

@@ -8,17 +8,12 @@
 
 enum { BATCH, ROWS, COLS };
 
-static const bool host_is_big_endian = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__;
-
 /* How the matrix would be saved. GF(2) takes a byte an entry. */
 static npy_header header_of(const dense_matrix *matrix)
 {
     npy_header header = {
-        .kind = (char)(!is_real(matrix->bits) ? 'u'
-                       : matrix->is_integer   ? 'i'
-                                              : 'f'),
-        .item_bytes = (matrix->bits + 7) / 8,
-        .big_endian = host_is_big_endian,
+        .kind = type_kind(matrix->type),
+        .item_bytes = (assay_type_bits(matrix->type) + 7) / 8,
     };
     const int64_t sizes[] = {matrix->batch, matrix->rows, matrix->cols};
     header.dimensions = matrix->leading.dimensions;
@@ -34,7 +29,7 @@ static npy_header header_of(const dense_matrix *matrix)
 static bool is_native(const npy_header *found, const dense_matrix *matrix)
 {
     const npy_header own = header_of(matrix);
-    return matrix->bits != 1 && !found->fortran_order && found->kind == own.kind &&
+    return matrix->type != ASSAY_TYPE_BIT && !found->fortran_order && found->kind == own.kind &&
            found->item_bytes == own.item_bytes && found->big_endian == own.big_endian;
 }
 
@@ -66,12 +61,12 @@ static bool convert_row(const dense_matrix *out, struct long_integers *exact, in
     return true;
 }
 
-bool npy_read(dense_matrix *out, text_file *file, int bits, failure *why)
+bool npy_read(dense_matrix *out, text_file *file, assay_type type, failure *why)
 {
     npy_array array;
     file->line_number = NO_LINE;
     if (!npy_array_open(&array, file, why) ||
-        !dense_matrix_create_array(out, array.header.shape, array.header.dimensions, bits, why)) {
+        !dense_matrix_create_array(out, array.header.shape, array.header.dimensions, type, why)) {
         return false;
     }
     if (is_native(&array.header, out)) {
@@ -94,7 +89,7 @@ bool npy_write(FILE *stream, const dense_matrix *matrix)
     const npy_header header = header_of(matrix);
     npy_header_write(stream, &header);
     for (int64_t row = 0; row < dense_matrix_height(matrix) && matrix->cols > 0; row++) {
-        if (matrix->bits == 1) {
+        if (matrix->type == ASSAY_TYPE_BIT) {
             for (int64_t col = 0; col < matrix->cols; col++) {
                 putc_unlocked((int)dense_matrix_get(matrix, row, col), stream);
             }

@@ -89,7 +89,7 @@ bool npy_array_store(const dense_matrix *to, long_integers *exact, int64_t row, 
                      const npy_array *array, int64_t offset, failure *why)
 {
     const double value = npy_array_get(array, offset);
-    if (!entry_check(value, to->bits, why)) {
+    if (!entry_check(value, to->type, why)) {
         return false;
     }
     dense_matrix_put(to, row, col, value);

@@ -18,12 +18,12 @@ static bool take_entry(void *context, const npz_sparse *sparse, sparse_entry ent
                            entry.offset, why);
 }
 
-bool npz_read_dense(dense_matrix *out, const npz_archive *archive, const text_file *file, int bits,
-                    failure *why)
+bool npz_read_dense(dense_matrix *out, const npz_archive *archive, const text_file *file,
+                    assay_type type, failure *why)
 {
     if (archive->count == 1) {
         archive->members->exact = file->exact;
-        return npy_read(out, archive->members, bits, why);
+        return npy_read(out, archive->members, type, why);
     }
     name_list names = {0};
     for (size_t i = 0; i < archive->count; i++) {
@@ -36,20 +36,20 @@ bool npz_read_dense(dense_matrix *out, const npz_archive *archive, const text_fi
 }
 
 static bool read_sparse(dense_matrix *out, const npz_archive *archive, const text_file *file,
-                        int bits, failure *why)
+                        assay_type type, failure *why)
 {
     npz_sparse sparse;
     return npz_sparse_open(&sparse, archive, file, why) &&
-           dense_matrix_create(out, sparse.rows, sparse.cols, bits, why) &&
+           dense_matrix_create(out, sparse.rows, sparse.cols, type, why) &&
            npz_sparse_read(&sparse, take_entry, &(filling){out, file->exact}, why);
 }
 
-bool npz_read(dense_matrix *out, text_file *file, int bits, failure *why)
+bool npz_read(dense_matrix *out, text_file *file, assay_type type, failure *why)
 {
     npz_archive archive;
     const bool complete =
         npz_archive_open(&archive, file, why) &&
-        (npz_is_sparse(&archive) ? read_sparse : npz_read_dense)(out, &archive, file, bits, why);
+        (npz_is_sparse(&archive) ? read_sparse : npz_read_dense)(out, &archive, file, type, why);
     npz_archive_close(&archive);
     return complete;
 }

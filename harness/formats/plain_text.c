@@ -16,10 +16,10 @@ static bool is_bit_string(token cell)
 }
 
 /* A row that counts past the field's last element cannot be data. */
-static bool counts_past_field(const text_table *text, int bits)
+static bool counts_past_field(const text_table *text, assay_type type)
 {
-    return !is_real(bits) && text->numbered_from != NOT_COUNTING &&
-           text->numbered_from + text->cols > 1 << bits;
+    return is_field(type) && text->numbered_from != NOT_COUNTING &&
+           text->numbered_from + text->cols > 1 << assay_type_bits(type);
 }
 
 typedef struct {
@@ -32,13 +32,13 @@ typedef struct {
 /* Bits may be True and False, if all are. Above numbers, those could be the names of columns. */
 static bool parse_cell(double *out, filling *fill, token cell, failure *why)
 {
-    const int bits = fill->matrix->bits;
+    const assay_type type = fill->matrix->type;
     if (fill->spelling == NOT_YET_SEEN) {
         const bool is_truth = token_is(cell, "true") || token_is(cell, "false");
-        fill->spelling = bits == 1 && is_truth ? TRUTHS : NUMBERS;
+        fill->spelling = type == ASSAY_TYPE_BIT && is_truth ? TRUTHS : NUMBERS;
     }
     if (fill->spelling == NUMBERS) {
-        return entry_parse(out, cell, bits, true, why);
+        return entry_parse(out, cell, type, true, why);
     }
     *out = token_is(cell, "true");
     return *out != 0 || token_is(cell, "false") ||
@@ -47,9 +47,9 @@ static bool parse_cell(double *out, filling *fill, token cell, failure *why)
 }
 
 /* In a table of one column, 110 is a row of three bits wherever it cannot be a number. */
-static bool holds_bit_rows(const text_table *text, int bits)
+static bool holds_bit_rows(const text_table *text, assay_type type)
 {
-    return text->cols == 1 && (bits == 1 || has_format(text->file->path, ".01"));
+    return text->cols == 1 && (type == ASSAY_TYPE_BIT || has_format(text->file->path, ".01"));
 }
 
 static bool take_bit_row(dense_matrix *matrix, const text_table *text, token cell, failure *why)
@@ -60,7 +60,7 @@ static bool take_bit_row(dense_matrix *matrix, const text_table *text, token cel
     }
     if (text->rows == 0) {
         free(matrix->data);
-        if (!dense_matrix_create(matrix, 1, (int64_t)cell.length, matrix->bits, why)) {
+        if (!dense_matrix_create(matrix, 1, (int64_t)cell.length, matrix->type, why)) {
             return false;
         }
     }
@@ -82,13 +82,13 @@ static bool take_cell(void *context, const text_table *text, int64_t col, token 
     if (text->rows == 0 && col == 0) {
         fill->first_cell = cell;
     }
-    if (text->rows == 0 && counts_past_field(text, matrix->bits)) {
+    if (text->rows == 0 && counts_past_field(text, matrix->type)) {
         return true;
     }
     if (text->rows == matrix->rows && !dense_matrix_extend(matrix, 2 * matrix->rows, why)) {
         return false;
     }
-    if (holds_bit_rows(text, matrix->bits) && (matrix->cols > 1 || is_bit_string(cell))) {
+    if (holds_bit_rows(text, matrix->type) && (matrix->cols > 1 || is_bit_string(cell))) {
         return take_bit_row(matrix, text, cell, why);
     }
     fill->bit_strings += cell.length == fill->first_cell.length && is_bit_string(cell);
@@ -116,14 +116,14 @@ static void drop_header(dense_matrix *matrix, const text_table *text)
 /* Decides whether a first row that counts is data. A real matrix is square with it or without. */
 static bool settle_numbered_row(dense_matrix *matrix, const text_table *text, failure *why)
 {
-    const bool wants_square = is_real(matrix->bits) && !text->short_last_row;
+    const bool wants_square = type_kind(matrix->type) == 'f' && !text->short_last_row;
     const bool is_extra = wants_square && matrix->rows == matrix->cols + 1;
-    if (counts_past_field(text, matrix->bits) || (is_extra && text->numbered_from == 0)) {
+    if (counts_past_field(text, matrix->type) || (is_extra && text->numbered_from == 0)) {
         drop_header(matrix, text);
         return matrix->rows > 0 || fail(why, EXIT_BAD_INPUT, "the file has only that header");
     }
     /* Over GF(2), 0,1 is too common a row to doubt. */
-    if (is_extra || (!wants_square && matrix->bits != 1 && matrix->rows > 1)) {
+    if (is_extra || (!wants_square && matrix->type != ASSAY_TYPE_BIT && matrix->rows > 1)) {
         text_file_notice(text->file, text->first_line,
                          "taking this line for data, though it counts from %d; start it with # if "
                          "it is a header of column numbers, or with + to say that it is data",
@@ -147,7 +147,8 @@ static bool first_column_counts(const dense_matrix *matrix)
 static void point_out_row_numbers(const filling *fill, const text_table *text)
 {
     const dense_matrix *matrix = fill->matrix;
-    const bool may_be_extra = matrix->bits == 8 ? matrix->cols > 1 : matrix->cols > matrix->rows;
+    const bool may_be_extra =
+        matrix->type == ASSAY_TYPE_U8 ? matrix->cols > 1 : matrix->cols > matrix->rows;
     if (may_be_extra && *fill->first_cell.start != '+' && first_column_counts(matrix)) {
         text_file_notice(
             text->file, NO_LINE,
@@ -168,10 +169,10 @@ static void point_out_bit_rows(const filling *fill, const text_table *text)
     }
 }
 
-static bool read_table(dense_matrix *out, text_table *text, int bits, failure *why)
+static bool read_table(dense_matrix *out, text_table *text, assay_type type, failure *why)
 {
     filling fill = {.matrix = out, .first_cell = {"", 0}};
-    if (!dense_matrix_create(out, 1, text->cols, bits, why) ||
+    if (!dense_matrix_create(out, 1, text->cols, type, why) ||
         !text_table_read(text, take_cell, &fill, why)) {
         return false;
     }
@@ -185,24 +186,25 @@ static bool read_table(dense_matrix *out, text_table *text, int bits, failure *w
     return true;
 }
 
-bool plain_text_read(dense_matrix *out, text_file *file, int bits, failure *why)
+bool plain_text_read(dense_matrix *out, text_file *file, assay_type type, failure *why)
 {
     text_table text;
-    return text_table_begin(&text, file, false, why) && read_table(out, &text, bits, why);
+    return text_table_begin(&text, file, false, why) && read_table(out, &text, type, why);
 }
 
 bool plain_text_read_band(dense_matrix *out, bool *is_short, text_file *file, failure *why)
 {
     text_table text;
     const bool complete =
-        text_table_begin(&text, file, true, why) && read_table(out, &text, 64, why);
+        text_table_begin(&text, file, true, why) && read_table(out, &text, ASSAY_TYPE_F64, why);
     *is_short = text.is_short;
     return complete;
 }
 
 static bool starts_like_a_header(const dense_matrix *matrix)
 {
-    bool counts = matrix->bits != 1 && matrix->cols > 1 && dense_matrix_height(matrix) > 1;
+    bool counts =
+        matrix->type != ASSAY_TYPE_BIT && matrix->cols > 1 && dense_matrix_height(matrix) > 1;
     for (int64_t col = 0; counts && col < matrix->cols; col++) {
         const double value = dense_matrix_get(matrix, 0, col);
         counts = value == (double)col && !signbit(value);
@@ -223,7 +225,7 @@ static bool write_rows(FILE *stream, const dense_matrix *matrix, char separator)
             if (col > 0) {
                 putc_unlocked(separator, stream);
             }
-            entry_write(stream, dense_matrix_get(matrix, row, col), matrix->bits);
+            entry_write(stream, matrix, row, col);
         }
         putc_unlocked('\n', stream);
     }

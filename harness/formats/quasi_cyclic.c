@@ -20,7 +20,7 @@ typedef struct {
     int64_t size_line;
 } base_matrix;
 
-static bool read_sizes(dense_matrix *out, base_matrix *base, int bits, failure *why)
+static bool read_sizes(dense_matrix *out, base_matrix *base, assay_type type, failure *why)
 {
     scanner *in = &base->in;
     scan_line(in);
@@ -37,7 +37,7 @@ static bool read_sizes(dense_matrix *out, base_matrix *base, int bits, failure *
         return fail(why, EXIT_BAD_INPUT, "the blocks cannot have the size %" PRId64,
                     base->block_size);
     }
-    return dense_matrix_create(out, rows, cols, bits, why);
+    return dense_matrix_create(out, rows, cols, type, why);
 }
 
 static bool read_block(const dense_matrix *out, base_matrix *base, int64_t row, int64_t col,
@@ -95,10 +95,10 @@ static bool skip_puncturing(base_matrix *base, failure *why)
     return true;
 }
 
-bool quasi_cyclic_read(dense_matrix *out, text_file *file, int bits, failure *why)
+bool quasi_cyclic_read(dense_matrix *out, text_file *file, assay_type type, failure *why)
 {
     base_matrix base = {.in = {file, ""}};
-    bool fine = read_sizes(out, &base, bits, why);
+    bool fine = read_sizes(out, &base, type, why);
     for (int64_t row = 0; fine && row < base.rows; row++) {
         fine = read_shifts(out, &base, row, why);
     }

@@ -29,13 +29,13 @@ static void respell_exponent(char *text)
     }
 }
 
-bool real_fail_too_large(token word, int bits, failure *why)
+bool real_fail_too_large(token word, assay_type type, failure *why)
 {
     return fail(why, EXIT_BAD_INPUT, "%.*s is too large for a %s", TOKEN_SHOWN(word),
-                bits == 32 ? "float" : "double");
+                type == ASSAY_TYPE_F32 ? "float" : "double");
 }
 
-bool real_parse(double *out, token word, int bits, bool decimal_comma, failure *why)
+bool real_parse(double *out, token word, assay_type type, bool decimal_comma, failure *why)
 {
     char usual[USUAL_LENGTH];
     char *text = word.length + 2 <= sizeof usual ? usual : allocate(word.length + 2, 1);
@@ -48,7 +48,7 @@ bool real_parse(double *out, token word, int bits, bool decimal_comma, failure *
     respell_exponent(text);
     char *end = NULL;
     errno = 0;
-    *out = bits == 32 ? strtof(text, &end) : strtod(text, &end);
+    *out = type == ASSAY_TYPE_F32 ? strtof(text, &end) : strtod(text, &end);
     const bool overflows = errno == ERANGE && isinf(*out);
     const bool is_number = end > text && !*end;
     if (text != usual) {
@@ -57,5 +57,5 @@ bool real_parse(double *out, token word, int bits, bool decimal_comma, failure *
     if (!is_number) {
         return fail(why, EXIT_BAD_INPUT, "'%.*s' is not a number", TOKEN_SHOWN(word));
     }
-    return !overflows || real_fail_too_large(word, bits, why);
+    return !overflows || real_fail_too_large(word, type, why);
 }

@@ -3,8 +3,10 @@
 
 #include "formats/scanner.h"
 
-/* Rounds to the nearest float (32 bits) or double (64), and refuses a number that overflows. With
- * `decimal_comma`, a comma may stand for the point. */
-bool real_parse(double *out, token word, int bits, bool decimal_comma, failure *why);
+#include <assay/plugin.h>
 
-bool real_fail_too_large(token word, int bits, failure *why);
+/* Rounds to the nearest float for ASSAY_TYPE_F32, or else double, and refuses a number that
+ * overflows. With `decimal_comma`, a comma may stand for the point. */
+bool real_parse(double *out, token word, assay_type type, bool decimal_comma, failure *why);
+
+bool real_fail_too_large(token word, assay_type type, failure *why);

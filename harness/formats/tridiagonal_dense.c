@@ -120,7 +120,7 @@ bool tridiagonal_to_dense(dense_matrix *out, dense_matrix diagonal, dense_matrix
     *out = (dense_matrix){.batch = diagonal.rows,
                           .rows = n,
                           .cols = COLUMNS,
-                          .bits = diagonal.bits,
+                          .type = diagonal.type,
                           .is_batch = diagonal.rows != 1};
     if (!dense_matrix_allocate(out, why)) {
         return false;

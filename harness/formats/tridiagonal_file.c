@@ -26,7 +26,7 @@ static bool read_any(tridiagonal_matrix *out, text_file *file, failure *why)
     dense_matrix table = {0};
     bool is_short = false;
     const bool complete = (is_table ? plain_text_read_band(&table, &is_short, file, why)
-                                    : read(&table, file, 64, why)) &&
+                                    : read(&table, file, ASSAY_TYPE_F64, why)) &&
                           tridiagonal_from_dense(out, &table, is_short, file, why);
     free(table.data);
     return complete;
@@ -57,17 +57,17 @@ static dense_matrix rows_of(const tridiagonal_matrix *matrix, double *entries)
                           .rows = matrix->batch,
                           .cols = matrix->n,
                           .stride = matrix->n * (int64_t)sizeof *entries,
-                          .bits = 64};
+                          .type = ASSAY_TYPE_F64};
 }
 
-bool tridiagonal_round(dense_matrix out[2], const tridiagonal_matrix *matrix, int bits,
+bool tridiagonal_round(dense_matrix out[2], const tridiagonal_matrix *matrix, assay_type type,
                        bool only_finite, failure *why)
 {
     const int64_t n = matrix->n;
     for (int below = 0; below < 2; below++) {
         double *entries = below ? matrix->off_diagonal : matrix->diagonal;
         const dense_matrix exact = rows_of(matrix, entries);
-        if (!dense_matrix_create(&out[below], exact.rows, n, bits, why)) {
+        if (!dense_matrix_create(&out[below], exact.rows, n, type, why)) {
             return false;
         }
         dense_matrix_copy(&out[below], &exact);
@@ -90,8 +90,8 @@ bool tridiagonal_file_write(const char *path, const assay_array *diagonal,
                             const assay_array *off_diagonal, failure *why)
 {
     dense_matrix table;
-    const bool written = tridiagonal_to_dense(&table, dense_matrix_of(diagonal, 1),
-                                              dense_matrix_of(off_diagonal, 1), why) &&
+    const bool written = tridiagonal_to_dense(&table, dense_matrix_of(diagonal),
+                                              dense_matrix_of(off_diagonal), why) &&
                          matrix_file_write(path, &table, why);
     free(table.data);
     return written;

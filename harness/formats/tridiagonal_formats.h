@@ -6,7 +6,8 @@
 #pragma once
 
 #include "formats/text_file.h"
-#include "formats/tridiagonal_file.h"
+#include "formats/tridiagonal_matrix.h"
+
 #include "support/memory.h"
 
 #include <inttypes.h>

@@ -37,7 +37,7 @@ static band_entry *place_of(band_step *band, const market *file, market_entry en
 static bool take_entry(void *context, const market *file, market_entry entry, failure *why)
 {
     double value = 0;
-    if (!real_parse(&value, entry.value, 64, false, why)) {
+    if (!real_parse(&value, entry.value, ASSAY_TYPE_F64, false, why)) {
         return false;
     }
     if (imaxabs(entry.row - entry.col) > 1) {
@@ -96,7 +96,7 @@ static bool fold_band(tridiagonal_matrix *out, const band_step *band, const mark
 bool tridiagonal_market_read(tridiagonal_matrix *out, text_file *file, failure *why)
 {
     market in;
-    if (!market_begin(&in, file, 64, why) ||
+    if (!market_begin(&in, file, ASSAY_TYPE_F64, why) ||
         !tridiagonal_check_size(in.rows, in.cols, sizeof(band_step) + 2 * sizeof(double), why)) {
         return false;
     }

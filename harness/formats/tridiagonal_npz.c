@@ -66,7 +66,7 @@ static bool read_dense(tridiagonal_matrix *out, const npz_archive *archive, text
                        failure *why)
 {
     dense_matrix table = {0};
-    const bool complete = npz_read_dense(&table, archive, file, 64, why) &&
+    const bool complete = npz_read_dense(&table, archive, file, ASSAY_TYPE_F64, why) &&
                           tridiagonal_from_dense(out, &table, false, file, why);
     free(table.data);
     return complete;

@@ -22,7 +22,7 @@ static bool skip_index(scanner *in, int64_t row, int64_t n, failure *why)
     const token word = scan_word(in);
     double index = 0;
     return n != ROW_WORDS ||
-           (real_parse(&index, word, 64, false, why) &&
+           (real_parse(&index, word, ASSAY_TYPE_F64, false, why) &&
             (index == (double)row || index == (double)(row + 1))) ||
            fail(why, EXIT_BAD_INPUT,
                 "%.*s is not this row's index; if this is a whole 3 x 3 matrix, leave out the line "
@@ -34,7 +34,7 @@ static bool skip_spare(scanner *in)
 {
     const token word = scan_word(in);
     double spare = 0;
-    if (!real_parse(&spare, word, 64, false, &(failure){0}) || spare != 0) {
+    if (!real_parse(&spare, word, ASSAY_TYPE_F64, false, &(failure){0}) || spare != 0) {
         text_file_notice(in->file, in->file->line_number,
                          "leaving out the last off-diagonal, %.*s, which lies outside the matrix",
                          TOKEN_SHOWN(word));
@@ -53,9 +53,10 @@ static bool read_row(tridiagonal_matrix *matrix, scanner *in, int64_t n, failure
     const int64_t row = matrix->n;
     tridiagonal_add_row(matrix);
     return skip_index(in, row, n, why) &&
-           real_parse(&matrix->diagonal[row], scan_word(in), 64, false, why) &&
+           real_parse(&matrix->diagonal[row], scan_word(in), ASSAY_TYPE_F64, false, why) &&
            (row == n - 1 ? skip_spare(in)
-                         : real_parse(&matrix->off_diagonal[row], scan_word(in), 64, false, why));
+                         : real_parse(&matrix->off_diagonal[row], scan_word(in), ASSAY_TYPE_F64,
+                                      false, why));
 }
 
 bool tridiagonal_stcollection_read(tridiagonal_matrix *out, text_file *file, failure *why)

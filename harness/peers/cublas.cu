@@ -124,7 +124,7 @@ static assay_result solve_with(assay_call *call, Getrf getrf)
 
 static assay_result solve(assay_call *call)
 {
-    return call->arrays[DET_MATRICES].bits == 64
+    return call->arrays[DET_MATRICES].type == ASSAY_TYPE_F64
                ? solve_with<double>(call, LOADED(cublasDgetrfBatched))
                : solve_with<float>(call, LOADED(cublasSgetrfBatched));
 }

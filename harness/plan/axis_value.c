@@ -33,15 +33,16 @@ static bool set_real(assay_value *value, const assay_axis *axis, const char *tex
 }
 
 /* Reads "n", "n*2" or "n/2", where n is an axis that is settled already. */
-static bool parse_relative(const problem_case *so_far, const char *text, int64_t *integer)
+static bool parse_relative(const assay_value *values, size_t settled, const char *text,
+                           int64_t *integer)
 {
     const size_t length = strcspn(text, "*/");
     int64_t factor = 1;
     if (text[length] && (!parse_integer(text + length + 1, &factor) || factor < 1)) {
         return false;
     }
-    for (size_t i = 0; i < so_far->value_count; i++) {
-        const assay_value *other = &so_far->values[i];
+    for (size_t i = 0; i < settled; i++) {
+        const assay_value *other = &values[i];
         if (strlen(other->axis) == length && strncasecmp(other->axis, text, length) == 0) {
             *integer = other->integer / factor;
             return text[length] != '*' || !__builtin_mul_overflow(other->integer, factor, integer);
@@ -50,9 +51,10 @@ static bool parse_relative(const problem_case *so_far, const char *text, int64_t
     return false;
 }
 
-bool axis_value_set(problem_case *test_case, const assay_axis *axis, const char *text, failure *why)
+bool axis_value_set(assay_value *values, size_t settled, const assay_axis *axis, const char *text,
+                    failure *why)
 {
-    assay_value *value = &test_case->values[test_case->value_count];
+    assay_value *value = &values[settled];
     *value = (assay_value){.axis = axis->name};
     if (axis->kind == ASSAY_AXIS_CHOICE) {
         return set_choice(value, axis, text, why);
@@ -63,7 +65,7 @@ bool axis_value_set(problem_case *test_case, const assay_axis *axis, const char 
     }
     const bool hex = axis->kind == ASSAY_AXIS_HEX;
     if (!(parse_integer(text, &value->integer) ||
-          parse_relative(test_case, text, &value->integer)) ||
+          parse_relative(values, settled, text, &value->integer)) ||
         value->integer < axis->least || value->integer > axis->most) {
         return fail(why, EXIT_BAD_INPUT,
                     hex ? "%s=%.100s is not a whole number from 0x%" PRIX64 " to 0x%" PRIX64

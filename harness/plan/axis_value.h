@@ -1,9 +1,10 @@
 /* From the text of an axis's value to the value. */
 #pragma once
 
-#include "plan/case.h"
+#include "plan/settings.h"
 
-/* Fills in the value that follows those which `test_case` has so far. NULL stands for the default.
- */
-bool axis_value_set(problem_case *test_case, const assay_axis *axis, const char *text,
+#include <assay/plugin.h>
+
+/* Fills in the value that follows the `settled` ones. A `text` of NULL stands for the default. */
+bool axis_value_set(assay_value *values, size_t settled, const assay_axis *axis, const char *text,
                     failure *why);

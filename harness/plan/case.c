@@ -1,8 +1,10 @@
 #include "plan/case.h"
 
 #include "plan/axis_value.h"
-#include "plan/case_files.h"
+#include "plan/case_shapes.h"
 #include "support/memory.h"
+#include "support/names.h"
+#include "support/shell.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -27,7 +29,8 @@ static bool set_values(problem_case *out, const char *const *given, const settin
 {
     FOR_EACH (assay_axis, axis, out->problem->axes) {
         const char *text = given[out->value_count];
-        if (!axis_value_set(out, axis, text ? text : first_value(presets, axis->name), why)) {
+        if (!axis_value_set(out->values, out->value_count, axis,
+                            text ? text : first_value(presets, axis->name), why)) {
             return false;
         }
         out->value_count++;
@@ -61,6 +64,19 @@ bool case_resolve(problem_case *out, const assay_problem *problem, const assay_f
     return fine;
 }
 
+const assay_family *problem_family(const assay_problem *problem, const char *name, failure *why)
+{
+    name_list valid = {0};
+    FOR_EACH (assay_family, family, problem->families) {
+        if (strcasecmp(family->name, name) == 0) {
+            return family;
+        }
+        name_list_add(&valid, family->name);
+    }
+    fail_unknown(why, "family", name, &valid);
+    return NULL;
+}
+
 bool case_default(problem_case *out, const assay_problem *problem, const assay_family *family,
                   failure *why)
 {
@@ -76,9 +92,7 @@ bool case_from_choices(problem_case *out, const assay_problem *problem, const ch
         choices[count] = axis->kind == ASSAY_AXIS_CHOICE ? given[count] : NULL;
         count++;
     }
-    return case_resolve(out, problem, NULL, 0, choices, why) &&
-           (problem_files(problem) ||
-            fail(why, EXIT_BAD_INPUT, "%s takes no input files", problem->name));
+    return case_resolve(out, problem, NULL, 0, choices, why);
 }
 
 /* Fails with "A is 2 x 3 and B is 4 x 5, but OBJECTION". */
@@ -121,9 +135,13 @@ static bool measure(settings *measured, const problem_case *sketch, const case_i
 {
     const assay_case view = case_view(sketch);
     char text[ASSAY_NOTE_SIZE] = "";
-    return problem_files(sketch->problem)->measure(&view, input->shapes, text)
-               ? read_args(measured, text, why)
-               : refuse_shapes(input, text, why);
+    const assay_files *files = problem_files(sketch->problem);
+    if (!files->measure) {
+        shapes_measure(text, sketch->problem, view, sketch->layout.arrays, input->shapes);
+    } else if (!files->measure(&view, input->shapes, text)) {
+        return refuse_shapes(input, text, why);
+    }
+    return read_args(measured, text, why);
 }
 
 bool case_fit(problem_case *out, const assay_problem *problem, const case_input *input,
@@ -135,7 +153,10 @@ bool case_fit(problem_case *out, const assay_problem *problem, const case_input 
     fine = fine && set_values(out, given, &measured, why) && check_measured(out, &measured, why) &&
            describe(out, why);
     settings_free(&measured);
-    return fine;
+    char text[ASSAY_NOTE_SIZE];
+    return fine &&
+           (problem_files(problem)->measure ||
+            shapes_fit(text, out->layout.arrays, input->shapes) || refuse_shapes(input, text, why));
 }
 
 bool case_refit(problem_case *out, const problem_case *test_case, const case_input *input,
@@ -152,6 +173,13 @@ bool case_refit(problem_case *out, const problem_case *test_case, const case_inp
     return fine && case_fit(out, test_case->problem, input, test_case->seed, given, why);
 }
 
+void case_given(const char **given, const assay_problem *problem, const settings *list)
+{
+    FOR_EACH (assay_axis, axis, problem->axes) {
+        *given++ = first_value(list, axis->name);
+    }
+}
+
 bool case_parse(problem_case *out, const assay_problem *problem, const case_input *input,
                 const char *args, failure *why)
 {
@@ -159,19 +187,58 @@ bool case_parse(problem_case *out, const assay_problem *problem, const case_inpu
     bool fine = read_args(&list, args, why);
     if (fine) {
         const char *given[ASSAY_MAX_AXES] = {0};
-        size_t count = 0;
-        FOR_EACH (assay_axis, axis, problem->axes) {
-            given[count++] = first_value(&list, axis->name);
-        }
+        case_given(given, problem, &list);
         const char *name = first_value(&list, "family");
         const char *seed_text = first_value(&list, "seed");
         const uint64_t seed = seed_text ? strtoull(seed_text, NULL, 10) : 0;
-        const assay_family *family = name ? catalog_family(problem, name, why) : NULL;
+        const assay_family *family = name ? problem_family(problem, name, why) : NULL;
         fine = input ? case_fit(out, problem, input, seed, given, why)
                      : (family || !name) && case_resolve(out, problem, family, seed, given, why);
     }
     settings_free(&list);
     return fine;
+}
+
+bool case_next_file(const problem_case *test_case, int *array)
+{
+    *array += *array < 0 ? 1 : array_file_span(problem_files(test_case->problem)->kind);
+    for (; *array < ASSAY_MAX_ARRAYS; ++*array) {
+        const assay_use use = test_case->layout.arrays[*array].use;
+        if (use == ASSAY_INPUT || use == ASSAY_INPUT_OUTPUT) {
+            return true;
+        }
+    }
+    return false;
+}
+
+array_file case_file(const problem_case *test_case, int array, const char *path)
+{
+    return (array_file){path, problem_files(test_case->problem)->kind,
+                        array_type(&test_case->layout.arrays[array])};
+}
+
+char *case_file_key(const problem_case *test_case, int array)
+{
+    int first = -1;
+    case_next_file(test_case, &first);
+    return array == first ? format_text("input")
+                          : format_text("input.%s", test_case->layout.arrays[array].name);
+}
+
+char *case_file_args(const problem_case *test_case, bool for_shell)
+{
+    char *args = allocate(1, 1);
+    for (int i = 0; i < ASSAY_MAX_ARRAYS; i++) {
+        const char *path = test_case->input.files[i].path;
+        if (path) {
+            char *key = case_file_key(test_case, i);
+            char *quoted = shell_word(path);
+            args = extend_text(args, " %s=%s", key, for_shell ? quoted : path);
+            free(quoted);
+            free(key);
+        }
+    }
+    return args;
 }
 
 assay_case case_view(const problem_case *test_case)

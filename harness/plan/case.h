@@ -2,7 +2,7 @@
 #pragma once
 
 #include "formats/array_file.h"
-#include "plan/catalog.h"
+#include "plan/plugin_access.h"
 #include "plan/settings.h"
 
 typedef struct {
@@ -29,16 +29,21 @@ typedef struct {
     case_input input;
 } problem_case;
 
+/* The first value that the settings have for each axis, in the form of `given` below. */
+void case_given(const char **given, const assay_problem *problem, const settings *list);
+
 /* `given` has a value for each axis in order, or NULL where the default is wanted. */
 bool case_resolve(problem_case *out, const assay_problem *problem, const assay_family *family,
                   uint64_t seed, const char *const *given, failure *why);
+
+/* Ignores case. It returns NULL for an unknown name, and fails with the valid ones. */
+const assay_family *problem_family(const assay_problem *problem, const char *name, failure *why);
 
 /* The family's case with every axis at its default. */
 bool case_default(problem_case *out, const assay_problem *problem, const assay_family *family,
                   failure *why);
 
-/* The case with only the choices that were given, which shows what arrays there are to fill. It
- * fails if the problem takes no files. */
+/* The case with only the choices that were given, which shows what arrays there are to fill. */
 bool case_from_choices(problem_case *out, const assay_problem *problem, const char *const *given,
                        failure *why);
 
@@ -54,6 +59,17 @@ bool case_refit(problem_case *out, const problem_case *test_case, const case_inp
  * NULL unless the data is a user's. */
 bool case_parse(problem_case *out, const assay_problem *problem, const case_input *input,
                 const char *args, failure *why);
+
+/* Steps from -1 through the arrays that may have a file. */
+bool case_next_file(const problem_case *test_case, int *array);
+
+array_file case_file(const problem_case *test_case, int array, const char *path);
+
+/* "input" for the first, and otherwise "input.NAME", for the caller to free. */
+char *case_file_key(const problem_case *test_case, int array);
+
+/* " input=FILE input.B=FILE" and so on, or "", for the caller to free. */
+char *case_file_args(const problem_case *test_case, bool for_shell);
 
 /* What a problem or a variant is shown. It points into the case. */
 assay_case case_view(const problem_case *test_case);

@@ -49,21 +49,13 @@ const assay_variant *catalog_variant(const catalog_entry *entry, const char *nam
     return NULL;
 }
 
-const assay_family *catalog_family(const assay_problem *problem, const char *name, failure *why)
+bool catalog_add_variant(catalog *known, const char *problem, const assay_variant *variant,
+                         failure *why)
 {
-    name_list valid = {0};
-    FOR_EACH (assay_family, family, problem->families) {
-        if (strcasecmp(family->name, name) == 0) {
-            return family;
-        }
-        name_list_add(&valid, family->name);
+    catalog_entry *entry = (catalog_entry *)catalog_problem(known, problem, why);
+    if (!entry) {
+        return fail_at(why, "variant %.100s", variant->name ? variant->name : "");
     }
-    fail_unknown(why, "family", name, &valid);
-    return NULL;
-}
-
-static bool add_variant(catalog_entry *entry, const assay_variant *variant, failure *why)
-{
     if (!validate_variant(variant, why)) {
         return false;
     }
@@ -85,10 +77,9 @@ static bool add_problem(catalog *known, const assay_problem *problem, failure *w
         return fail(why, EXIT_BAD_INPUT, "there is already a problem %s", problem->name);
     }
     known->entries = grow(known->entries, known->count, sizeof *known->entries);
-    catalog_entry *entry = &known->entries[known->count++];
-    *entry = (catalog_entry){.problem = problem};
+    known->entries[known->count++] = (catalog_entry){.problem = problem};
     FOR_EACH (assay_variant, variant, problem->variants) {
-        if (!add_variant(entry, variant, why)) {
+        if (!catalog_add_variant(known, problem->name, variant, why)) {
             return false;
         }
     }
@@ -106,12 +97,7 @@ bool catalog_add(catalog *known, const assay_module *module, failure *why)
         }
     }
     FOR_EACH (assay_variant, variant, module->variants) {
-        const catalog_entry *entry =
-            catalog_problem(known, variant->problem ? variant->problem : "", why);
-        if (!entry) {
-            return fail_at(why, "variant %.100s", variant->name ? variant->name : "");
-        }
-        if (!add_variant(&known->entries[entry - known->entries], variant, why)) {
+        if (!catalog_add_variant(known, variant->problem ? variant->problem : "", variant, why)) {
             return false;
         }
     }

@@ -74,13 +74,18 @@ static bool read_limits(sampling *limits, const settings *args, failure *why)
     return fine;
 }
 
+planned_row default_row(const assay_variant *variant)
+{
+    return (planned_row){variant, .threads = variant->threaded ? omp_get_max_threads() : 1};
+}
+
 static bool add_rows_of(planned_case *pattern, const assay_variant *variant, const settings *args,
                         failure *why)
 {
     const setting *threads = variant->threaded ? settings_find(args, "threads") : NULL;
     const setting *caches = settings_find(args, "cache");
     for (size_t i = 0; i < count_of(threads) * count_of(caches); i++) {
-        int64_t count = variant->threaded ? omp_get_max_threads() : 1;
+        int64_t count = default_row(variant).threads;
         const char *cache = caches ? caches->values[i % caches->count] : "cold";
         if (!read_integer(&count, threads, i / count_of(caches), 1, MAX_THREADS, why)) {
             return false;
@@ -258,7 +263,7 @@ static bool add_combination(expansion *line, size_t index, failure *why)
         return add_files(line, given, (uint64_t)seed, index % origins, why);
     }
     const assay_family *family =
-        families ? catalog_family(line->problem, families->values[index % origins], why)
+        families ? problem_family(line->problem, families->values[index % origins], why)
                  : line->problem->families;
     if (family && survey_is_asked(given)) {
         return add_survey(
@@ -285,6 +290,11 @@ bool plan_expand(plan *to, const catalog_entry *entry, const settings *args, boo
     const double files = file_cache_combinations(args);
     if (files > 0 && settings_find(args, "family")) {
         return fail(why, EXIT_BAD_INPUT, "a case has a family or an input, so give only one");
+    }
+    if (files > 0 && !to->unchecked && !problem_checks_any_data(problem)) {
+        return fail(why, EXIT_BAD_INPUT,
+                    "%s takes no input files for a check, which may hold only for its own families",
+                    problem->name);
     }
     double combinations = fmax(files, (double)count_of(settings_find(args, "family"))) *
                           (double)count_of(settings_find(args, "seed"));

@@ -1,7 +1,6 @@
 #include "plan/file_cache.h"
 
 #include "formats/matrix_file.h"
-#include "plan/case_files.h"
 #include "support/checksum.h"
 #include "support/memory.h"
 #include "support/names.h"
@@ -51,7 +50,7 @@ static const cached_file *look_up(file_cache *cache, array_file wanted, failure 
 {
     for (size_t i = 0; i < cache->count; i++) {
         const cached_file *known = &cache->files[i];
-        if (known->file.kind == wanted.kind && known->file.bits == wanted.bits &&
+        if (known->file.kind == wanted.kind && known->file.type == wanted.type &&
             strcmp(known->file.path, wanted.path) == 0) {
             return known;
         }

@@ -1,6 +1,7 @@
 /* From a problem or a suite, and the words after it, to the list of cases and their rows. */
 #pragma once
 
+#include "plan/catalog.h"
 #include "plan/file_cache.h"
 
 enum { MAX_SAMPLES = 10000, MAX_THREADS = 4096 };
@@ -36,6 +37,7 @@ typedef struct listed_case {
 typedef struct {
     bool timed;     /* a sweep, rather than a verification */
     bool list_only; /* it will not be run, so `cases` stays empty */
+    bool unchecked; /* its answers will not be judged, so any problem may take files */
     planned_case *cases;
     listed_case **listed; /* the same cases; these own the rows */
     size_t count;
@@ -52,6 +54,9 @@ bool plan_add(plan *to, const catalog *known, const char *target, const settings
               failure *why);
 
 void plan_free(plan *work);
+
+/* With all the threads that the variant can use. */
+planned_row default_row(const assay_variant *variant);
 
 /* The words that pick out one row, for the caller to free. */
 char *row_args(const planned_case *planned, const planned_row *row);

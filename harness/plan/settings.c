@@ -81,7 +81,7 @@ static bool append_value(setting *to, const char *value, failure *why)
     double number = 0;
     char respelled[REAL_TEXT_SIZE];
     if (strpbrk(value, ".eEdD") && !strpbrk(value, "xX") &&
-        real_parse(&number, (token){value, length}, 64, false, why)) {
+        real_parse(&number, (token){value, length}, ASSAY_TYPE_F64, false, why)) {
         format_real(respelled, number, false);
         value = respelled;
     }

@@ -1,8 +1,6 @@
 #include "plan/validate.h"
 
 #include "plan/case.h"
-#include "plan/case_files.h"
-#include "plan/catalog.h"
 #include "plan/column_names.h"
 #include "support/memory.h"
 
@@ -139,6 +137,26 @@ static bool validate_axes(const assay_axis *axes, failure *why)
            fail(why, EXIT_BAD_INPUT, "it needs 1 to %d axes", ASSAY_MAX_AXES);
 }
 
+static bool has_sound_shape(const assay_array *array)
+{
+    const int64_t *shape = array->shape;
+    const double rows = (double)array->rows;
+    switch (array->dimensions) {
+    case 0:
+        return true;
+    case 1:
+        return (array->rows == 1 && array->cols == shape[0]) ||
+               (array->cols == 1 && array->rows == shape[0]);
+    case 2:
+        return shape[0] == array->rows && shape[1] == array->cols;
+    case 3:
+        return shape[0] >= 0 && (double)shape[0] * (double)shape[1] == rows &&
+               shape[2] == array->cols;
+    default:
+        return false;
+    }
+}
+
 static bool validate_arrays(const assay_array *arrays, failure *why)
 {
     bool has_output = false;
@@ -153,7 +171,13 @@ static bool validate_arrays(const assay_array *arrays, failure *why)
                         "stride of at least a row's bytes",
                         i);
         }
-        has_output |= array->use == ASSAY_OUTPUT || array->use == ASSAY_INPUT_OUTPUT;
+        const bool typed = type_name(array->type) && assay_type_bits(array->type) == array->bits;
+        if (array->use && ((array->type && !typed) || !has_sound_shape(array))) {
+            return fail(why, EXIT_BAD_INPUT,
+                        "the type and shape of %s must agree with its bits, rows and cols",
+                        array->name);
+        }
+        has_output |= array_is_written(array);
     }
     return has_output || fail(why, EXIT_BAD_INPUT, "describe gives no output array");
 }
@@ -161,13 +185,15 @@ static bool validate_arrays(const assay_array *arrays, failure *why)
 static bool validate_file_arrays(const problem_case *test_case, failure *why)
 {
     const assay_files *files = problem_files(test_case->problem);
-    for (int i = -1; files && case_next_file(test_case, &i);) {
+    for (int i = -1;
+         problem_checks_any_data(test_case->problem) && case_next_file(test_case, &i);) {
         const assay_array *array = &test_case->layout.arrays[i];
-        const bool real = array->bits == 32 || array->bits == 64;
-        const bool fits[] = {[ASSAY_FILE_MATRICES] = real || array->bits == 1 || array->bits == 8,
-                             [ASSAY_FILE_TRIDIAGONAL] =
-                                 real && i + 1 < ASSAY_MAX_ARRAYS && array[1].use == ASSAY_INPUT,
-                             [ASSAY_FILE_STRINGS] = array->bits == 8};
+        const assay_type type = array_type(array);
+        const bool fits[] = {[ASSAY_FILE_MATRICES] = assay_type_bits(type) == array->bits,
+                             [ASSAY_FILE_TRIDIAGONAL] = type_kind(type) == 'f' &&
+                                                        i + 1 < ASSAY_MAX_ARRAYS &&
+                                                        array[1].use == ASSAY_INPUT,
+                             [ASSAY_FILE_STRINGS] = type == ASSAY_TYPE_U8 && array->bits == 8};
         if (!fits[files->kind]) {
             return fail(why, EXIT_BAD_INPUT, "its kind of file cannot hold %s", array->name);
         }
@@ -191,7 +217,7 @@ static bool validate_families(const assay_problem *problem, failure *why)
         if (!validate_name("family", family->name, why)) {
             return false;
         }
-        if (catalog_family(problem, family->name, why) != family) {
+        if (problem_family(problem, family->name, why) != family) {
             return fail(why, EXIT_BAD_INPUT, "it has the family %s twice", family->name);
         }
         if (!validate_default_case(problem, family, why)) {
@@ -214,9 +240,9 @@ static bool validate_required_fields(const assay_problem *problem, failure *why)
 
 static bool validate_files(const assay_files *files, failure *why)
 {
-    return !files ||
-           (validate_size(files, KIND(assay_files, batch), why) &&
-            ((files->measure && files->kind <= ASSAY_FILE_STRINGS) ||
+    return (validate_size(files, KIND(assay_files, batch), why) &&
+            (files->kind == ASSAY_FILE_MATRICES ||
+             (files->measure && files->kind <= ASSAY_FILE_STRINGS) ||
              fail(why, EXIT_BAD_INPUT,
                   "it needs a measure function, and a kind from assay_file_kind"))) ||
            fail_at(why, "files");

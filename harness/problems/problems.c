@@ -1,9 +1,7 @@
 #include "problems/problems.h"
 
-const assay_problem *const builtin_problems[] = {
-    &gf2_mul_problem,     &gf256_mul_problem, &gf2_rref_problem, &gf256_rref_problem,
-    &tridiag_eig_problem, &det_problem,       &lyra2_problem,    NULL,
-};
+#define ADDRESS_OF(name) &name##_problem,
+const assay_problem *const builtin_problems[] = {BUILTIN_PROBLEMS(ADDRESS_OF) NULL};
 
 const assay_problem *builtin_problem(const char *name)
 {

@@ -3,11 +3,18 @@
 
 #include <assay/plugin.h>
 
-extern const assay_problem gf2_mul_problem, gf256_mul_problem;
-extern const assay_problem gf2_rref_problem, gf256_rref_problem;
-extern const assay_problem tridiag_eig_problem;
-extern const assay_problem det_problem;
-extern const assay_problem lyra2_problem;
+/* A line for each. Its folder defines NAME_problem, and the two tables that builtin.h declares. */
+#define BUILTIN_PROBLEMS(X)                                                                        \
+    X(gf2_mul)                                                                                     \
+    X(gf256_mul)                                                                                   \
+    X(gf2_rref)                                                                                    \
+    X(gf256_rref)                                                                                  \
+    X(tridiag_eig)                                                                                 \
+    X(det)                                                                                         \
+    X(lyra2)
+
+#define DECLARE_PROBLEM(name) extern const assay_problem name##_problem;
+BUILTIN_PROBLEMS(DECLARE_PROBLEM)
 
 /* Ends with NULL. */
 extern const assay_problem *const builtin_problems[];

@@ -1,7 +1,6 @@
 #include "results/columns.h"
 
 #include "device/roofline.h"
-#include "plan/case_files.h"
 #include "plan/column_names.h"
 #include "support/memory.h"
 #include "support/statistics.h"

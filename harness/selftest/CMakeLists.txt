@@ -1,9 +1,5 @@
-target_sources(program PRIVATE scenes.c solve.c field.c eig.c det.c lyra2.c)
-assay_share(selftest harness/selftest/*.mtx)
-
-# A row of this table leaves out the fields that it has no use for.
-set_source_files_properties(scenes.c TARGET_DIRECTORY program
-                            PROPERTIES COMPILE_OPTIONS -Wno-missing-field-initializers)
+target_sources(program PRIVATE scale.c)
+assay_share(selftest harness/problems/*/*.mtx)
 
 # The plug-ins have a folder of their own, where no other command looks for peers. The tests load
 # them too.

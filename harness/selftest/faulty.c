@@ -1,6 +1,6 @@
 /* A plug-in with the problem y = factor·x, in doubles, and the ways to go wrong that any problem
  * has. */
-#include "kernels.h"
+#include <assay/plugin.h>
 
 #include <inttypes.h>
 #include <math.h>
@@ -171,40 +171,26 @@ static assay_result declines(assay_call *call)
     return ASSAY_DECLINED;
 }
 
-static assay_result zeros(assay_call *call)
-{
-    for (const assay_array *array = call->arrays; array < call->arrays + ASSAY_MAX_ARRAYS;
-         array++) {
-        if (array->use == ASSAY_OUTPUT) {
-            memset(array->data, 0, (size_t)(array->rows * array->stride));
-        }
-    }
-    return ASSAY_DONE;
-}
+/* clang-format off */
+#define KERNEL(function) {sizeof(assay_variant), #function, .run = (function)}
+/* clang-format on */
 
-static const assay_variant other_variants[] = {
-    KERNEL(zeros, "gf2-mul"),     KERNEL(zeros, "gf256-mul"),
-    KERNEL(zeros, "gf2-rref"),    KERNEL(zeros, "gf256-rref"),
-    KERNEL(zeros, "tridiag-eig"), KERNEL(zeros, "det"),
-    KERNEL(zeros, "lyra2"),       {0},
-};
-
-static const assay_variant own_variants[] = {
-    KERNEL(crashes, NULL),
-    KERNEL(right, NULL),
-    KERNEL(idle, NULL),
-    KERNEL(not_a_number, NULL),
-    KERNEL(overruns, NULL),
-    KERNEL(underruns, NULL),
-    KERNEL(changes_input, NULL),
+static const assay_variant variants[] = {
+    KERNEL(crashes),
+    KERNEL(right),
+    KERNEL(idle),
+    KERNEL(not_a_number),
+    KERNEL(overruns),
+    KERNEL(underruns),
+    KERNEL(changes_input),
     {sizeof(assay_variant), "in_place", .run = changes_input, .in_place = true},
     {sizeof(assay_variant), "overruns_input", .run = overruns_input, .in_place = true},
     {sizeof(assay_variant), "caches", .run = caches, .open = remember, .close = forget},
     {sizeof(assay_variant), "only_once", .run = only_once, .open = remember, .close = forget},
     {sizeof(assay_variant), "tires", .run = tires, .open = remember, .close = forget},
-    KERNEL(hangs, NULL),
-    KERNEL(gives_up, NULL),
-    KERNEL(declines, NULL),
+    KERNEL(hangs),
+    KERNEL(gives_up),
+    KERNEL(declines),
     {0},
 };
 
@@ -217,9 +203,10 @@ static const assay_axis axes[] = {
 static const assay_family families[] = {{sizeof(assay_family), "random", .summary = ""}, {0}};
 
 static const assay_problem problems[] = {
-    {sizeof(assay_problem), "scale", "", "entries/s", axes, families, own_variants,
+    {sizeof(assay_problem), "scale", "", "entries/s", axes, families, variants,
      .describe = describe, .generate = generate, .check = check},
     {0},
 };
 
-const assay_module assay_plugin = KERNEL_MODULE("faulty", other_variants, problems);
+const assay_module assay_plugin = {sizeof(assay_module), ASSAY_PLUGIN_VERSION, "faulty", "1",
+                                   .problems = problems};

@@ -9,6 +9,7 @@
 #include <stdlib.h>
 
 #define FAULTY " --plugin \"$PLUGINS/faulty.so\""
+#define ZEROS " --plugin \"$PLUGINS/zeros.so\""
 
 typedef struct {
     const char *variant, *status, *check, *note;
@@ -90,7 +91,7 @@ static void test_zeros_fail_every_check(void **state)
         {"lyra2 batch=9 variant=zeros", "check reference", "found 0000"},
     };
     for (size_t i = 0; i < sizeof trials / sizeof *trials; i++) {
-        char *command = format_text("verify %s" FAULTY, trials[i][0]);
+        char *command = format_text("verify %s" ZEROS, trials[i][0]);
         const printed p = run_assay(1, command);
         assert_contains(p.out, trials[i][1]);
         assert_contains(p.out, trials[i][2]);
@@ -141,8 +142,8 @@ static void test_selftest_can_fail(void **state)
 static void test_wrong_kernels_stay_out_of_other_commands(void **state)
 {
     (void)state;
-    assert_null(strstr(run_assay(0, "list gf2-mul").out, "zeros"));
-    assert_contains(run_assay(0, "list gf2-mul" FAULTY).out, "zeros");
+    assert_null(strstr(run_assay(0, "list gf2-mul").out, "last_bit"));
+    assert_contains(run_assay(0, "list gf2-mul" ZEROS).out, "zeros");
     assert_contains(run_assay(2, "verify scale").err, "no problem 'scale'");
 }
 

@@ -90,7 +90,8 @@ static void try_variant(const hard_case *given, const problem_case *of,
     }
     const assay_array *output = &arrays[given->output];
     memset(output->data, 0xEE, (size_t)(output->rows * output->stride));
-    assert_true(direct_run(of, variant, arrays, &why));
+    const fixture_mode mode = {.unchecked = true, .borrowed = arrays};
+    assert_true(direct_run(of, default_row(variant), mode, arrays, NULL, &why));
     for (int64_t row = 0; row < output->rows; row++) {
         int64_t found = 0;
         memcpy(&found, (char *)output->data + row * output->stride, (size_t)(output->bits + 7) / 8);

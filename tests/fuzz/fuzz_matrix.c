@@ -15,7 +15,7 @@ static void check_round_trip(const dense_matrix *matrix, const char *path)
     dense_matrix copy;
     failure why;
     if (!matrix_file_write(path, matrix, &why) ||
-        !matrix_file_read(&copy, path, matrix->bits, &why) ||
+        !matrix_file_read(&copy, path, matrix->type, &why) ||
         dense_matrix_height(&copy) != dense_matrix_height(matrix) || copy.cols != matrix->cols) {
         abort();
     }
@@ -34,7 +34,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     static const char *const inputs[] = {"in", "in.alist", "in.dat", "in.qc", "in.01", "in", "in"};
     static const char *const outputs[] = {"out.txt", "out.csv", "out.tsv", "out.mtx", "out.npy"};
-    static const int types[] = {1, 8, 32, 64};
+    static const assay_type types[] = {ASSAY_TYPE_BIT, ASSAY_TYPE_U8, ASSAY_TYPE_F32,
+                                       ASSAY_TYPE_F64};
     const char *path = fuzz_save(inputs[size % 7], data, size);
     failure why;
     dense_matrix matrix;
@@ -43,7 +44,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         const int64_t entries = dense_matrix_height(&matrix) * matrix.cols;
         if (entries > 0 && entries <= MOST_ENTRIES_WRITTEN) {
             check_round_trip(&matrix, outputs[size % 5]);
-            if (matrix.bits == 1) {
+            if (matrix.type == ASSAY_TYPE_BIT) {
                 check_round_trip(&matrix, "out.alist");
             }
         }

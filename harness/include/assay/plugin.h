@@ -81,15 +81,42 @@ static inline assay_value assay_case_value(const assay_case *of, const char *axi
 
 typedef enum { ASSAY_UNUSED, ASSAY_INPUT, ASSAY_OUTPUT, ASSAY_INPUT_OUTPUT } assay_use;
 
+/* NumPy's letter for the kind, above a byte that holds the bits. */
+typedef enum {
+    ASSAY_TYPE_NONE = 0,
+    ASSAY_TYPE_BIT = 'u' << 8 | 1,
+    ASSAY_TYPE_U8 = 'u' << 8 | 8,
+    ASSAY_TYPE_U16 = 'u' << 8 | 16,
+    ASSAY_TYPE_U32 = 'u' << 8 | 32,
+    ASSAY_TYPE_U64 = 'u' << 8 | 64,
+    ASSAY_TYPE_I8 = 'i' << 8 | 8,
+    ASSAY_TYPE_I16 = 'i' << 8 | 16,
+    ASSAY_TYPE_I32 = 'i' << 8 | 32,
+    ASSAY_TYPE_I64 = 'i' << 8 | 64,
+    ASSAY_TYPE_F32 = 'f' << 8 | 32,
+    ASSAY_TYPE_F64 = 'f' << 8 | 64,
+} assay_type;
+
+static inline int assay_type_bits(assay_type type)
+{
+    return type & 0xFF;
+}
+
 /* Rows of entries, lowest bit first. Everything between and around the rows is a guard zone. */
 typedef struct {
     const char *name;
     assay_use use;
     int bits; /* of an entry */
     int64_t rows, cols;
-    int64_t stride;      /* in bytes */
-    void *data;          /* aligned to 256 bytes; NULL if unused */
-    int64_t reserved[4]; /* zero */
+    int64_t stride; /* in bytes */
+    void *data;     /* aligned to 256 bytes; NULL if unused */
+    /* Optional. In files, an array of 1, 8, 32 or 64 bits and no type holds bits, bytes or reals.
+     */
+    assay_type type;
+    /* Optional: the shape that NumPy would give it, such as (batch, n, n) for batch·n rows of n.
+     * One dimension is a single row or column. Without any, the shape is (rows, cols). */
+    int dimensions;
+    int64_t shape[3];
 } assay_array;
 
 typedef struct {
@@ -180,7 +207,7 @@ struct assay_variant {
 /* ---- Users' files ---- */
 
 typedef enum {
-    ASSAY_FILE_MATRICES,    /* a file an array, whose entries have 1, 8, 32 or 64 bits */
+    ASSAY_FILE_MATRICES,    /* a file an array */
     ASSAY_FILE_TRIDIAGONAL, /* a file for two arrays of reals: diagonals, then off-diagonals */
     ASSAY_FILE_STRINGS,     /* a file an array of bytes, with a row for each line of hexadecimal */
 } assay_file_kind;
@@ -199,14 +226,14 @@ typedef struct {
     assay_file_kind kind;
     /* Writes the axes that the shapes settle, as in "n=3 m=4", into ASSAY_NOTE_SIZE bytes of
      * `text`. Or it writes why they make no case, and returns false. Only the choices in `of` are
-     * set. */
+     * set. It is optional for matrices whose sides are axes. */
     bool (*measure)(const assay_case *of, const assay_shape *shapes, char *text);
     /* Optional: fills in the inputs that have no file. Without it, each needs one. */
     void (*complete)(const assay_case *of, const assay_shape *shapes, const assay_array *arrays);
     /* Optional: changes the inputs so that the answer changes. Variants get the user's data and
      * this copy in turn, so that none passes with a remembered result. */
     void (*alter)(const assay_case *of, const assay_array *arrays);
-    /* Optional: how many matrices an input holds, for saving it; otherwise 1. */
+    /* Optional: how many matrices an input with no `shape` holds, for saving it; otherwise 1. */
     int64_t (*batch)(const assay_array *arrays);
 } assay_files;
 
@@ -247,7 +274,7 @@ typedef struct {
                   void **state, assay_verdict *verdict);
     void (*release)(void *state); /* optional; never given NULL */
     const char *error_unit;       /* for figures; NULL if checks are exact */
-    const assay_files *files;     /* NULL if it takes none */
+    const assay_files *files;     /* NULL if `check` holds only for the families */
     /* Optional: why other libraries cannot be expected to get these inputs right, or NULL. A wrong
      * answer from a reference or a peer is then a skip. */
     const char *(*beyond_peers)(const assay_case *of, const assay_array *before);

@@ -5,6 +5,8 @@
 #include <assay/plugin.h>
 #include <stdio.h>
 
+_Static_assert(sizeof(assay_status) == sizeof(int32_t), "statuses are ASSAY_TYPE_I32");
+
 #define SIZE_AXIS(name, summary, preset)                                                           \
     {                                                                                              \
         sizeof(assay_axis), name, summary, ASSAY_AXIS_INTEGER, preset, 0, ASSAY_MAX_DIMENSION      \
@@ -28,6 +30,35 @@
 static inline int64_t axis_integer(const assay_case *test_case, const char *axis)
 {
     return assay_case_value(test_case, axis).integer;
+}
+
+/* The type that the axis `type` names. */
+static inline assay_type axis_real_type(const assay_case *test_case)
+{
+    return axis_integer(test_case, "type") == ASSAY_F64 ? ASSAY_TYPE_F64 : ASSAY_TYPE_F32;
+}
+
+/* With no padding; rows of bits need a stride of their own. */
+static inline assay_array matrix_array(const char *name, assay_use use, assay_type type,
+                                       int64_t rows, int64_t cols)
+{
+    const int bits = assay_type_bits(type);
+    return (assay_array){name, use, bits, rows, cols, cols * bits / 8, NULL, type, 2, {rows, cols}};
+}
+
+/* An output with one entry for each member of a batch. */
+static inline assay_array list_array(const char *name, assay_type type, int64_t batch)
+{
+    const int bits = assay_type_bits(type);
+    return (assay_array){name, ASSAY_OUTPUT, bits, batch, 1, bits / 8, NULL, type, 1, {batch}};
+}
+
+/* `batch` such matrices, one under another. */
+static inline assay_array batch_array(int64_t batch, assay_array one)
+{
+    return (assay_array){
+        one.name, one.use,  one.bits, batch * one.rows,           one.cols, one.stride,
+        NULL,     one.type, 3,        {batch, one.rows, one.cols}};
 }
 
 /* How a problem's `measure` ends when the shapes make no case. */

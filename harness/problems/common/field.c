@@ -19,7 +19,7 @@ ref_field field_of(const assay_case *test_case)
 static double row_bytes(const assay_array *array)
 {
     const int64_t bytes =
-        array->bits == 1 ? (array->cols + 63) / 64 * 8 : array->cols * array->bits / 8;
+        array->type == ASSAY_TYPE_BIT ? (array->cols + 63) / 64 * 8 : array->cols * array->bits / 8;
     return (double)bytes;
 }
 
@@ -43,10 +43,12 @@ const char *field_describe(const assay_case *test_case, assay_layout *layout)
 assay_array field_array(const assay_case *test_case, const char *name, assay_use use, int64_t rows,
                         int64_t cols)
 {
-    const int bits = field_of(test_case).bits;
+    const bool binary = field_of(test_case).bits == 1;
     const int64_t pad = axis_integer(test_case, "pad");
-    const int64_t stride = bits == 1 ? 8 * ((cols + 63) / 64 + pad) : cols + pad;
-    return (assay_array){name, use, bits, rows, cols, .stride = stride};
+    assay_array array =
+        matrix_array(name, use, binary ? ASSAY_TYPE_BIT : ASSAY_TYPE_U8, rows, cols);
+    array.stride = binary ? 8 * ((cols + 63) / 64 + pad) : cols + pad;
+    return array;
 }
 
 ref_matrix field_matrix(const assay_case *test_case, const assay_array *array)

@@ -27,10 +27,4 @@ static void alter(const assay_case *test_case, const assay_array *arrays)
     }
 }
 
-static int64_t batch(const assay_array *arrays)
-{
-    return arrays[DET_VALUES].rows;
-}
-
-const assay_files det_files = {sizeof(assay_files), .measure = measure, .alter = alter,
-                               .batch = batch};
+const assay_files det_files = {sizeof(assay_files), .measure = measure, .alter = alter};

@@ -22,7 +22,8 @@ static const assay_axis axes[] = {
 static const char *describe(const assay_case *test_case, assay_layout *layout)
 {
     const int64_t n = axis_integer(test_case, "n");
-    const int size = axis_integer(test_case, "type") == ASSAY_F64 ? sizeof(double) : sizeof(float);
+    const assay_type type = axis_real_type(test_case);
+    const int size = assay_type_bits(type) / 8;
     const bool as_log = strcmp(assay_case_value(test_case, "output").text, "log") == 0;
     const int64_t lot = n ? (axis_integer(test_case, "mib") << 20) / (n * n * size) : 0;
     const double matrices = (double)axis_integer(test_case, "batch") * (double)(lot ? lot : 1);
@@ -34,13 +35,11 @@ static const char *describe(const assay_case *test_case, assay_layout *layout)
     }
     const int64_t batch = (int64_t)matrices;
     assay_array *arrays = layout->arrays;
-    arrays[DET_MATRICES] = (assay_array){
-        "A",       ASSAY_INPUT, 8 * size,
-        batch * n, n,           .stride = (n + axis_integer(test_case, "pad")) * size};
-    arrays[DET_VALUES] =
-        (assay_array){as_log ? "log" : "det", ASSAY_OUTPUT, 8 * size, batch, 1, .stride = size};
+    arrays[DET_MATRICES] = batch_array(batch, matrix_array("A", ASSAY_INPUT, type, n, n));
+    arrays[DET_MATRICES].stride += axis_integer(test_case, "pad") * size;
+    arrays[DET_VALUES] = list_array(as_log ? "log" : "det", type, batch);
     if (as_log) {
-        arrays[DET_SIGNS] = (assay_array){"sign", ASSAY_OUTPUT, 8 * size, batch, 1, .stride = size};
+        arrays[DET_SIGNS] = list_array("sign", type, batch);
     }
     layout->work = matrices;
     /* Small matrices cost more than their multiply-adds. */

@@ -14,7 +14,7 @@ static assay_result run_library(assay_call *call)
     const assay_array *x = call->arrays;
     const int64_t n = x[DET_MATRICES].cols;
     const int64_t row_stride = det_row_stride(&x[DET_MATRICES]);
-    const assay_matrices a = {x[DET_MATRICES].bits == 64 ? ASSAY_F64 : ASSAY_F32,
+    const assay_matrices a = {x[DET_MATRICES].type == ASSAY_TYPE_F64 ? ASSAY_F64 : ASSAY_F32,
                               x[DET_MATRICES].data,
                               n,
                               row_stride,

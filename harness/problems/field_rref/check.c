@@ -9,8 +9,8 @@
 
 static int64_t list_entry(const assay_array *list, int64_t index)
 {
-    return list->bits == 64 ? ((const int64_t *)list->data)[index]
-                            : ((const int32_t *)list->data)[index];
+    return list->type == ASSAY_TYPE_I64 ? ((const int64_t *)list->data)[index]
+                                        : ((const int32_t *)list->data)[index];
 }
 
 static void compare_list(assay_verdict *verdict, const assay_array *expected,

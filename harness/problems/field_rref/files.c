@@ -100,10 +100,5 @@ static void alter(const assay_case *test_case, const assay_array *arrays)
     }
 }
 
-static int64_t batch(const assay_array *arrays)
-{
-    return arrays[arrays[RREF_COUNTS].use ? RREF_COUNTS : RREF_STATUSES].rows;
-}
-
-const assay_files rref_files = {
-    sizeof(assay_files), ASSAY_FILE_MATRICES, measure, complete, alter, batch};
+const assay_files rref_files = {sizeof(assay_files), .measure = measure, .complete = complete,
+                                .alter = alter};

@@ -28,11 +28,6 @@ double rref_work(const assay_case *test_case)
     return work[rref_op_of(test_case)] * (double)axis_integer(test_case, "batch");
 }
 
-static assay_array list(const char *name, int bytes, int64_t batch, int64_t length)
-{
-    return (assay_array){name, ASSAY_OUTPUT, 8 * bytes, batch, length, .stride = length * bytes};
-}
-
 static const char *describe(const assay_case *test_case, assay_layout *layout)
 {
     const int64_t m = axis_integer(test_case, "m");
@@ -41,27 +36,29 @@ static const char *describe(const assay_case *test_case, assay_layout *layout)
     const int64_t batch = axis_integer(test_case, "batch");
     const rref_op op = rref_op_of(test_case);
     assay_array *arrays = layout->arrays;
-    arrays[RREF_A] = field_array(test_case, "A", ASSAY_INPUT, batch * m, n);
+    arrays[RREF_A] = batch_array(batch, field_array(test_case, "A", ASSAY_INPUT, m, n));
     if (op == OP_SOLVE) {
-        arrays[RREF_B] = field_array(test_case, "B", ASSAY_INPUT, batch * m, rhs);
+        arrays[RREF_B] = batch_array(batch, field_array(test_case, "B", ASSAY_INPUT, m, rhs));
     }
     if (op == OP_SOLVE || op == OP_INVERSE) {
-        arrays[RREF_RESULT] =
-            field_array(test_case, "X", ASSAY_OUTPUT, batch * n, op == OP_SOLVE ? rhs : n);
-        arrays[RREF_STATUSES] = list("status", sizeof(assay_status), batch, 1);
+        arrays[RREF_RESULT] = batch_array(
+            batch, field_array(test_case, "X", ASSAY_OUTPUT, n, op == OP_SOLVE ? rhs : n));
+        arrays[RREF_STATUSES] = list_array("status", ASSAY_TYPE_I32, batch);
     } else {
         arrays[RREF_COUNTS] =
-            list(op == OP_NULLSPACE ? "nullity" : "rank", sizeof(int64_t), batch, 1);
+            list_array(op == OP_NULLSPACE ? "nullity" : "rank", ASSAY_TYPE_I64, batch);
     }
     if (op == OP_NULLSPACE) {
-        arrays[RREF_RESULT] = field_array(test_case, "N", ASSAY_OUTPUT, batch * n, n);
+        arrays[RREF_RESULT] = batch_array(batch, field_array(test_case, "N", ASSAY_OUTPUT, n, n));
     }
     if (op == OP_RREF || op == OP_ROWS) {
-        arrays[RREF_RESULT] = field_array(test_case, "R", ASSAY_OUTPUT, batch * m, n);
-        arrays[RREF_PIVOTS] = list("pivots", sizeof(int64_t), batch, m < n ? m : n);
+        arrays[RREF_RESULT] = batch_array(batch, field_array(test_case, "R", ASSAY_OUTPUT, m, n));
+        arrays[RREF_PIVOTS] =
+            matrix_array("pivots", ASSAY_OUTPUT, ASSAY_TYPE_I64, batch, m < n ? m : n);
     }
     if (op == OP_ROWS) {
-        arrays[RREF_ROWS] = list("rows", sizeof(int64_t), batch, m < n ? m : n);
+        arrays[RREF_ROWS] =
+            matrix_array("rows", ASSAY_OUTPUT, ASSAY_TYPE_I64, batch, m < n ? m : n);
     }
     layout->work = rref_work(test_case);
     if (op == OP_INVERSE && m != n) {

@@ -44,7 +44,7 @@ lyra2_inputs lyra2_inputs_of(const assay_case *test_case, const assay_array *arr
 
 static assay_array strings(const char *name, assay_use use, int64_t count, uint64_t bytes)
 {
-    return (assay_array){name, use, 8, count, (int64_t)bytes, .stride = (int64_t)bytes};
+    return matrix_array(name, use, ASSAY_TYPE_U8, count, (int64_t)bytes);
 }
 
 static const char *describe(const assay_case *test_case, assay_layout *layout)

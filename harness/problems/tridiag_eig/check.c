@@ -128,7 +128,7 @@ static bool settle_disputes(const inquiry *q, const claim *c)
 
 static finding measure(const inquiry *q, const claim *c, int64_t index)
 {
-    const double largest = q->after[EIG_VALUES].bits == 32 ? FLT_MAX : DBL_MAX;
+    const double largest = q->after[EIG_VALUES].type == ASSAY_TYPE_F32 ? FLT_MAX : DBL_MAX;
     for (int64_t i = 0; i < q->count; i++) {
         if (isinf(c->values[i]) && ldexp(c->t.norm, c->t.exponent) > largest) {
             return (finding){.overflows = true};
@@ -158,7 +158,7 @@ static bool examine(int64_t index, void *shared)
 {
     const inquiry *q = shared;
     const assay_array *values = &q->after[EIG_VALUES];
-    const bool single = values->bits == 32;
+    const bool single = values->type == ASSAY_TYPE_F32;
     claim c = {.t = matrix_of(q, index), .values = allocate(2 * (size_t)q->count, sizeof(double))};
     c.errors = c.values + q->count;
     c.unit = unit_of(c.t, values->bits);

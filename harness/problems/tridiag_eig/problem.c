@@ -22,19 +22,17 @@ static const char *describe(const assay_case *test_case, assay_layout *layout)
     const int64_t left = n - axis_integer(test_case, "first");
     const int64_t count =
         axis_integer(test_case, "count") < left ? axis_integer(test_case, "count") : left;
-    const int size = axis_integer(test_case, "type") == ASSAY_F64 ? sizeof(double) : sizeof(float);
+    const assay_type type = axis_real_type(test_case);
     if (left < 0 || assay_case_value(test_case, "tol").real < 0) {
         return left < 0 ? "the first index is past the last eigenvalue"
                         : "the tolerance is negative";
     }
     assay_array *arrays = layout->arrays;
-    arrays[EIG_DIAGONAL] = (assay_array){"d", ASSAY_INPUT, 8 * size, batch, n, .stride = n * size};
-    arrays[EIG_OFF_DIAGONAL] =
-        (assay_array){"e", ASSAY_INPUT, 8 * size, batch, n ? n - 1 : 0, .stride = n * size};
-    arrays[EIG_VALUES] =
-        (assay_array){"values", ASSAY_OUTPUT, 8 * size, batch, count, .stride = count * size};
-    arrays[EIG_STATUSES] = (assay_array){
-        "status", ASSAY_OUTPUT, 8 * sizeof(assay_status), batch, 1, .stride = sizeof(assay_status)};
+    arrays[EIG_DIAGONAL] = matrix_array("d", ASSAY_INPUT, type, batch, n);
+    arrays[EIG_OFF_DIAGONAL] = matrix_array("e", ASSAY_INPUT, type, batch, n ? n - 1 : 0);
+    arrays[EIG_OFF_DIAGONAL].stride = arrays[EIG_DIAGONAL].stride;
+    arrays[EIG_VALUES] = matrix_array("values", ASSAY_OUTPUT, type, batch, count);
+    arrays[EIG_STATUSES] = list_array("status", ASSAY_TYPE_I32, batch);
     layout->work = (double)batch * (double)count;
     layout->effort = layout->work * (double)n;
     return NULL;

@@ -1,7 +1,8 @@
 /* Gaussian elimination from the textbook, with one slip at a time. */
+#include "problems/builtin.h"
+#include "problems/common/spoil.h"
 #include "problems/det/det.h"
 #include "reference/real.h"
-#include "selftest/kernels.h"
 #include "support/memory.h"
 
 #include <math.h>
@@ -112,14 +113,24 @@ static assay_result lifts_pivot(assay_call *call)
     return run(call, LIFTS_PIVOT);
 }
 
-static const assay_variant variants[] = {
-    KERNEL(textbook, "det"),
-    KERNEL(no_sign, "det"),
-    KERNEL(threshold, "det"),
-    KERNEL(first_pivot, "det"),
-    KERNEL(overflows, "det"),
-    KERNEL(lifts_pivot, "det"),
+/* clang-format off */
+const selftest_case det_selftest[] = {
+    {"n=8 batch=100", .kernels = {
+        HONEST(KERNEL(textbook), "lapack"),
+        FAILS(no_sign, "forgets the sign of a swap", "lapack+flint", ", found -1.0592"),
+        FAILS(zeros, "returns zeros", "lapack+flint", ", found 0")}},
+    {"n=8 batch=1000 family=integers", .kernels = {
+        HONEST(KERNEL(textbook), "lapack"),
+        FAILS(first_pivot, "takes the first pivot that is not 0", "lapack+flint", "det[")}},
+    {"n=8 family=conditioned cond=1e12", .kernels = {
+        HONEST(KERNEL(textbook), "lapack"),
+        FAILS(threshold, "takes a pivot under 1e-6 for 0", "lapack+flint", "e-12, found 0")}},
+    {"n=8 family=badly-scaled", .kernels = {
+        HONEST(KERNEL(textbook), "lapack"),
+        FAILS(overflows, "overflows its running product", "lapack+flint", "found inf")}},
+    {"n=8 family=singular", .kernels = {
+        HONEST(KERNEL(textbook), "lapack+flint"),
+        FAILS(lifts_pivot, "lifts a zero pivot to 1e-10", "lapack+flint", "det[0]: expected 0,")}},
     {0},
 };
-
-const assay_module wrong_det = KERNEL_MODULE("wrong-det", .variants = variants);
+/* clang-format on */

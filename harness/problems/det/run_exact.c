@@ -7,10 +7,11 @@
  *     r1   1  -B       to the first, restores the row and leaves a unit triangle in the corner. So
  *     r2   0   1       the determinant is the same.
  */
-#include "cli/run.h"
+#include "problems/det/run_exact.h"
 
 #include "formats/matrix_file.h"
 #include "formats/output_file.h"
+#include "problems/problems.h"
 #include "reference/det.h"
 #include "support/memory.h"
 
@@ -59,7 +60,7 @@ static bool spread(dense_matrix *out, const dense_matrix *a, long_integers integ
 {
     const int64_t n = a->cols;
     int64_t *starts = place_new_rows(n, integers);
-    const bool fits = dense_matrix_create(out, starts[n], starts[n], a->bits, why);
+    const bool fits = dense_matrix_create(out, starts[n], starts[n], a->type, why);
     for (int64_t i = 0; fits && i < n; i++) {
         memcpy(out->data + i * out->stride, a->data + i * a->stride, (size_t)a->stride);
         for (int64_t row = starts[i], above = i; row < starts[i + 1]; above = row++) {
@@ -83,7 +84,7 @@ static bool spread(dense_matrix *out, const dense_matrix *a, long_integers integ
 /* All those digits would otherwise pass for the determinant of the numbers in the file. */
 static bool may_be_rounded(const dense_matrix *a)
 {
-    const double limit = ldexp(1, a->bits == 32 ? FLT_MANT_DIG : DBL_MANT_DIG);
+    const double limit = ldexp(1, a->type == ASSAY_TYPE_F32 ? FLT_MANT_DIG : DBL_MANT_DIG);
     for (int64_t i = 0; i < a->rows * a->cols; i++) {
         const double entry = dense_matrix_get(a, i / a->cols, i % a->cols);
         if (isfinite(entry) && (fabs(entry) >= limit || entry != floor(entry))) {
@@ -115,6 +116,7 @@ static bool write_determinants(FILE *stream, const char *path, const dense_matri
     if (integers.count > 0) {
         qsort(integers.items, integers.count, sizeof *integers.items, by_row);
     }
+    const int bits = assay_type_bits(a->type);
     bool warns = false;
     for (int64_t i = 0; i < a->batch && !ferror(stream); i++) {
         const dense_matrix member = dense_matrix_part(a, i * a->rows, a->rows);
@@ -122,18 +124,17 @@ static bool write_determinants(FILE *stream, const char *path, const dense_matri
         if (!spread(&exact, &member, take_integers(&integers, (i + 1) * a->rows), why)) {
             return false;
         }
-        char *digits =
-            ref_det_exact_text(exact.data, exact.bits, exact.cols, exact.stride * 8 / exact.bits);
+        char *digits = ref_det_exact_text(exact.data, bits, exact.cols, exact.stride * 8 / bits);
         fprintf(stream, "%s\n", digits ? digits : "nan");
         warns |= may_be_rounded(&exact);
         free(digits);
         free(exact.data);
     }
     if (warns) {
-        fprintf(stderr, "assay: %s: %s may have been rounded to f%d\n", path,
-                a->bits == 32 ? "fractions, and entries of 2^24 or more,"
-                              : "entries that are not integers written out in full",
-                a->bits);
+        fprintf(stderr, "assay: %s: %s may have been rounded to %s\n", path,
+                a->type == ASSAY_TYPE_F32 ? "fractions, and entries of 2^24 or more,"
+                                          : "entries that are not integers written out in full",
+                type_name(a->type));
     }
     return true;
 }
@@ -143,8 +144,8 @@ static bool give_digits(const run_request *asked, const dense_matrix *a, long_in
 {
     problem_case test_case;
     output_file file;
-    if (!run_settle(&test_case, asked, (run_operands){"det", a, 1}, "", why) ||
-        !output_file_open(&file, asked->options[RUN_OUTPUT], why)) {
+    if (!run_settle(&test_case, asked, (run_operands){&det_problem, a, 1}, "", why) ||
+        !output_file_open(&file, asked->output, why)) {
         return false;
     }
     const bool computed = write_determinants(file.stream, asked->files[0], a, integers, why);
@@ -152,24 +153,23 @@ static bool give_digits(const run_request *asked, const dense_matrix *a, long_in
                              computed ? why : &(failure){0});
 }
 
-static bool check_options(const char *const *options, failure *why)
+static bool check_options(const run_request *asked, failure *why)
 {
-    if (options[RUN_LOG] || options[RUN_VARIANT] || options[RUN_CHECK]) {
+    if (run_option(asked, "log") || asked->variant || asked->check) {
         return fail(why, EXIT_BAD_INPUT, "--exact goes with none of --log, --variant and --check");
     }
-    return matrix_file_is_text(options[RUN_OUTPUT]) ||
+    return matrix_file_is_text(asked->output) ||
            fail(why, EXIT_BAD_INPUT,
-                "%s would be read as floating point; with --exact use .txt or .csv",
-                options[RUN_OUTPUT]);
+                "%s would be read as floating point; with --exact use .txt or .csv", asked->output);
 }
 
 bool run_det_exact(const run_request *asked, failure *why)
 {
-    int bits = 0;
+    assay_type type = ASSAY_TYPE_NONE;
     dense_matrix a = {0};
     long_integers integers = {0};
-    const bool fine = check_options(asked->options, why) && run_real_bits(&bits, asked, why) &&
-                      matrix_file_read_exact(&a, &integers, asked->files[0], bits, why) &&
+    const bool fine = check_options(asked, why) && run_real_type(&type, asked, why) &&
+                      matrix_file_read_exact(&a, &integers, asked->files[0], type, why) &&
                       give_digits(asked, &a, integers, why);
     long_integers_free(&integers);
     free(a.data);

@@ -1,4 +1,4 @@
-#include "selftest/solve.h"
+#include "problems/common/spoil.h"
 
 #include "plan/catalog.h"
 #include "problems/problems.h"
@@ -42,4 +42,31 @@ assay_result solve_with(assay_call *call, const char *axis, int64_t value)
     const assay_result result = solve_rightly(call);
     call->of = asked;
     return result;
+}
+
+assay_result flip_after_solving(assay_call *call, int array, int64_t offset)
+{
+    const assay_result result = solve_rightly(call);
+    const assay_array *c = &call->arrays[array];
+    const int64_t bit = c->cols - 1 + offset;
+    if (c->rows > 0 && c->cols > 0) {
+        ((uint8_t *)c->data)[(c->rows - 1) * c->stride + bit / 8] ^= (uint8_t)(1 << bit % 8);
+    }
+    return result;
+}
+
+assay_result wrong_poly(assay_call *call)
+{
+    return solve_with(call, "poly", 0x11B);
+}
+
+assay_result zeros(assay_call *call)
+{
+    for (const assay_array *array = call->arrays; array < call->arrays + ASSAY_MAX_ARRAYS;
+         array++) {
+        if (array->use == ASSAY_OUTPUT) {
+            memset(array->data, 0, (size_t)(array->rows * array->stride));
+        }
+    }
+    return ASSAY_DONE;
 }

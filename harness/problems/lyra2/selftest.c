@@ -3,9 +3,9 @@
  * A batch is sampled only if hashing it all takes long. So the kernels for that check want
  * passwords of one byte and a shared salt, which leave just 256 digests to work out.
  */
+#include "problems/builtin.h"
+#include "problems/common/spoil.h"
 #include "problems/lyra2/lyra2.h"
-#include "selftest/kernels.h"
-#include "selftest/solve.h"
 #include "support/memory.h"
 
 #include <stdlib.h>
@@ -73,12 +73,15 @@ static assay_result skips_one(assay_call *call)
     return look_up(call, SKIPS_ONE);
 }
 
-static const assay_variant variants[] = {
-    KERNEL(version_2, "lyra2"),
-    KERNEL(by_table, "lyra2"),
-    KERNEL(narrow_index, "lyra2"),
-    KERNEL(skips_one, "lyra2"),
+/* clang-format off */
+const selftest_case lyra2_selftest[] = {
+    {"batch=100", .kernels = {
+        HONEST(NAMED("cpu"), "reference"),
+        FAILS(version_2, "is version 2, posing as 3", "reference", "digests[0] from byte 0")}},
+    {"batch=80000 input_bytes=1 salt=shared salt_bytes=60000 cols=160", .kernels = {
+        HONEST(KERNEL(by_table), "sample"),
+        FAILS(narrow_index, "counts its inputs in 16 bits", "sample", "digests[65536]"),
+        FAILS(skips_one, "leaves one digest unwritten", "sample", "digests[12345]")}},
     {0},
 };
-
-const assay_module wrong_lyra2 = KERNEL_MODULE("wrong-lyra2", .variants = variants);
+/* clang-format on */

@@ -2,10 +2,9 @@
  *
  * A case has one length of password, so each length in a file makes a batch of its own.
  */
-#include "cli/run.h"
-
 #include "formats/hex_lines.h"
 #include "formats/matrix_file.h"
+#include "problems/builtin.h"
 #include "problems/lyra2/lyra2.h"
 #include "support/memory.h"
 
@@ -20,37 +19,31 @@ typedef struct {
 
 static bool read_parameters(job *j, failure *why)
 {
-    static const struct {
-        run_option option;
-        const char *axis;
-    } parameters[] = {{RUN_VERSION, "version"},
-                      {RUN_TIME, "time"},
-                      {RUN_ROWS, "rows"},
-                      {RUN_COLS, "cols"},
-                      {RUN_LENGTH, "length"}};
-    j->parameters = format_text("salt=%s", j->asked->options[RUN_SALT_HEX] ? "shared" : "password");
-    for (size_t i = 0; i < sizeof parameters / sizeof *parameters; i++) {
-        const char *value = j->asked->options[parameters[i].option];
+    static const char *const axes[] = {"version", "time", "rows", "cols", "length", NULL};
+    j->parameters =
+        format_text("salt=%s", run_option(j->asked, "salt-hex") ? "shared" : "password");
+    for (const char *const *axis = axes; *axis; axis++) {
+        const char *value = run_option(j->asked, *axis);
         if (value && strpbrk(value, ",:= \t")) {
-            return fail(why, EXIT_BAD_INPUT, "--%s takes one value, not '%.100s'",
-                        parameters[i].axis, value);
+            return fail(why, EXIT_BAD_INPUT, "--%s takes one value, not '%.100s'", *axis, value);
         }
         if (value) {
-            const bool lacks_v = parameters[i].option == RUN_VERSION && is_digit(*value);
-            j->parameters = extend_text(j->parameters, " %s=%s%s", parameters[i].axis,
-                                        lacks_v ? "v" : "", value);
+            const bool lacks_v = strcmp(*axis, "version") == 0 && is_digit(*value);
+            j->parameters =
+                extend_text(j->parameters, " %s=%s%s", *axis, lacks_v ? "v" : "", value);
         }
     }
     return true;
 }
 
 /* The problem would call a matrix beyond all memory a bad case, but it is the machine's lack. */
-static bool check_matrix_size(const char *const *options, failure *why)
+static bool check_matrix_size(const run_request *asked, failure *why)
 {
     double bytes = LYRA2_CELL_BYTES;
-    for (int side = RUN_ROWS; side <= RUN_COLS; side++) {
+    for (int i = 0; i < 2; i++) {
+        const char *side = run_option(asked, i ? "cols" : "rows");
         int64_t cells = 0;
-        bytes *= options[side] && parse_integer(options[side], &cells) ? (double)cells : 1;
+        bytes *= side && parse_integer(side, &cells) ? (double)cells : 1;
     }
     return bytes <= memory_total() ||
            fail(why, EXIT_MACHINE_LACKS, "--rows and --cols ask for more memory than is available");
@@ -64,8 +57,8 @@ static bool add_argument(hex_lines *to, const char *option, const char *hex, fai
 static bool read_inputs(job *j, failure *why)
 {
     const char *path = j->asked->files[0];
-    const char *password = j->asked->options[RUN_PASSWORD_HEX];
-    const char *salt = j->asked->options[RUN_SALT_HEX];
+    const char *password = run_option(j->asked, "password-hex");
+    const char *salt = run_option(j->asked, "salt-hex");
     if (!path == !password) {
         return fail(why, EXIT_BAD_INPUT, "give either a file of inputs or --password-hex");
     }
@@ -77,7 +70,8 @@ static bool read_inputs(job *j, failure *why)
 static bool scatter(job *j, const dense_matrix *found, const size_t *indices, failure *why)
 {
     dense_matrix *all = &j->digests;
-    if (!all->data && !dense_matrix_create(all, (int64_t)j->passwords.count, found->cols, 8, why)) {
+    if (!all->data &&
+        !dense_matrix_create(all, (int64_t)j->passwords.count, found->cols, found->type, why)) {
         return false;
     }
     for (int64_t i = 0; i < found->rows; i++) {
@@ -90,7 +84,7 @@ static bool scatter(job *j, const dense_matrix *found, const size_t *indices, fa
 static bool hash_batch(job *j, hex_group group, failure *why)
 {
     dense_matrix inputs[2] = {0};
-    const run_operands given = {"lyra2", inputs, j->salt.count ? 2 : 1};
+    const run_operands given = {&lyra2_problem, inputs, j->salt.count ? 2 : 1};
     hex_group salt = {0};
     run_answer answer = {0};
     const bool fine =
@@ -115,17 +109,30 @@ static bool hash_all(job *j, failure *why)
     return true;
 }
 
-bool run_lyra2(const run_request *asked, failure *why)
+static bool run(const run_request *asked, failure *why)
 {
-    const char *output = asked->options[RUN_OUTPUT];
+    const char *output = asked->output;
     job j = {.asked = asked};
-    const bool fine = read_parameters(&j, why) && check_matrix_size(asked->options, why) &&
+    const bool fine = read_parameters(&j, why) && check_matrix_size(asked, why) &&
                       read_inputs(&j, why) && hash_all(&j, why) &&
                       (matrix_file_is_text(output) ? hex_lines_write(output, &j.digests, why)
-                                                   : run_write(asked, &j.digests, why));
+                                                   : matrix_file_write(output, &j.digests, why));
     free(j.digests.data);
     hex_lines_free(&j.salt);
     hex_lines_free(&j.passwords);
     free(j.parameters);
     return fine;
 }
+
+static const struct argp_option options[] = {
+    {"password-hex", .arg = "HEX", .doc = "hash this rather than a file's lines"},
+    {"salt-hex", .arg = "HEX", .doc = "the default is the password"},
+    {"version", .arg = "VERSION", .doc = "v3 (the default), v2 or v1"},
+    {"time", .arg = "N", .doc = "passes over the matrix; the default is 1"},
+    {"rows", .arg = "N", .doc = "of the matrix; the default is 4"},
+    {"cols", .arg = "N", .doc = "of the matrix; the default is 4"},
+    {"length", .arg = "BYTES", .doc = "of a digest; the default is 32"},
+    {0},
+};
+
+const run_operation lyra2_operations[] = {{"lyra2", "[FILE]", 0, 1, options, run}, {0}};

@@ -1,8 +1,8 @@
 /* Wrong eigenvalue kernels. Each spoils the first matrix's values. */
+#include "problems/builtin.h"
+#include "problems/common/spoil.h"
 #include "problems/tridiag_eig/eig.h"
 #include "reference/real.h"
-#include "selftest/kernels.h"
-#include "selftest/solve.h"
 
 #include <float.h>
 #include <math.h>
@@ -63,12 +63,27 @@ static assay_result drifts(assay_call *call)
     return result;
 }
 
-static const assay_variant variants[] = {
-    KERNEL(drops_value, "tridiag-eig"),
-    KERNEL(doubles_value, "tridiag-eig"),
-    /* The role gives it the bound of our own variants. */
-    {sizeof(assay_variant), "drifts", "tridiag-eig", ASSAY_ROLE_TUNED, .run = drifts},
+/* clang-format off */
+const selftest_case tridiag_eig_selftest[] = {
+    {"n=21 family=wilkinson", .kernels = {
+        HONEST(NAMED("cpu"), "lapack"),
+        FAILS(drops_value, "drops a value from a cluster", "lapack", "values[0][18]"),
+        FAILS(doubles_value, "doubles a value in a cluster", "lapack", "values[0][16]")}},
+    {"n=2001 family=wilkinson", .kernels = {
+        HONEST(NAMED("cpu"), "sturm"),
+        FAILS(drops_value, "drops a value from a cluster", "sturm", "values[0][16]"),
+        FAILS(doubles_value, "doubles a value in a cluster", "sturm", "values[0][16]")}},
+    {"n=50 family=toeplitz", .kernels = {
+        HONEST(NAMED("cpu"), "lapack"),
+        /* The role gives it the bound of our own variants. */
+        {.variant = {sizeof(assay_variant), "drifts", .role = ASSAY_ROLE_TUNED, .run = drifts},
+         "is 6 units out, where 4 may be", ROW_FAIL, "lapack+gmp", "values[0][49]"}}},
+    {"n=50 family=near-underflow", .kernels = {
+        HONEST(NAMED("cpu"), "lapack"),
+        FAILS(zeros, "returns zeros for tiny values", "lapack", "e-307, found 0")}},
+    {"n=50 family=not-finite", .kernels = {
+        HONEST(NAMED("cpu"), "lapack"),
+        FAILS(zeros, "overlooks a NaN in its input", "lapack", "expected ASSAY_NOT_FINITE")}},
     {0},
 };
-
-const assay_module wrong_eig = KERNEL_MODULE("wrong-eig", .variants = variants);
+/* clang-format on */

@@ -1,8 +1,8 @@
 /* Determinants of a file's matrix, or of a batch of them. */
-#include "cli/run.h"
-
 #include "formats/matrix_file.h"
+#include "problems/builtin.h"
 #include "problems/det/det.h"
+#include "problems/det/run_exact.h"
 #include "reference/det.h"
 #include "support/memory.h"
 
@@ -14,14 +14,14 @@
 static bool compute(run_answer *out, const run_request *asked, const dense_matrix *a,
                     const char *output, failure *why)
 {
-    return run_case(out, asked, (run_operands){"det", a, 1},
-                    format_text("type=f%d output=%s", a->bits, output), why);
+    return run_case(out, asked, (run_operands){&det_problem, a, 1},
+                    format_text("type=%s output=%s", type_name(a->type), output), why);
 }
 
 static bool may_be_out_of_range(const dense_matrix *values, int64_t index)
 {
     const double value = dense_matrix_get(values, index, 0);
-    return isinf(value) || fabs(value) < (values->bits == 32 ? FLT_MIN : DBL_MIN);
+    return isinf(value) || fabs(value) < (values->type == ASSAY_TYPE_F32 ? FLT_MIN : DBL_MIN);
 }
 
 /* Only its logarithm tells a determinant that underflowed from that of a singular matrix. */
@@ -33,7 +33,7 @@ static void warn_of_range(const run_request *asked, const dense_matrix *a,
         first++;
     }
     run_request unchecked = *asked;
-    unchecked.options[RUN_CHECK] = NULL;
+    unchecked.check = false;
     run_answer logs = {0};
     int64_t count = 0;
     if (first < a->batch && compute(&logs, &unchecked, a, "log", &(failure){0})) {
@@ -43,8 +43,8 @@ static void warn_of_range(const run_request *asked, const dense_matrix *a,
         }
     }
     if (count > 0) {
-        fprintf(stderr, "assay: %" PRId64 " %s too large or too small for f%d; --log gives %s\n",
-                count, count == 1 ? "determinant is" : "determinants are", a->bits,
+        fprintf(stderr, "assay: %" PRId64 " %s too large or too small for %s; --log gives %s\n",
+                count, count == 1 ? "determinant is" : "determinants are", type_name(a->type),
                 count == 1 ? "it" : "them");
     }
     run_answer_free(&logs);
@@ -57,9 +57,8 @@ static bool give_values(const run_request *asked, const dense_matrix *a, failure
     bool fine = compute(&answer, asked, a, "value", why);
     if (fine) {
         warn_of_range(asked, a, values);
-        values->is_list = true;
         values->leading = a->leading;
-        fine = run_write(asked, values, why);
+        fine = matrix_file_write(asked->output, values, why);
     }
     run_answer_free(&answer);
     return fine;
@@ -70,13 +69,13 @@ static bool give_logarithms(const run_request *asked, const dense_matrix *a, fai
     run_answer answer;
     dense_matrix pairs = {0};
     bool fine = compute(&answer, asked, a, "log", why) &&
-                dense_matrix_create(&pairs, a->batch, 2, a->bits, why);
+                dense_matrix_create(&pairs, a->batch, 2, a->type, why);
     for (int64_t i = 0; fine && i < a->batch; i++) {
         dense_matrix_put(&pairs, i, 0, dense_matrix_get(&answer.arrays[DET_SIGNS], i, 0));
         dense_matrix_put(&pairs, i, 1, dense_matrix_get(&answer.arrays[DET_VALUES], i, 0));
     }
     pairs.leading = a->leading;
-    fine = fine && run_write(asked, &pairs, why);
+    fine = fine && matrix_file_write(asked->output, &pairs, why);
     free(pairs.data);
     run_answer_free(&answer);
     return fine;
@@ -85,12 +84,13 @@ static bool give_logarithms(const run_request *asked, const dense_matrix *a, fai
 /* The check allows any value within its bound, which for these matrices says nothing. */
 static void warn_of_conditioning(const dense_matrix *a)
 {
+    const int bits = assay_type_bits(a->type);
     void *scratch = ref_det_scratch(a->cols);
     int64_t count = 0;
     for (int64_t i = 0; i < a->batch; i++) {
         const ref_det bounded =
-            ref_det_bounded(scratch, dense_matrix_part(a, i * a->rows, a->rows).data, a->bits,
-                            a->cols, a->stride / (a->bits / 8));
+            ref_det_bounded(scratch, dense_matrix_part(a, i * a->rows, a->rows).data, bits, a->cols,
+                            a->stride / (bits / 8));
         count += REF_DET_BOUND * bounded.unit > REF_DET_WIDEST * fabs(bounded.value);
     }
     free(scratch);
@@ -103,21 +103,29 @@ static void warn_of_conditioning(const dense_matrix *a)
     }
 }
 
-bool run_det(const run_request *asked, failure *why)
+static bool run(const run_request *asked, failure *why)
 {
-    const char *const *options = asked->options;
-    if (options[RUN_EXACT]) {
+    if (run_option(asked, "exact")) {
         return run_det_exact(asked, why);
     }
-    int bits = 0;
+    assay_type type = ASSAY_TYPE_NONE;
     dense_matrix a;
-    if (!run_real_bits(&bits, asked, why) || !matrix_file_read(&a, asked->files[0], bits, why)) {
+    if (!run_real_type(&type, asked, why) || !matrix_file_read(&a, asked->files[0], type, why)) {
         return false;
     }
-    const bool fine = (options[RUN_LOG] ? give_logarithms : give_values)(asked, &a, why);
-    if (options[RUN_CHECK] && (fine || why->status == EXIT_CHECK_FAILED)) {
+    const bool fine = (run_option(asked, "log") ? give_logarithms : give_values)(asked, &a, why);
+    if (asked->check && (fine || why->status == EXIT_CHECK_FAILED)) {
         warn_of_conditioning(&a);
     }
     free(a.data);
     return fine;
 }
+
+static const struct argp_option options[] = {
+    TYPE_OPTION,
+    {"log", .doc = "give the sign, and the logarithm of the absolute value"},
+    {"exact", .doc = "give every digit, by exact arithmetic"},
+    {0},
+};
+
+const run_operation det_operations[] = {{"det", "A", 1, 1, options, run}, {0}};

@@ -1,8 +1,8 @@
 /* Eigenvalues of a file's tridiagonal matrix, or of a batch of them. */
-#include "cli/run.h"
-
+#include "formats/matrix_file.h"
 #include "formats/notice.h"
 #include "formats/tridiagonal_file.h"
+#include "problems/builtin.h"
 #include "problems/tridiag_eig/eig.h"
 #include "support/memory.h"
 
@@ -12,7 +12,7 @@
 
 typedef struct {
     const run_request *asked;
-    int bits;
+    assay_type type;
     double tolerance;
     tridiagonal_matrix read;
     dense_matrix inputs[2]; /* rounded to the type, with a row for each matrix */
@@ -35,8 +35,8 @@ static bool parse_pair(const char *text, double pair[2])
 
 static bool check_count(const job *j, const double ends[2], failure *why)
 {
-    if (!eig_check_range(j->inputs[EIG_DIAGONAL].data, j->inputs[EIG_OFF_DIAGONAL].data, j->bits,
-                         j->read.n, ends, j->first, j->count)) {
+    if (!eig_check_range(j->inputs[EIG_DIAGONAL].data, j->inputs[EIG_OFF_DIAGONAL].data,
+                         assay_type_bits(j->type), j->read.n, ends, j->first, j->count)) {
         return fail(why, EXIT_CHECK_FAILED,
                     "the count of %" PRId64 " in the range failed the check (sturm)", j->count);
     }
@@ -54,7 +54,7 @@ static bool choose_by_range(job *j, const char *text, failure *why)
         return fail(why, EXIT_BAD_INPUT,
                     "--range may give each matrix of a batch another count; use --index");
     }
-    const assay_tridiag t = {j->bits == 64 ? ASSAY_F64 : ASSAY_F32,
+    const assay_tridiag t = {j->type == ASSAY_TYPE_F64 ? ASSAY_F64 : ASSAY_F32,
                              j->inputs[EIG_DIAGONAL].data,
                              j->inputs[EIG_OFF_DIAGONAL].data,
                              j->read.n,
@@ -70,7 +70,7 @@ static bool choose_by_range(job *j, const char *text, failure *why)
     if (!fine) {
         return fail(why, EXIT_MACHINE_LACKS, "no memory to count the eigenvalues");
     }
-    return !j->asked->options[RUN_CHECK] || check_count(j, ends, why);
+    return !j->asked->check || check_count(j, ends, why);
 }
 
 /* NULL means all. */
@@ -89,46 +89,46 @@ static bool choose_by_index(job *j, const char *text, failure *why)
 
 static bool compute(job *j, failure *why)
 {
-    char *args = format_text("type=f%d first=%" PRId64 " count=%" PRId64 " tol=%.17g", j->bits,
-                             j->first, j->count, j->tolerance);
-    if (!run_case(&j->answer, j->asked, (run_operands){"tridiag-eig", j->inputs, 1}, args, why)) {
+    char *args = format_text("type=%s first=%" PRId64 " count=%" PRId64 " tol=%.17g",
+                             type_name(j->type), j->first, j->count, j->tolerance);
+    if (!run_case(&j->answer, j->asked, (run_operands){&tridiag_eig_problem, j->inputs, 1}, args,
+                  why)) {
         return false;
     }
     const dense_matrix columns = {j->answer.arrays[EIG_VALUES].data,
                                   .batch = j->read.batch,
                                   .rows = j->count,
                                   .cols = 1,
-                                  .stride = j->bits / 8,
-                                  .bits = j->bits,
+                                  .stride = assay_type_bits(j->type) / 8,
+                                  .type = j->type,
                                   .is_batch = j->read.is_batch,
                                   .is_list = true,
                                   .leading = j->read.leading};
-    return run_write(j->asked, &columns, why);
+    return matrix_file_write(j->asked->output, &columns, why);
 }
 
 static bool read_options(job *j, failure *why)
 {
-    const char *const *options = j->asked->options;
-    if (options[RUN_INDEX] && options[RUN_RANGE]) {
+    if (run_option(j->asked, "index") && run_option(j->asked, "range")) {
         return fail(why, EXIT_BAD_INPUT, "give --index or --range, not both");
     }
-    if (options[RUN_TOL] && (!parse_real(options[RUN_TOL], &j->tolerance) || j->tolerance < 0)) {
-        return fail(why, EXIT_BAD_INPUT, "--tol %.100s is not a number of 0 or more",
-                    options[RUN_TOL]);
+    const char *text = run_option(j->asked, "tol");
+    if (text && (!parse_real(text, &j->tolerance) || j->tolerance < 0)) {
+        return fail(why, EXIT_BAD_INPUT, "--tol %.100s is not a number of 0 or more", text);
     }
-    return run_real_bits(&j->bits, j->asked, why);
+    return run_real_type(&j->type, j->asked, why);
 }
 
-bool run_eig(const run_request *asked, failure *why)
+static bool run(const run_request *asked, failure *why)
 {
-    const char *range = asked->options[RUN_RANGE];
+    const char *range = run_option(asked, "range");
     job j = {.asked = asked};
     const bool fine = read_options(&j, why) &&
                       tridiagonal_file_read(&j.read, asked->files[0], why) &&
-                      (tridiagonal_round(j.inputs, &j.read, j.bits, true, why) ||
+                      (tridiagonal_round(j.inputs, &j.read, j.type, true, why) ||
                        fail_at(why, "%s", asked->files[0])) &&
                       (range ? choose_by_range(&j, range, why)
-                             : choose_by_index(&j, asked->options[RUN_INDEX], why)) &&
+                             : choose_by_index(&j, run_option(asked, "index"), why)) &&
                       compute(&j, why);
     run_answer_free(&j.answer);
     free(j.inputs[EIG_DIAGONAL].data);
@@ -137,3 +137,13 @@ bool run_eig(const run_request *asked, failure *why)
     free(j.read.off_diagonal);
     return fine;
 }
+
+static const struct argp_option options[] = {
+    TYPE_OPTION,
+    {"index", .arg = "I:J", .doc = "eigenvalues I to J, counting from 1"},
+    {"range", .arg = "LO:HI", .doc = "eigenvalues above LO and at most HI"},
+    {"tol", .arg = "TOLERANCE", .doc = "absolute; a tiny one gives relative accuracy"},
+    {0},
+};
+
+const run_operation tridiag_eig_operations[] = {{"eig", "T", 1, 1, options, run}, {0}};
