@@ -1,11 +1,12 @@
 #!/usr/bin/env bash
-# Runs clang-format, clang-tidy and shellcheck. The build folder must be there already.
+# Checks the layers, and runs clang-format, clang-tidy and shellcheck. The build folder must be there already.
 set -euo pipefail
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
 
 install_packages git clang-format clang-tidy libomp-dev shellcheck
 cd "$root"
+scripts/layers.sh
 git ls-files -z '*.c' '*.h' '*.cu' '*.cuh' | xargs -0 clang-format --dry-run --Werror
 git ls-files -z '*.sh' .ci/run | xargs -0 shellcheck -x
 git ls-files -z '*.c' | xargs -0 -n 4 -P "$(nproc)" clang-tidy --quiet -p "$build" 2>&1 |
