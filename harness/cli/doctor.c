@@ -26,7 +26,7 @@ static bool doctor(invocation *asked, failure *why)
 {
     static const char *const sections[] = {"build", "libraries", "cpu", "gpu"};
     if (asked->operand_count > 0) {
-        return fail(why, EXIT_BAD_INPUT, "doctor takes no arguments");
+        return refuse(why, "doctor takes no arguments");
     }
     machine here;
     machine_describe(&here, true);

@@ -44,7 +44,7 @@ static void list_problem(const catalog_entry *entry)
 static bool list(invocation *asked, failure *why)
 {
     if (asked->operand_count > 1) {
-        return fail(why, EXIT_BAD_INPUT, "list takes at most one problem");
+        return refuse(why, "list takes at most one problem");
     }
     const catalog *known = &asked->known;
     const char *name = *asked->operands;

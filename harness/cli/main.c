@@ -88,7 +88,7 @@ static bool dispatch(int argc, char **argv, failure *why)
         name_list_add(&valid, commands[i].name);
     }
     return argc > 1 ? fail_unknown(why, "command", name, &valid)
-                    : fail(why, EXIT_BAD_INPUT, "give a command: %s", valid.text);
+                    : refuse(why, "give a command: %s", valid.text);
 }
 
 int main(int argc, char **argv)

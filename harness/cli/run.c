@@ -31,17 +31,17 @@ static bool check_files(const run_operation *chosen, const run_request *asked, f
 {
     const int count = asked->command->operand_count - 1;
     if (count < chosen->least_files || count > chosen->most_files) {
-        return fail(why, EXIT_BAD_INPUT, "%s takes %s, not %d", chosen->name,
-                    chosen->most_files == 1   ? "one file"
-                    : chosen->most_files == 2 ? "two files"
-                                              : chosen->usage,
-                    count);
+        return refuse(why, "%s takes %s, not %d", chosen->name,
+                      chosen->most_files == 1   ? "one file"
+                      : chosen->most_files == 2 ? "two files"
+                                                : chosen->usage,
+                      count);
     }
     int streams = 0;
     for (char *const *file = asked->files; *file; file++) {
         streams += strcmp(*file, "-") == 0;
     }
-    return streams < 2 || fail(why, EXIT_BAD_INPUT, "only one of the files can be standard input");
+    return streams < 2 || refuse(why, "only one of the files can be standard input");
 }
 
 static bool has_option(const struct argp_option *options, const char *name)
@@ -58,8 +58,8 @@ static bool perform(const run_operation *chosen, const char *name, const invocat
     for (const given_option *option = given->options; option->name; option++) {
         if (!has_option(common_options, option->name) &&
             !has_option(chosen->options, option->name)) {
-            return fail(why, EXIT_BAD_INPUT, "--%s is not an option of %s%s", option->name, name,
-                        chosen == any_problem ? " [FILE...] [KEY=VALUE...]" : "");
+            return refuse(why, "--%s is not an option of %s%s", option->name, name,
+                          chosen == any_problem ? " [FILE...] [KEY=VALUE...]" : "");
         }
     }
     const run_request asked = {given,
@@ -99,7 +99,7 @@ static bool dispatch(invocation *given, failure *why)
     }
     name_list_add(&valid, "or a problem of 'assay list'");
     return *name ? fail_unknown(why, "operation", name, &valid)
-                 : fail(why, EXIT_BAD_INPUT, "run needs an operation: %s", valid.text);
+                 : refuse(why, "run needs an operation: %s", valid.text);
 }
 
 typedef struct {

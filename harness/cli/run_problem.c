@@ -20,8 +20,7 @@ static bool add_files(settings *args, const assay_problem *problem, char *const 
             continue;
         }
         if (!case_next_file(&sketch, &array)) {
-            return fail(why, EXIT_BAD_INPUT, "%s has no input left for %s", problem->name,
-                        *operands);
+            return refuse(why, "%s has no input left for %s", problem->name, *operands);
         }
         char *key = case_file_key(&sketch, array);
         fine = settings_put(args, key, *operands, why);
@@ -41,17 +40,16 @@ static bool plan_one_case(plan *to, settings *args, const run_request *asked, fa
         return false;
     }
     if (file_cache_combinations(args) == 0 && !settings_find(args, "family")) {
-        return fail(why, EXIT_BAD_INPUT, "%s needs a file, or family=%s for a generated input",
-                    entry->problem->name, entry->problem->families->name);
+        return refuse(why, "%s needs a file, or family=%s for a generated input",
+                      entry->problem->name, entry->problem->families->name);
     }
     for (size_t i = 0; i < args->count; i++) {
         if (args->items[i].count > 1) {
-            return fail(why, EXIT_BAD_INPUT, "run takes one value of %s", args->items[i].key);
+            return refuse(why, "run takes one value of %s", args->items[i].key);
         }
     }
     return plan_expand(to, entry, args, false, why) &&
-           (to->count == 1 ||
-            fail(why, EXIT_BAD_INPUT, "that makes %zu cases, and run does one", to->count));
+           (to->count == 1 || refuse(why, "that makes %zu cases, and run does one", to->count));
 }
 
 /* Marks the outputs to be given, and counts them; 0 after a failure. */
@@ -73,7 +71,7 @@ static int choose_outputs(bool *chosen, const run_request *asked, const assay_ar
         }
     }
     if (count > 1 && asked->output) {
-        return fail(why, EXIT_BAD_INPUT, "-o needs --array with one of %s", valid.text);
+        return refuse(why, "-o needs --array with one of %s", valid.text);
     }
     return count ? count : fail_unknown(why, "output", name ? name : "", &valid);
 }

@@ -192,7 +192,7 @@ static bool load_kernels(catalog *known, const char *module, failure *why)
 static bool run_selftest(invocation *asked, failure *why)
 {
     if (asked->operand_count > 1) {
-        return fail(why, EXIT_BAD_INPUT, "selftest takes one problem at most");
+        return refuse(why, "selftest takes one problem at most");
     }
     selftest test = {0};
     plan work = {.timed = true};

@@ -23,11 +23,10 @@ static bool read_settings(settings *args, const invocation *asked, int first, fa
 static bool check_sweep(const invocation *asked, const char *target, failure *why)
 {
     if (!target) {
-        return fail(why, EXIT_BAD_INPUT,
-                    "sweep needs a problem or a suite; 'assay list' shows the problems");
+        return refuse(why, "sweep needs a problem or a suite; 'assay list' shows the problems");
     }
     return option_value(asked, "out") || option_value(asked, "dry-run") ||
-           fail(why, EXIT_BAD_INPUT, "sweep needs --out DIR for its results");
+           refuse(why, "sweep needs --out DIR for its results");
 }
 
 static void print_plan(const plan *work)

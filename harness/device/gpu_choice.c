@@ -17,7 +17,7 @@ static int64_t chosen = -1;
 bool gpu_choose(const char *number, failure *why)
 {
     if (!parse_integer(number, &chosen) || chosen < 0 || chosen > INT_MAX) {
-        return fail(why, EXIT_BAD_INPUT, "--device %.100s is not a GPU's number, from 0", number);
+        return refuse(why, "--device %.100s is not a GPU's number, from 0", number);
     }
     const char *visible = getenv(VISIBLE);
     char *list = visible ? format_text("%s", visible) : format_text("%d", (int)chosen);

@@ -28,8 +28,7 @@ static bool copy_in(const assay_array *array, dense_matrix from, failure *why)
     from = to.is_list ? dense_matrix_as_list(from) : from;
     if (dense_matrix_height(&to) != dense_matrix_height(&from) || to.cols != from.cols ||
         to.type != from.type) {
-        return fail(why, EXIT_BAD_INPUT, "the file's content does not have the shape of %s",
-                    array->name);
+        return refuse(why, "the file's content does not have the shape of %s", array->name);
     }
     dense_matrix_copy(&to, &from);
     return true;

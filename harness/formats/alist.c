@@ -37,7 +37,7 @@ typedef struct {
 static bool read_count(int64_t *out, alist *file, const char *what, failure *why)
 {
     if (!scan_find_word(&file->in)) {
-        return fail(why, EXIT_BAD_INPUT, "the file ends where the %s should be", what);
+        return refuse(why, "the file ends where the %s should be", what);
     }
     return scan_count(out, &file->in, what, why);
 }
@@ -64,18 +64,17 @@ static bool read_weights(alist *file, side *own, const side *other, failure *why
             return false;
         }
         if (weight > other->count) {
-            return fail(why, EXIT_BAD_INPUT,
-                        "%s %" PRId64 " has weight %" PRId64 ", but there are %" PRId64 " %ss",
-                        own->name, i + 1, weight, other->count, other->name);
+            return refuse(why,
+                          "%s %" PRId64 " has weight %" PRId64 ", but there are %" PRId64 " %ss",
+                          own->name, i + 1, weight, other->count, other->name);
         }
         own->weights = grow(own->weights, (size_t)i, sizeof *own->weights);
         own->weights[i] = weight;
         own->total_weight += weight;
     }
     if (scan_has_word(&file->in)) {
-        return fail(why, EXIT_BAD_INPUT,
-                    "the weights do not match the %" PRId64 " %ss given on line %" PRId64,
-                    own->count, own->name, file->size_line);
+        return refuse(why, "the weights do not match the %" PRId64 " %ss given on line %" PRId64,
+                      own->count, own->name, file->size_line);
     }
     return true;
 }
@@ -83,9 +82,8 @@ static bool read_weights(alist *file, side *own, const side *other, failure *why
 static bool check_totals(const alist *file, failure *why)
 {
     return file->cols.total_weight == file->rows.total_weight ||
-           fail(why, EXIT_BAD_INPUT,
-                "the column weights add up to %" PRId64 ", but the row weights to %" PRId64,
-                file->cols.total_weight, file->rows.total_weight);
+           refuse(why, "the column weights add up to %" PRId64 ", but the row weights to %" PRId64,
+                  file->cols.total_weight, file->rows.total_weight);
 }
 
 /* An empty list is a blank line or a line of zeros, so both are passed over. */
@@ -102,8 +100,7 @@ static bool find_list(alist *file)
 static bool enter_one(alist *file, int64_t row, int64_t col, failure *why)
 {
     if (dense_matrix_get(file->matrix, row - 1, col - 1) != 0) {
-        return fail(why, EXIT_BAD_INPUT, "column %" PRId64 " lists row %" PRId64 " twice", col,
-                    row);
+        return refuse(why, "column %" PRId64 " lists row %" PRId64 " twice", col, row);
     }
     dense_matrix_put(file->matrix, row - 1, col - 1, 1);
     return true;
@@ -112,13 +109,12 @@ static bool enter_one(alist *file, int64_t row, int64_t col, failure *why)
 static bool confirm_one(alist *file, int64_t row, int64_t col, failure *why)
 {
     if (dense_matrix_get(file->matrix, row - 1, col - 1) == 0) {
-        return fail(why, EXIT_BAD_INPUT,
-                    "row %" PRId64 " lists column %" PRId64 ", whose own list lacks that row", row,
-                    col);
+        return refuse(why,
+                      "row %" PRId64 " lists column %" PRId64 ", whose own list lacks that row",
+                      row, col);
     }
     if (file->last_row[col - 1] == row) {
-        return fail(why, EXIT_BAD_INPUT, "row %" PRId64 " lists column %" PRId64 " twice", row,
-                    col);
+        return refuse(why, "row %" PRId64 " lists column %" PRId64 " twice", row, col);
     }
     file->last_row[col - 1] = row;
     return true;
@@ -139,9 +135,8 @@ static bool read_list(alist *file, const side *own, int64_t number, failure *why
             continue;
         }
         if (index > other->count) {
-            return fail(why, EXIT_BAD_INPUT,
-                        "%s %" PRId64 " is past the %" PRId64 " %ss given on line %" PRId64,
-                        other->index_name, index, other->count, other->name, file->size_line);
+            return refuse(why, "%s %" PRId64 " is past the %" PRId64 " %ss given on line %" PRId64,
+                          other->index_name, index, other->count, other->name, file->size_line);
         }
         if (!(is_column ? enter_one(file, index, number, why)
                         : confirm_one(file, number, index, why))) {
@@ -150,10 +145,10 @@ static bool read_list(alist *file, const side *own, int64_t number, failure *why
         found++;
     }
     return found == own->weights[number - 1] ||
-           fail(why, EXIT_BAD_INPUT,
-                "%s %" PRId64 " has weight %" PRId64 ", but lists %" PRId64
-                " (indices count from 1)",
-                own->name, number, own->weights[number - 1], found);
+           refuse(why,
+                  "%s %" PRId64 " has weight %" PRId64 ", but lists %" PRId64
+                  " (indices count from 1)",
+                  own->name, number, own->weights[number - 1], found);
 }
 
 static bool read_lists(alist *file, const side *own, failure *why)
@@ -163,8 +158,7 @@ static bool read_lists(alist *file, const side *own, failure *why)
             continue;
         }
         if (!find_list(file)) {
-            return fail(why, EXIT_BAD_INPUT, "the file ends before the list of %s %" PRId64,
-                        own->name, i + 1);
+            return refuse(why, "the file ends before the list of %s %" PRId64, own->name, i + 1);
         }
         if (!read_list(file, own, i + 1, why)) {
             return false;
@@ -181,7 +175,7 @@ static bool read_parts(alist *file, assay_type type, failure *why)
     }
     file->last_row = allocate((size_t)file->cols.count, sizeof *file->last_row);
     return read_lists(file, &file->cols, why) && read_lists(file, &file->rows, why) &&
-           (!find_list(file) || fail(why, EXIT_BAD_INPUT, "extra text after the last row's list"));
+           (!find_list(file) || refuse(why, "extra text after the last row's list"));
 }
 
 /* Two pairs, and then as many weights as the first number says, which is more than a pair. */

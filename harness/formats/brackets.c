@@ -118,25 +118,25 @@ static void skip_space(parser *in)
 
 static bool fail_unexpected(token word, failure *why)
 {
-    return fail(why, EXIT_BAD_INPUT,
-                "unexpected '%.*s'; a file in brackets holds one matrix, and a title or a note "
-                "starts with #",
-                TOKEN_SHOWN(word));
+    return refuse(why,
+                  "unexpected '%.*s'; a file in brackets holds one matrix, and a title or a note "
+                  "starts with #",
+                  TOKEN_SHOWN(word));
 }
 
 static bool open_list(parser *in, failure *why)
 {
     if (in->depth == MAX_DIMENSIONS) {
-        return fail(why, EXIT_BAD_INPUT, "the brackets are more than %d deep", MAX_DIMENSIONS);
+        return refuse(why, "the brackets are more than %d deep", MAX_DIMENSIONS);
     }
     /* Sage prints a list of matrices so, and MATLAB joins columns so. */
     if (in->before == ']' && in->line_before == in->file->line_number) {
-        return fail(why, EXIT_BAD_INPUT,
-                    "brackets side by side could be rows or whole matrices; give each row its own "
-                    "line, or put commas between the rows");
+        return refuse(
+            why, "brackets side by side could be rows or whole matrices; give each row its own "
+                 "line, or put commas between the rows");
     }
     if (in->depth == 0 && in->outermost++ > 0 && (in->row_depth > 1 || in->has_semicolons)) {
-        return fail(why, EXIT_BAD_INPUT, "a second matrix starts here; keep one in each file");
+        return refuse(why, "a second matrix starts here; keep one in each file");
     }
     if (in->depth > 0 && in->depth == in->row_depth) {
         return fail_unexpected((token){"[", 1}, why);
@@ -152,15 +152,14 @@ static bool check_length(parser *in, failure *why)
     int64_t *length = &in->lengths[in->depth];
     *length = *length ? *length : count;
     if (count == 0) {
-        return fail(why, EXIT_BAD_INPUT, "the brackets hold no entries");
+        return refuse(why, "the brackets hold no entries");
     }
-    return count == *length ||
-           fail(why, EXIT_BAD_INPUT, "this %s has %" PRId64 " %s, but the first has %" PRId64,
-                in->depth == in->row_depth ? "row" : "list", count,
-                in->depth != in->row_depth ? "in it"
-                : count == 1               ? "entry"
-                                           : "entries",
-                *length);
+    return count == *length || refuse(why, "this %s has %" PRId64 " %s, but the first has %" PRId64,
+                                      in->depth == in->row_depth ? "row" : "list", count,
+                                      in->depth != in->row_depth ? "in it"
+                                      : count == 1               ? "entry"
+                                                                 : "entries",
+                                      *length);
 }
 
 static bool close_list(parser *in, failure *why)
@@ -176,7 +175,7 @@ static bool close_list(parser *in, failure *why)
 static bool take_separator(parser *in, char separator, failure *why)
 {
     if (in->depth > 0 && in->before && in->before != ']') {
-        return fail(why, EXIT_BAD_INPUT, "an entry is missing before the '%c'", separator);
+        return refuse(why, "an entry is missing before the '%c'", separator);
     }
     if (separator == ',' || in->depth != in->row_depth) {
         return true;
@@ -220,8 +219,9 @@ static bool continue_row(parser *in, failure *why)
         in->wrapped_row_line = in->file->line_number;
     }
     return !in->commas || !in->blanks ||
-           fail(why, EXIT_BAD_INPUT,
-                "both commas and blanks separate the entries; use one of them, and decimal points");
+           refuse(
+               why,
+               "both commas and blanks separate the entries; use one of them, and decimal points");
 }
 
 static bool take_entry(parser *in, token word, failure *why)
@@ -244,10 +244,10 @@ static bool take_word(parser *in, token word, failure *why)
 {
     if (memmem(word.start, word.length, "...", strlen("...")) || token_is(word, "\u2026") ||
         token_is(word, "\u22EE")) {
-        return fail(why, EXIT_BAD_INPUT,
-                    "'%.*s' stands for entries that were not printed; save the whole matrix, as "
-                    "numpy.save does",
-                    TOKEN_SHOWN(word));
+        return refuse(why,
+                      "'%.*s' stands for entries that were not printed; save the whole matrix, as "
+                      "numpy.save does",
+                      TOKEN_SHOWN(word));
     }
     /* NumPy's array([[1, 0]], dtype=uint8) ends so. */
     const bool ends_call = word.start[word.length - 1] == ')' &&
@@ -277,15 +277,14 @@ static bool parse(parser *in, failure *why)
         }
     }
     if (in->depth > 0) {
-        return fail(why, EXIT_BAD_INPUT, "the file ends before its brackets are closed");
+        return refuse(why, "the file ends before its brackets are closed");
     }
     /* NumPy wraps a long list so, and MATLAB starts a new row so. */
     if (in->row_depth == 1 && in->outermost == 1 && in->wrapped_row_line) {
         in->file->line_number = in->wrapped_row_line;
-        return fail(
-            why, EXIT_BAD_INPUT,
-            "this line could start a row or continue one; put each row on one line, and end "
-            "it with ; or give it its own brackets");
+        return refuse(
+            why, "this line could start a row or continue one; put each row on one line, and end "
+                 "it with ; or give it its own brackets");
     }
     return true;
 }

@@ -28,10 +28,10 @@ bool decimal_marks_add(decimal_marks *seen, token number, int64_t line, failure 
     }
     seen->is_decimal = seen->is_decimal || !may_group_thousands(number, at);
     return number.start[at] == seen->mark ||
-           fail(why, EXIT_BAD_INPUT,
-                "%.*s is ambiguous, as the numbers have both points and commas; use one decimal "
-                "mark and no thousands separators",
-                TOKEN_SHOWN(number));
+           refuse(why,
+                  "%.*s is ambiguous, as the numbers have both points and commas; use one decimal "
+                  "mark and no thousands separators",
+                  TOKEN_SHOWN(number));
 }
 
 bool decimal_marks_check(const decimal_marks *seen, char separator, text_file *file, failure *why)
@@ -40,9 +40,9 @@ bool decimal_marks_check(const decimal_marks *seen, char separator, text_file *f
         return true;
     }
     file->line_number = seen->first_line;
-    return fail(why, EXIT_BAD_INPUT,
-                "%.*s is ambiguous, as its %s may group thousands; if so remove it, and if it is "
-                "the decimal mark write %.*s0",
-                TOKEN_SHOWN(seen->first), seen->mark == ',' ? "comma" : "point",
-                TOKEN_SHOWN(seen->first));
+    return refuse(why,
+                  "%.*s is ambiguous, as its %s may group thousands; if so remove it, and if it is "
+                  "the decimal mark write %.*s0",
+                  TOKEN_SHOWN(seen->first), seen->mark == ',' ? "comma" : "point",
+                  TOKEN_SHOWN(seen->first));
 }

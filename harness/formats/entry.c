@@ -108,10 +108,10 @@ static bool parse_number(number *out, token word, bool decimal_comma)
 /* No field is suggested: a 2 may as well be an index, a shift or a sum that was never reduced. */
 static bool fail_outside_field(token word, assay_type type, bool is_byte, failure *why)
 {
-    return fail(why, EXIT_BAD_INPUT, "%.*s is not in %s%s", TOKEN_SHOWN(word),
-                type == ASSAY_TYPE_BIT ? "GF(2), whose entries are 0 and 1"
-                                       : "GF(256), whose entries are the integers 0 to 255",
-                is_byte ? "; correct it, or choose the field that the matrix is over" : "");
+    return refuse(why, "%.*s is not in %s%s", TOKEN_SHOWN(word),
+                  type == ASSAY_TYPE_BIT ? "GF(2), whose entries are 0 and 1"
+                                         : "GF(256), whose entries are the integers 0 to 255",
+                  is_byte ? "; correct it, or choose the field that the matrix is over" : "");
 }
 
 static bool parse_element(double *out, token word, assay_type type, bool decimal_comma,
@@ -119,7 +119,7 @@ static bool parse_element(double *out, token word, assay_type type, bool decimal
 {
     number parsed;
     if (!parse_number(&parsed, word, decimal_comma)) {
-        return fail(why, EXIT_BAD_INPUT, "'%.*s' is not a number", TOKEN_SHOWN(word));
+        return refuse(why, "'%.*s' is not a number", TOKEN_SHOWN(word));
     }
     const int64_t value = times_ten_to(parsed.digits, parsed.power);
     const bool is_natural = value == 0 || (!parsed.negative && parsed.power >= 0);
@@ -150,12 +150,10 @@ static bool check_integer(double value, assay_type type, failure *why)
     const bool is_signed = type_kind(type) == 'i';
     const double end = ldexp(1, assay_type_bits(type) - is_signed);
     if (value != floor(value) || value >= end || value < (is_signed ? -end : 0)) {
-        return fail(why, EXIT_BAD_INPUT, "%.17g is not an integer of type %s", value,
-                    type_name(type));
+        return refuse(why, "%.17g is not an integer of type %s", value, type_name(type));
     }
     return fabs(value) < 0x1p53 ||
-           fail(why, EXIT_BAD_INPUT, "an integer this large needs a .npy file of type %s",
-                type_name(type));
+           refuse(why, "an integer this large needs a .npy file of type %s", type_name(type));
 }
 
 bool entry_check(double value, assay_type type, failure *why)

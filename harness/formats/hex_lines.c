@@ -19,13 +19,12 @@ static bool check_digits(token word, token digits, failure *why)
 {
     for (size_t i = 0; i < digits.length; i++) {
         if (hex_digit(digits.start[i]) < 0) {
-            return fail(why, EXIT_BAD_INPUT, "'%.*s' is not hexadecimal (character %zu)",
-                        TOKEN_SHOWN(word), word.length - digits.length + i + 1);
+            return refuse(why, "'%.*s' is not hexadecimal (character %zu)", TOKEN_SHOWN(word),
+                          word.length - digits.length + i + 1);
         }
     }
-    return digits.length % 2 == 0 ||
-           fail(why, EXIT_BAD_INPUT, "'%.*s' has %zu digits, but each byte takes two",
-                TOKEN_SHOWN(word), digits.length);
+    return digits.length % 2 == 0 || refuse(why, "'%.*s' has %zu digits, but each byte takes two",
+                                            TOKEN_SHOWN(word), digits.length);
 }
 
 bool hex_lines_add(hex_lines *to, token word, failure *why)
@@ -61,7 +60,7 @@ static bool take_line(hex_lines *to, char *line, failure *why)
     cells_next(&word, &row);
     if (hex_lines_add(to, word, why)) {
         return cells_count(row) == 0 ||
-               fail(why, EXIT_BAD_INPUT, "a line holds one input, with nothing between its bytes");
+               refuse(why, "a line holds one input, with nothing between its bytes");
     }
     const failure cause = *why;
     return fail(why, cause.status, "%s%s", cause.message,
@@ -79,7 +78,7 @@ bool hex_lines_read(hex_lines *out, const char *path, failure *why)
     for (char *line = NULL; fine && (line = text_file_next(&file));) {
         fine = take_line(out, line, why);
     }
-    if (!fine || (out->count == 0 && !fail(why, EXIT_BAD_INPUT, "the file has no inputs"))) {
+    if (!fine || (out->count == 0 && !refuse(why, "the file has no inputs"))) {
         fine = text_file_blame(&file, why);
         hex_lines_free(out);
     }

@@ -57,9 +57,8 @@ static bool read_gf256(market_field *out, const char *line, token format, failur
     out->polynomial = polynomial.length ? parse_polynomial(polynomial) : CONWAY_POLYNOMIAL;
     out->has_exponents = !token_is(format, "VectorInt");
     return list_powers(out) ||
-           fail(why, EXIT_BAD_INPUT,
-                "%.*s is not a primitive polynomial of GF(256), such as x^8+x^4+x^3+x^2+1",
-                TOKEN_SHOWN(polynomial));
+           refuse(why, "%.*s is not a primitive polynomial of GF(256), such as x^8+x^4+x^3+x^2+1",
+                  TOKEN_SHOWN(polynomial));
 }
 
 static bool fail_other_field(token name, assay_type file_type, assay_type type, failure *why)
@@ -72,8 +71,7 @@ static bool fail_other_field(token name, assay_type file_type, assay_type type, 
                          : file_type == ASSAY_TYPE_BIT
                              ? "use --field gf2, or a problem over GF(2)"
                              : "use --field gf256, or a problem over GF(256)";
-    return fail(why, EXIT_BAD_INPUT, "the matrix is over %.*s, not %s; %s", TOKEN_SHOWN(name),
-                asked, remedy);
+    return refuse(why, "the matrix is over %.*s, not %s; %s", TOKEN_SHOWN(name), asked, remedy);
 }
 
 bool market_field_read(market_field *out, const char *line, assay_type type, failure *why)
@@ -94,8 +92,8 @@ bool market_field_read(market_field *out, const char *line, assay_type type, fai
     const token format = value_of(line, "Format:");
     const char *usual = type == ASSAY_TYPE_BIT ? "AdditiveInt" : "PowerInt";
     if (format.length && !token_is(format, usual) && !token_is(format, "VectorInt")) {
-        return fail(why, EXIT_BAD_INPUT, "expected the format %s or VectorInt, found '%.*s'", usual,
-                    TOKEN_SHOWN(format));
+        return refuse(why, "expected the format %s or VectorInt, found '%.*s'", usual,
+                      TOKEN_SHOWN(format));
     }
     return type == ASSAY_TYPE_BIT || read_gf256(out, line, format, why);
 }

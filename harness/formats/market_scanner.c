@@ -51,7 +51,7 @@ static bool find_banner(market *file, failure *why)
             break;
         }
     }
-    return fail(why, EXIT_BAD_INPUT, "a Matrix Market file must begin with '%%%%MatrixMarket'");
+    return refuse(why, "a Matrix Market file must begin with '%%%%MatrixMarket'");
 }
 
 static bool read_banner_word(int *out, market *file, const banner_word *choices, failure *why)
@@ -62,8 +62,8 @@ static bool read_banner_word(int *out, market *file, const banner_word *choices,
             return true;
         }
     }
-    return fail(why, EXIT_BAD_INPUT, "expected %s in the banner, found '%.*s'", choices->expected,
-                TOKEN_SHOWN(word));
+    return refuse(why, "expected %s in the banner, found '%.*s'", choices->expected,
+                  TOKEN_SHOWN(word));
 }
 
 static bool read_banner(market *file, failure *why)
@@ -76,7 +76,7 @@ static bool read_banner(market *file, failure *why)
         return false;
     }
     return file->layout != MARKET_ARRAY || file->field != MARKET_PATTERN ||
-           fail(why, EXIT_BAD_INPUT, "a pattern needs the coordinate layout, not array");
+           refuse(why, "a pattern needs the coordinate layout, not array");
 }
 
 /* Moves to the line of the sizes. */
@@ -92,7 +92,7 @@ static bool read_comments(market *file, assay_type type, failure *why)
             return true;
         }
     }
-    return fail(why, EXIT_BAD_INPUT, "the file ends before the sizes");
+    return refuse(why, "the file ends before the sizes");
 }
 
 static bool read_sizes(market *file, failure *why)
@@ -107,8 +107,8 @@ static bool read_sizes(market *file, failure *why)
         return false;
     }
     return file->symmetry == MARKET_GENERAL || file->rows == file->cols ||
-           fail(why, EXIT_BAD_INPUT, "a %s matrix must be square, not %" PRId64 " x %" PRId64,
-                symmetries.names[file->symmetry], file->rows, file->cols);
+           refuse(why, "a %s matrix must be square, not %" PRId64 " x %" PRId64,
+                  symmetries.names[file->symmetry], file->rows, file->cols);
 }
 
 bool market_begin(market *out, text_file *file, assay_type type, failure *why)
@@ -119,33 +119,32 @@ bool market_begin(market *out, text_file *file, assay_type type, failure *why)
 
 static bool find_entry(market *file, int64_t done, failure *why)
 {
-    return scan_find_word(&file->in) ||
-           fail(why, EXIT_BAD_INPUT,
-                "the file ends after %" PRId64 " of the %" PRId64 " entries given on line %" PRId64,
-                done, file->entries, file->size_line);
+    return scan_find_word(&file->in) || refuse(why,
+                                               "the file ends after %" PRId64 " of the %" PRId64
+                                               " entries given on line %" PRId64,
+                                               done, file->entries, file->size_line);
 }
 
 static bool check_file_end(market *file, failure *why)
 {
     return !scan_find_word(&file->in) ||
-           fail(why, EXIT_BAD_INPUT, "more entries than the %" PRId64 " given on line %" PRId64,
-                file->entries, file->size_line);
+           refuse(why, "more entries than the %" PRId64 " given on line %" PRId64, file->entries,
+                  file->size_line);
 }
 
 /* The value ends its line. Several in an array would suggest rows, and read as the transpose. */
 static bool read_value(token *out, market *file, failure *why)
 {
     *out = file->field == MARKET_PATTERN ? (token){"1", 1} : scan_word(&file->in);
-    return out->length ? scan_line_end(&file->in, why)
-                       : fail(why, EXIT_BAD_INPUT, "the value is missing");
+    return out->length ? scan_line_end(&file->in, why) : refuse(why, "the value is missing");
 }
 
 static bool count_array_entries(market *file, failure *why)
 {
     int64_t all = 0;
     if (__builtin_mul_overflow(file->rows, file->cols, &all)) {
-        return fail(why, EXIT_BAD_INPUT, "no file can list %" PRId64 " x %" PRId64 " values",
-                    file->rows, file->cols);
+        return refuse(why, "no file can list %" PRId64 " x %" PRId64 " values", file->rows,
+                      file->cols);
     }
     const int64_t diagonal = file->symmetry == MARKET_SYMMETRIC ? file->rows : 0;
     file->entries = file->symmetry == MARKET_GENERAL ? all : (all - file->rows) / 2 + diagonal;
@@ -180,12 +179,11 @@ static bool read_index(int64_t *out, market *file, bool is_row, failure *why)
         return false;
     }
     if (*out == 0) {
-        return fail(why, EXIT_BAD_INPUT, "%s 0 is out of range: indices count from 1", what);
+        return refuse(why, "%s 0 is out of range: indices count from 1", what);
     }
     if (*out > limit) {
-        return fail(why, EXIT_BAD_INPUT,
-                    "%s %" PRId64 " is past the %" PRId64 " %s given on line %" PRId64, what, *out,
-                    limit, is_row ? "rows" : "columns", file->size_line);
+        return refuse(why, "%s %" PRId64 " is past the %" PRId64 " %s given on line %" PRId64, what,
+                      *out, limit, is_row ? "rows" : "columns", file->size_line);
     }
     --*out;
     return true;
@@ -213,7 +211,7 @@ bool market_read_entries(market *file, market_sink *take, void *context, failure
 
 bool market_fail_repeated(const market *file, market_entry entry, failure *why)
 {
-    return fail(why, EXIT_BAD_INPUT, "the entry (%" PRId64 ", %" PRId64 ") is repeated%s",
-                entry.row + 1, entry.col + 1,
-                file->symmetry == MARKET_GENERAL ? "" : ", counting its mirror image");
+    return refuse(why, "the entry (%" PRId64 ", %" PRId64 ") is repeated%s", entry.row + 1,
+                  entry.col + 1,
+                  file->symmetry == MARKET_GENERAL ? "" : ", counting its mirror image");
 }

@@ -79,22 +79,19 @@ bool matrix_file_check_polynomial(const char *path, unsigned named, const char *
 {
     int64_t polynomial = 0;
     return !named || (parse_integer(asked, &polynomial) && polynomial == named) ||
-           fail(why, EXIT_BAD_INPUT,
-                "%s: its field has the polynomial 0x%X, not %.100s; use %s0x%X", path, named, asked,
-                option, named);
+           refuse(why, "%s: its field has the polynomial 0x%X, not %.100s; use %s0x%X", path, named,
+                  asked, option, named);
 }
 
 bool matrix_file_can_write(const char *path, bool is_binary, failure *why)
 {
     const format *chosen = format_of(path);
     if (chosen->write == alist_write && !is_binary) {
-        return fail(why, EXIT_BAD_INPUT,
-                    "%s: an alist holds only a matrix over GF(2); use .txt, .csv, .mtx or .npy",
-                    path);
+        return refuse(
+            why, "%s: an alist holds only a matrix over GF(2); use .txt, .csv, .mtx or .npy", path);
     }
-    return chosen->write ||
-           fail(why, EXIT_BAD_INPUT, "%s: cannot write %s files; use .txt, .csv, .mtx or .npy",
-                path, chosen->extension);
+    return chosen->write || refuse(why, "%s: cannot write %s files; use .txt, .csv, .mtx or .npy",
+                                   path, chosen->extension);
 }
 
 bool matrix_file_is_text(const char *path)

@@ -37,7 +37,7 @@ static bool take_entry(void *context, const market *file, market_entry entry, fa
         return false;
     }
     if (file->symmetry == MARKET_SKEW_SYMMETRIC && entry.row == entry.col && value != 0) {
-        return fail(why, EXIT_BAD_INPUT, "a skew-symmetric matrix has a zero diagonal");
+        return refuse(why, "a skew-symmetric matrix has a zero diagonal");
     }
     if (file->layout == MARKET_COORDINATE) {
         if (dense_matrix_get(&fill->seen, entry.row, entry.col) != 0) {

@@ -25,7 +25,7 @@ static const char *value_of(const char *dictionary, const char *key)
 
 static bool fail_damaged(const char *key, failure *why)
 {
-    return fail(why, EXIT_BAD_INPUT, "the .npy header is damaged: it has no valid '%s'", key);
+    return refuse(why, "the .npy header is damaged: it has no valid '%s'", key);
 }
 
 static bool parse_type(npy_header *out, const char *value, failure *why)
@@ -33,7 +33,7 @@ static bool parse_type(npy_header *out, const char *value, failure *why)
     static const char *const types[] = {"b1", "i1", "i2", "i4", "i8", "u1",
                                         "u2", "u4", "u8", "f2", "f4", "f8"};
     if (*value == '[') {
-        return fail(why, EXIT_BAD_INPUT, "the array holds records; save it as plain numbers");
+        return refuse(why, "the array holds records; save it as plain numbers");
     }
     if ((*value != '\'' && *value != '"') || !value[1] || !strchr("<>|=", value[1])) {
         return fail_damaged("descr", why);
@@ -47,10 +47,11 @@ static bool parse_type(npy_header *out, const char *value, failure *why)
             return true;
         }
     }
-    return fail(why, EXIT_BAD_INPUT,
-                "the array's type is '%.*s'; save it as bool, or as integers or floats of up to 64 "
-                "bits",
-                TOKEN_SHOWN(type));
+    return refuse(
+        why,
+        "the array's type is '%.*s'; save it as bool, or as integers or floats of up to 64 "
+        "bits",
+        TOKEN_SHOWN(type));
 }
 
 static bool parse_order(npy_header *out, const char *value, failure *why)
@@ -75,9 +76,9 @@ static bool parse_shape(npy_header *out, const char *value, failure *why)
         return fail_damaged("shape", why);
     }
     return (*at == ')' && out->dimensions > 0) ||
-           fail(why, EXIT_BAD_INPUT,
-                "the array has %s dimensions; a column has 1, a matrix 2, and a batch 3 to %d",
-                out->dimensions ? "too many" : "no", MAX_DIMENSIONS);
+           refuse(why,
+                  "the array has %s dimensions; a column has 1, a matrix 2, and a batch 3 to %d",
+                  out->dimensions ? "too many" : "no", MAX_DIMENSIONS);
 }
 
 static size_t bytes_left(const text_file *file)
@@ -89,7 +90,7 @@ static size_t bytes_left(const text_file *file)
 static char *take_dictionary(text_file *file, failure *why)
 {
     if (!file->is_npy) {
-        fail(why, EXIT_BAD_INPUT, "the file is named .npy, but numpy.save did not write it");
+        refuse(why, "the file is named .npy, but numpy.save did not write it");
         return NULL;
     }
     const uint8_t *version = (const uint8_t *)file->text + MAGIC_BYTES;
@@ -100,12 +101,11 @@ static char *take_dictionary(text_file *file, failure *why)
         length |= (size_t)version[VERSION_BYTES + i] << 8 * i;
     }
     if (start + length > file->length) {
-        fail(why, EXIT_BAD_INPUT, "the file ends within its .npy header");
+        refuse(why, "the file ends within its .npy header");
         return NULL;
     }
     if (*version < 1 || *version > NEWEST_VERSION) {
-        fail(why, EXIT_BAD_INPUT, "the .npy version is %d, and only 1 to %d are read", *version,
-             NEWEST_VERSION);
+        refuse(why, "the .npy version is %d, and only 1 to %d are read", *version, NEWEST_VERSION);
         return NULL;
     }
     file->unread = file->text + start + length;
@@ -119,10 +119,10 @@ static bool check_length(const npy_header *header, size_t found, failure *why)
         expected *= (double)header->shape[i];
     }
     return expected == (double)found ||
-           fail(why, EXIT_BAD_INPUT, "%s: its header gives %.17g bytes of data, but %zu follow",
-                expected > (double)found ? "the file is cut short"
-                                         : "the file holds more than one array",
-                expected, found);
+           refuse(why, "%s: its header gives %.17g bytes of data, but %zu follow",
+                  expected > (double)found ? "the file is cut short"
+                                           : "the file holds more than one array",
+                  expected, found);
 }
 
 bool npy_header_read(npy_header *out, text_file *file, failure *why)

@@ -29,10 +29,10 @@ bool npz_read_dense(dense_matrix *out, const npz_archive *archive, const text_fi
     for (size_t i = 0; i < archive->count; i++) {
         name_list_add(&names, archive->members[i].path);
     }
-    return fail(why, EXIT_BAD_INPUT,
-                "the archive holds %zu arrays (%s); save one alone, with numpy.save or "
-                "scipy.sparse.save_npz",
-                archive->count, names.text);
+    return refuse(why,
+                  "the archive holds %zu arrays (%s); save one alone, with numpy.save or "
+                  "scipy.sparse.save_npz",
+                  archive->count, names.text);
 }
 
 static bool read_sparse(dense_matrix *out, const npz_archive *archive, const text_file *file,

@@ -44,10 +44,9 @@ static bool add_member(npz_archive *to, double *bytes, zip_t *zip, failure *why)
     }
     const size_t length = strlen(entry.name);
     if (!ends_in(entry.name, length, extension)) {
-        return fail(
-            why, EXIT_BAD_INPUT,
-            "this is a zip archive, such as .xlsx, but not NumPy's .npz; unpack it, or save "
-            "the one table as CSV");
+        return refuse(
+            why, "this is a zip archive, such as .xlsx, but not NumPy's .npz; unpack it, or save "
+                 "the one table as CSV");
     }
     *bytes += (double)entry.size;
     char *text = *bytes <= memory_total() ? calloc(entry.size + 1, 1) : NULL;

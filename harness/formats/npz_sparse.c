@@ -34,8 +34,8 @@ static bool visit_entry(const visitor *to, int64_t row, int64_t col, int64_t ind
 static bool check_length(const npz_sparse *matrix, int which, int64_t length, failure *why)
 {
     return matrix->places[which].length == length ||
-           fail(why, EXIT_BAD_INPUT, "'%s' has %" PRId64 " items, but the matrix needs %" PRId64,
-                matrix->format->places[which], matrix->places[which].length, length);
+           refuse(why, "'%s' has %" PRId64 " items, but the matrix needs %" PRId64,
+                  matrix->format->places[which], matrix->places[which].length, length);
 }
 
 /* Item `i` of one of the arrays of places, which must lie from `least` to `most`. */
@@ -45,9 +45,8 @@ static bool read_place(int64_t *out, const npz_sparse *matrix, int which, int64_
     const double value = npy_array_get(&matrix->places[which], i);
     const bool is_within = value >= (double)least && value <= (double)most;
     *out = is_within ? (int64_t)value : 0;
-    return is_within ||
-           fail(why, EXIT_BAD_INPUT, "%s[%" PRId64 "] is %.0f, outside %" PRId64 " to %" PRId64,
-                matrix->format->places[which], i, value, least, most);
+    return is_within || refuse(why, "%s[%" PRId64 "] is %.0f, outside %" PRId64 " to %" PRId64,
+                               matrix->format->places[which], i, value, least, most);
 }
 
 static bool visit_coordinates(const visitor *to, failure *why)
@@ -88,9 +87,8 @@ static bool visit_compressed(const visitor *to, failure *why)
     const block_shape block =
         data->dimensions > 1 ? (block_shape){data->shape[1], data->shape[2]} : (block_shape){1, 1};
     if (!block.rows || !block.cols || matrix->rows % block.rows || matrix->cols % block.cols) {
-        return fail(why, EXIT_BAD_INPUT,
-                    "blocks of %" PRId64 " x %" PRId64 " do not tile the matrix", block.rows,
-                    block.cols);
+        return refuse(why, "blocks of %" PRId64 " x %" PRId64 " do not tile the matrix", block.rows,
+                      block.cols);
     }
     const bool by_columns = matrix->format->by_columns;
     const int64_t majors = by_columns ? matrix->cols : matrix->rows / block.rows;
@@ -155,7 +153,7 @@ static bool read_format(npz_sparse *out, const npz_archive *archive, failure *wh
             return true;
         }
     }
-    return fail(why, EXIT_BAD_INPUT, "the sparse format is none of csr, csc, bsr, coo and dia");
+    return refuse(why, "the sparse format is none of csr, csc, bsr, coo and dia");
 }
 
 static bool open_array(npy_array *out, const npz_archive *archive, const char *name, int dimensions,
@@ -163,23 +161,21 @@ static bool open_array(npy_array *out, const npz_archive *archive, const char *n
 {
     text_file *member = npz_archive_find(archive, name);
     if (!member) {
-        return fail(why, EXIT_BAD_INPUT,
-                    "the archive has no '%s'; save the matrix with scipy.sparse.save_npz", name);
+        return refuse(why, "the archive has no '%s'; save the matrix with scipy.sparse.save_npz",
+                      name);
     }
     if (!npy_array_open(out, member, why)) {
         return fail_at(why, "'%s'", name);
     }
     return out->header.dimensions == dimensions ||
-           fail(why, EXIT_BAD_INPUT, "'%s' has %d dimensions, not %d", name, out->header.dimensions,
-                dimensions);
+           refuse(why, "'%s' has %d dimensions, not %d", name, out->header.dimensions, dimensions);
 }
 
 static bool open_integers(npy_array *out, const npz_archive *archive, const char *name,
                           failure *why)
 {
     return open_array(out, archive, name, 1, why) &&
-           (strchr("iu", out->header.kind) ||
-            fail(why, EXIT_BAD_INPUT, "'%s' does not hold integers", name));
+           (strchr("iu", out->header.kind) || refuse(why, "'%s' does not hold integers", name));
 }
 
 static bool read_shape(npz_sparse *out, const npz_archive *archive, failure *why)
@@ -191,13 +187,12 @@ static bool read_shape(npz_sparse *out, const npz_archive *archive, failure *why
         return false;
     }
     if (shape.length != 2) {
-        return fail(why, EXIT_BAD_INPUT, "a sparse matrix has 2 dimensions, not %" PRId64,
-                    shape.length);
+        return refuse(why, "a sparse matrix has 2 dimensions, not %" PRId64, shape.length);
     }
     const double rows = npy_array_get(&shape, 0);
     const double cols = npy_array_get(&shape, 1);
     if (fmin(rows, cols) < 0 || fmax(rows, cols) >= most) {
-        return fail(why, EXIT_BAD_INPUT, "no matrix is %.0f x %.0f", rows, cols);
+        return refuse(why, "no matrix is %.0f x %.0f", rows, cols);
     }
     out->rows = (int64_t)rows;
     out->cols = (int64_t)cols;
@@ -230,7 +225,6 @@ bool npz_sparse_read(const npz_sparse *matrix, sparse_sink *take, void *context,
 
 bool npz_sparse_fail_repeated(failure *why)
 {
-    return fail(why, EXIT_BAD_INPUT,
-                "the entry is stored twice, and is never summed; remove the repeat, or call "
-                "sum_duplicates() before saving");
+    return refuse(why, "the entry is stored twice, and is never summed; remove the repeat, or call "
+                       "sum_duplicates() before saving");
 }

@@ -36,8 +36,8 @@ bool octave_check_table(text_file *file, failure *why)
     if (held) {
         file->line_number = NO_LINE;
     }
-    return !held || fail(why, EXIT_BAD_INPUT,
-                         "this file of Octave's holds %s, not the rows of one matrix; write it "
-                         "with csvwrite(FILE, full(A))",
-                         held);
+    return !held || refuse(why,
+                           "this file of Octave's holds %s, not the rows of one matrix; write it "
+                           "with csvwrite(FILE, full(A))",
+                           held);
 }

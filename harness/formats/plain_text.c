@@ -42,8 +42,7 @@ static bool parse_cell(double *out, filling *fill, token cell, failure *why)
     }
     *out = token_is(cell, "true");
     return *out != 0 || token_is(cell, "false") ||
-           fail(why, EXIT_BAD_INPUT, "'%.*s' is not True or False, as the first entry is",
-                TOKEN_SHOWN(cell));
+           refuse(why, "'%.*s' is not True or False, as the first entry is", TOKEN_SHOWN(cell));
 }
 
 /* In a table of one column, 110 is a row of three bits wherever it cannot be a number. */
@@ -55,8 +54,7 @@ static bool holds_bit_rows(const text_table *text, assay_type type)
 static bool take_bit_row(dense_matrix *matrix, const text_table *text, token cell, failure *why)
 {
     if (strspn(cell.start, "01") < cell.length) {
-        return fail(why, EXIT_BAD_INPUT, "'%.*s' is not a row of bits, as the first row is",
-                    TOKEN_SHOWN(cell));
+        return refuse(why, "'%.*s' is not a row of bits, as the first row is", TOKEN_SHOWN(cell));
     }
     if (text->rows == 0) {
         free(matrix->data);
@@ -65,9 +63,9 @@ static bool take_bit_row(dense_matrix *matrix, const text_table *text, token cel
         }
     }
     if ((int64_t)cell.length != matrix->cols) {
-        return fail(why, EXIT_BAD_INPUT,
-                    "this row has %zu %s, but the row on line %" PRId64 " has %" PRId64,
-                    cell.length, cell.length == 1 ? "bit" : "bits", text->first_line, matrix->cols);
+        return refuse(why, "this row has %zu %s, but the row on line %" PRId64 " has %" PRId64,
+                      cell.length, cell.length == 1 ? "bit" : "bits", text->first_line,
+                      matrix->cols);
     }
     for (int64_t col = 0; col < matrix->cols; col++) {
         dense_matrix_put(matrix, text->rows, col, cell.start[col] - '0');
@@ -120,7 +118,7 @@ static bool settle_numbered_row(dense_matrix *matrix, const text_table *text, fa
     const bool is_extra = wants_square && matrix->rows == matrix->cols + 1;
     if (counts_past_field(text, matrix->type) || (is_extra && text->numbered_from == 0)) {
         drop_header(matrix, text);
-        return matrix->rows > 0 || fail(why, EXIT_BAD_INPUT, "the file has only that header");
+        return matrix->rows > 0 || refuse(why, "the file has only that header");
     }
     /* Over GF(2), 0,1 is too common a row to doubt. */
     if (is_extra || (!wants_square && matrix->type != ASSAY_TYPE_BIT && matrix->rows > 1)) {

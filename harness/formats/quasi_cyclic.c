@@ -34,8 +34,7 @@ static bool read_sizes(dense_matrix *out, base_matrix *base, assay_type type, fa
     int64_t cols = 0;
     if (base->block_size == 0 || __builtin_mul_overflow(base->rows, base->block_size, &rows) ||
         __builtin_mul_overflow(base->cols, base->block_size, &cols)) {
-        return fail(why, EXIT_BAD_INPUT, "the blocks cannot have the size %" PRId64,
-                    base->block_size);
+        return refuse(why, "the blocks cannot have the size %" PRId64, base->block_size);
     }
     return dense_matrix_create(out, rows, cols, type, why);
 }
@@ -62,16 +61,15 @@ static bool read_block(const dense_matrix *out, base_matrix *base, int64_t row, 
 static bool read_shifts(const dense_matrix *out, base_matrix *base, int64_t row, failure *why)
 {
     if (!scan_line(&base->in)) {
-        return fail(why, EXIT_BAD_INPUT,
-                    "the file ends after %" PRId64 " of the %" PRId64
-                    " rows given on line %" PRId64,
-                    row, base->rows, base->size_line);
+        return refuse(
+            why, "the file ends after %" PRId64 " of the %" PRId64 " rows given on line %" PRId64,
+            row, base->rows, base->size_line);
     }
     const int64_t count = scan_count_words(base->in);
-    bool fine = count == base->cols ||
-                fail(why, EXIT_BAD_INPUT,
-                     "expected the %" PRId64 " shifts given on line %" PRId64 ", found %" PRId64,
-                     base->cols, base->size_line, count);
+    bool fine =
+        count == base->cols ||
+        refuse(why, "expected the %" PRId64 " shifts given on line %" PRId64 ", found %" PRId64,
+               base->cols, base->size_line, count);
     for (int64_t col = 0; fine && col < base->cols; col++) {
         fine = read_block(out, base, row, col, why);
     }
@@ -88,8 +86,8 @@ static bool skip_puncturing(base_matrix *base, failure *why)
     const int64_t line = in->file->line_number;
     if (scan_count_words(*in) != base->cols || in->rest[strspn(in->rest, "01 \t")] ||
         scan_line(in)) {
-        return fail(why, EXIT_BAD_INPUT, "more rows than the %" PRId64 " given on line %" PRId64,
-                    base->rows, base->size_line);
+        return refuse(why, "more rows than the %" PRId64 " given on line %" PRId64, base->rows,
+                      base->size_line);
     }
     text_file_notice(in->file, line, "leaving out this line as the pattern of puncturing");
     return true;

@@ -31,8 +31,8 @@ static void respell_exponent(char *text)
 
 bool real_fail_too_large(token word, assay_type type, failure *why)
 {
-    return fail(why, EXIT_BAD_INPUT, "%.*s is too large for a %s", TOKEN_SHOWN(word),
-                type == ASSAY_TYPE_F32 ? "float" : "double");
+    return refuse(why, "%.*s is too large for a %s", TOKEN_SHOWN(word),
+                  type == ASSAY_TYPE_F32 ? "float" : "double");
 }
 
 bool real_parse(double *out, token word, assay_type type, bool decimal_comma, failure *why)
@@ -55,7 +55,7 @@ bool real_parse(double *out, token word, assay_type type, bool decimal_comma, fa
         free(text);
     }
     if (!is_number) {
-        return fail(why, EXIT_BAD_INPUT, "'%.*s' is not a number", TOKEN_SHOWN(word));
+        return refuse(why, "'%.*s' is not a number", TOKEN_SHOWN(word));
     }
     return !overflows || real_fail_too_large(word, type, why);
 }

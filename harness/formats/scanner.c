@@ -86,16 +86,16 @@ bool scan_count(int64_t *out, scanner *in, const char *what, failure *why)
     const token word = scan_word(in);
     *out = 0;
     if (word.length == 0) {
-        return fail(why, EXIT_BAD_INPUT, "the %s is missing", what);
+        return refuse(why, "the %s is missing", what);
     }
     for (size_t i = 0; i < word.length; i++) {
         if (!is_digit(word.start[i])) {
-            return fail(why, EXIT_BAD_INPUT, "expected the %s in plain digits, found '%.*s'", what,
-                        TOKEN_SHOWN(word));
+            return refuse(why, "expected the %s in plain digits, found '%.*s'", what,
+                          TOKEN_SHOWN(word));
         }
         if (__builtin_mul_overflow(*out, 10, out) ||
             __builtin_add_overflow(*out, word.start[i] - '0', out)) {
-            return fail(why, EXIT_BAD_INPUT, "the %s %.*s is too large", what, TOKEN_SHOWN(word));
+            return refuse(why, "the %s %.*s is too large", what, TOKEN_SHOWN(word));
         }
     }
     return true;
@@ -139,5 +139,5 @@ bool scan_line_end(scanner *in, failure *why)
 {
     const token word = scan_word(in);
     return word.length == 0 ||
-           fail(why, EXIT_BAD_INPUT, "unexpected '%.*s' at the end of the line", TOKEN_SHOWN(word));
+           refuse(why, "unexpected '%.*s' at the end of the line", TOKEN_SHOWN(word));
 }

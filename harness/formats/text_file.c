@@ -34,9 +34,9 @@ static bool check_stream(gzFile stream, const char *path, failure *why)
     case Z_MEM_ERROR:
         return fail(why, EXIT_MACHINE_LACKS, "%s: out of memory", path);
     case Z_BUF_ERROR:
-        return fail(why, EXIT_BAD_INPUT, "%s: the gzip data is cut short", path);
+        return refuse(why, "%s: the gzip data is cut short", path);
     default:
-        return fail(why, EXIT_BAD_INPUT, "%s: the gzip data is damaged", path);
+        return refuse(why, "%s: the gzip data is damaged", path);
     }
 }
 
@@ -70,8 +70,8 @@ static bool read_text(text_file *file, gzFile stream, bool or_numpy, failure *wh
         file->is_npy |= or_numpy && length == 0 && begins_with(file->text, count, NPY_MAGIC);
         file->is_zip |= or_numpy && length == 0 && begins_with(file->text, count, zip_magic);
         if (!file->is_npy && !file->is_zip && memchr(file->text + length, '\0', (size_t)count)) {
-            return fail(
-                why, EXIT_BAD_INPUT, "%s: %s", file->path,
+            return refuse(
+                why, "%s: %s", file->path,
                 begins_with(file->text, count, zip_magic)
                     ? "this is a zip archive, such as .npz or .xlsx; save the one table alone"
                     : "the content is binary or UTF-16; save it as UTF-8 text");

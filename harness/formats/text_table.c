@@ -35,7 +35,7 @@ static bool may_be_short(const text_table *text)
 
 static bool fail_empty_cell(int64_t col, failure *why)
 {
-    return fail(why, EXIT_BAD_INPUT, "the cell in column %" PRId64 " is empty", col + 1);
+    return refuse(why, "the cell in column %" PRId64 " is empty", col + 1);
 }
 
 /* An empty cell at the first row's edge passes for a margin until a later row fills that column. */
@@ -147,8 +147,8 @@ bool text_table_begin(text_table *out, text_file *file, bool short_last_row, fai
         line = next_line(out);
     }
     if (!line) {
-        return fail(why, EXIT_BAD_INPUT, "%s",
-                    file->line_number ? "the file has no rows of numbers" : "the file is empty");
+        return refuse(why, "%s",
+                      file->line_number ? "the file has no rows of numbers" : "the file is empty");
     }
     out->first_row = line;
     out->first_line = file->line_number;
@@ -202,9 +202,8 @@ static bool check_width(text_table *text, int64_t count, failure *why)
         return fail_in_first_row(text, place_of(text, cols), why);
     }
     return count == cols ||
-           fail(why, EXIT_BAD_INPUT,
-                "this row has %" PRId64 " %s, but the row on line %" PRId64 " has %" PRId64, count,
-                count == 1 ? "entry" : "entries", text->first_line, cols);
+           refuse(why, "this row has %" PRId64 " %s, but the row on line %" PRId64 " has %" PRId64,
+                  count, count == 1 ? "entry" : "entries", text->first_line, cols);
 }
 
 static bool skip_label(const text_table *text, cells *row, failure *why)
@@ -212,10 +211,10 @@ static bool skip_label(const text_table *text, cells *row, failure *why)
     token label = {"", 0};
     cells_next(&label, row);
     return is_row_label(label, text->rows) ||
-           fail(why, EXIT_BAD_INPUT,
-                "the first column seems to hold row labels, but %.*s is not this row's number; "
-                "name the column if it is data, or else save the file without it",
-                TOKEN_SHOWN(label));
+           refuse(why,
+                  "the first column seems to hold row labels, but %.*s is not this row's number; "
+                  "name the column if it is data, or else save the file without it",
+                  TOKEN_SHOWN(label));
 }
 
 static bool read_row(text_table *text, const char *line, cell_sink *take, void *context,

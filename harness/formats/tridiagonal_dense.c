@@ -35,16 +35,15 @@ static bool check_square_row(const dense_matrix *table, int64_t at, int64_t i, f
     for (int64_t j = 0; j < table->cols; j++) {
         const double value = dense_matrix_get(table, at, j);
         if (imaxabs(i - j) > 1 && value != 0) {
-            return fail(why, EXIT_BAD_INPUT,
-                        "the entry (%" PRId64 ", %" PRId64
-                        ") is %g, so the matrix is not tridiagonal",
-                        i + 1, j + 1, value);
+            return refuse(
+                why, "the entry (%" PRId64 ", %" PRId64 ") is %g, so the matrix is not tridiagonal",
+                i + 1, j + 1, value);
         }
         if (j == i - 1 && !is_same_entry(value, dense_matrix_get(table, at - 1, i))) {
-            return fail(why, EXIT_BAD_INPUT,
-                        "the matrix is not symmetric: the entry (%" PRId64 ", %" PRId64
-                        ") is %.17g, but its mirror image is %.17g",
-                        i + 1, j + 1, value, dense_matrix_get(table, at - 1, i));
+            return refuse(why,
+                          "the matrix is not symmetric: the entry (%" PRId64 ", %" PRId64
+                          ") is %.17g, but its mirror image is %.17g",
+                          i + 1, j + 1, value, dense_matrix_get(table, at - 1, i));
         }
     }
     return true;
@@ -54,10 +53,10 @@ static bool check_square_row(const dense_matrix *table, int64_t at, int64_t i, f
 static bool check_spare(double spare, failure *why)
 {
     return spare == 0 ||
-           fail(why, EXIT_BAD_INPUT,
-                "the last row's off-diagonal %g is ambiguous: row i holds the entry (i, i + 1), "
-                "so leave the last one out or make it 0",
-                spare);
+           refuse(why,
+                  "the last row's off-diagonal %g is ambiguous: row i holds the entry (i, i + 1), "
+                  "so leave the last one out or make it 0",
+                  spare);
 }
 
 static bool take_row(tridiagonal_matrix *out, const dense_matrix *table, reading as, int64_t at,
@@ -76,10 +75,11 @@ static bool take_row(tridiagonal_matrix *out, const dense_matrix *table, reading
 static bool check_shape(const dense_matrix *table, reading as, failure *why)
 {
     return as == AS_SQUARE || table->cols == COLUMNS ||
-           fail(why, EXIT_BAD_INPUT,
-                "expected a square matrix, or its diagonal and off-diagonal as two columns, found "
-                "%" PRId64 " x %" PRId64,
-                table->rows, table->cols);
+           refuse(
+               why,
+               "expected a square matrix, or its diagonal and off-diagonal as two columns, found "
+               "%" PRId64 " x %" PRId64,
+               table->rows, table->cols);
 }
 
 bool tridiagonal_from_dense(tridiagonal_matrix *out, const dense_matrix *table, bool is_short,

@@ -74,10 +74,9 @@ bool tridiagonal_round(dense_matrix out[2], const tridiagonal_matrix *matrix, as
         for (int64_t i = 0; i < matrix->batch * n; i++) {
             if (!isfinite(dense_matrix_get(&out[below], i / n, i % n)) &&
                 (only_finite || isfinite(entries[i]))) {
-                fail(why, EXIT_BAD_INPUT,
-                     "entry (%" PRId64 ", %" PRId64 ") is %g, which is not finite%s",
-                     i % n + 1 + below, i % n + 1, entries[i],
-                     isfinite(entries[i]) ? " in f32" : "");
+                refuse(why, "entry (%" PRId64 ", %" PRId64 ") is %g, which is not finite%s",
+                       i % n + 1 + below, i % n + 1, entries[i],
+                       isfinite(entries[i]) ? " in f32" : "");
                 return matrix->is_batch && fail_at(why, "matrix %" PRId64, i / n + 1);
             }
         }

@@ -23,8 +23,7 @@ static inline bool tridiagonal_check_size(int64_t rows, int64_t cols, size_t row
 {
     const double gibibyte = 1 << 30;
     if (rows != cols) {
-        return fail(why, EXIT_BAD_INPUT, "the matrix must be square, not %" PRId64 " x %" PRId64,
-                    rows, cols);
+        return refuse(why, "the matrix must be square, not %" PRId64 " x %" PRId64, rows, cols);
     }
     const double bytes = (double)rows * (double)row_bytes;
     return bytes <= memory_total() || fail(why, EXIT_MACHINE_LACKS,

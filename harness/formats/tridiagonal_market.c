@@ -22,8 +22,8 @@ typedef struct {
 
 static bool fail_entry(market_entry entry, const char *cause, failure *why)
 {
-    return fail(why, EXIT_BAD_INPUT, "the entry (%" PRId64 ", %" PRId64 ") is %.*s, %s",
-                entry.row + 1, entry.col + 1, TOKEN_SHOWN(entry.value), cause);
+    return refuse(why, "the entry (%" PRId64 ", %" PRId64 ") is %.*s, %s", entry.row + 1,
+                  entry.col + 1, TOKEN_SHOWN(entry.value), cause);
 }
 
 static band_entry *place_of(band_step *band, const market *file, market_entry entry)
@@ -69,10 +69,10 @@ static bool check_mirror(text_file *file, const band_step *step, int64_t i, fail
                       ? format_text("%.17g on line %" PRId64, mirror.value, mirror.line)
                       : format_text("not given; for one triangle, put symmetric in the banner");
     file->line_number = later.line;
-    fail(why, EXIT_BAD_INPUT,
-         "the matrix is not symmetric: the entry (%" PRId64 ", %" PRId64 ") is %.17g, but (%" PRId64
-         ", %" PRId64 ") is %s",
-         row, col, later.value, col, row, found);
+    refuse(why,
+           "the matrix is not symmetric: the entry (%" PRId64 ", %" PRId64
+           ") is %.17g, but (%" PRId64 ", %" PRId64 ") is %s",
+           row, col, later.value, col, row, found);
     free(found);
     return false;
 }

@@ -16,8 +16,7 @@ static bool take_entry(void *context, const npz_sparse *sparse, sparse_entry ent
     const filling *fill = context;
     const double value = npy_array_get(&sparse->data, entry.offset);
     if (imaxabs(entry.row - entry.col) > 1) {
-        return fail(why, EXIT_BAD_INPUT, "the entry is %g, so the matrix is not tridiagonal",
-                    value);
+        return refuse(why, "the entry is %g, so the matrix is not tridiagonal", value);
     }
     double *place = entry.row > entry.col   ? &fill->below[entry.col]
                     : entry.row < entry.col ? &fill->matrix->off_diagonal[entry.row]
@@ -34,10 +33,11 @@ static bool check_symmetry(const filling *fill, failure *why)
     const double *above = fill->matrix->off_diagonal;
     for (int64_t i = 0; i < fill->matrix->n; i++) {
         if (!is_same_entry(fill->below[i], above[i])) {
-            return fail(why, EXIT_BAD_INPUT,
-                        "at [%" PRId64 ", %" PRId64 "]: the matrix is not symmetric: the entry is "
-                        "%.17g, but its mirror image is %.17g",
-                        i + 1, i, fill->below[i], above[i]);
+            return refuse(why,
+                          "at [%" PRId64 ", %" PRId64
+                          "]: the matrix is not symmetric: the entry is "
+                          "%.17g, but its mirror image is %.17g",
+                          i + 1, i, fill->below[i], above[i]);
         }
     }
     return true;

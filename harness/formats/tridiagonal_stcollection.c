@@ -24,10 +24,11 @@ static bool skip_index(scanner *in, int64_t row, int64_t n, failure *why)
     return n != ROW_WORDS ||
            (real_parse(&index, word, ASSAY_TYPE_F64, false, why) &&
             (index == (double)row || index == (double)(row + 1))) ||
-           fail(why, EXIT_BAD_INPUT,
-                "%.*s is not this row's index; if this is a whole 3 x 3 matrix, leave out the line "
-                "with its size",
-                TOKEN_SHOWN(word));
+           refuse(
+               why,
+               "%.*s is not this row's index; if this is a whole 3 x 3 matrix, leave out the line "
+               "with its size",
+               TOKEN_SHOWN(word));
 }
 
 static bool skip_spare(scanner *in)
@@ -46,9 +47,9 @@ static bool read_row(tridiagonal_matrix *matrix, scanner *in, int64_t n, failure
 {
     const int64_t count = scan_count_words(*in);
     if (count != ROW_WORDS) {
-        return fail(why, EXIT_BAD_INPUT,
-                    "expected an index, a diagonal and an off-diagonal, found %" PRId64 " %s",
-                    count, count == 1 ? "entry" : "entries");
+        return refuse(why,
+                      "expected an index, a diagonal and an off-diagonal, found %" PRId64 " %s",
+                      count, count == 1 ? "entry" : "entries");
     }
     const int64_t row = matrix->n;
     tridiagonal_add_row(matrix);
@@ -70,16 +71,15 @@ bool tridiagonal_stcollection_read(tridiagonal_matrix *out, text_file *file, fai
     const int64_t size_line = file->line_number;
     while (out->n < n) {
         if (!scan_line(&in)) {
-            return fail(why, EXIT_BAD_INPUT,
-                        "the file ends after %" PRId64 " of the %" PRId64
-                        " rows given on line %" PRId64,
-                        out->n, n, size_line);
+            return refuse(why,
+                          "the file ends after %" PRId64 " of the %" PRId64
+                          " rows given on line %" PRId64,
+                          out->n, n, size_line);
         }
         if (!read_row(out, &in, n, why)) {
             return false;
         }
     }
     return !scan_line(&in) ||
-           fail(why, EXIT_BAD_INPUT, "more rows than the %" PRId64 " given on line %" PRId64, n,
-                size_line);
+           refuse(why, "more rows than the %" PRId64 " given on line %" PRId64, n, size_line);
 }

@@ -26,7 +26,7 @@ static bool set_choice(assay_value *value, const assay_axis *axis, const char *t
 static bool set_real(assay_value *value, const assay_axis *axis, const char *text, failure *why)
 {
     if (!parse_real(text, &value->real)) {
-        return fail(why, EXIT_BAD_INPUT, "%s=%.100s is not a number", axis->name, text);
+        return refuse(why, "%s=%.100s is not a number", axis->name, text);
     }
     format_real(value->text, value->real, false);
     return true;
@@ -67,10 +67,10 @@ bool axis_value_set(assay_value *values, size_t settled, const assay_axis *axis,
     if (!(parse_integer(text, &value->integer) ||
           parse_relative(values, settled, text, &value->integer)) ||
         value->integer < axis->least || value->integer > axis->most) {
-        return fail(why, EXIT_BAD_INPUT,
-                    hex ? "%s=%.100s is not a whole number from 0x%" PRIX64 " to 0x%" PRIX64
-                        : "%s=%.100s is not a whole number from %" PRId64 " to %" PRId64,
-                    axis->name, text, axis->least, axis->most);
+        return refuse(why,
+                      hex ? "%s=%.100s is not a whole number from 0x%" PRIX64 " to 0x%" PRIX64
+                          : "%s=%.100s is not a whole number from %" PRId64 " to %" PRId64,
+                      axis->name, text, axis->least, axis->most);
     }
     snprintf(value->text, sizeof value->text, hex ? "0x%" PRIX64 : "%" PRId64, value->integer);
     value->real = (double)value->integer;

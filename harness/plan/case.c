@@ -47,7 +47,7 @@ static bool describe(problem_case *out, failure *why)
         out->input = (case_input){0}; /* its arrays may have no names yet */
         char *args = case_args(out);
         out->undefined = true;
-        fail(why, EXIT_BAD_INPUT, "%s: %s", args, objection);
+        refuse(why, "%s: %s", args, objection);
         free(args);
     }
     return !objection;
@@ -107,7 +107,7 @@ static bool refuse_shapes(const case_input *input, const char *objection, failur
             text = extend_text(text, "%" PRId64 " x %" PRId64, shape.rows, shape.cols);
         }
     }
-    fail(why, EXIT_BAD_INPUT, "%s, but %s", text, objection);
+    refuse(why, "%s, but %s", text, objection);
     free(text);
     return false;
 }

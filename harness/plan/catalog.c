@@ -60,8 +60,7 @@ bool catalog_add_variant(catalog *known, const char *problem, const assay_varian
         return false;
     }
     if (catalog_variant(entry, variant->name, why)) {
-        return fail(why, EXIT_BAD_INPUT, "%s already has a variant %s", entry->problem->name,
-                    variant->name);
+        return refuse(why, "%s already has a variant %s", entry->problem->name, variant->name);
     }
     entry->variants = grow(entry->variants, entry->variant_count, sizeof(assay_variant *));
     entry->variants[entry->variant_count++] = variant;
@@ -74,7 +73,7 @@ static bool add_problem(catalog *known, const assay_problem *problem, failure *w
         return false;
     }
     if (catalog_problem(known, problem->name, why)) {
-        return fail(why, EXIT_BAD_INPUT, "there is already a problem %s", problem->name);
+        return refuse(why, "there is already a problem %s", problem->name);
     }
     known->entries = grow(known->entries, known->count, sizeof *known->entries);
     known->entries[known->count++] = (catalog_entry){.problem = problem};
@@ -113,11 +112,11 @@ bool catalog_load(catalog *known, const char *path, failure *why)
     void *library = dlopen(exact, RTLD_NOW);
     free(exact);
     if (!library) {
-        return fail(why, EXIT_BAD_INPUT, "cannot load %s", dlerror());
+        return refuse(why, "cannot load %s", dlerror());
     }
     const assay_module *module = dlsym(library, "assay_plugin");
     if (!module) {
-        return fail(why, EXIT_BAD_INPUT, "%s: it does not define the symbol assay_plugin", path);
+        return refuse(why, "%s: it does not define the symbol assay_plugin", path);
     }
     return catalog_add(known, module, why) || fail_at(why, "%s", path);
 }

@@ -46,7 +46,7 @@ static bool read_seconds(double *seconds, const settings *args, const char *key,
 {
     const setting *item = settings_find(args, key);
     return !item || (item->count == 1 && parse_real(item->values[0], seconds) && *seconds > 0) ||
-           fail(why, EXIT_BAD_INPUT, "%s needs a number of seconds above 0, such as 0.5", key);
+           refuse(why, "%s needs a number of seconds above 0, such as 0.5", key);
 }
 
 /* Leaves `value` alone if there is no such setting. */
@@ -55,8 +55,8 @@ static bool read_integer(int64_t *value, const setting *item, size_t index, int6
 {
     return !item ||
            (parse_integer(item->values[index], value) && *value >= least && *value <= most) ||
-           fail(why, EXIT_BAD_INPUT, "%s=%.100s is not a whole number from %lld to %lld", item->key,
-                item->values[index], (long long)least, (long long)most);
+           refuse(why, "%s=%.100s is not a whole number from %lld to %lld", item->key,
+                  item->values[index], (long long)least, (long long)most);
 }
 
 static bool read_limits(sampling *limits, const settings *args, failure *why)
@@ -65,7 +65,7 @@ static bool read_limits(sampling *limits, const settings *args, failure *why)
     int64_t samples = 0;
     *limits = (sampling){.budget = DEFAULT_BUDGET};
     if (given && given->count > 1) {
-        return fail(why, EXIT_BAD_INPUT, "--samples needs one number");
+        return refuse(why, "--samples needs one number");
     }
     const bool fine = read_integer(&samples, given, 0, 1, MAX_SAMPLES, why) &&
                       read_seconds(&limits->budget, args, "--budget", why) &&
@@ -94,7 +94,7 @@ static bool add_rows_of(planned_case *pattern, const assay_variant *variant, con
             return fail_unknown(why, "cache", cache, &(name_list){"cold, warm"});
         }
         if (pattern->row_count == MAX_ROWS) {
-            return fail(why, EXIT_BAD_INPUT, "a case would have more than %d rows", MAX_ROWS);
+            return refuse(why, "a case would have more than %d rows", MAX_ROWS);
         }
         pattern->rows = grow(pattern->rows, pattern->row_count, sizeof *pattern->rows);
         pattern->rows[pattern->row_count++] =
@@ -229,7 +229,7 @@ static bool add_files(expansion *line, const char *const *given, uint64_t seed, 
 static bool add_survey(expansion *line, survey drawing, failure *why)
 {
     if (line->to->count + (size_t)drawing.limits.draws > MAX_CASES) {
-        return fail(why, EXIT_BAD_INPUT, "the draws make more than %d cases", MAX_CASES);
+        return refuse(why, "the draws make more than %d cases", MAX_CASES);
     }
     for (int64_t i = 0; i < drawing.limits.draws; i++) {
         if (!survey_next(&drawing, &line->pattern.test_case, why)) {
@@ -289,12 +289,12 @@ bool plan_expand(plan *to, const catalog_entry *entry, const settings *args, boo
     }
     const double files = file_cache_combinations(args);
     if (files > 0 && settings_find(args, "family")) {
-        return fail(why, EXIT_BAD_INPUT, "a case has a family or an input, so give only one");
+        return refuse(why, "a case has a family or an input, so give only one");
     }
     if (files > 0 && !to->unchecked && !problem_checks_any_data(problem)) {
-        return fail(why, EXIT_BAD_INPUT,
-                    "%s takes no input files for a check, which may hold only for its own families",
-                    problem->name);
+        return refuse(
+            why, "%s takes no input files for a check, which may hold only for its own families",
+            problem->name);
     }
     double combinations = fmax(files, (double)count_of(settings_find(args, "family"))) *
                           (double)count_of(settings_find(args, "seed"));
@@ -302,8 +302,8 @@ bool plan_expand(plan *to, const catalog_entry *entry, const settings *args, boo
         combinations *= (double)count_of(settings_find(args, axis->name));
     }
     if (combinations + (double)to->count > MAX_CASES) {
-        return fail(why, EXIT_BAD_INPUT, "that makes %.3g cases, and the most is %d",
-                    combinations + (double)to->count, MAX_CASES);
+        return refuse(why, "that makes %.3g cases, and the most is %d",
+                      combinations + (double)to->count, MAX_CASES);
     }
     expansion line = {to, problem, .args = args};
     bool fine = read_pattern(&line.pattern, entry, args, why) &&

@@ -32,17 +32,18 @@ static bool check_path(const char *path, failure *why)
         printable &= !iscntrl((unsigned char)*c);
     }
     if (!printable) {
-        return fail(why, EXIT_BAD_INPUT,
-                    "an input's name must be UTF-8 with no control characters; rename the file");
+        return refuse(why,
+                      "an input's name must be UTF-8 with no control characters; rename the file");
     }
     struct stat status = {0};
     if (strcmp(path, "-") != 0 && stat(path, &status) != 0) {
         return fail_errno(why, path);
     }
     return S_ISREG(status.st_mode) ||
-           fail(why, EXIT_BAD_INPUT,
-                "%s: an input is read more than once, so it must be a file, not a pipe or a folder",
-                path);
+           refuse(
+               why,
+               "%s: an input is read more than once, so it must be a file, not a pipe or a folder",
+               path);
 }
 
 /* NULL after a failure. The result lasts until the next call, but what it points to stays. */
@@ -79,7 +80,7 @@ static int array_of(const problem_case *sketch, const char *key, failure *why)
         free(name);
     }
     if (found < 0) {
-        fail(why, EXIT_BAD_INPUT, "this case has no %.100s; it takes %s", key, valid.text);
+        refuse(why, "this case has no %.100s; it takes %s", key, valid.text);
     }
     return found;
 }
@@ -93,7 +94,7 @@ static bool take_file(file_choice *out, int array, const cached_file *known, fai
         out->shape_count = known->shape_count;
     }
     return array == out->first || known->shape_count == 1 ||
-           fail(why, EXIT_BAD_INPUT, "%s: its lines must all have one length", known->file.path);
+           refuse(why, "%s: its lines must all have one length", known->file.path);
 }
 
 /* The sketch has the axis's default, and the words any other values. */
@@ -117,7 +118,7 @@ static bool check_none_missing(const file_choice *choice, const problem_case *sk
         if (!choice->input.shapes[i].given &&
             (i == choice->first || !problem_files(sketch->problem)->complete)) {
             char *key = case_file_key(sketch, i);
-            fail(why, EXIT_BAD_INPUT, "%s needs %s=FILE too", sketch->problem->name, key);
+            refuse(why, "%s needs %s=FILE too", sketch->problem->name, key);
             free(key);
             return false;
         }
@@ -165,7 +166,7 @@ bool file_cache_check_unchanged(const case_input *input, failure *why)
             return false;
         }
         if (now != file->checksum) {
-            return fail(why, EXIT_BAD_INPUT, "%s has changed since this run began", file->path);
+            return refuse(why, "%s has changed since this run began", file->path);
         }
     }
     return true;

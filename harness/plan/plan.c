@@ -136,14 +136,14 @@ static bool add_suite(plan *to, const catalog *known, const char *path, const se
         fine = add_suite_line(to, known, &file, line, args, why) || text_file_blame(&file, why);
     }
     text_file_close(&file);
-    return fine && (to->count > 0 || fail(why, EXIT_BAD_INPUT, "%s: the suite has no cases", path));
+    return fine && (to->count > 0 || refuse(why, "%s: the suite has no cases", path));
 }
 
 bool plan_add(plan *to, const catalog *known, const char *target, const settings *args,
               failure *why)
 {
     if (!target && file_cache_combinations(args) > 0) {
-        return fail(why, EXIT_BAD_INPUT, "input= needs a problem or a suite before it");
+        return refuse(why, "input= needs a problem or a suite before it");
     }
     if (!target) {
         for (size_t i = 0; i < known->count; i++) {
@@ -152,7 +152,7 @@ bool plan_add(plan *to, const catalog *known, const char *target, const settings
                 return fail_at(why, "%s", entry->problem->name);
             }
         }
-        return to->count > 0 || fail(why, EXIT_BAD_INPUT, "no problem has all of these axes");
+        return to->count > 0 || refuse(why, "no problem has all of these axes");
     }
     const catalog_entry *entry = catalog_problem(known, target, why);
     if (entry) {

@@ -43,7 +43,7 @@ static bool append_range(setting *to, char *range, failure *why)
     if (parse_random_range(range, &first, &last)) {
         append(to, format_text("%s", range));
         return (first >= 1 && last >= first) ||
-               fail(why, EXIT_BAD_INPUT, "a range must start at 1 or more, and rise");
+               refuse(why, "a range must start at 1 or more, and rise");
     }
     const char *first_text = strsep(&range, ":");
     const char *last_text = strsep(&range, ":");
@@ -51,15 +51,14 @@ static bool append_range(setting *to, char *range, failure *why)
     int64_t step = 1;
     if (!parse_integer(first_text, &first) || !parse_integer(last_text, &last) ||
         (range && !parse_integer(range + geometric, &step))) {
-        return fail(
-            why, EXIT_BAD_INPUT,
-            "a range is FIRST:LAST, FIRST:LAST:STEP, FIRST:LAST:xFACTOR or FIRST:LAST:random");
+        return refuse(
+            why, "a range is FIRST:LAST, FIRST:LAST:STEP, FIRST:LAST:xFACTOR or FIRST:LAST:random");
     }
     if (first < geometric || last < first || step < 1 + geometric) {
-        return fail(why, EXIT_BAD_INPUT, "a range must start at %d or more, and rise", geometric);
+        return refuse(why, "a range must start at %d or more, and rise", geometric);
     }
     if (!geometric && (last - first) / step >= MAX_CASES - (int64_t)to->count) {
-        return fail(why, EXIT_BAD_INPUT, "the range has more than %d values", MAX_CASES);
+        return refuse(why, "the range has more than %d values", MAX_CASES);
     }
     for (int64_t value = first;; value = geometric ? value * step : value + step) {
         append(to, format_text("%" PRId64, value));
@@ -76,7 +75,7 @@ static bool append_value(setting *to, const char *value, failure *why)
     const size_t length = strlen(value);
     if (to->count > 0 && *value == '0' && length == GROUP_DIGITS &&
         strspn(value, "0123456789") == length) {
-        return fail(why, EXIT_BAD_INPUT, "a comma separates values, so it cannot group thousands");
+        return refuse(why, "a comma separates values, so it cannot group thousands");
     }
     double number = 0;
     char respelled[REAL_TEXT_SIZE];
@@ -129,7 +128,7 @@ bool settings_put(settings *list, const char *key, const char *values, failure *
     for (char *rest = copy; rest && fine;) {
         char *value = strsep(&rest, separators);
         if (!*value) {
-            fine = fail(why, EXIT_BAD_INPUT, "a value is missing");
+            fine = refuse(why, "a value is missing");
         } else if (paths) {
             append_path(item, value);
         } else if (strchr(value, ':')) {
@@ -146,13 +145,13 @@ bool settings_add_word(settings *list, const char *word, failure *why)
 {
     const char *equals = strchr(word, '=');
     if (!equals || equals == word) {
-        return fail(why, EXIT_BAD_INPUT, "'%.100s' is not KEY=VALUES, as in n=64,128", word);
+        return refuse(why, "'%.100s' is not KEY=VALUES, as in n=64,128", word);
     }
     char *key = format_text("%.*s", (int)(equals - word), word);
-    const bool fine = settings_find(list, key) && !is_input_key(key)
-                          ? fail(why, EXIT_BAD_INPUT,
-                                 "%.100s is given twice; separate its values with commas", key)
-                          : settings_put(list, key, equals + 1, why);
+    const bool fine =
+        settings_find(list, key) && !is_input_key(key)
+            ? refuse(why, "%.100s is given twice; separate its values with commas", key)
+            : settings_put(list, key, equals + 1, why);
     free(key);
     return fine;
 }

@@ -37,9 +37,8 @@ bool shard_parse(shard *part, const char *text, failure *why)
                       count <= MAX_SHARDS;
     free(copy);
     *part = (shard){.index = (int)index, .count = (int)count};
-    return fine || fail(why, EXIT_BAD_INPUT,
-                        "--shard %.100s is not I/N, with I from 0 to N-1 and N at most %d", text,
-                        MAX_SHARDS);
+    return fine || refuse(why, "--shard %.100s is not I/N, with I from 0 to N-1 and N at most %d",
+                          text, MAX_SHARDS);
 }
 
 double case_cost(const plan *work, const planned_case *planned)
@@ -163,7 +162,7 @@ bool shard_plan(shard *part, plan *to, const catalog *known, const char *target,
         return true;
     }
     if (is_stream(target)) {
-        return fail(why, EXIT_BAD_INPUT, "--shard needs the suite in a file, not in a pipe");
+        return refuse(why, "--shard needs the suite in a file, not in a pipe");
     }
     const int threads = omp_get_max_threads();
     omp_set_num_threads(NOMINAL_THREADS);

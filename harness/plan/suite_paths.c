@@ -65,9 +65,8 @@ static bool take_word(settings *to, char *word, bool in_cell, failure *why)
         char *value = word + (skip_blanks(equals + 1) - word);
         char *path = allocate(strlen(value) + 1, 1);
         const char *end = in_cell ? copy_cell(path, value) : copy_word(path, value);
-        fine =
-            end ? settings_put(to, key, path, why)
-                : fail(why, EXIT_BAD_INPUT, "a quotation mark after %.100s= is never closed", key);
+        fine = end ? settings_put(to, key, path, why)
+                   : refuse(why, "a quotation mark after %.100s= is never closed", key);
         memset(word, ' ', end ? (size_t)(end - word) : 0);
         free(path);
     }

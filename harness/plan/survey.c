@@ -30,14 +30,13 @@ bool survey_read_limits(survey_limits *limits, const settings *args, failure *wh
     double bytes = INFINITY;
     if (!read_numbers(&draws, 1, args, "--draws") || draws < 1 || draws > MAX_CASES ||
         draws != floor(draws)) {
-        return fail(why, EXIT_BAD_INPUT, "--draws needs a whole number from 1 to %d", MAX_CASES);
+        return refuse(why, "--draws needs a whole number from 1 to %d", MAX_CASES);
     }
     if (!read_numbers(seconds, 2, args, "--roofline") || seconds[0] > seconds[1]) {
-        return fail(why, EXIT_BAD_INPUT,
-                    "--roofline needs the least and the most seconds, such as 2e-5,5e-3");
+        return refuse(why, "--roofline needs the least and the most seconds, such as 2e-5,5e-3");
     }
     if (!read_numbers(&bytes, 1, args, "--max-bytes")) {
-        return fail(why, EXIT_BAD_INPUT, "--max-bytes needs a number of bytes, such as 1e9");
+        return refuse(why, "--max-bytes needs a number of bytes, such as 1e9");
     }
     *limits = (survey_limits){(int64_t)draws, seconds[0], seconds[1], bytes};
     return true;
@@ -115,11 +114,11 @@ bool survey_next(survey *from, problem_case *out, failure *why)
         }
     }
     if (any_defined && !any_roofline && from->limits.least_seconds > 0) {
-        return fail(why, EXIT_BAD_INPUT, "%s has no nominal roofline, so it takes no --roofline",
-                    from->problem->name);
+        return refuse(why, "%s has no nominal roofline, so it takes no --roofline",
+                      from->problem->name);
     }
-    return any_defined && fail(why, EXIT_BAD_INPUT,
-                               "%d draws in a row were outside --roofline or --max-bytes; widen "
-                               "those, or the ranges",
-                               MAX_REJECTIONS);
+    return any_defined && refuse(why,
+                                 "%d draws in a row were outside --roofline or --max-bytes; widen "
+                                 "those, or the ranges",
+                                 MAX_REJECTIONS);
 }

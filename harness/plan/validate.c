@@ -28,14 +28,13 @@ static bool validate_size(const void *entry, struct_kind kind, failure *why)
 {
     const size_t size = *(const size_t *)entry;
     if (size < kind.first || size > MAX_STRUCT_SIZE || size % sizeof size) {
-        return fail(why, EXIT_BAD_INPUT, "its size is %zu, and must be set to sizeof(%s)", size,
-                    kind.name);
+        return refuse(why, "its size is %zu, and must be set to sizeof(%s)", size, kind.name);
     }
     for (size_t byte = kind.now; byte < size; byte++) {
         if (((const char *)entry)[byte]) {
-            return fail(why, EXIT_BAD_INPUT,
-                        "it sets fields of %s that this release lacks, so it needs a newer assay",
-                        kind.name);
+            return refuse(why,
+                          "it sets fields of %s that this release lacks, so it needs a newer assay",
+                          kind.name);
         }
     }
     return true;
@@ -69,10 +68,10 @@ static bool validate_name(const char *kind, const char *name, failure *why)
 {
     const size_t length = name ? strspn(name, ALPHANUMERIC "-_+") : 0;
     return (length > 0 && length <= MAX_NAME && !name[length] && !strchr("-+", *name)) ||
-           fail(why, EXIT_BAD_INPUT,
-                "the %s name '%.100s' must be 1 to %d letters, digits, -, _ and +, with no sign "
-                "first",
-                kind, name ? name : "", MAX_NAME);
+           refuse(why,
+                  "the %s name '%.100s' must be 1 to %d letters, digits, -, _ and +, with no sign "
+                  "first",
+                  kind, name ? name : "", MAX_NAME);
 }
 
 /* An axis is both a key of commands and a column of results. */
@@ -94,10 +93,10 @@ static bool validate_choices(const char *choices, failure *why)
         const size_t length = strspn(choice, ALPHANUMERIC "-_+.");
         choice += length;
         if (length == 0 || length > MAX_CHOICE || (*choice && *choice != ',')) {
-            return fail(why, EXIT_BAD_INPUT,
-                        "its choices must be 1 to %d letters, digits, -, _, + and . each, with "
-                        "only commas between",
-                        MAX_CHOICE);
+            return refuse(why,
+                          "its choices must be 1 to %d letters, digits, -, _, + and . each, with "
+                          "only commas between",
+                          MAX_CHOICE);
         }
         if (!*choice) {
             return true;
@@ -108,10 +107,10 @@ static bool validate_choices(const char *choices, failure *why)
 static bool validate_axis(const assay_axis *axis, failure *why)
 {
     if (is_reserved(axis->name)) {
-        return fail(why, EXIT_BAD_INPUT, "the results have a column of that name already");
+        return refuse(why, "the results have a column of that name already");
     }
     if (!axis->preset || axis->kind > ASSAY_AXIS_CHOICE) {
-        return fail(why, EXIT_BAD_INPUT, "it needs a preset, and a kind from assay_axis_kind");
+        return refuse(why, "it needs a preset, and a kind from assay_axis_kind");
     }
     return axis->kind != ASSAY_AXIS_CHOICE || validate_choices(axis->preset, why);
 }
@@ -128,13 +127,13 @@ static bool validate_axes(const assay_axis *axes, failure *why)
         }
         FOR_EACH (assay_axis, other, axes) {
             if (other < axis && strcasecmp(other->name, axis->name) == 0) {
-                return fail(why, EXIT_BAD_INPUT, "it has the axis %s twice", axis->name);
+                return refuse(why, "it has the axis %s twice", axis->name);
             }
         }
         count++;
     }
     return (count > 0 && count <= ASSAY_MAX_AXES) ||
-           fail(why, EXIT_BAD_INPUT, "it needs 1 to %d axes", ASSAY_MAX_AXES);
+           refuse(why, "it needs 1 to %d axes", ASSAY_MAX_AXES);
 }
 
 static bool has_sound_shape(const assay_array *array)
@@ -166,20 +165,19 @@ static bool validate_arrays(const assay_array *arrays, failure *why)
                            array->rows >= 0 && array->cols >= 0 &&
                            8 * (double)array->stride >= (double)array->cols * array->bits;
         if (array->use && !sound) {
-            return fail(why, EXIT_BAD_INPUT,
-                        "describe must give arrays[%d] a name, a use, bits, sizes from 0, and a "
-                        "stride of at least a row's bytes",
-                        i);
+            return refuse(why,
+                          "describe must give arrays[%d] a name, a use, bits, sizes from 0, and a "
+                          "stride of at least a row's bytes",
+                          i);
         }
         const bool typed = type_name(array->type) && assay_type_bits(array->type) == array->bits;
         if (array->use && ((array->type && !typed) || !has_sound_shape(array))) {
-            return fail(why, EXIT_BAD_INPUT,
-                        "the type and shape of %s must agree with its bits, rows and cols",
-                        array->name);
+            return refuse(why, "the type and shape of %s must agree with its bits, rows and cols",
+                          array->name);
         }
         has_output |= array_is_written(array);
     }
-    return has_output || fail(why, EXIT_BAD_INPUT, "describe gives no output array");
+    return has_output || refuse(why, "describe gives no output array");
 }
 
 static bool validate_file_arrays(const problem_case *test_case, failure *why)
@@ -195,7 +193,7 @@ static bool validate_file_arrays(const problem_case *test_case, failure *why)
                                                         array[1].use == ASSAY_INPUT,
                              [ASSAY_FILE_STRINGS] = type == ASSAY_TYPE_U8 && array->bits == 8};
         if (!fits[files->kind]) {
-            return fail(why, EXIT_BAD_INPUT, "its kind of file cannot hold %s", array->name);
+            return refuse(why, "its kind of file cannot hold %s", array->name);
         }
     }
     return true;
@@ -218,7 +216,7 @@ static bool validate_families(const assay_problem *problem, failure *why)
             return false;
         }
         if (problem_family(problem, family->name, why) != family) {
-            return fail(why, EXIT_BAD_INPUT, "it has the family %s twice", family->name);
+            return refuse(why, "it has the family %s twice", family->name);
         }
         if (!validate_default_case(problem, family, why)) {
             return fail_at(why, "the default case of family %s", family->name);
@@ -235,7 +233,7 @@ static bool validate_required_fields(const assay_problem *problem, failure *why)
                           : !problem->rate_unit                            ? "a rate_unit"
                           : !problem->families || !problem->families->size ? "a family"
                                                                            : NULL;
-    return !missing || fail(why, EXIT_BAD_INPUT, "it needs %s", missing);
+    return !missing || refuse(why, "it needs %s", missing);
 }
 
 static bool validate_files(const assay_files *files, failure *why)
@@ -243,8 +241,7 @@ static bool validate_files(const assay_files *files, failure *why)
     return (validate_size(files, KIND(assay_files, batch), why) &&
             (files->kind == ASSAY_FILE_MATRICES ||
              (files->measure && files->kind <= ASSAY_FILE_STRINGS) ||
-             fail(why, EXIT_BAD_INPUT,
-                  "it needs a measure function, and a kind from assay_file_kind"))) ||
+             refuse(why, "it needs a measure function, and a kind from assay_file_kind"))) ||
            fail_at(why, "files");
 }
 
@@ -272,14 +269,14 @@ bool validate_variant(const assay_variant *variant, failure *why)
                           : variant->role > ASSAY_ROLE_PEER         ? "a role from assay_role"
                           : variant->memory > ASSAY_MEMORY_PAGEABLE ? "a memory from assay_memory"
                                                                     : NULL;
-    return !missing || fail(why, EXIT_BAD_INPUT, "variant %s needs %s", variant->name, missing);
+    return !missing || refuse(why, "variant %s needs %s", variant->name, missing);
 }
 
 bool validate_module(const assay_module *module, failure *why)
 {
     if (module->version != ASSAY_PLUGIN_VERSION) {
-        return fail(why, EXIT_BAD_INPUT, "it has interface version %d, and this assay has %d",
-                    module->version, ASSAY_PLUGIN_VERSION);
+        return refuse(why, "it has interface version %d, and this assay has %d", module->version,
+                      ASSAY_PLUGIN_VERSION);
     }
     if (!validate_size(module, KIND(assay_module, problems), why)) {
         return fail_at(why, "assay_plugin");
@@ -290,5 +287,5 @@ bool validate_module(const assay_module *module, failure *why)
     }
     return (module->problems && module->problems->size) ||
            (module->variants && module->variants->size) ||
-           fail(why, EXIT_BAD_INPUT, "assay_plugin has neither variants nor problems");
+           refuse(why, "assay_plugin has neither variants nor problems");
 }

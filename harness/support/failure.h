@@ -19,6 +19,9 @@ typedef struct {
 bool fail(failure *why, exit_status status, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
+/* The usual failure: the command or its input is at fault. */
+#define refuse(why, ...) fail(why, EXIT_BAD_INPUT, __VA_ARGS__)
+
 /* Fails with "PATH: " and the text for errno. A full disk or memory is the machine's lack. */
 bool fail_errno(failure *why, const char *path);
 

@@ -11,6 +11,5 @@ void name_list_add(name_list *list, const char *name)
 
 bool fail_unknown(failure *why, const char *kind, const char *name, const name_list *valid)
 {
-    return fail(why, EXIT_BAD_INPUT, "there is no %s '%.100s'; choose from %s", kind, name,
-                valid->text);
+    return refuse(why, "there is no %s '%.100s'; choose from %s", kind, name, valid->text);
 }

@@ -17,10 +17,10 @@ static bool read_inputs(dense_matrix *inputs, const run_request *asked, failure 
         return fail_unknown(why, "field", field, &(name_list){"gf2, gf256"});
     }
     if (polynomial && binary) {
-        return fail(why, EXIT_BAD_INPUT, "--poly needs --field gf256");
+        return refuse(why, "--poly needs --field gf256");
     }
     if (polynomial && !parse_integer(polynomial, &(int64_t){0})) {
-        return fail(why, EXIT_BAD_INPUT, "--poly %.100s is not a number such as 0x11D", polynomial);
+        return refuse(why, "--poly %.100s is not a number such as 0x11D", polynomial);
     }
     bool fine = matrix_file_can_write(asked->output, binary, why);
     for (char *const *path = asked->files; fine && *path; path++, inputs++) {
@@ -38,8 +38,7 @@ static bool check_pairing(const dense_matrix *inputs, char *const *files, failur
     const batch_shape *b = &inputs[1].leading;
     const bool are_paired = inputs[0].batch == inputs[1].batch && inputs[0].batch > 1;
     return !are_paired || memcmp(a->sizes, b->sizes, sizeof a->sizes) == 0 ||
-           fail(why, EXIT_BAD_INPUT, "the batches of %s and %s have different shapes", files[0],
-                files[1]);
+           refuse(why, "the batches of %s and %s have different shapes", files[0], files[1]);
 }
 
 bool field_run(const run_request *asked, field_work *work, failure *why)

@@ -156,11 +156,11 @@ static bool give_digits(const run_request *asked, const dense_matrix *a, long_in
 static bool check_options(const run_request *asked, failure *why)
 {
     if (run_option(asked, "log") || asked->variant || asked->check) {
-        return fail(why, EXIT_BAD_INPUT, "--exact goes with none of --log, --variant and --check");
+        return refuse(why, "--exact goes with none of --log, --variant and --check");
     }
     return matrix_file_is_text(asked->output) ||
-           fail(why, EXIT_BAD_INPUT,
-                "%s would be read as floating point; with --exact use .txt or .csv", asked->output);
+           refuse(why, "%s would be read as floating point; with --exact use .txt or .csv",
+                  asked->output);
 }
 
 bool run_det_exact(const run_request *asked, failure *why)

@@ -21,10 +21,10 @@ static bool create_products(dense_matrix *out, const run_request *asked, const d
                             const dense_matrix *b, failure *why)
 {
     if (a->batch != b->batch && a->batch != 1 && b->batch != 1) {
-        return fail(why, EXIT_BAD_INPUT,
-                    "%s and %s hold %" PRId64 " and %" PRId64
-                    " matrices; a product needs as many in both, or one in either",
-                    asked->files[0], asked->files[1], a->batch, b->batch);
+        return refuse(why,
+                      "%s and %s hold %" PRId64 " and %" PRId64
+                      " matrices; a product needs as many in both, or one in either",
+                      asked->files[0], asked->files[1], a->batch, b->batch);
     }
     const dense_matrix first[] = {dense_matrix_part(a, 0, a->rows),
                                   dense_matrix_part(b, 0, b->rows)};

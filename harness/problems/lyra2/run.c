@@ -25,7 +25,7 @@ static bool read_parameters(job *j, failure *why)
     for (const char *const *axis = axes; *axis; axis++) {
         const char *value = run_option(j->asked, *axis);
         if (value && strpbrk(value, ",:= \t")) {
-            return fail(why, EXIT_BAD_INPUT, "--%s takes one value, not '%.100s'", *axis, value);
+            return refuse(why, "--%s takes one value, not '%.100s'", *axis, value);
         }
         if (value) {
             const bool lacks_v = strcmp(*axis, "version") == 0 && is_digit(*value);
@@ -60,7 +60,7 @@ static bool read_inputs(job *j, failure *why)
     const char *password = run_option(j->asked, "password-hex");
     const char *salt = run_option(j->asked, "salt-hex");
     if (!path == !password) {
-        return fail(why, EXIT_BAD_INPUT, "give either a file of inputs or --password-hex");
+        return refuse(why, "give either a file of inputs or --password-hex");
     }
     return (!salt || add_argument(&j->salt, "--salt-hex", salt, why)) &&
            (path ? hex_lines_read(&j->passwords, path, why)

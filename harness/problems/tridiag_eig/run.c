@@ -48,11 +48,10 @@ static bool choose_by_range(job *j, const char *text, failure *why)
 {
     double ends[2] = {0};
     if (!parse_pair(text, ends)) {
-        return fail(why, EXIT_BAD_INPUT, "--range %.100s is not LO:HI with LO at most HI", text);
+        return refuse(why, "--range %.100s is not LO:HI with LO at most HI", text);
     }
     if (j->read.batch != 1) {
-        return fail(why, EXIT_BAD_INPUT,
-                    "--range may give each matrix of a batch another count; use --index");
+        return refuse(why, "--range may give each matrix of a batch another count; use --index");
     }
     const assay_tridiag t = {j->type == ASSAY_TYPE_F64 ? ASSAY_F64 : ASSAY_F32,
                              j->inputs[EIG_DIAGONAL].data,
@@ -79,8 +78,8 @@ static bool choose_by_index(job *j, const char *text, failure *why)
     double pair[2] = {1, (double)j->read.n};
     if (text && (!parse_pair(text, pair) || pair[0] < 1 || pair[1] > (double)j->read.n ||
                  pair[0] != floor(pair[0]) || pair[1] != floor(pair[1]))) {
-        return fail(why, EXIT_BAD_INPUT, "--index %.100s is not I:J with 1 <= I <= J <= %" PRId64,
-                    text, j->read.n);
+        return refuse(why, "--index %.100s is not I:J with 1 <= I <= J <= %" PRId64, text,
+                      j->read.n);
     }
     j->first = (int64_t)pair[0] - 1;
     j->count = (int64_t)pair[1] - j->first;
@@ -110,11 +109,11 @@ static bool compute(job *j, failure *why)
 static bool read_options(job *j, failure *why)
 {
     if (run_option(j->asked, "index") && run_option(j->asked, "range")) {
-        return fail(why, EXIT_BAD_INPUT, "give --index or --range, not both");
+        return refuse(why, "give --index or --range, not both");
     }
     const char *text = run_option(j->asked, "tol");
     if (text && (!parse_real(text, &j->tolerance) || j->tolerance < 0)) {
-        return fail(why, EXIT_BAD_INPUT, "--tol %.100s is not a number of 0 or more", text);
+        return refuse(why, "--tol %.100s is not a number of 0 or more", text);
     }
     return run_real_type(&j->type, j->asked, why);
 }
