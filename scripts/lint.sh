@@ -7,7 +7,7 @@ source "$(dirname "$0")/common.sh"
 install_packages git clang-format clang-tidy libomp-dev shellcheck
 cd "$root"
 scripts/layers.sh
-git ls-files -z '*.c' '*.h' '*.cu' '*.cuh' | xargs -0 clang-format --dry-run --Werror
+git ls-files -z '*.c' '*.h' '*.cu' '*.cuh' ':!tests/stored' | xargs -0 clang-format --dry-run --Werror
 git ls-files -z '*.sh' .ci/run | xargs -0 shellcheck -x
-git ls-files -z '*.c' | xargs -0 -n 4 -P "$(nproc)" clang-tidy --quiet -p "$build" 2>&1 |
+git ls-files -z '*.c' ':!tests/stored' | xargs -0 -n 4 -P "$(nproc)" clang-tidy --quiet -p "$build" 2>&1 |
     { grep -v 'warnings\? generated' || true; }

@@ -33,6 +33,9 @@ foreach(file IN LISTS tests)
     endif()
 endforeach()
 
+target_link_options(test_sampling PRIVATE LINKER:--wrap=clock_gettime,--wrap=host_flush_cache)
+add_subdirectory(stored/first-release first-release)
+
 # These go through the static library, so on a GPU they show that its kernels are still registered.
 file(GLOB examples CONFIGURE_DEPENDS ../examples/library/*.c)
 foreach(file IN LISTS examples)
@@ -68,7 +71,7 @@ add_test(NAME verify.isa-l COMMAND program verify gf256-mul variant=isa-l,isa-l-
 set_tests_properties(verify.isa-l PROPERTIES SKIP_REGULAR_EXPRESSION "no variant 'isa-l'")
 
 # Results that a release has stored must go on opening.
-file(COPY stored/ ../results/ DESTINATION stored PATTERN figures EXCLUDE)
+file(COPY stored/ ../results/ DESTINATION stored PATTERN figures EXCLUDE PATTERN first-release EXCLUDE)
 add_test(NAME stored_results COMMAND program report stored/h200 stored/epyc stored/h100)
 
 # Other projects could not link a library that is built with sanitizers.

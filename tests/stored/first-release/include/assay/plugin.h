@@ -1,0 +1,260 @@
+/* The one interface for problems and variants: built in, peer or plug-in.
+ *
+ * A problem says which arrays a case has, fills in the inputs and judges the outputs. A variant
+ * turns inputs into outputs. The harness does the rest: it owns the memory, moves it to the
+ * variant's device, poisons and guards it, and keeps the time.
+ *
+ * A struct that may grow begins with its size, which whoever fills it in sets to its sizeof. A
+ * table is an array of such structs that ends with one of all zeros.
+ */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum { ASSAY_PLUGIN_VERSION = 1, ASSAY_MAX_AXES = 16, ASSAY_MAX_ARRAYS = 8, ASSAY_NOTE_SIZE = 256 };
+
+/* ---- Cases ---- */
+
+typedef enum {
+    ASSAY_AXIS_INTEGER,
+    ASSAY_AXIS_HEX,
+    ASSAY_AXIS_REAL,
+    ASSAY_AXIS_CHOICE
+} assay_axis_kind;
+
+typedef struct {
+    size_t size;
+    const char *name;
+    const char *summary;
+    assay_axis_kind kind;
+    /* The default: a value, or an earlier axis as in "n", "n*2" or "n/2". For a choice, all its
+     * values, separated by commas, with the default first. */
+    const char *preset;
+    int64_t least, most; /* of an integer */
+} assay_axis;
+
+typedef struct {
+    size_t size;
+    const char *name;
+    const char *summary;
+    const char *presets; /* defaults that replace the axes' own, as in "m=n*2 pad=1"; may be NULL */
+    const void *data;    /* the problem's own */
+} assay_family;
+
+typedef struct {
+    const char *axis;
+    char text[32];
+    int64_t integer; /* for a choice, its position in the list */
+    double real;
+    int64_t reserved[2]; /* zero */
+} assay_value;
+
+/* Enough to rebuild an input bit for bit. */
+typedef struct {
+    size_t size;
+    const assay_value *values; /* in the order of the problem's axes */
+    size_t value_count;
+    const assay_family *family; /* NULL when the input is a user's own */
+    uint64_t seed;
+} assay_case;
+
+/* All zeros if the problem has no such axis. */
+static inline assay_value assay_case_value(const assay_case *of, const char *axis)
+{
+    for (size_t i = 0; i < of->value_count; i++) {
+        if (strcmp(of->values[i].axis, axis) == 0) {
+            return of->values[i];
+        }
+    }
+    const assay_value absent = {NULL, "", 0, 0, {0, 0}};
+    return absent;
+}
+
+/* ---- Arrays ---- */
+
+typedef enum { ASSAY_UNUSED, ASSAY_INPUT, ASSAY_OUTPUT, ASSAY_INPUT_OUTPUT } assay_use;
+
+/* Rows of entries, lowest bit first. Everything between and around the rows is a guard zone. */
+typedef struct {
+    const char *name;
+    assay_use use;
+    int bits; /* of an entry */
+    int64_t rows, cols;
+    int64_t stride;      /* in bytes */
+    void *data;          /* aligned to 256 bytes; NULL if unused */
+    int64_t reserved[4]; /* zero */
+} assay_array;
+
+typedef struct {
+    size_t size;
+    assay_array arrays[ASSAY_MAX_ARRAYS]; /* without their data */
+    double work;                          /* what `rate` counts */
+    const char *ceiling;                  /* as `assay doctor` names it; may be NULL */
+    double effort;                        /* what time grows with, if that is not `work`; else 0 */
+    double ceiling_work;                  /* in the ceiling's unit, if `work` is not; else 0 */
+} assay_layout;
+
+/* ---- Variants ---- */
+
+typedef enum {
+    ASSAY_ROLE_PLUGIN,
+    ASSAY_ROLE_REFERENCE,
+    ASSAY_ROLE_BASELINE,
+    ASSAY_ROLE_TUNED,
+    ASSAY_ROLE_PEER,
+} assay_role;
+
+typedef enum { ASSAY_MEMORY_HOST, ASSAY_MEMORY_CUDA } assay_memory;
+
+typedef enum {
+    ASSAY_DONE = 0,
+    ASSAY_FAILED = 1, /* as is any value not named here, so another library's error code will do */
+    ASSAY_DECLINED = -1001,  /* the variant does not do this case, or not on this machine: a skip */
+    ASSAY_NO_MEMORY = -1002, /* a skip too, and exit status 3 */
+} assay_result;
+
+typedef struct assay_variant assay_variant;
+
+/* One variant at work on one case. */
+typedef struct {
+    size_t size;
+    const char *problem;
+    const assay_variant *variant;
+    const assay_case *of;
+    const assay_array *arrays; /* in the variant's memory; `data` is set only during `run` */
+    int threads;
+    void *stream;               /* the cudaStream_t that is timed */
+    void *state;                /* the variant's own, from `open` to `close` */
+    size_t workspace_bytes;     /* for the variant to report */
+    char note[ASSAY_NOTE_SIZE]; /* why the result is not ASSAY_DONE */
+} assay_call;
+
+/* The array with this name; NULL if the case has none. */
+static inline const assay_array *assay_call_array(const assay_call *call, const char *name)
+{
+    for (int i = 0; i < ASSAY_MAX_ARRAYS; i++) {
+        if (call->arrays[i].use && strcmp(call->arrays[i].name, name) == 0) {
+            return &call->arrays[i];
+        }
+    }
+    return NULL;
+}
+
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): new fields can only go last. */
+struct assay_variant {
+    size_t size;
+    const char *name;
+    const char *problem; /* needed only in a module's own table */
+    assay_role role;
+    assay_memory memory;
+    bool threaded; /* heeds call->threads */
+    /* Roughly the effort spent in a second by one thread or GPU, from which slow cases are skipped.
+     * 0 if unknown. */
+    double nominal_rate;
+    /* `open` and `close` are optional, and not timed. `close` follows only an `open` that
+     * was done. */
+    assay_result (*open)(assay_call *call);
+    assay_result (*run)(assay_call *call);
+    void (*close)(assay_call *call);
+    /* Optional: seconds for one call, where `nominal_rate` would mislead. */
+    double (*estimate)(const assay_case *of);
+    /* `run` may overwrite its inputs, which the harness then restores outside the time. */
+    bool in_place;
+};
+
+/* ---- Users' files ---- */
+
+typedef enum {
+    ASSAY_FILE_MATRICES,    /* a file an array, whose entries have 1, 8, 32 or 64 bits */
+    ASSAY_FILE_TRIDIAGONAL, /* a file for two arrays of reals: diagonals, then off-diagonals */
+    ASSAY_FILE_STRINGS,     /* a file an array of bytes, with a row for each line of hexadecimal */
+} assay_file_kind;
+
+/* What a file holds for an array: `batch` matrices, to lie one under another. Only files of
+ * matrices have a batch other than 1. */
+typedef struct {
+    bool given; /* if not, the array has no file of its own, and the rest is 0 */
+    int64_t batch, rows, cols;
+} assay_shape;
+
+/* How a problem takes `input=FILE`. Such a case has no family, and `generate` is not called for it,
+ * so the problem's check must hold for any data. `shapes` has an entry in each array's place. */
+typedef struct {
+    size_t size;
+    assay_file_kind kind;
+    /* Writes the axes that the shapes settle, as in "n=3 m=4", into ASSAY_NOTE_SIZE bytes of
+     * `text`. Or it writes why they make no case, and returns false. Only the choices in `of` are
+     * set. */
+    bool (*measure)(const assay_case *of, const assay_shape *shapes, char *text);
+    /* Optional: fills in the inputs that have no file. Without it, each needs one. */
+    void (*complete)(const assay_case *of, const assay_shape *shapes, const assay_array *arrays);
+    /* Optional: changes the inputs so that the answer changes. Variants get the user's data and
+     * this copy in turn, so that none passes with a remembered result. */
+    void (*alter)(const assay_case *of, const assay_array *arrays);
+    /* Optional: how many matrices an input holds, for saving it; otherwise 1. */
+    int64_t (*batch)(const assay_array *arrays);
+} assay_files;
+
+/* ---- Problems ---- */
+
+/* A check passes only if the error is a number and at most the bound. */
+typedef struct {
+    size_t size;
+    char check[32]; /* its name */
+    double error, bound;
+    char note[ASSAY_NOTE_SIZE]; /* the first wrong element, expected and found */
+    /* If not 0, the bound for variants other than the library's tuned ones and baselines. */
+    double other_bound;
+    /* The bound is too wide to show that an answer within it is right: a skip. The note
+     * says why. */
+    bool inconclusive;
+} assay_verdict;
+
+typedef struct {
+    size_t size;
+    const char *name;
+    const char *summary;
+    const char *rate_unit;
+    const assay_axis *axes;       /* the first is the size that figures are drawn against */
+    const assay_family *families; /* the first is the default */
+    const assay_variant *variants;
+    /* The cases of `assay verify`, as lines of KEY=VALUES words. The full level runs both. */
+    const char *quick, *full;
+
+    /* Fills in the layout and returns NULL, or says why there is no such case. */
+    const char *(*describe)(const assay_case *of, assay_layout *layout);
+    /* Fills in the inputs, which start as zeros, and returns NULL, or says what went wrong.
+     * `*state` starts as NULL, and holds whatever the problem knows about this input. */
+    const char *(*generate)(const assay_case *of, const assay_array *arrays, void **state);
+    /* Judges the outputs in `after`; `before` is the arrays as they were. It is called once for
+     * each distinct answer, so it keeps the reference in `*state`, which may still be NULL. */
+    void (*check)(const assay_case *of, const assay_array *before, const assay_array *after,
+                  void **state, assay_verdict *verdict);
+    void (*release)(void *state); /* optional; never given NULL */
+    const char *error_unit;       /* for figures; NULL if checks are exact */
+    const assay_files *files;     /* NULL if it takes none */
+} assay_problem;
+
+/* ---- Modules ---- */
+
+typedef struct {
+    size_t size;
+    int version;                   /* ASSAY_PLUGIN_VERSION */
+    const char *name, *release;    /* for the manifest */
+    const assay_variant *variants; /* for problems defined elsewhere; may be NULL */
+    const assay_problem *problems; /* may be NULL */
+} assay_module;
+
+/* The one symbol that a module defines. */
+extern __attribute__((visibility("default"))) const assay_module assay_plugin;
+
+#ifdef __cplusplus
+}
+#endif

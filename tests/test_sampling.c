@@ -1,0 +1,261 @@
+/* The sampling rule, interleaving and cache flushing. The linker hands the engine this file's clock
+ * and flush, and time passes only when a kernel or a flush says so. */
+#include "support/testing.h"
+
+#include "engine/runner.h"
+#include "support/gpu_stand_in.h"
+
+#include <time.h>
+
+enum { MAX_ROWS = 3, MILLISECOND = 1000000 };
+
+static struct {
+    int64_t now;        /* in nanoseconds */
+    int64_t flush_time; /* likewise */
+    double drift;       /* the share by which each call slows all later ones */
+    int calls;          /* of all kernels */
+    char log[4096]; /* a kernel's name for each call, and F for each flush of the host's caches */
+    const char *flushed;
+    size_t flushed_bytes;
+} world;
+
+static void record(char event)
+{
+    assert_true(strlen(world.log) + 1 < sizeof world.log);
+    world.log[strlen(world.log)] = event;
+}
+
+int __wrap_clock_gettime(clockid_t clock, struct timespec *now);
+void __wrap_host_flush_cache(const void *data, size_t bytes);
+
+int __wrap_clock_gettime(clockid_t clock, struct timespec *now)
+{
+    assert_int_equal(clock, CLOCK_MONOTONIC);
+    *now = (struct timespec){world.now / 1000000000, world.now % 1000000000};
+    return 0;
+}
+
+void __wrap_host_flush_cache(const void *data, size_t bytes)
+{
+    record('F');
+    world.now += world.flush_time;
+    world.flushed = data;
+    world.flushed_bytes = bytes;
+}
+
+/* ---- A problem whose answer is its seed's top bit, which tells the two inputs apart ---- */
+
+static const char *describe(const assay_case *test_case, assay_layout *layout)
+{
+    (void)test_case;
+    layout->arrays[0] = (assay_array){"x", ASSAY_INPUT, 8, 1, 1, .stride = 1};
+    layout->arrays[1] = (assay_array){"y", ASSAY_OUTPUT, 8, 1, 1, .stride = 1};
+    return NULL;
+}
+
+static uint8_t *byte_of(const assay_array *array)
+{
+    return array->data;
+}
+
+static const char *generate(const assay_case *test_case, const assay_array *arrays, void **state)
+{
+    (void)state;
+    *byte_of(&arrays[0]) = (uint8_t)(test_case->seed >> 63);
+    return NULL;
+}
+
+static void alter(const assay_case *test_case, const assay_array *arrays)
+{
+    (void)test_case;
+    *byte_of(&arrays[0]) = 1;
+}
+
+static void check(const assay_case *test_case, const assay_array *before, const assay_array *after,
+                  void **state, assay_verdict *verdict)
+{
+    (void)test_case, (void)state;
+    verdict->error = *byte_of(&before[0]) != *byte_of(&after[1]);
+}
+
+static const assay_axis axes[] = {{sizeof(assay_axis), "n", .preset = "0"}, {0}};
+static const assay_family families[] = {{sizeof(assay_family), .name = "bit"}, {0}};
+static const assay_files files = {sizeof(assay_files), .alter = alter};
+static const assay_problem problem = {sizeof problem,       "copy",
+                                      .axes = axes,         .families = families,
+                                      .describe = describe, .generate = generate,
+                                      .check = check,       .files = &files};
+
+typedef struct {
+    assay_variant variant;
+    int milliseconds[2]; /* on each input */
+    bool warm;
+} kernel;
+
+static assay_result run(assay_call *call)
+{
+    const uint8_t input = *byte_of(&call->arrays[0]);
+    const size_t events = strlen(world.log);
+    for (int i = 0; i < 2 && events && world.log[events - 1] == 'F'; i++) {
+        assert_in_range((const char *)call->arrays[i].data - world.flushed, 0,
+                        world.flushed_bytes - 1);
+    }
+    record(*call->variant->name);
+    const double slowdown = 1 + world.drift * world.calls++;
+    world.now +=
+        (int64_t)(((const kernel *)call->variant)->milliseconds[input] * slowdown * MILLISECOND);
+    *byte_of(&call->arrays[1]) = input;
+    return ASSAY_DONE;
+}
+
+static kernel taking(const char *name, int first, int second)
+{
+    return (kernel){{sizeof(assay_variant), name, .run = run}, {first, second}, true};
+}
+
+static outcome rows[MAX_ROWS];
+
+static void run_case(bool timed, const assay_family *family, sampling limits, const kernel *kernels,
+                     size_t count)
+{
+    planned_row planned_rows[MAX_ROWS];
+    for (size_t i = 0; i < count; i++) {
+        planned_rows[i] = (planned_row){&kernels[i].variant, 1, .warm = kernels[i].warm};
+    }
+    planned_case planned = {.limits = limits, .rows = planned_rows, .row_count = count};
+    assert_true(case_default(&planned.test_case, &problem, family, &(failure){0}));
+    memset(rows, 0, sizeof rows);
+    memset(world.log, 0, sizeof world.log);
+    gpu_flushes = 0;
+    assert_true(runner_run_case(&planned, timed, rows, &(heartbeat){0}));
+    for (size_t i = 0; i < count; i++) {
+        assert_int_equal(rows[i].status, ROW_PASS);
+    }
+}
+
+static size_t samples_of(kernel one, sampling limits)
+{
+    run_case(true, families, limits, &one, 1);
+    return rows->sample_count;
+}
+
+static int reset_world(void **state)
+{
+    (void)state;
+    memset(&world, 0, sizeof world);
+    return 0;
+}
+
+/* ---- Tests ---- */
+
+static void sampling_ends_when_the_median_is_known(void **state)
+{
+    (void)state;
+    assert_int_equal(samples_of(taking("a", 2, 2), (sampling){.budget = 1}), 12);
+    assert_int_equal(rows->calls, 2 + 12);
+    assert_near("a", rows->seconds[11], 2e-3, 1e-9);
+    /* The interval reaches from one time to the other: 0.5% each way, and then 1.5%. */
+    assert_int_equal(samples_of(taking("a", 100, 101), (sampling){.budget = 1e3}), 12);
+    assert_int_equal(samples_of(taking("a", 100, 103), (sampling){.budget = 1e3}), 1000);
+}
+
+static void sampling_ends_at_the_budget(void **state)
+{
+    (void)state;
+    assert_int_equal(samples_of(taking("a", 1, 3), (sampling){.budget = 0.0995}), 50);
+    assert_int_equal(samples_of(taking("a", 900, 900), (sampling){.budget = 0.5}), 3);
+    assert_int_equal(rows->calls, 1 + 3); /* so slow a row gets one call to warm up */
+}
+
+static void a_count_of_samples_is_kept(void **state)
+{
+    (void)state;
+    assert_int_equal(samples_of(taking("a", 1, 1), (sampling){.budget = 1, .samples = 40}), 40);
+    assert_int_equal(samples_of(taking("a", 900, 100), (sampling){.budget = 0.5, .samples = 7}), 7);
+}
+
+static void rows_take_turns(void **state)
+{
+    (void)state;
+    const kernel kernels[] = {taking("a", 1, 1), taking("b", 30, 30), taking("c", 1, 1)};
+    run_case(true, families, (sampling){.budget = 0.1}, kernels, 3);
+    assert_string_equal(world.log, "aabbcc"
+                                   "abcabcabcabc"
+                                   "acacacacacacacac");
+}
+
+/* One row after the other would make b a fifth slower than a. */
+static void drift_hits_the_rows_alike(void **state)
+{
+    (void)state;
+    const kernel kernels[] = {taking("a", 1, 1), taking("b", 1, 1)};
+    world.drift = 0.01;
+    run_case(true, families, (sampling){.budget = 1, .samples = 20}, kernels, 2);
+    for (int i = 0; i < 20; i++) {
+        assert_near("b over a", rows[1].seconds[i] / rows[0].seconds[i], 1, world.drift);
+    }
+    assert_true(rows[0].seconds[19] > 1.3 * rows[0].seconds[0]);
+}
+
+static void only_a_users_own_data_is_timed(void **state)
+{
+    (void)state;
+    const kernel one = taking("a", 1, 50);
+    run_case(true, NULL, (sampling){.budget = 1, .samples = 4}, &one, 1);
+    assert_int_equal(rows->calls, 2 + 4 + 3);
+    for (int i = 0; i < 4; i++) {
+        assert_near("a", rows->seconds[i], 1e-3, 1e-9);
+    }
+}
+
+static void a_cold_call_follows_a_flush_that_is_not_timed(void **state)
+{
+    (void)state;
+    kernel kernels[] = {taking("c", 1, 1), taking("w", 1, 1)};
+    kernels[0].warm = false;
+    world.flush_time = 24 * MILLISECOND;
+    run_case(true, families, (sampling){.budget = 1, .samples = 2}, kernels, 2);
+    assert_string_equal(world.log, "FcFcww"
+                                   "FcwFcw");
+    assert_near("c", rows[0].seconds[1], 1e-3, 1e-9);
+    assert_int_equal(gpu_flushes, 0);
+    /* It counts towards the budget, though. */
+    assert_int_equal(samples_of(kernels[0], (sampling){.budget = 0.12}), 5);
+    run_case(false, families, (sampling){.budget = 1}, kernels, 2);
+    assert_string_equal(world.log, "ccww");
+}
+
+static void each_device_goes_in_turn_with_its_own_flush(void **state)
+{
+    (void)state;
+    kernel kernels[] = {taking("h", 1, 1), taking("p", 1, 1), taking("g", 1, 1)};
+    kernels[1].variant.memory = ASSAY_MEMORY_PAGEABLE;
+    kernels[2].variant.memory = ASSAY_MEMORY_CUDA;
+    const sampling once = {.budget = 10, .samples = 1};
+    run_case(true, families, once, kernels, 3);
+    assert_string_equal(world.log, "gggppphhh");
+    assert_int_equal(gpu_flushes, 0);
+    for (int i = 0; i < 3; i++) {
+        kernels[i].warm = false;
+    }
+    run_case(true, families, once, kernels, 3);
+    assert_string_equal(world.log, "ggg"
+                                   "FpFpFp"
+                                   "FhFhFh");
+    assert_int_equal(gpu_flushes, 3 + 3);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test_setup(sampling_ends_when_the_median_is_known, reset_world),
+        cmocka_unit_test_setup(sampling_ends_at_the_budget, reset_world),
+        cmocka_unit_test_setup(a_count_of_samples_is_kept, reset_world),
+        cmocka_unit_test_setup(rows_take_turns, reset_world),
+        cmocka_unit_test_setup(drift_hits_the_rows_alike, reset_world),
+        cmocka_unit_test_setup(only_a_users_own_data_is_timed, reset_world),
+        cmocka_unit_test_setup(a_cold_call_follows_a_flush_that_is_not_timed, reset_world),
+        cmocka_unit_test_setup(each_device_goes_in_turn_with_its_own_flush, reset_world),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL) != 0;
+}
