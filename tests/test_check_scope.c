@@ -61,9 +61,9 @@ static void test_which_matrices_are_beyond_getrf(void **state)
         {{1, 2, 1e9, 1e9}, true},  {{1e300, 0, 0, 1e300}, true}, {{1, 0, NAN, 1}, true},
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
-        const assay_array arrays[] = {
-            [DET_MATRICES] = {"A", ASSAY_INPUT, 64, 2, 2, 16, .data = cases[i].entries},
-            [DET_VALUES] = {.rows = 1}};
+        const assay_array arrays[] = {[DET_MATRICES] = {"A", ASSAY_INPUT, 64, 2, 2, 16,
+                                                        cases[i].entries, .type = ASSAY_TYPE_F64},
+                                      [DET_VALUES] = {.rows = 1}};
         assert_int_equal(det_beyond_peers(NULL, arrays) != NULL, cases[i].beyond);
     }
 }

@@ -13,16 +13,16 @@ static bool add_files(settings *args, const assay_problem *problem, char *const 
 {
     const char *given[ASSAY_MAX_AXES] = {0};
     case_given(given, problem, args);
-    problem_case sketch;
-    bool fine = case_from_choices(&sketch, problem, given, why);
+    problem_case partial;
+    bool fine = case_from_choices(&partial, problem, given, why);
     for (int array = -1; fine && *operands; operands++) {
         if (is_setting(*operands)) {
             continue;
         }
-        if (!case_next_file(&sketch, &array)) {
+        if (!case_next_file(&partial, &array)) {
             return refuse(why, "%s has no input left for %s", problem->name, *operands);
         }
-        char *key = case_file_key(&sketch, array);
+        char *key = case_file_key(&partial, array);
         fine = settings_put(args, key, *operands, why);
         free(key);
     }
@@ -34,7 +34,7 @@ static bool plan_one_case(plan *to, settings *args, const run_request *asked, fa
     const catalog_entry *entry = catalog_problem(&asked->command->known, asked->operation, why);
     bool fine = !asked->variant || settings_put(args, "variant", asked->variant, why);
     for (char *const *operand = asked->files; fine && *operand; operand++) {
-        fine = !is_setting(*operand) || settings_add_word(args, *operand, why);
+        fine = !is_setting(*operand) || settings_add(args, *operand, why);
     }
     if (!fine || !add_files(args, entry->problem, asked->files, why)) {
         return false;

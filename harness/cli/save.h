@@ -10,7 +10,7 @@ typedef struct {
     int calls; /* of the variant, of which the last failed */
 } failed_row;
 
-/* `assay verify` on the case with these words, for the caller to free. */
+/* `assay verify` on the case with these arguments, for the caller to free. */
 char *repeat_command(const invocation *asked, failed_row failed, const char *args);
 
 /* Writes the input of the call that failed into a new folder under that of --save, with the

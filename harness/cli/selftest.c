@@ -16,9 +16,8 @@ enum { HAS_CUDA = 1 };
 enum { HAS_CUDA = 0 };
 #endif
 
-typedef enum { CAUGHT, PASSED, SKIPPED, MISSED, WRONG, FINDINGS } finding;
-static const char *const finding_names[FINDINGS] = {"caught", "passed", "skipped", "MISSED",
-                                                    "WRONG"};
+typedef enum { CAUGHT, PASSED, SKIPPED, MISSED, WRONG, GRADES } grade;
+static const char *const grade_names[GRADES] = {"caught", "passed", "skipped", "MISSED", "WRONG"};
 
 typedef struct {
     const char *problem;
@@ -29,7 +28,7 @@ typedef struct {
 typedef struct {
     chosen_case *cases;
     size_t count;
-    int counts[FINDINGS];
+    int counts[GRADES];
 } selftest;
 
 /* The path is not part of the case's line, since the installation's folder may have spaces. */
@@ -69,7 +68,7 @@ static double least_sample(const outcome *row)
     return row->sample_count > 0 ? summarise(row->seconds, row->sample_count).least : 0;
 }
 
-static finding judge(const expectation *expected, const outcome *row)
+static grade grade_row(const expectation *expected, const outcome *row)
 {
     const bool as_expected = row->status == expected->status &&
                              strcmp(row->verdict.check, expected->check) == 0 &&
@@ -82,10 +81,10 @@ static finding judge(const expectation *expected, const outcome *row)
     return expected->fault && row->status == ROW_PASS ? MISSED : WRONG;
 }
 
-static void begin_line(selftest *test, finding found, const expectation *expected)
+static void begin_line(selftest *test, grade found, const expectation *expected)
 {
     test->counts[found]++;
-    printf("  %-7s %-16s %-36s", finding_names[found], expected->variant.name,
+    printf("  %-7s %-16s %-36s", grade_names[found], expected->variant.name,
            expected->fault ? expected->fault : "is honest");
 }
 
@@ -105,7 +104,7 @@ static void print_reason(row_status status, const char *check, const char *note,
 
 static void print_row(selftest *test, const expectation *expected, const outcome *row)
 {
-    const finding found = judge(expected, row);
+    const grade found = grade_row(expected, row);
     begin_line(test, found, expected);
     print_reason(row->status, row->verdict.check, row->verdict.note,
                  expected->call ? row->calls : 0);
@@ -122,7 +121,7 @@ static void print_row(selftest *test, const expectation *expected, const outcome
     putchar('\n');
 }
 
-static bool judge_case(selftest *test, worker *w, chosen_case chosen, failure *why)
+static bool grade_case(selftest *test, worker *w, chosen_case chosen, failure *why)
 {
     const selftest_case *s = chosen.table_row;
     const char *no_gpu = w->shared->machine.no_gpu;
@@ -144,10 +143,10 @@ static bool judge_case(selftest *test, worker *w, chosen_case chosen, failure *w
     return true;
 }
 
-static bool judge_cases(selftest *test, worker *w, failure *why)
+static bool grade_cases(selftest *test, worker *w, failure *why)
 {
     for (size_t i = 0; i < test->count; i++) {
-        if (!judge_case(test, w, test->cases[i], why)) {
+        if (!grade_case(test, w, test->cases[i], why)) {
             return false;
         }
     }
@@ -201,7 +200,7 @@ static bool run_selftest(invocation *asked, failure *why)
                       (!HAS_CUDA || load_kernels(&asked->known, "faulty_cuda.so", why)) &&
                       choose_cases(&test, &work, &asked->known, *asked->operands, why) &&
                       worker_open(&w, &work, why) && require_gpu(asked, &w.shared->machine, why) &&
-                      judge_cases(&test, &w, why);
+                      grade_cases(&test, &w, why);
     worker_close(&w);
     plan_free(&work);
     free(test.cases);

@@ -15,7 +15,7 @@ static bool read_settings(settings *args, const invocation *asked, int first, fa
         fine = !value || settings_put(args, *key, value, why);
     }
     for (int i = first; fine && i < asked->operand_count; i++) {
-        fine = settings_add_word(args, asked->operands[i], why);
+        fine = settings_add(args, asked->operands[i], why);
     }
     return fine;
 }

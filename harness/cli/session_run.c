@@ -23,9 +23,9 @@ typedef struct {
     failure_list failures;
     double started, reported;
     double cost_done, cost_in_all;
-} tally;
+} totals;
 
-static void show_progress(tally *t, const plan *work, size_t index)
+static void show_progress(totals *t, const plan *work, size_t index)
 {
     const double now = clock_now();
     t->cost_done += case_cost(work, &work->cases[index]);
@@ -54,8 +54,8 @@ static void print_time(const machine *here, const planned_case *planned, const p
            threads, row->warm ? "  cache=warm" : "");
 }
 
-static void announce(tally *t, const invocation *asked, const worker *w,
-                     const planned_case *planned)
+static void report_case(totals *t, const invocation *asked, const worker *w,
+                        const planned_case *planned)
 {
     const outcome *rows = w->shared->rows;
     char *args = case_args(&planned->test_case);
@@ -83,7 +83,7 @@ static void announce(tally *t, const invocation *asked, const worker *w,
     free(args);
 }
 
-static bool conclude(const tally *t, const machine *here, failure *why)
+static bool conclude(const totals *t, const machine *here, failure *why)
 {
     const size_t failed = t->counts[ROW_FAIL] + t->counts[ROW_CRASH] + t->counts[ROW_TIMEOUT];
     if (*here->no_gpu && t->skipped_gpu) {
@@ -96,7 +96,7 @@ static bool conclude(const tally *t, const machine *here, failure *why)
 }
 
 /* Runs the cases that the folder, if there is one, does not have yet. */
-static bool run_cases(tally *t, const invocation *asked, worker *w, const results_folder *folder,
+static bool run_cases(totals *t, const invocation *asked, worker *w, const results_folder *folder,
                       junit_report *junit, failure *why)
 {
     const plan *work = w->plan;
@@ -112,7 +112,7 @@ static bool run_cases(tally *t, const invocation *asked, worker *w, const result
         if (!worker_run(w, i, why) || (out && !folder_add(folder, planned, w->shared->rows, why))) {
             return false;
         }
-        announce(t, asked, w, planned);
+        report_case(t, asked, w, planned);
         show_progress(t, work, i);
         if (option_value(asked, "junit")) {
             junit_add(junit, planned, w->shared->rows);
@@ -136,7 +136,7 @@ static bool run_with(const invocation *asked, const shard *part, worker *w, resu
         fprintf(stderr, "%s has %zu of the %zu cases already\n", out, folder->earlier.case_count,
                 w->plan->count);
     }
-    tally t = {.started = clock_now(), .reported = clock_now()};
+    totals t = {.started = clock_now(), .reported = clock_now()};
     memcpy(t.counts, folder->earlier.counts, sizeof t.counts);
     if (t.counts[ROW_SKIP] > 0) {
         fail(&t.skip, EXIT_MACHINE_LACKS, "nothing was checked; the rows' notes say why");

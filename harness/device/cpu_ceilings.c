@@ -60,8 +60,7 @@ __attribute__((target("gfni,avx512bw"))) static void affine_64(void)
 static void add_field_ceilings(machine *here, int threads, void (*burst)(void), int bytes,
                                const char *method)
 {
-    const double rate =
-        (double)ROUNDS * CHAINS * bytes * threads / least_team_seconds(burst, threads);
+    const double rate = (double)ROUNDS * CHAINS * bytes * threads / least_seconds(burst, threads);
     machine_add_ceiling(here, "gf2", ASSAY_MEMORY_HOST, 64 * rate, "madd/s", method);
     machine_add_ceiling(here, "gf256", ASSAY_MEMORY_HOST, rate, "madd/s", method);
 }

@@ -65,7 +65,7 @@ static void add_ceiling(machine *here, int threads, void (*burst)(void), int lan
                         const char *method)
 {
     machine_add_ceiling(here, "blake2b", ASSAY_MEMORY_HOST,
-                        (double)BLAKE_ROUNDS * lanes * threads / least_team_seconds(burst, threads),
+                        (double)BLAKE_ROUNDS * lanes * threads / least_seconds(burst, threads),
                         "rounds/s", method);
 }
 

@@ -55,6 +55,6 @@ void measure_gpu_rounds(machine *here)
 {
     blocks = here->gpu.multiprocessors;
     machine_add_ceiling(here, "blake2b", ASSAY_MEMORY_CUDA,
-                        double(blocks) * THREADS * ROUNDS / least_seconds(burst), "rounds/s",
+                        double(blocks) * THREADS * ROUNDS / least_seconds(burst, 1), "rounds/s",
                         "a state in each thread's registers");
 }

@@ -46,12 +46,7 @@ void machine_measure_threads(machine *here, int threads)
     }
 }
 
-double least_seconds(void (*burst)(void))
-{
-    return least_team_seconds(burst, 1);
-}
-
-double least_team_seconds(void (*burst)(void), int threads)
+double least_seconds(void (*burst)(void), int threads)
 {
     const int bursts = 20;
     double least = INFINITY;

@@ -17,11 +17,8 @@ void machine_measure_threads(machine *here, int threads);
 /* Lets an array of vectors stay in registers. */
 #define UNROLL _Pragma("GCC unroll 16")
 
-/* Of several runs, by the host's clock. */
-double least_seconds(void (*burst)(void));
-
-/* The same, with a burst on each of the threads at once. */
-double least_team_seconds(void (*burst)(void), int threads);
+/* Of several runs by the host's clock, with a burst on each of the threads at once. */
+double least_seconds(void (*burst)(void), int threads);
 
 void measure_cpu_bus(machine *here);
 void measure_cpu(machine *here, int threads);

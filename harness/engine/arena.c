@@ -53,7 +53,7 @@ void arena_arrays(assay_array *arrays, const arena_map *map, void *base)
     }
 }
 
-/* The bits from one bit of the image up to a byte. */
+/* The bits from one bit of the arena up to a byte. */
 typedef struct {
     size_t first_bit, end;
 } zone;

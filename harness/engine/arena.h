@@ -16,7 +16,7 @@ typedef struct {
 
 arena_map arena_map_of(const assay_layout *layout);
 
-/* The arrays of an image that starts at `base`, on either device. */
+/* The arrays of an arena that starts at `base`, on either device. */
 void arena_arrays(assay_array *arrays, const arena_map *map, void *base);
 
 /* Fills the guard zones with noise, and poisons the outputs. Every guard bit differs between odd

@@ -179,8 +179,8 @@ static assay_verdict judge_on_host(fixture *f, fixture_input *input, bool inputs
 /* An answer that finds no room is simply checked again next time. */
 static void accept(fixture *f, fixture_input *input, int memory, assay_verdict verdict)
 {
-    const bool room = input->accepted_count[memory] < MAX_ACCEPTED;
-    uint8_t *outputs = room ? memories[memory].allocate(output_bytes(f)) : NULL;
+    const bool has_slot = input->accepted_count[memory] < MAX_ACCEPTED;
+    uint8_t *outputs = has_slot ? memories[memory].allocate(output_bytes(f)) : NULL;
     if (outputs) {
         memories[memory].copy(outputs, f->work[memory] + f->map.fixed_bytes, output_bytes(f));
         input->accepted[memory][input->accepted_count[memory]++] =

@@ -12,7 +12,7 @@
 enum { INPUTS = 2, MEMORIES = 2, MAX_ACCEPTED = 4 };
 
 typedef struct {
-    uint8_t *outputs; /* the second half of an image */
+    uint8_t *outputs; /* the second half of an arena */
     assay_verdict verdict;
 } accepted_answer;
 

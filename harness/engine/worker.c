@@ -20,7 +20,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { POLL_MILLISECONDS = 50, FATE_SECONDS = 3, DESCRIBE_MACHINE = -1 };
+enum { POLL_MILLISECONDS = 50, GRACE_SECONDS = 3, DESCRIBE_MACHINE = -1 };
 
 /* Without --timeout, a call may take this long, plus a multiple of its estimate. */
 static const double BASE_TIMEOUT = 60;
@@ -132,7 +132,7 @@ static ending ask(worker *w, int64_t request)
     return recv(w->socket, &answer, 1, 0) == 1 ? ANSWERED : DIED;
 }
 
-static char *describe_death(int status)
+static char *describe_exit(int status)
 {
     return WIFSIGNALED(status) ? format_text("%s", strsignal(WTERMSIG(status)))
                                : format_text("exit status %d", WEXITSTATUS(status));
@@ -157,9 +157,9 @@ bool worker_open(worker *w, const plan *work, failure *why)
     if (ask(w, DESCRIBE_MACHINE) == ANSWERED) {
         return true;
     }
-    char *death = describe_death(reap(w));
-    fail(why, EXIT_MACHINE_LACKS, "the worker died while looking at the machine: %s", death);
-    free(death);
+    char *cause = describe_exit(reap(w));
+    fail(why, EXIT_MACHINE_LACKS, "the worker died while looking at the machine: %s", cause);
+    free(cause);
     return false;
 }
 
@@ -183,7 +183,7 @@ static size_t count_pending(const outcome *rows, size_t count)
 }
 
 /* The skips that need no worker, and so no inputs. */
-static void skip_hopeless(const planned_case *planned, const machine *here, outcome *rows)
+static void skip_unrunnable(const planned_case *planned, const machine *here, outcome *rows)
 {
     const double needed = fixture_host_bytes(&planned->test_case);
     for (size_t i = 0; i < planned->row_count; i++) {
@@ -209,54 +209,54 @@ static void skip_hopeless(const planned_case *planned, const machine *here, outc
 
 /* A scheduler ends a job's processes one by one. If the worker's turn came first, this process must
  * not live to record a crash, which a resumed sweep would keep. */
-static void await_same_fate(int status)
+static void wait_grace_period(int status)
 {
     const int cause = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
     if (cause == SIGTERM || cause == SIGKILL || cause == SIGINT || cause == SIGHUP) {
-        sleep(FATE_SECONDS);
+        sleep(GRACE_SECONDS);
     }
 }
 
-/* Blames the row that was running. If it was the harness, no row of the case can be trusted
+/* Ends the row that was running. If it was the harness, no row of the case can be trusted
  * to run. */
-static void record_death(worker *w, const planned_case *planned, ending end, size_t were_pending)
+static void record_exit(worker *w, const planned_case *planned, ending end, size_t were_pending)
 {
     outcome *rows = w->shared->rows;
     const int running = w->shared->beat.row;
     const int status = reap(w);
     if (end == DIED) {
-        await_same_fate(status);
+        wait_grace_period(status);
     }
-    char *death = describe_death(status);
+    char *cause = describe_exit(status);
     if (end == HUNG) {
         outcome_end(&rows[running], ROW_TIMEOUT, "no answer within %.3g s",
                     timeout_of(planned, running));
     } else if (running >= 0) {
-        outcome_end(&rows[running], ROW_CRASH, "%s", death);
+        outcome_end(&rows[running], ROW_CRASH, "%s", cause);
     } else if (count_pending(rows, planned->row_count) == were_pending) {
         for (outcome *row = rows; row < rows + planned->row_count; row++) {
             if (row->status == ROW_PENDING) {
                 row->lacks_memory = WIFEXITED(status) && WEXITSTATUS(status) == EXIT_MACHINE_LACKS;
                 outcome_end(row, row->lacks_memory ? ROW_SKIP : ROW_CRASH,
                             "while making or checking the case: %s",
-                            row->lacks_memory ? "out of memory" : death);
+                            row->lacks_memory ? "out of memory" : cause);
             }
         }
     }
-    free(death);
+    free(cause);
 }
 
 bool worker_run(worker *w, size_t index, failure *why)
 {
     const planned_case *planned = &w->plan->cases[index];
-    skip_hopeless(planned, &w->shared->machine, w->shared->rows);
+    skip_unrunnable(planned, &w->shared->machine, w->shared->rows);
     for (size_t pending = 0; (pending = count_pending(w->shared->rows, planned->row_count));) {
         if (!w->process && !start(w, why)) {
             return false;
         }
         const ending end = ask(w, (int64_t)index);
         if (end != ANSWERED) {
-            record_death(w, planned, end, pending);
+            record_exit(w, planned, end, pending);
         }
     }
     for (size_t i = 0; i < planned->row_count; i++) {

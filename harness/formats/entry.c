@@ -2,7 +2,6 @@
  * would round 1e-400 to 0 and 0.99999999999999999 to 1, and would depend on the locale. */
 #include "formats/entry.h"
 
-#include "formats/dense_matrix.h"
 #include "formats/real.h"
 #include "support/numbers.h"
 

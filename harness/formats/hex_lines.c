@@ -79,7 +79,7 @@ bool hex_lines_read(hex_lines *out, const char *path, failure *why)
         fine = take_line(out, line, why);
     }
     if (!fine || (out->count == 0 && !refuse(why, "the file has no inputs"))) {
-        fine = text_file_blame(&file, why);
+        fine = text_file_fail_at(&file, why);
         hex_lines_free(out);
     }
     text_file_close(&file);

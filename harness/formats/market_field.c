@@ -1,7 +1,5 @@
 #include "formats/market_field.h"
 
-#include "formats/dense_matrix.h"
-
 #include <stdlib.h>
 
 /* The format's default is the Conway polynomial. */

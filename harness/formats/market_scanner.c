@@ -119,17 +119,14 @@ bool market_begin(market *out, text_file *file, assay_type type, failure *why)
 
 static bool find_entry(market *file, int64_t done, failure *why)
 {
-    return scan_find_word(&file->in) || refuse(why,
-                                               "the file ends after %" PRId64 " of the %" PRId64
-                                               " entries given on line %" PRId64,
-                                               done, file->entries, file->size_line);
+    return scan_find_word(&file->in) ||
+           fail_count("entries", done, file->entries, file->size_line, why);
 }
 
 static bool check_file_end(market *file, failure *why)
 {
     return !scan_find_word(&file->in) ||
-           refuse(why, "more entries than the %" PRId64 " given on line %" PRId64, file->entries,
-                  file->size_line);
+           fail_count("entries", INT64_MAX, file->entries, file->size_line, why);
 }
 
 /* The value ends its line. Several in an array would suggest rows, and read as the transpose. */

@@ -65,7 +65,7 @@ bool matrix_file_read_exact(dense_matrix *out, long_integers *exact, const char 
     }
     file.exact = type == ASSAY_TYPE_F64 ? exact : NULL;
     const bool complete =
-        matrix_reader_of(&file)(out, &file, type, why) || text_file_blame(&file, why);
+        matrix_reader_of(&file)(out, &file, type, why) || text_file_fail_at(&file, why);
     text_file_close(&file);
     if (!complete) {
         free(out->data);

@@ -34,7 +34,7 @@ static bool is_native(const npy_header *found, const dense_matrix *matrix)
 }
 
 /* The index, which is in C order, is given as NumPy would take it. */
-static bool blame_entry(const npy_array *array, int64_t index, failure *why)
+static bool fail_at_entry(const npy_array *array, int64_t index, failure *why)
 {
     char *place = allocate(1, 1);
     int64_t step = array->length;
@@ -55,7 +55,7 @@ static bool convert_row(const dense_matrix *out, struct long_integers *exact, in
     const int64_t step = array->header.fortran_order ? dense_matrix_height(out) : 1;
     for (int64_t col = 0; col < out->cols; col++) {
         if (!npy_array_store(out, exact, row, col, array, first + col * step, why)) {
-            return blame_entry(array, row * out->cols + col, why);
+            return fail_at_entry(array, row * out->cols + col, why);
         }
     }
     return true;

@@ -61,9 +61,7 @@ static bool read_block(const dense_matrix *out, base_matrix *base, int64_t row, 
 static bool read_shifts(const dense_matrix *out, base_matrix *base, int64_t row, failure *why)
 {
     if (!scan_line(&base->in)) {
-        return refuse(
-            why, "the file ends after %" PRId64 " of the %" PRId64 " rows given on line %" PRId64,
-            row, base->rows, base->size_line);
+        return fail_count("rows", row, base->rows, base->size_line, why);
     }
     const int64_t count = scan_count_words(base->in);
     bool fine =
@@ -86,8 +84,7 @@ static bool skip_puncturing(base_matrix *base, failure *why)
     const int64_t line = in->file->line_number;
     if (scan_count_words(*in) != base->cols || in->rest[strspn(in->rest, "01 \t")] ||
         scan_line(in)) {
-        return refuse(why, "more rows than the %" PRId64 " given on line %" PRId64, base->rows,
-                      base->size_line);
+        return fail_count("rows", INT64_MAX, base->rows, base->size_line, why);
     }
     text_file_notice(in->file, line, "leaving out this line as the pattern of puncturing");
     return true;

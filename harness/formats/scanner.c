@@ -2,6 +2,7 @@
 
 #include "support/memory.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -133,6 +134,16 @@ peeked peek_line(const char **text)
         }
     }
     return (peeked){0};
+}
+
+bool fail_count(const char *what, int64_t found, int64_t promised, int64_t line, failure *why)
+{
+    return found < promised ? refuse(why,
+                                     "the file ends after %" PRId64 " of the %" PRId64
+                                     " %s given on line %" PRId64,
+                                     found, promised, what, line)
+                            : refuse(why, "more %s than the %" PRId64 " given on line %" PRId64,
+                                     what, promised, line);
 }
 
 bool scan_line_end(scanner *in, failure *why)

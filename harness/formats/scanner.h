@@ -84,5 +84,8 @@ typedef struct {
  * digit. `*text` moves past the line, which is left as it is for whichever reader is chosen. */
 peeked peek_line(const char **text);
 
+/* The file has only `found` of the rows or entries that a line promised, or more than those. */
+bool fail_count(const char *what, int64_t found, int64_t promised, int64_t line, failure *why);
+
 /* Fails if the current line holds another word. */
 bool scan_line_end(scanner *in, failure *why);

@@ -150,7 +150,7 @@ static void point_out_lookalikes(failure *why)
     }
 }
 
-bool text_file_blame(const text_file *file, failure *why)
+bool text_file_fail_at(const text_file *file, failure *why)
 {
     point_out_lookalikes(why);
     if (file->line_number == NO_LINE) {

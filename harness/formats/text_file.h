@@ -37,6 +37,6 @@ void text_file_notice(const text_file *file, int64_t line, const char *format, .
     __attribute__((format(printf, 3, 4)));
 
 /* Puts "FILE:LINE: " before the message that `why` already holds, and returns false. */
-bool text_file_blame(const text_file *file, failure *why);
+bool text_file_fail_at(const text_file *file, failure *why);
 
 void text_file_close(text_file *file);

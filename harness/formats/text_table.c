@@ -179,7 +179,7 @@ static int64_t place_of(const text_table *text, int64_t col)
     return text->margin + text->has_labels + col;
 }
 
-static bool blame_cell(const text_table *text, int64_t col, token cell, failure *why)
+static bool fail_at_cell(const text_table *text, int64_t col, token cell, failure *why)
 {
     const failure cause = *why;
     const bool maybe_title = text->rows == 0 && col == 0 && !resembles_value(cell);
@@ -238,7 +238,7 @@ static bool read_row(text_table *text, const char *line, cell_sink *take, void *
         }
         if (!take(context, text, count, cell, why) ||
             !decimal_marks_add(&text->marks, cell, text->file->line_number, why)) {
-            return blame_cell(text, count, cell, why);
+            return fail_at_cell(text, count, cell, why);
         }
     }
     text->rows++;

@@ -39,7 +39,7 @@ bool tridiagonal_file_read(tridiagonal_matrix *out, const char *path, failure *w
     if (!text_file_open_or_numpy(&file, path, why)) {
         return false;
     }
-    const bool complete = read_any(out, &file, why) || text_file_blame(&file, why);
+    const bool complete = read_any(out, &file, why) || text_file_fail_at(&file, why);
     text_file_close(&file);
     if (!complete) {
         free(out->diagonal);

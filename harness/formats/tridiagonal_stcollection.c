@@ -71,15 +71,11 @@ bool tridiagonal_stcollection_read(tridiagonal_matrix *out, text_file *file, fai
     const int64_t size_line = file->line_number;
     while (out->n < n) {
         if (!scan_line(&in)) {
-            return refuse(why,
-                          "the file ends after %" PRId64 " of the %" PRId64
-                          " rows given on line %" PRId64,
-                          out->n, n, size_line);
+            return fail_count("rows", out->n, n, size_line, why);
         }
         if (!read_row(out, &in, n, why)) {
             return false;
         }
     }
-    return !scan_line(&in) ||
-           refuse(why, "more rows than the %" PRId64 " given on line %" PRId64, n, size_line);
+    return !scan_line(&in) || fail_count("rows", INT64_MAX, n, size_line, why);
 }

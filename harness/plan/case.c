@@ -130,14 +130,14 @@ static bool check_measured(problem_case *test_case, const settings *measured, fa
 }
 
 /* The axes that the data settles. */
-static bool measure(settings *measured, const problem_case *sketch, const case_input *input,
+static bool measure(settings *measured, const problem_case *partial, const case_input *input,
                     failure *why)
 {
-    const assay_case view = case_view(sketch);
+    const assay_case view = case_view(partial);
     char text[ASSAY_NOTE_SIZE] = "";
-    const assay_files *files = problem_files(sketch->problem);
+    const assay_files *files = problem_files(partial->problem);
     if (!files->measure) {
-        shapes_measure(text, sketch->problem, view, sketch->layout.arrays, input->shapes);
+        shapes_measure(text, partial->problem, view, partial->layout.arrays, input->shapes);
     } else if (!files->measure(&view, input->shapes, text)) {
         return refuse_shapes(input, text, why);
     }

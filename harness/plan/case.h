@@ -55,7 +55,7 @@ bool case_fit(problem_case *out, const assay_problem *problem, const case_input 
 bool case_refit(problem_case *out, const problem_case *test_case, const case_input *input,
                 failure *why);
 
-/* Takes KEY=VALUE words for axes, `family` and `seed`, as a program would write them. `input` is
+/* Takes KEY=VALUE settings for axes, `family` and `seed`, as a program would write them. `input` is
  * NULL unless the data is a user's. */
 bool case_parse(problem_case *out, const assay_problem *problem, const case_input *input,
                 const char *args, failure *why);

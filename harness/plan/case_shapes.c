@@ -41,11 +41,11 @@ static int64_t length_in_file(const assay_array *arrays, const assay_array *step
     return -1;
 }
 
-void shapes_measure(char *text, const assay_problem *problem, assay_case sketch,
+void shapes_measure(char *text, const assay_problem *problem, assay_case partial,
                     const assay_array *arrays, const assay_shape *shapes)
 {
     assay_value values[ASSAY_MAX_AXES];
-    sketch.values = memcpy(values, sketch.values, sketch.value_count * sizeof *values);
+    partial.values = memcpy(values, partial.values, partial.value_count * sizeof *values);
     assay_value *value = values;
     FOR_EACH (assay_axis, axis, problem->axes) {
         const assay_value usual = *value;
@@ -53,7 +53,7 @@ void shapes_measure(char *text, const assay_problem *problem, assay_case sketch,
         value->real = (double)(value->integer += step);
         assay_layout stepped = {.size = sizeof stepped};
         const bool varies = axis->kind == ASSAY_AXIS_INTEGER && axis->least < axis->most &&
-                            !problem->describe(&sketch, &stepped);
+                            !problem->describe(&partial, &stepped);
         const int64_t length =
             varies ? length_in_file(arrays, stepped.arrays, usual.integer, step, shapes) : -1;
         if (length >= 0) {

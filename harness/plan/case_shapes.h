@@ -4,7 +4,7 @@
 #include "plan/plugin_access.h"
 
 /* As `measure` does, writes the integer axes that are a side of an array with a file. */
-void shapes_measure(char *text, const assay_problem *problem, assay_case sketch,
+void shapes_measure(char *text, const assay_problem *problem, assay_case partial,
                     const assay_array *arrays, const assay_shape *shapes);
 
 /* Whether each file has the shape of its array. If not, `text` says which does not. */

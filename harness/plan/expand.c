@@ -79,7 +79,7 @@ planned_row default_row(const assay_variant *variant)
     return (planned_row){variant, .threads = variant->threaded ? omp_get_max_threads() : 1};
 }
 
-static bool add_rows_of(planned_case *pattern, const assay_variant *variant, const settings *args,
+static bool add_rows_of(planned_case *prototype, const assay_variant *variant, const settings *args,
                         failure *why)
 {
     const setting *threads = variant->threaded ? settings_find(args, "threads") : NULL;
@@ -93,29 +93,29 @@ static bool add_rows_of(planned_case *pattern, const assay_variant *variant, con
         if (strcasecmp(cache, "cold") != 0 && strcasecmp(cache, "warm") != 0) {
             return fail_unknown(why, "cache", cache, &(name_list){"cold, warm"});
         }
-        if (pattern->row_count == MAX_ROWS) {
+        if (prototype->row_count == MAX_ROWS) {
             return refuse(why, "a case would have more than %d rows", MAX_ROWS);
         }
-        pattern->rows = grow(pattern->rows, pattern->row_count, sizeof *pattern->rows);
-        pattern->rows[pattern->row_count++] =
+        prototype->rows = grow(prototype->rows, prototype->row_count, sizeof *prototype->rows);
+        prototype->rows[prototype->row_count++] =
             (planned_row){variant, (int)count, strcasecmp(cache, "warm") == 0, false};
     }
     return true;
 }
 
 /* The limits and rows that all of a line's cases share. */
-static bool read_pattern(planned_case *pattern, const catalog_entry *entry, const settings *args,
-                         failure *why)
+static bool read_prototype(planned_case *prototype, const catalog_entry *entry,
+                           const settings *args, failure *why)
 {
     const setting *names = settings_find(args, "variant");
     for (size_t i = 0; i < (names ? names->count : entry->variant_count); i++) {
         const assay_variant *variant =
             names ? catalog_variant(entry, names->values[i], why) : entry->variants[i];
-        if (!variant || !add_rows_of(pattern, variant, args, why)) {
+        if (!variant || !add_rows_of(prototype, variant, args, why)) {
             return false;
         }
     }
-    return read_limits(&pattern->limits, args, why);
+    return read_limits(&prototype->limits, args, why);
 }
 
 char *with_row_args(char *args, const planned_row *row)
@@ -130,7 +130,7 @@ char *row_args(const planned_case *planned, const planned_row *row)
     return with_row_args(case_args(&planned->test_case), row);
 }
 
-static int by_words(const void *a, const void *b)
+static int by_args(const void *a, const void *b)
 {
     return strcmp(((const listed_case *)a)->args, ((const listed_case *)b)->args);
 }
@@ -150,16 +150,16 @@ static planned_row *find_row(listed_case *listed, const planned_row *row)
 }
 
 /* Rows that the plan has already are left out. */
-static void add_case(plan *to, const planned_case *pattern, bool named)
+static void add_case(plan *to, const planned_case *prototype, bool named)
 {
-    listed_case *listed = allocate(1, sizeof *listed + pattern->row_count * sizeof(planned_row));
-    listed->args = case_args(&pattern->test_case);
-    listed_case *const *found = tfind(listed, &to->seen, by_words);
+    listed_case *listed = allocate(1, sizeof *listed + prototype->row_count * sizeof(planned_row));
+    listed->args = case_args(&prototype->test_case);
+    listed_case *const *found = tfind(listed, &to->seen, by_args);
     listed_case *first = found ? *found : NULL;
-    for (size_t i = 0; i < pattern->row_count; i++) {
-        planned_row row = pattern->rows[i];
-        row.too_slow = !named && case_estimate(&pattern->test_case, row.variant, row.threads) >
-                                     fmax(SLOW_SECONDS, pattern->limits.budget);
+    for (size_t i = 0; i < prototype->row_count; i++) {
+        planned_row row = prototype->rows[i];
+        row.too_slow = !named && case_estimate(&prototype->test_case, row.variant, row.threads) >
+                                     fmax(SLOW_SECONDS, prototype->limits.budget);
         planned_row *old = find_row(first, &row);
         old = old ? old : find_row(listed, &row);
         if (old) {
@@ -177,9 +177,9 @@ static void add_case(plan *to, const planned_case *pattern, bool named)
         listed->again = first->again;
         first->again = listed;
     } else {
-        tsearch(listed, &to->seen, by_words);
+        tsearch(listed, &to->seen, by_args);
     }
-    const planned_case planned = {pattern->test_case, pattern->limits, listed->rows,
+    const planned_case planned = {prototype->test_case, prototype->limits, listed->rows,
                                   listed->row_count};
     if (!to->list_only) {
         to->cases = grow(to->cases, to->count, sizeof *to->cases);
@@ -189,25 +189,25 @@ static void add_case(plan *to, const planned_case *pattern, bool named)
     to->listed[to->count++] = listed;
 }
 
-/* A line's words, and what its cases share. */
+/* A line's settings, and what its cases share. */
 typedef struct {
     plan *to;
     const assay_problem *problem;
     const settings *args;
-    planned_case pattern;
+    planned_case prototype;
     survey_limits survey;
 } expansion;
 
-static void add_settled(expansion *line)
+static void add_resolved(expansion *line)
 {
-    add_case(line->to, &line->pattern, settings_find(line->args, "variant") != NULL);
+    add_case(line->to, &line->prototype, settings_find(line->args, "variant") != NULL);
 }
 
 /* Where a file has several shapes, an axis picks among them, and is refused if it suits none. */
 static bool add_files(expansion *line, const char *const *given, uint64_t seed, size_t index,
                       failure *why)
 {
-    problem_case *test_case = &line->pattern.test_case;
+    problem_case *test_case = &line->prototype.test_case;
     file_choice choice;
     if (!case_from_choices(test_case, line->problem, given, why) ||
         !file_cache_choose(&choice, &line->to->cache, test_case, line->args, index, why)) {
@@ -217,7 +217,7 @@ static bool add_files(expansion *line, const char *const *given, uint64_t seed, 
     for (size_t i = 0; i < choice.shape_count; i++) {
         choice.input.shapes[choice.first] = choice.shapes[i];
         if (case_fit(test_case, line->problem, &choice.input, seed, given, why)) {
-            add_settled(line);
+            add_resolved(line);
             any = true;
         } else if (!test_case->contradicted) {
             return false;
@@ -232,10 +232,10 @@ static bool add_survey(expansion *line, survey drawing, failure *why)
         return refuse(why, "the draws make more than %d cases", MAX_CASES);
     }
     for (int64_t i = 0; i < drawing.limits.draws; i++) {
-        if (!survey_next(&drawing, &line->pattern.test_case, why)) {
+        if (!survey_next(&drawing, &line->prototype.test_case, why)) {
             return false;
         }
-        add_settled(line);
+        add_resolved(line);
     }
     return true;
 }
@@ -254,7 +254,7 @@ static bool add_combination(expansion *line, size_t index, failure *why)
     const size_t files = (size_t)file_cache_combinations(line->args);
     const size_t origins = files ? files : count_of(families);
     int64_t seed = DEFAULT_SEED;
-    line->pattern.test_case.undefined = false;
+    line->prototype.test_case.undefined = false;
     if (!read_integer(&seed, settings_find(line->args, "seed"), index / origins, 0, INT64_MAX,
                       why)) {
         return false;
@@ -270,11 +270,11 @@ static bool add_combination(expansion *line, size_t index, failure *why)
             line, (survey){line->survey, line->problem, family, (uint64_t)seed, .given = given},
             why);
     }
-    if (!family || !case_resolve(&line->pattern.test_case, line->problem, family, (uint64_t)seed,
+    if (!family || !case_resolve(&line->prototype.test_case, line->problem, family, (uint64_t)seed,
                                  given, why)) {
         return false;
     }
-    add_settled(line);
+    add_resolved(line);
     return true;
 }
 
@@ -306,11 +306,11 @@ bool plan_expand(plan *to, const catalog_entry *entry, const settings *args, boo
                       combinations + (double)to->count, MAX_CASES);
     }
     expansion line = {to, problem, .args = args};
-    bool fine = read_pattern(&line.pattern, entry, args, why) &&
+    bool fine = read_prototype(&line.prototype, entry, args, why) &&
                 survey_read_limits(&line.survey, args, why);
     for (size_t i = 0; fine && i < (size_t)combinations; i++) {
-        fine = add_combination(&line, i, why) || (lenient && line.pattern.test_case.undefined);
+        fine = add_combination(&line, i, why) || (lenient && line.prototype.test_case.undefined);
     }
-    free(line.pattern.rows);
+    free(line.prototype.rows);
     return fine;
 }

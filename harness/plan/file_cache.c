@@ -69,12 +69,12 @@ static const cached_file *look_up(file_cache *cache, array_file wanted, failure 
 }
 
 /* The array that a key names; negative after a failure. */
-static int array_of(const problem_case *sketch, const char *key, failure *why)
+static int array_of(const problem_case *partial, const char *key, failure *why)
 {
     name_list valid = {0};
     int found = -1;
-    for (int i = -1; case_next_file(sketch, &i);) {
-        char *name = case_file_key(sketch, i);
+    for (int i = -1; case_next_file(partial, &i);) {
+        char *name = case_file_key(partial, i);
         found = strcasecmp(name, key) == 0 ? i : found;
         name_list_add(&valid, name);
         free(name);
@@ -97,11 +97,11 @@ static bool take_file(file_choice *out, int array, const cached_file *known, fai
            refuse(why, "%s: its lines must all have one length", known->file.path);
 }
 
-/* The sketch has the axis's default, and the words any other values. */
-static bool check_polynomial(const cached_file *known, const problem_case *sketch,
+/* The partial case has the axis's default, and the settings any other values. */
+static bool check_polynomial(const cached_file *known, const problem_case *partial,
                              const settings *args, failure *why)
 {
-    const assay_case view = case_view(sketch);
+    const assay_case view = case_view(partial);
     const assay_value usual = assay_case_value(&view, "poly");
     const setting *given = settings_find(args, "poly");
     bool fine = true;
@@ -112,13 +112,13 @@ static bool check_polynomial(const cached_file *known, const problem_case *sketc
     return fine;
 }
 
-static bool check_none_missing(const file_choice *choice, const problem_case *sketch, failure *why)
+static bool check_none_missing(const file_choice *choice, const problem_case *partial, failure *why)
 {
-    for (int i = -1; case_next_file(sketch, &i);) {
+    for (int i = -1; case_next_file(partial, &i);) {
         if (!choice->input.shapes[i].given &&
-            (i == choice->first || !problem_files(sketch->problem)->complete)) {
-            char *key = case_file_key(sketch, i);
-            refuse(why, "%s needs %s=FILE too", sketch->problem->name, key);
+            (i == choice->first || !problem_files(partial->problem)->complete)) {
+            char *key = case_file_key(partial, i);
+            refuse(why, "%s needs %s=FILE too", partial->problem->name, key);
             free(key);
             return false;
         }
@@ -126,27 +126,27 @@ static bool check_none_missing(const file_choice *choice, const problem_case *sk
     return true;
 }
 
-bool file_cache_choose(file_choice *out, file_cache *cache, const problem_case *sketch,
+bool file_cache_choose(file_choice *out, file_cache *cache, const problem_case *partial,
                        const settings *args, size_t index, failure *why)
 {
     *out = (file_choice){.first = -1};
-    case_next_file(sketch, &out->first);
+    case_next_file(partial, &out->first);
     for (size_t i = 0; i < args->count; i++) {
         const setting *item = &args->items[i];
         if (!is_input_key(item->key)) {
             continue;
         }
-        const int array = array_of(sketch, item->key, why);
+        const int array = array_of(partial, item->key, why);
         const char *path = item->values[index % item->count];
         const cached_file *known =
-            array < 0 ? NULL : look_up(cache, case_file(sketch, array, path), why);
-        if (!known || !check_polynomial(known, sketch, args, why) ||
+            array < 0 ? NULL : look_up(cache, case_file(partial, array, path), why);
+        if (!known || !check_polynomial(known, partial, args, why) ||
             !take_file(out, array, known, why)) {
             return false;
         }
         index /= item->count;
     }
-    return check_none_missing(out, sketch, why);
+    return check_none_missing(out, partial, why);
 }
 
 void file_cache_free(file_cache *cache)

@@ -18,7 +18,7 @@ typedef struct {
     size_t count;
 } file_cache;
 
-/* One file for each of the words' input keys. It points into the shelf. */
+/* One file for each of the settings' input keys. It points into the cache. */
 typedef struct {
     case_input input;
     /* Each shape of the first file makes a case, once it is put in `input.shapes[first]`. */
@@ -27,11 +27,12 @@ typedef struct {
     size_t shape_count;
 } file_choice;
 
-/* In how many ways the words' files combine; 0 if they name none. */
+/* In how many ways the settings' files combine; 0 if they name none. */
 double file_cache_combinations(const settings *args);
 
-/* Takes combination `index` for the arrays of this sketch, and reads the files that are new. */
-bool file_cache_choose(file_choice *out, file_cache *cache, const problem_case *sketch,
+/* Takes combination `index` for the arrays of this partial case, and reads the files that are new.
+ */
+bool file_cache_choose(file_choice *out, file_cache *cache, const problem_case *partial,
                        const settings *args, size_t index, failure *why);
 
 void file_cache_free(file_cache *cache);

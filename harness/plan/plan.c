@@ -1,4 +1,4 @@
-/* Where cases come from: a command's own words, a suite's lines, or a problem's lists of edges. */
+/* Where cases come from: a command's own settings, a suite's lines, or a problem's edge cases. */
 #include "plan/plan.h"
 
 #include "formats/headings.h"
@@ -13,8 +13,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static bool add_edges(plan *to, const catalog_entry *entry, const char *lines, const settings *args,
-                      failure *why)
+static bool add_edge_cases(plan *to, const catalog_entry *entry, const char *lines,
+                           const settings *args, failure *why)
 {
     char *copy = format_text("%s", lines ? lines : "");
     char *rest = NULL;
@@ -45,12 +45,12 @@ static bool add_problem(plan *to, const catalog_entry *entry, const settings *ar
         file_cache_combinations(args) > 0) {
         return plan_expand(to, entry, args, false, why);
     }
-    /* Edges that the words do not suit are passed over, so the words must first be right alone. */
+    /* Edge cases that the settings do not suit are skipped, so those must first be right alone. */
     plan alone = {0};
     const bool right = plan_expand(&alone, entry, args, false, why);
     plan_free(&alone);
-    return right && add_edges(to, entry, problem->quick, args, why) &&
-           (!full || add_edges(to, entry, problem->full, args, why));
+    return right && add_edge_cases(to, entry, problem->quick, args, why) &&
+           (!full || add_edge_cases(to, entry, problem->full, args, why));
 }
 
 static bool has_axis(const assay_problem *problem, const char *name)
@@ -62,9 +62,9 @@ static bool has_axis(const assay_problem *problem, const char *name)
     return found;
 }
 
-/* Words for several problems must keep working when one with other axes joins them. A key that no
- * problem has is a mistake, and is refused later. */
-static bool leaves_out(const catalog *known, const assay_problem *problem, const settings *args)
+/* Settings for several problems must keep working when one with other axes joins them. A key that
+ * no problem has is a mistake, and is refused later. */
+static bool lacks_axis(const catalog *known, const assay_problem *problem, const settings *args)
 {
     for (size_t i = 0; i < args->count; i++) {
         const char *key = args->items[i].key;
@@ -111,7 +111,7 @@ static bool add_tidy_line(plan *to, const catalog *known, const text_file *file,
     }
     const bool fine = entry && (!line || settings_add_line(merged, line, why));
     settings_override(merged, args);
-    return fine && (leaves_out(known, entry->problem, args) || add_problem(to, entry, merged, why));
+    return fine && (lacks_axis(known, entry->problem, args) || add_problem(to, entry, merged, why));
 }
 
 static bool add_suite_line(plan *to, const catalog *known, const text_file *file, char *line,
@@ -133,7 +133,7 @@ static bool add_suite(plan *to, const catalog *known, const char *path, const se
     }
     bool fine = true;
     for (char *line = NULL; fine && (line = text_file_next(&file));) {
-        fine = add_suite_line(to, known, &file, line, args, why) || text_file_blame(&file, why);
+        fine = add_suite_line(to, known, &file, line, args, why) || text_file_fail_at(&file, why);
     }
     text_file_close(&file);
     return fine && (to->count > 0 || refuse(why, "%s: the suite has no cases", path));
@@ -148,7 +148,7 @@ bool plan_add(plan *to, const catalog *known, const char *target, const settings
     if (!target) {
         for (size_t i = 0; i < known->count; i++) {
             const catalog_entry *entry = &known->entries[i];
-            if (!leaves_out(known, entry->problem, args) && !add_problem(to, entry, args, why)) {
+            if (!lacks_axis(known, entry->problem, args) && !add_problem(to, entry, args, why)) {
                 return fail_at(why, "%s", entry->problem->name);
             }
         }

@@ -1,4 +1,4 @@
-/* From a problem or a suite, and the words after it, to the list of cases and their rows. */
+/* From a problem or a suite, and the settings after it, to the list of cases and their rows. */
 #pragma once
 
 #include "plan/catalog.h"
@@ -26,10 +26,10 @@ typedef struct {
     size_t row_count;
 } planned_case;
 
-/* A case by its words, which take a tenth of the memory. */
+/* A case by its arguments, which take a tenth of the memory. */
 typedef struct listed_case {
     char *args;
-    struct listed_case *again; /* the next with the same words, and other rows */
+    struct listed_case *again; /* the next with the same arguments, and other rows */
     size_t row_count;
     planned_row rows[];
 } listed_case;
@@ -58,13 +58,13 @@ void plan_free(plan *work);
 /* With all the threads that the variant can use. */
 planned_row default_row(const assay_variant *variant);
 
-/* The words that pick out one row, for the caller to free. */
+/* The arguments that pick out one row, for the caller to free. */
 char *row_args(const planned_case *planned, const planned_row *row);
 
 /* Adds those that tell a case's rows apart, as by extend_text. */
 char *with_row_args(char *args, const planned_row *row);
 
-/* Adds every combination of the words' values. With `lenient`, those that the problem does not
+/* Adds every combination of the settings' values. With `lenient`, those that the problem does not
  * define are passed over. */
 bool plan_expand(plan *to, const catalog_entry *entry, const settings *args, bool lenient,
                  failure *why);

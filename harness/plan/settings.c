@@ -5,7 +5,6 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 #include <strings.h>
 #include <unistd.h>
 
@@ -141,7 +140,7 @@ bool settings_put(settings *list, const char *key, const char *values, failure *
     return fine || fail_at(why, "%.100s=%.100s", key, values);
 }
 
-bool settings_add_word(settings *list, const char *word, failure *why)
+bool settings_add(settings *list, const char *word, failure *why)
 {
     const char *equals = strchr(word, '=');
     if (!equals || equals == word) {
@@ -163,7 +162,7 @@ bool settings_add_line(settings *list, char *line, failure *why)
          word = strtok_r(NULL, " \t", &rest)) {
         const bool spaced_option = strncmp(word, "--", 2) == 0 && !strchr(word, '=');
         const char *value = spaced_option ? strtok_r(NULL, " \t", &rest) : NULL;
-        if (!(value ? settings_put(list, word, value, why) : settings_add_word(list, word, why))) {
+        if (!(value ? settings_put(list, word, value, why) : settings_add(list, word, why))) {
             return false;
         }
     }

@@ -1,4 +1,4 @@
-/* KEY=VALUES words, as the command line, a suite or a problem's own list of cases gives them. */
+/* KEY=VALUES settings, as the command line, a suite or a problem's own list of cases gives them. */
 #pragma once
 
 #include "support/failure.h"
@@ -38,10 +38,10 @@ bool parse_random_range(const char *text, int64_t *first, int64_t *last);
  * is already there is replaced, but paths are added to those that it has. */
 bool settings_put(settings *list, const char *key, const char *values, failure *why);
 
-/* Adds one KEY=VALUES word. */
-bool settings_add_word(settings *list, const char *word, failure *why);
+/* Adds one KEY=VALUES setting. */
+bool settings_add(settings *list, const char *word, failure *why);
 
-/* Adds the words of a line, which may also hold "--option VALUE". The line is overwritten. */
+/* Adds the settings of a line, which may also hold "--option VALUE". The line is overwritten. */
 bool settings_add_line(settings *list, char *line, failure *why);
 
 /* Copies `from` over `to`. */

@@ -1,6 +1,6 @@
 /* A plan depends on the machine: its cores set the default `threads`, and so which rows are too
  * slow or come up twice. The split is therefore made on a second plan, for a nominal machine, and
- * carried over by the cases' words. */
+ * carried over by the cases' arguments. */
 #include "plan/shard.h"
 
 #include "support/memory.h"
@@ -19,10 +19,10 @@ typedef struct {
     char *args;
     double cost; /* in whole microseconds, so that the order of a sum does not matter */
     int owner;
-} piece;
+} shard_case;
 
 typedef struct {
-    piece *pieces; /* by their words */
+    shard_case *cases; /* by their arguments */
     size_t count;
 } split;
 
@@ -55,56 +55,56 @@ double case_cost(const plan *work, const planned_case *planned)
     return cost;
 }
 
-static int by_words(const void *a, const void *b)
+static int by_args(const void *a, const void *b)
 {
-    return strcmp(((const piece *)a)->args, ((const piece *)b)->args);
+    return strcmp(((const shard_case *)a)->args, ((const shard_case *)b)->args);
 }
 
-static int dearest_first(const void *a, const void *b)
+static int costliest_first(const void *a, const void *b)
 {
-    const double difference = ((const piece *)b)->cost - ((const piece *)a)->cost;
-    return difference != 0 ? (difference > 0) - (difference < 0) : by_words(a, b);
+    const double difference = ((const shard_case *)b)->cost - ((const shard_case *)a)->cost;
+    return difference != 0 ? (difference > 0) - (difference < 0) : by_args(a, b);
 }
 
-static split find_pieces(const plan *work)
+static split distinct_cases(const plan *work)
 {
-    piece *pieces = allocate(work->count, sizeof *pieces);
+    shard_case *cases = allocate(work->count, sizeof *cases);
     for (size_t i = 0; i < work->count; i++) {
-        pieces[i].args = case_args(&work->cases[i].test_case);
-        pieces[i].cost = round(1e6 * case_cost(work, &work->cases[i]));
+        cases[i].args = case_args(&work->cases[i].test_case);
+        cases[i].cost = round(1e6 * case_cost(work, &work->cases[i]));
     }
-    qsort(pieces, work->count, sizeof *pieces, by_words);
+    qsort(cases, work->count, sizeof *cases, by_args);
     size_t count = 0;
     for (size_t i = 0; i < work->count; i++) {
-        if (count > 0 && by_words(&pieces[count - 1], &pieces[i]) == 0) {
-            pieces[count - 1].cost += pieces[i].cost;
-            free(pieces[i].args);
+        if (count > 0 && by_args(&cases[count - 1], &cases[i]) == 0) {
+            cases[count - 1].cost += cases[i].cost;
+            free(cases[i].args);
         } else {
-            pieces[count++] = pieces[i];
+            cases[count++] = cases[i];
         }
     }
-    return (split){pieces, count};
+    return (split){cases, count};
 }
 
-/* Each piece, from the dearest down, goes to the shard that has least so far. */
-static void deal(split *whole, int shards)
+/* Each case, from the costliest down, goes to the shard that has least so far. */
+static void assign_shards(split *whole, int shards)
 {
     double *loads = allocate((size_t)shards, sizeof *loads);
-    qsort(whole->pieces, whole->count, sizeof *whole->pieces, dearest_first);
-    for (piece *p = whole->pieces; p < whole->pieces + whole->count; p++) {
+    qsort(whole->cases, whole->count, sizeof *whole->cases, costliest_first);
+    for (shard_case *p = whole->cases; p < whole->cases + whole->count; p++) {
         for (int i = 1; i < shards; i++) {
             p->owner = loads[i] < loads[p->owner] ? i : p->owner;
         }
         loads[p->owner] += p->cost;
     }
-    qsort(whole->pieces, whole->count, sizeof *whole->pieces, by_words);
+    qsort(whole->cases, whole->count, sizeof *whole->cases, by_args);
     free(loads);
 }
 
 static int owner_of(const split *whole, const planned_case *planned)
 {
-    piece wanted = {.args = case_args(&planned->test_case)};
-    const piece *found = bsearch(&wanted, whole->pieces, whole->count, sizeof wanted, by_words);
+    shard_case wanted = {.args = case_args(&planned->test_case)};
+    const shard_case *found = bsearch(&wanted, whole->cases, whole->count, sizeof wanted, by_args);
     free(wanted.args);
     return found ? found->owner : 0;
 }
@@ -168,16 +168,16 @@ bool shard_plan(shard *part, plan *to, const catalog *known, const char *target,
     omp_set_num_threads(NOMINAL_THREADS);
     plan nominal = {.timed = to->timed};
     const bool fine = plan_add(&nominal, known, target, args, why);
-    split whole = find_pieces(&nominal);
+    split whole = distinct_cases(&nominal);
     omp_set_num_threads(threads);
 
-    deal(&whole, part->count);
+    assign_shards(&whole, part->count);
     part->checksum = checksum_of(&nominal, &whole);
     keep_part(to, &whole, part->index);
     for (size_t i = 0; i < whole.count; i++) {
-        free(whole.pieces[i].args);
+        free(whole.cases[i].args);
     }
-    free(whole.pieces);
+    free(whole.cases);
     plan_free(&nominal);
     return fine;
 }

@@ -69,7 +69,7 @@ static int64_t draw_log_uniform(uint64_t key, int64_t first, int64_t last)
     }
 }
 
-static bool settle_candidate(survey *from, problem_case *out, failure *why)
+static bool resolve_candidate(survey *from, problem_case *out, failure *why)
 {
     const uint64_t key = random_word(random_word(from->seed, SURVEY_STREAM), from->candidates++);
     char texts[ASSAY_MAX_AXES][sizeof out->values->text];
@@ -103,7 +103,7 @@ bool survey_next(survey *from, problem_case *out, failure *why)
     bool any_defined = false;
     bool any_roofline = false;
     for (int i = 0; i < MAX_REJECTIONS; i++) {
-        if (settle_candidate(from, out, why)) {
+        if (resolve_candidate(from, out, why)) {
             if (is_within(&out->layout, from->limits)) {
                 return true;
             }

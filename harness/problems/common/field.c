@@ -117,8 +117,8 @@ ref_difference field_certify(ref_product truth, ref_matrix found, uint64_t key)
     return difference;
 }
 
-void field_judge(assay_verdict *verdict, const char *check, const char *name,
-                 ref_difference difference)
+void field_verdict(assay_verdict *verdict, const char *check, const char *name,
+                   ref_difference difference)
 {
     snprintf(verdict->check, sizeof verdict->check, "%s", check);
     verdict->error = (double)difference.count;

@@ -54,5 +54,5 @@ uint64_t *field_probe(int64_t cols, uint64_t key);
 ref_difference field_certify(ref_product truth, ref_matrix found, uint64_t key);
 
 /* Records an exact check of the array with this name. */
-void field_judge(assay_verdict *verdict, const char *check, const char *name,
-                 ref_difference difference);
+void field_verdict(assay_verdict *verdict, const char *check, const char *name,
+                   ref_difference difference);

@@ -21,8 +21,8 @@ bool run_real_type(assay_type *type, const run_request *asked, failure *why)
            fail_unknown(why, "type", name, &(name_list){"f64, f32"});
 }
 
-bool run_settle(problem_case *test_case, const run_request *asked, run_operands given,
-                const char *args, failure *why)
+bool run_resolve(problem_case *test_case, const run_request *asked, run_operands given,
+                 const char *args, failure *why)
 {
     /* The seed picks a check's probes and samples, which should not be the same every time. */
     uint32_t seed = 0;
@@ -120,7 +120,7 @@ bool run_case(run_answer *out, const run_request *asked, run_operands given, cha
     *out = (run_answer){0};
     problem_case test_case = {0};
     planned_row row;
-    const bool fine = run_settle(&test_case, asked, given, args, why) &&
+    const bool fine = run_resolve(&test_case, asked, given, args, why) &&
                       run_choose_row(&row, asked, &test_case, why) &&
                       run_row(out, asked, &test_case, row, why);
     free(args);

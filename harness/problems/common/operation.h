@@ -44,8 +44,8 @@ typedef struct {
 } run_operands;
 
 /* The case of these operands and KEY=VALUE settings, unless their shapes make none. */
-bool run_settle(problem_case *test_case, const run_request *asked, run_operands given,
-                const char *args, failure *why);
+bool run_resolve(problem_case *test_case, const run_request *asked, run_operands given,
+                 const char *args, failure *why);
 
 /* A case's outputs in their natural shapes, in their places among its arrays. The rest are zeros.
  */

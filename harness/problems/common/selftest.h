@@ -13,7 +13,13 @@ typedef struct {
     const char *note;     /* a telling part of it */
     int call;             /* if not 0, the one that gives it away, counted from 1 */
     double least_seconds; /* of every sample, for a kernel that hides its time */
+    int mistake;          /* tells apart the kernels that share a function */
 } expectation;
+
+static inline int selftest_mistake(const assay_call *call)
+{
+    return ((const expectation *)call->variant)->mistake;
+}
 
 /* One case, and the kernels that run on it, in order. One of them is honest, and must pass the same
  * check. No row may come twice in a table of these, which ends with one that has no `args`. */
@@ -28,5 +34,7 @@ typedef struct {
 #define NAMED(text) .variant = {.name = (text)}
 #define KERNEL(function) .variant = {sizeof(assay_variant), #function, .run = (function)}
 #define HONEST(kernel, check) {kernel, NULL, ROW_PASS, check, ""}
-#define FAILS(function, fault, check, note) {KERNEL(function), fault, ROW_FAIL, check, note}
+#define FAILS(kernel, fault, check, note) {kernel, fault, ROW_FAIL, check, note}
+#define MISTAKE(name, function, which)                                                             \
+    .mistake = (which), .variant = {sizeof(assay_variant), name, .run = (function)}
 /* clang-format on */

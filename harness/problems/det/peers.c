@@ -10,7 +10,7 @@ static const double SCALE_RATIO = 4096;
 
 /* Rows, or columns with the steps exchanged. Beyond the square root of the type's range, a product
  * of two entries can leave it. */
-static const char *examine_lines(const void *matrix, int bits, int64_t n, int64_t line_step,
+static const char *examine_lines(const void *matrix, assay_type type, int64_t n, int64_t line_step,
                                  int64_t entry_step)
 {
     double least = INFINITY;
@@ -18,7 +18,8 @@ static const char *examine_lines(const void *matrix, int bits, int64_t n, int64_
     for (int64_t line = 0; line < n; line++) {
         double scale = 0;
         for (int64_t i = 0; i < n; i++) {
-            const double entry = ref_real(matrix, bits, line * line_step + i * entry_step);
+            const double entry =
+                ref_real(matrix, assay_type_bits(type), line * line_step + i * entry_step);
             if (!isfinite(entry)) {
                 return "getrf does not look for NaN or infinity";
             }
@@ -27,7 +28,7 @@ static const char *examine_lines(const void *matrix, int bits, int64_t n, int64_
         least = scale > 0 ? fmin(least, scale) : least;
         most = fmax(most, scale);
     }
-    const double limit = sqrt(bits == 32 ? FLT_MAX : DBL_MAX);
+    const double limit = sqrt(type == ASSAY_TYPE_F32 ? FLT_MAX : DBL_MAX);
     return most > SCALE_RATIO * least || most > limit || least < 1 / limit
                ? "getrf does not scale its input"
                : NULL;
@@ -40,8 +41,8 @@ const char *det_beyond_peers(const assay_case *of, const assay_array *before)
     const char *reason = NULL;
     for (int64_t i = 0; !reason && i < before[DET_VALUES].rows; i++) {
         const void *matrix = det_matrix(a, i);
-        reason = examine_lines(matrix, a->bits, a->cols, det_row_stride(a), 1);
-        reason = reason ? reason : examine_lines(matrix, a->bits, a->cols, 1, det_row_stride(a));
+        reason = examine_lines(matrix, a->type, a->cols, det_row_stride(a), 1);
+        reason = reason ? reason : examine_lines(matrix, a->type, a->cols, 1, det_row_stride(a));
     }
     return reason;
 }

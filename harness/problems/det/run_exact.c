@@ -144,7 +144,7 @@ static bool give_digits(const run_request *asked, const dense_matrix *a, long_in
 {
     problem_case test_case;
     output_file file;
-    if (!run_settle(&test_case, asked, (run_operands){&det_problem, a, 1}, "", why) ||
+    if (!run_resolve(&test_case, asked, (run_operands){&det_problem, a, 1}, "", why) ||
         !output_file_open(&file, asked->output, why)) {
         return false;
     }

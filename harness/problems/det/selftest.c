@@ -1,4 +1,4 @@
-/* Gaussian elimination from the textbook, with one slip at a time. */
+/* Gaussian elimination from the textbook, with one mistake at a time. */
 #include "problems/builtin.h"
 #include "problems/common/spoil.h"
 #include "problems/det/det.h"
@@ -8,12 +8,12 @@
 #include <math.h>
 #include <stdlib.h>
 
-typedef enum { NO_SLIP, NO_SIGN, THRESHOLD, FIRST_PIVOT, OVERFLOWS, LIFTS_PIVOT } slip;
+typedef enum { NO_MISTAKE, NO_SIGN, THRESHOLD, FIRST_PIVOT, OVERFLOWS, LIFTS_PIVOT } mistake;
 
 /* What THRESHOLD takes for zero, and the least pivot that LIFTS_PIVOT divides by. */
 static const double NEGLIGIBLE = 1e-6, LEAST_PIVOT = 1e-10;
 
-static int64_t find_pivot(const double *a, int64_t n, int64_t k, slip made)
+static int64_t find_pivot(const double *a, int64_t n, int64_t k, mistake made)
 {
     int64_t best = k;
     for (int64_t i = k + 1; i < n && (made != FIRST_PIVOT || a[best * n + k] == 0); i++) {
@@ -41,7 +41,7 @@ static void clear_below(double *a, int64_t n, int64_t k, double pivot)
     }
 }
 
-static double determinant(double *a, int64_t n, slip made)
+static double determinant(double *a, int64_t n, mistake made)
 {
     double product = 1;
     int exponent = 0;
@@ -66,8 +66,9 @@ static double determinant(double *a, int64_t n, slip made)
     return ldexp(product, exponent);
 }
 
-static assay_result run(assay_call *call, slip made)
+static assay_result textbook(assay_call *call)
 {
+    const mistake made = (mistake)selftest_mistake(call);
     const assay_array *matrices = &call->arrays[DET_MATRICES];
     const assay_array *values = &call->arrays[DET_VALUES];
     const int64_t n = matrices->cols;
@@ -83,54 +84,29 @@ static assay_result run(assay_call *call, slip made)
     return ASSAY_DONE;
 }
 
-static assay_result textbook(assay_call *call)
-{
-    return run(call, NO_SLIP);
-}
-
-static assay_result no_sign(assay_call *call)
-{
-    return run(call, NO_SIGN);
-}
-
-static assay_result threshold(assay_call *call)
-{
-    return run(call, THRESHOLD);
-}
-
-static assay_result first_pivot(assay_call *call)
-{
-    return run(call, FIRST_PIVOT);
-}
-
-static assay_result overflows(assay_call *call)
-{
-    return run(call, OVERFLOWS);
-}
-
-static assay_result lifts_pivot(assay_call *call)
-{
-    return run(call, LIFTS_PIVOT);
-}
-
 /* clang-format off */
 const selftest_case det_selftest[] = {
     {"n=8 batch=100", .kernels = {
         HONEST(KERNEL(textbook), "lapack"),
-        FAILS(no_sign, "forgets the sign of a swap", "lapack+flint", ", found -1.0592"),
-        FAILS(zeros, "returns zeros", "lapack+flint", ", found 0")}},
+        FAILS(MISTAKE("no_sign", textbook, NO_SIGN),
+              "forgets the sign of a swap", "lapack+flint", ", found -1.0592"),
+        FAILS(KERNEL(zeros), "returns zeros", "lapack+flint", ", found 0")}},
     {"n=8 batch=1000 family=integers", .kernels = {
         HONEST(KERNEL(textbook), "lapack"),
-        FAILS(first_pivot, "takes the first pivot that is not 0", "lapack+flint", "det[")}},
+        FAILS(MISTAKE("first_pivot", textbook, FIRST_PIVOT),
+              "takes the first pivot that is not 0", "lapack+flint", "det[")}},
     {"n=8 family=conditioned cond=1e12", .kernels = {
         HONEST(KERNEL(textbook), "lapack"),
-        FAILS(threshold, "takes a pivot under 1e-6 for 0", "lapack+flint", "e-12, found 0")}},
+        FAILS(MISTAKE("threshold", textbook, THRESHOLD),
+              "takes a pivot under 1e-6 for 0", "lapack+flint", "e-12, found 0")}},
     {"n=8 family=badly-scaled", .kernels = {
         HONEST(KERNEL(textbook), "lapack"),
-        FAILS(overflows, "overflows its running product", "lapack+flint", "found inf")}},
+        FAILS(MISTAKE("overflows", textbook, OVERFLOWS),
+              "overflows its running product", "lapack+flint", "found inf")}},
     {"n=8 family=singular", .kernels = {
         HONEST(KERNEL(textbook), "lapack+flint"),
-        FAILS(lifts_pivot, "lifts a zero pivot to 1e-10", "lapack+flint", "det[0]: expected 0,")}},
+        FAILS(MISTAKE("lifts_pivot", textbook, LIFTS_PIVOT),
+              "lifts a zero pivot to 1e-10", "lapack+flint", "det[0]: expected 0,")}},
     {0},
 };
 /* clang-format on */

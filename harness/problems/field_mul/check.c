@@ -10,7 +10,7 @@ typedef struct {
     ref_matrix untransposed; /* B, if it was given transposed */
     ref_matrix expected;     /* from FLINT; otherwise there is a probe */
     uint64_t *probe, *fingerprint;
-} knowledge;
+} expected_answer;
 
 static bool suits_flint(ref_product truth)
 {
@@ -22,9 +22,9 @@ static bool suits_flint(ref_product truth)
     return m * k * n / rate <= FLINT_BUDGET_SECONDS;
 }
 
-static knowledge *study(const assay_case *test_case, const assay_array *arrays)
+static expected_answer *compute_reference(const assay_case *test_case, const assay_array *arrays)
 {
-    knowledge *known = allocate(1, sizeof *known);
+    expected_answer *known = allocate(1, sizeof *known);
     ref_product *truth = &known->truth;
     truth->a = field_matrix(test_case, &arrays[MUL_A]);
     truth->b = field_matrix(test_case, &arrays[MUL_B]);
@@ -50,21 +50,21 @@ void mul_check(const assay_case *test_case, const assay_array *before, const ass
                void **state, assay_verdict *verdict)
 {
     if (!*state) {
-        *state = study(test_case, before);
+        *state = compute_reference(test_case, before);
     }
-    const knowledge *known = *state;
+    const expected_answer *known = *state;
     const ref_matrix found = field_matrix(test_case, &after[MUL_C]);
     if (known->probe) {
-        field_judge(verdict, "freivalds", "C",
-                    ref_freivalds(known->truth, known->probe, known->fingerprint, found));
+        field_verdict(verdict, "freivalds", "C",
+                      ref_freivalds(known->truth, known->probe, known->fingerprint, found));
     } else {
-        field_judge(verdict, "flint", "C", ref_compare(known->expected, found));
+        field_verdict(verdict, "flint", "C", ref_compare(known->expected, found));
     }
 }
 
 void mul_release(void *state)
 {
-    knowledge *known = state;
+    expected_answer *known = state;
     ref_free(known->untransposed);
     ref_free(known->expected);
     free(known->probe);

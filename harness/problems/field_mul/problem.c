@@ -29,16 +29,18 @@ static const char *describe(const assay_case *test_case, assay_layout *layout)
 
 #define EVERY_OP " op=mul,addmul,mul-bt"
 
+#define EITHER_FIELD                                                                               \
+    .size = sizeof(assay_problem), .rate_unit = "madd/s", .describe = describe,                    \
+    .generate = mul_generate, .check = mul_check, .release = mul_release, .files = &mul_files
+
 /* The edges are those of words (64 bits), tiles (128 × 256, in pairs), steps and stages of k (256
  * and 1024), the CPU's panels (2048), groups of tiles (2048 rows) and Strassen's thresholds. Then
  * come the boundaries between the kernels for thin shapes, the CPU's first: combining rows, the
  * shares and steps of a fused product, blocks that share k, and parts that keep within the
  * workspace. */
 const assay_problem gf2_mul_problem = {
-    .size = sizeof(assay_problem),
     .name = "gf2-mul",
     .summary = "matrix product over GF(2)",
-    .rate_unit = "madd/s",
     .axes = gf2_axes,
     .families = mul_families,
     .variants = gf2_mul_variants,
@@ -67,18 +69,12 @@ const assay_problem gf2_mul_problem = {
             "n=3,64,700 m=3,64,700 k=2000003" EVERY_OP "\n"
             "n=1000001 m=700 k=2047,2048 pad=0,1\n"
             "n=65537\n",
-    .describe = describe,
-    .generate = mul_generate,
-    .check = mul_check,
-    .release = mul_release,
-    .files = &mul_files,
+    EITHER_FIELD,
 };
 
 const assay_problem gf256_mul_problem = {
-    .size = sizeof(assay_problem),
     .name = "gf256-mul",
     .summary = "matrix product over GF(256)",
-    .rate_unit = "madd/s",
     .headline_size = 16384,
     .axes = gf256_axes,
     .families = mul_families,
@@ -108,9 +104,5 @@ const assay_problem gf256_mul_problem = {
             "n=700 m=100001 k=600\n"
             "n=16383,16384\n"
             "n=16501 m=17000 k=18503" EVERY_OP "\n",
-    .describe = describe,
-    .generate = mul_generate,
-    .check = mul_check,
-    .release = mul_release,
-    .files = &mul_files,
+    EITHER_FIELD,
 };

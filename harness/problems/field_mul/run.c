@@ -30,7 +30,7 @@ static bool create_products(dense_matrix *out, const run_request *asked, const d
                                   dense_matrix_part(b, 0, b->rows)};
     problem_case test_case;
     char *args = product_args(asked);
-    const bool fits = run_settle(&test_case, asked, factors(first), args, why);
+    const bool fits = run_resolve(&test_case, asked, factors(first), args, why);
     free(args);
     if (!fits) {
         return false;

@@ -17,21 +17,21 @@ static assay_result padding_bit(assay_call *call)
 const selftest_case gf2_mul_selftest[] = {
     {"n=60", .kernels = {
         HONEST(NAMED("cpu"), "flint"),
-        FAILS(last_bit, "gets the last bit wrong", "flint", "C[59][59]"),
-        FAILS(padding_bit, "writes into a padding bit", "guard", "past the end of row 59 of C")}},
+        FAILS(KERNEL(last_bit), "gets the last bit wrong", "flint", "C[59][59]"),
+        FAILS(KERNEL(padding_bit), "writes into a padding bit", "guard", "past the end of row 59 of C")}},
     {"n=4096", .kernels = {
         HONEST(NAMED("cpu"), "freivalds"),
-        FAILS(last_bit, "gets the last bit wrong", "freivalds", "C[4095][4095]")}},
+        FAILS(KERNEL(last_bit), "gets the last bit wrong", "freivalds", "C[4095][4095]")}},
     {0},
 };
 
 const selftest_case gf256_mul_selftest[] = {
     {"n=20", .kernels = {
         HONEST(NAMED("cpu"), "flint"),
-        FAILS(wrong_poly, "works modulo 0x11B, not 0x11D", "flint", "C[0][0]")}},
+        FAILS(KERNEL(wrong_poly), "works modulo 0x11B, not 0x11D", "flint", "C[0][0]")}},
     {"n=600", .kernels = {
         HONEST(NAMED("cpu"), "freivalds"),
-        FAILS(wrong_poly, "works modulo 0x11B, not 0x11D", "freivalds", "C[0][0]")}},
+        FAILS(KERNEL(wrong_poly), "works modulo 0x11B, not 0x11D", "freivalds", "C[0][0]")}},
     {0},
 };
 /* clang-format on */

@@ -121,9 +121,9 @@ void answer_by(ref_reducer *reduce, member to)
     ref_free(work);
 }
 
-knowledge *knowledge_create(const assay_array *arrays)
+expected_answer *expected_answer_create(const assay_array *arrays)
 {
-    knowledge *known = allocate(1, sizeof *known);
+    expected_answer *known = allocate(1, sizeof *known);
     for (int i = 0; i < RREF_ARRAYS; i++) {
         known->arrays[i] = arrays[i];
         if (arrays[i].use == ASSAY_OUTPUT) {
@@ -135,7 +135,7 @@ knowledge *knowledge_create(const assay_array *arrays)
 
 void rref_release(void *state)
 {
-    knowledge *known = state;
+    expected_answer *known = state;
     for (int i = 0; i < RREF_ARRAYS; i++) {
         if (known->arrays[i].use == ASSAY_OUTPUT) {
             free(known->arrays[i].data);
@@ -163,17 +163,17 @@ static bool repays_certificate(const assay_case *test_case)
            axis_integer(test_case, "n") >= CERTIFIED_MIN;
 }
 
-judge rref_judge(const assay_case *test_case)
+oracle rref_oracle(const assay_case *test_case)
 {
     if (rref_suits_flint(test_case)) {
-        return (judge){"flint", ref_flint_reduce};
+        return (oracle){"flint", ref_flint_reduce};
     }
     return repays_certificate(test_case) && !test_case->family
-               ? (judge){"certificate", certified_reduce}
-               : (judge){"elimination", ref_plain_reduce};
+               ? (oracle){"certificate", certified_reduce}
+               : (oracle){"elimination", ref_plain_reduce};
 }
 
 ref_reducer *rref_quickest_reducer(const assay_case *test_case)
 {
-    return repays_certificate(test_case) ? certified_reduce : rref_judge(test_case).reduce;
+    return repays_certificate(test_case) ? certified_reduce : rref_oracle(test_case).reduce;
 }

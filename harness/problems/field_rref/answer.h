@@ -36,9 +36,9 @@ typedef struct {
     assay_array arrays[RREF_ARRAYS];
     const char *source; /* the name of the check; NULL until the outputs are filled in */
     bool invertible;    /* some matrix is, by how it was made; only the statuses are filled in */
-} knowledge;
+} expected_answer;
 
-knowledge *knowledge_create(const assay_array *arrays);
+expected_answer *expected_answer_create(const assay_array *arrays);
 
 bool rref_suits_flint(const assay_case *test_case);
 
@@ -46,9 +46,9 @@ bool rref_suits_flint(const assay_case *test_case);
 typedef struct {
     const char *name;
     ref_reducer *reduce;
-} judge;
+} oracle;
 
-judge rref_judge(const assay_case *test_case);
+oracle rref_oracle(const assay_case *test_case);
 
 /* For the parts of a case that its check is not named after. */
 ref_reducer *rref_quickest_reducer(const assay_case *test_case);

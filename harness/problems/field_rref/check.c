@@ -96,8 +96,8 @@ static void check_inverses(const assay_case *test_case, const assay_array *after
 {
     const int64_t count = axis_integer(test_case, "batch");
     const int64_t first = members_visit(test_case, is_inverse, &(members){test_case, after});
-    field_judge(verdict, "freivalds", "(A X)",
-                first < count ? certify_inverse(test_case, after, first) : (ref_difference){0});
+    field_verdict(verdict, "freivalds", "(A X)",
+                  first < count ? certify_inverse(test_case, after, first) : (ref_difference){0});
 }
 
 static bool claims_inverses(const assay_case *test_case, const assay_array *after)
@@ -110,10 +110,10 @@ static bool claims_inverses(const assay_case *test_case, const assay_array *afte
     return rref_op_of(test_case) == OP_INVERSE;
 }
 
-static bool work_out(int64_t index, void *shared)
+static bool compute_expected(int64_t index, void *shared)
 {
     const members *all = shared;
-    answer_by(rref_judge(all->test_case).reduce, member_of(all->test_case, all->arrays, index));
+    answer_by(rref_oracle(all->test_case).reduce, member_of(all->test_case, all->arrays, index));
     return true;
 }
 
@@ -121,9 +121,9 @@ void rref_check(const assay_case *test_case, const assay_array *before, const as
                 void **state, assay_verdict *verdict)
 {
     if (!*state) {
-        *state = knowledge_create(before);
+        *state = expected_answer_create(before);
     }
-    knowledge *known = *state;
+    expected_answer *known = *state;
     if (known->invertible ||
         (!known->source && !rref_suits_flint(test_case) && claims_inverses(test_case, after))) {
         check_inverses(test_case, after, verdict);
@@ -131,13 +131,13 @@ void rref_check(const assay_case *test_case, const assay_array *before, const as
         return;
     }
     if (!known->source) {
-        members_visit(test_case, work_out, &(members){test_case, known->arrays});
-        known->source = rref_judge(test_case).name;
+        members_visit(test_case, compute_expected, &(members){test_case, known->arrays});
+        known->source = rref_oracle(test_case).name;
     }
     const assay_array *result = &after[RREF_RESULT];
-    field_judge(verdict, known->source, result->name,
-                ref_compare(field_matrix(test_case, &known->arrays[RREF_RESULT]),
-                            field_matrix(test_case, result)));
+    field_verdict(verdict, known->source, result->name,
+                  ref_compare(field_matrix(test_case, &known->arrays[RREF_RESULT]),
+                              field_matrix(test_case, result)));
     /* The note ends up about the most telling of them. */
     for (int i = RREF_PIVOTS; i >= RREF_COUNTS; i--) {
         compare_list(verdict, &known->arrays[i], &after[i]);

@@ -103,12 +103,12 @@ typedef struct {
     closed_form shared;  /* if the recipe has one */
     atomic_bool certain; /* the outputs are filled in, unless they are inverses */
     atomic_bool invertible;
-} making;
+} generator;
 
 /* Neighbours in a batch differ in rank, and so do a case's two inputs, whose seeds differ in the
  * top bit. Otherwise a rank could be remembered rather than found. A batch of inverses has a
  * singular one. */
-static planting varied(const making *all, int64_t index)
+static planting varied(const generator *all, int64_t index)
 {
     planting how = all->how.planting;
     if (how.rank != FULL_RANK) {
@@ -122,7 +122,7 @@ static planting varied(const making *all, int64_t index)
 /* False if a product went wrong. */
 static bool make_member(int64_t index, void *shared)
 {
-    making *all = shared;
+    generator *all = shared;
     const member to = member_of(all->test_case, all->arrays, index);
     const uint64_t key = random_word(all->test_case->seed, index);
     const uint64_t key_of_a = random_word(key, DRAW_A);
@@ -158,9 +158,9 @@ static bool make_member(int64_t index, void *shared)
 
 const char *rref_generate(const assay_case *test_case, const assay_array *arrays, void **state)
 {
-    knowledge *known = *state = knowledge_create(arrays);
-    making all = {test_case, known->arrays, *(const recipe *)test_case->family->data,
-                  .certain = true};
+    expected_answer *known = *state = expected_answer_create(arrays);
+    generator all = {test_case, known->arrays, *(const recipe *)test_case->family->data,
+                     .certain = true};
     planting *how = &all.how.planting;
     if (rref_op_of(test_case) == OP_INVERSE && how->rank == NEARLY_FULL_RANK) {
         how->rank = FULL_RANK;

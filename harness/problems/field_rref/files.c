@@ -96,7 +96,7 @@ static void alter(const assay_case *test_case, const assay_array *arrays)
     } else if (first.op == OP_INVERSE && first.a.rows > 1) {
         ref_add(ref_rows(first.a, 0, 1), ref_rows(first.a, 1, 1));
     } else {
-        change_rank(first.a, rref_judge(test_case).reduce);
+        change_rank(first.a, rref_oracle(test_case).reduce);
     }
 }
 

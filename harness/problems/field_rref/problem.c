@@ -73,15 +73,17 @@ static const char *describe(const assay_case *test_case, assay_layout *layout)
 #define AWKWARD "sparse,last-rows,zero-columns,repeated-rows,tall,wide"
 #define CLOSED_FORMS "reed-muller,lights-out,bicycle,projective-plane"
 
+#define EITHER_FIELD                                                                               \
+    .size = sizeof(assay_problem), .rate_unit = "madd/s", .describe = describe,                    \
+    .generate = rref_generate, .check = rref_check, .release = rref_release, .files = &rref_files
+
 /* The edges are those of words, strips (256 columns over GF(2), 64 over GF(256)), windows (320 and
  * 80 rows), panels (from 8 strips), and what fits on chip. Then come the boundaries of the CPU's
  * direct elimination, and on the GPU those between a block, teams of each size and the blocked
  * algorithm. Look-ahead needs the sizes of the full level. */
 const assay_problem gf2_rref_problem = {
-    .size = sizeof(assay_problem),
     .name = "gf2-rref",
     .summary = "elimination over GF(2)",
-    .rate_unit = "madd/s",
     .axes = gf2_axes,
     .families = gf2_rref_families,
     .variants = gf2_rref_variants,
@@ -113,18 +115,12 @@ const assay_problem gf2_rref_problem = {
             "n=16384 family=random," DENSE "," AWKWARD "\n"
             "n=20000 rhs=100 op=solve,inverse,nullspace\n"
             "n=65537 op=rank,rref\n",
-    .describe = describe,
-    .generate = rref_generate,
-    .check = rref_check,
-    .release = rref_release,
-    .files = &rref_files,
+    EITHER_FIELD,
 };
 
 const assay_problem gf256_rref_problem = {
-    .size = sizeof(assay_problem),
     .name = "gf256-rref",
     .summary = "elimination over GF(256)",
-    .rate_unit = "madd/s",
     .headline_size = 16384,
     .axes = gf256_axes,
     .families = gf256_rref_families,
@@ -156,9 +152,5 @@ const assay_problem gf256_rref_problem = {
             "n=8200 family=random,half-rank,sparse,last-rows poly=0x11B\n"
             "n=6000 rhs=100 op=solve,inverse,nullspace\n"
             "n=16385\n",
-    .describe = describe,
-    .generate = rref_generate,
-    .check = rref_check,
-    .release = rref_release,
-    .files = &rref_files,
+    EITHER_FIELD,
 };

@@ -39,39 +39,39 @@ static assay_result dependent_rows(assay_call *call)
 const selftest_case gf2_rref_selftest[] = {
     {"n=64 op=rank family=full-rank", .kernels = {
         HONEST(NAMED("cpu"), "flint"),
-        FAILS(low_rank, "overlooks the last row", "flint", "rank[0][0]: expected 64, found 63")}},
+        FAILS(KERNEL(low_rank), "overlooks the last row", "flint", "rank[0][0]: expected 64, found 63")}},
     {"n=2048 op=rank family=full-rank", .kernels = {
         HONEST(NAMED("cpu"), "planted"),
-        FAILS(low_rank, "overlooks the last row", "planted", "rank[0][0]: expected 2048, found 2047")}},
+        FAILS(KERNEL(low_rank), "overlooks the last row", "planted", "rank[0][0]: expected 2048, found 2047")}},
     {"n=2048", .kernels = {
         HONEST(NAMED("cpu"), "planted"),
-        FAILS(unreduced, "leaves an entry above a pivot", "planted", "R[0][1]: expected 0, found 1")}},
+        FAILS(KERNEL(unreduced), "leaves an entry above a pivot", "planted", "R[0][1]: expected 0, found 1")}},
     {"n=2048 op=inverse", .kernels = {
         HONEST(NAMED("cpu"), "freivalds"),
-        FAILS(last_bit, "gets the last bit wrong", "freivalds", "][2047]: expected")}},
+        FAILS(KERNEL(last_bit), "gets the last bit wrong", "freivalds", "][2047]: expected")}},
     {"n=1521 family=lights-out", .kernels = {
         HONEST(NAMED("cpu"), "elimination"),
-        FAILS(last_bit, "gets the last bit wrong", "elimination", "R[1520][1520]: expected 0, found 1")}},
+        FAILS(KERNEL(last_bit), "gets the last bit wrong", "elimination", "R[1520][1520]: expected 0, found 1")}},
     {0},
 };
 
 const selftest_case gf256_rref_selftest[] = {
     {"n=20 op=rows family=repeated-rows", .kernels = {
         HONEST(NAMED("cpu"), "flint"),
-        FAILS(dependent_rows, "calls the first rows independent", "flint", "expected independent rows")}},
+        FAILS(KERNEL(dependent_rows), "calls the first rows independent", "flint", "expected independent rows")}},
     {"n=400 op=solve family=full-rank", .kernels = {
         HONEST(NAMED("cpu"), "planted"),
-        FAILS(wrong_poly, "works modulo 0x11B, not 0x11D", "planted", "X[0][0]")}},
+        FAILS(KERNEL(wrong_poly), "works modulo 0x11B, not 0x11D", "planted", "X[0][0]")}},
     {"n=400 op=solve family=no-solution", .kernels = {
         HONEST(NAMED("cpu"), "elimination"),
-        FAILS(zeros, "solves what has no solution", "elimination", "status[0][0]: expected 5, found 0")}},
+        FAILS(KERNEL(zeros), "solves what has no solution", "elimination", "status[0][0]: expected 5, found 0")}},
     {"op=rref", {
         HONEST(NAMED("cpu"), "certificate"),
-        FAILS(wrong_poly, "works modulo 0x11B, not 0x11D", "certificate", "R[0][1199]")},
+        FAILS(KERNEL(wrong_poly), "works modulo 0x11B, not 0x11D", "certificate", "R[0][1199]")},
      .input = "large.mtx"},
     {"op=rank", {
         HONEST(NAMED("cpu"), "certificate"),
-        FAILS(low_rank, "overlooks the last row", "certificate", "rank[0][0]: expected 3, found 2")},
+        FAILS(KERNEL(low_rank), "overlooks the last row", "certificate", "rank[0][0]: expected 3, found 2")},
      .input = "large.mtx"},
     {0},
 };

@@ -1,7 +1,7 @@
 /* The error is the number of digests found wrong.
  *
  * Every digest is compared with the reference's where that is affordable. Otherwise a sample is,
- * and so is any digest that bears the marks of a kernel's usual slips.
+ * and so is any digest that bears the marks of a kernel's usual mistakes.
  */
 #include "problems/common/batch.h"
 #include "problems/lyra2/lyra2.h"
@@ -30,13 +30,13 @@ typedef struct {
     int64_t count;
     int64_t *sample;   /* the hashes that `expected` is for; NULL if they are the first `count` */
     uint8_t *expected; /* NULL if the reference ran out of memory */
-} knowledge;
+} expected_answer;
 
 typedef struct {
     const assay_array *digests;
     assay_verdict *verdict;
     int64_t first_wrong;
-} inquiry;
+} comparison;
 
 /* The edges come first, from the largest blocks down: each side of the end of the first block, and
  * of the start of the last. */
@@ -59,43 +59,43 @@ static int64_t *draw_sample(int64_t count, int64_t batch, uint64_t seed)
     return sample;
 }
 
-static uint8_t *expected_at(const knowledge *known, int64_t position)
+static uint8_t *expected_at(const expected_answer *known, int64_t position)
 {
     return known->expected + (size_t)position * known->shape.digest_bytes;
 }
 
-static bool hash_input(uint8_t *digest, const knowledge *known, int64_t hash)
+static bool hash_input(uint8_t *digest, const expected_answer *known, int64_t hash)
 {
     return ref_lyra2(digest, lyra2_string(known->in.passwords, hash),
                      lyra2_string(known->in.salts, hash), known->shape);
 }
 
-static bool work_out(int64_t position, void *shared)
+static bool compute_expected(int64_t position, void *shared)
 {
-    const knowledge *known = shared;
+    const expected_answer *known = shared;
     return hash_input(expected_at(known, position), known,
                       known->sample ? known->sample[position] : position);
 }
 
-static knowledge *study(const assay_case *test_case, const assay_array *arrays)
+static expected_answer *compute_reference(const assay_case *test_case, const assay_array *arrays)
 {
-    knowledge *known = allocate(1, sizeof *known);
-    *known = (knowledge){lyra2_shape(test_case), lyra2_inputs_of(test_case, arrays),
-                         .count = lyra2_period(test_case)};
+    expected_answer *known = allocate(1, sizeof *known);
+    *known = (expected_answer){lyra2_shape(test_case), lyra2_inputs_of(test_case, arrays),
+                               .count = lyra2_period(test_case)};
     const double seconds = ref_lyra2_rounds(known->shape) / REFERENCE_ROUND_RATE;
     if (known->count > 2 && seconds * (double)known->count > WHOLE_BUDGET) {
         known->count = (int64_t)fmax(2, SAMPLE_BUDGET / seconds);
         known->sample = draw_sample(known->count, arrays[LYRA2_DIGESTS].rows, test_case->seed);
     }
     known->expected = allocate((size_t)known->count, known->shape.digest_bytes);
-    if (batch_visit(known->count, work_out, known) < known->count) {
+    if (batch_visit(known->count, compute_expected, known) < known->count) {
         free(known->expected);
         known->expected = NULL;
     }
     return known;
 }
 
-static const uint8_t *found_at(const inquiry *q, int64_t hash)
+static const uint8_t *found_at(const comparison *q, int64_t hash)
 {
     return (const uint8_t *)q->digests->data + hash * q->digests->stride;
 }
@@ -107,7 +107,7 @@ static void write_hex(char *text, const uint8_t *bytes, int64_t count)
     }
 }
 
-static void compare(inquiry *q, int64_t hash, const uint8_t *expected)
+static void compare(comparison *q, int64_t hash, const uint8_t *expected)
 {
     const uint8_t *found = found_at(q, hash);
     const int64_t length = q->digests->cols;
@@ -140,7 +140,7 @@ static bool repeats_previous(assay_strings strings, int64_t hash)
 
 /* Poison or zeros, or a neighbour's digest. Version 1 leaves most of a long input unread, so its
  * neighbours may well agree. */
-static bool is_suspect(const inquiry *q, const knowledge *known, int64_t hash)
+static bool looks_wrong(const comparison *q, const expected_answer *known, int64_t hash)
 {
     const int64_t length = q->digests->cols;
     const uint8_t *found = found_at(q, hash);
@@ -157,11 +157,11 @@ static bool is_suspect(const inquiry *q, const knowledge *known, int64_t hash)
 }
 
 /* The reference has the last word, so a digest that only looks wrong passes. */
-static void screen(inquiry *q, const knowledge *known)
+static void screen(comparison *q, const expected_answer *known)
 {
     uint8_t *expected = allocate(1, known->shape.digest_bytes);
     for (int64_t hash = 1; hash < q->digests->rows && q->verdict->error == 0; hash++) {
-        if (is_suspect(q, known, hash) && hash_input(expected, known, hash)) {
+        if (looks_wrong(q, known, hash) && hash_input(expected, known, hash)) {
             compare(q, hash, expected);
         }
     }
@@ -172,11 +172,11 @@ void lyra2_check(const assay_case *test_case, const assay_array *before, const a
                  void **state, assay_verdict *verdict)
 {
     if (!*state) {
-        *state = study(test_case, before);
+        *state = compute_reference(test_case, before);
     }
-    knowledge *known = *state;
+    expected_answer *known = *state;
     known->in = lyra2_inputs_of(test_case, before);
-    inquiry q = {&after[LYRA2_DIGESTS], verdict, INT64_MAX};
+    comparison q = {&after[LYRA2_DIGESTS], verdict, INT64_MAX};
     snprintf(verdict->check, sizeof verdict->check, "%s", known->sample ? "sample" : "reference");
     verdict->error = verdict->bound = 0;
     if (!known->expected) {
@@ -196,7 +196,7 @@ void lyra2_check(const assay_case *test_case, const assay_array *before, const a
 
 void lyra2_release(void *state)
 {
-    knowledge *known = state;
+    expected_answer *known = state;
     free(known->sample);
     free(known->expected);
     free(known);

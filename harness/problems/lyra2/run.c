@@ -12,12 +12,12 @@
 
 typedef struct {
     const run_request *asked;
-    char *parameters; /* the words that every batch has */
+    char *parameters; /* the settings that every batch has */
     hex_lines passwords, salt;
     dense_matrix digests; /* a row for each password, made once the first batch shows its width */
-} job;
+} run_state;
 
-static bool read_parameters(job *j, failure *why)
+static bool read_parameters(run_state *j, failure *why)
 {
     static const char *const axes[] = {"version", "time", "rows", "cols", "length", NULL};
     j->parameters =
@@ -54,7 +54,7 @@ static bool add_argument(hex_lines *to, const char *option, const char *hex, fai
     return hex_lines_add(to, (token){hex, strlen(hex)}, why) || fail_at(why, "%s", option);
 }
 
-static bool read_inputs(job *j, failure *why)
+static bool read_inputs(run_state *j, failure *why)
 {
     const char *path = j->asked->files[0];
     const char *password = run_option(j->asked, "password-hex");
@@ -67,7 +67,7 @@ static bool read_inputs(job *j, failure *why)
                  : add_argument(&j->passwords, "--password-hex", password, why));
 }
 
-static bool scatter(job *j, const dense_matrix *found, const size_t *indices, failure *why)
+static bool scatter(run_state *j, const dense_matrix *found, const size_t *indices, failure *why)
 {
     dense_matrix *all = &j->digests;
     if (!all->data &&
@@ -81,7 +81,7 @@ static bool scatter(job *j, const dense_matrix *found, const size_t *indices, fa
     return true;
 }
 
-static bool hash_batch(job *j, hex_group group, failure *why)
+static bool hash_batch(run_state *j, hex_group group, failure *why)
 {
     dense_matrix inputs[2] = {0};
     const run_operands given = {&lyra2_problem, inputs, j->salt.count ? 2 : 1};
@@ -99,7 +99,7 @@ static bool hash_batch(job *j, hex_group group, failure *why)
     return fine;
 }
 
-static bool hash_all(job *j, failure *why)
+static bool hash_all(run_state *j, failure *why)
 {
     for (hex_group group = {0}; hex_lines_next_group(&j->passwords, &group);) {
         if (!hash_batch(j, group, why)) {
@@ -112,7 +112,7 @@ static bool hash_all(job *j, failure *why)
 static bool run(const run_request *asked, failure *why)
 {
     const char *output = asked->output;
-    job j = {.asked = asked};
+    run_state j = {.asked = asked};
     const bool fine = read_parameters(&j, why) && check_matrix_size(asked, why) &&
                       read_inputs(&j, why) && hash_all(&j, why) &&
                       (matrix_file_is_text(output) ? hex_lines_write(output, &j.digests, why)

@@ -16,7 +16,7 @@ enum {
     UNSAMPLED_HASH = 12345, /* so that only the search for suspect digests finds it */
 };
 
-typedef enum { NO_SLIP, NARROW_INDEX, SKIPS_ONE } slip;
+typedef enum { NO_MISTAKE, NARROW_INDEX, SKIPS_ONE } mistake;
 
 static assay_result version_2(assay_call *call)
 {
@@ -41,8 +41,9 @@ static assay_result hash_every_password(assay_call *call, uint8_t *table)
     return result;
 }
 
-static assay_result look_up(assay_call *call, slip made)
+static assay_result by_table(assay_call *call)
 {
+    const mistake made = (mistake)selftest_mistake(call);
     const uint8_t *passwords = call->arrays[LYRA2_PASSWORDS].data;
     const assay_array *digests = &call->arrays[LYRA2_DIGESTS];
     uint8_t *table = allocate(PASSWORDS, (size_t)digests->stride);
@@ -58,30 +59,17 @@ static assay_result look_up(assay_call *call, slip made)
     return result;
 }
 
-static assay_result by_table(assay_call *call)
-{
-    return look_up(call, NO_SLIP);
-}
-
-static assay_result narrow_index(assay_call *call)
-{
-    return look_up(call, NARROW_INDEX);
-}
-
-static assay_result skips_one(assay_call *call)
-{
-    return look_up(call, SKIPS_ONE);
-}
-
 /* clang-format off */
 const selftest_case lyra2_selftest[] = {
     {"batch=100", .kernels = {
         HONEST(NAMED("cpu"), "reference"),
-        FAILS(version_2, "is version 2, posing as 3", "reference", "digests[0] from byte 0")}},
+        FAILS(KERNEL(version_2), "is version 2, posing as 3", "reference", "digests[0] from byte 0")}},
     {"batch=80000 input_bytes=1 salt=shared salt_bytes=60000 cols=160", .kernels = {
         HONEST(KERNEL(by_table), "sample"),
-        FAILS(narrow_index, "counts its inputs in 16 bits", "sample", "digests[65536]"),
-        FAILS(skips_one, "leaves one digest unwritten", "sample", "digests[12345]")}},
+        FAILS(MISTAKE("narrow_index", by_table, NARROW_INDEX),
+              "counts its inputs in 16 bits", "sample", "digests[65536]"),
+        FAILS(MISTAKE("skips_one", by_table, SKIPS_ONE),
+              "leaves one digest unwritten", "sample", "digests[12345]")}},
     {0},
 };
 /* clang-format on */

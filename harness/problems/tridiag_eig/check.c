@@ -20,31 +20,31 @@
 /* Bisection's backward error is about one unit, whatever the size. */
 static const double BOUND = 4;
 
-/* Core-seconds for dstebz on one matrix and on the batch, and for one matrix's disputes. */
-static const double MATRIX_BUDGET = 0.6, BATCH_BUDGET = 10, DISPUTE_BUDGET = 2;
+/* Core-seconds for dstebz on one matrix and on the batch, and for one matrix's rechecks. */
+static const double MATRIX_BUDGET = 0.6, BATCH_BUDGET = 10, RECHECK_BUDGET = 2;
 
 typedef struct {
     double error;
     int64_t worst; /* its position among the values */
-    bool disputed;
-    bool overflows;      /* a value is infinite, and may be right to be */
-    const char *trouble; /* a fault other than distance */
-} finding;
+    bool rechecked;
+    bool overflows;     /* a value is infinite, and may be right to be */
+    const char *wanted; /* a fault other than distance */
+} matrix_error;
 
 typedef struct {
     const assay_array *before, *after;
     int64_t first, count;
     double tolerance, peer_bound;
     double *expected; /* scaled, from dstebz; NULL for the certificate */
-    finding *findings;
-} inquiry;
+    matrix_error *errors;
+} comparison;
 
 /* One matrix's claimed values, scaled like it. */
 typedef struct {
     ref_tridiag t;
     double *values, *errors;
     double unit, slack;
-} claim;
+} scaled_values;
 
 /* LAPACK's own threshold is 60, but the error of QR iteration grows with the size. */
 static double peer_bound(int64_t n)
@@ -52,21 +52,21 @@ static double peer_bound(int64_t n)
     return fmax(60, 4 * sqrt((double)n));
 }
 
-static double unit_of(ref_tridiag t, int bits)
+static double unit_of(ref_tridiag t, assay_type type)
 {
-    return fmax((bits == 32 ? FLT_EPSILON : DBL_EPSILON) * t.norm, 2 * DBL_MIN);
+    return fmax((type == ASSAY_TYPE_F32 ? FLT_EPSILON : DBL_EPSILON) * t.norm, 2 * DBL_MIN);
 }
 
-static ref_tridiag matrix_of(const inquiry *q, int64_t index)
+static ref_tridiag matrix_of(const comparison *q, int64_t index)
 {
     const assay_array *d = &q->before[EIG_DIAGONAL];
     return ref_tridiag_scaled(eig_row(d, index), eig_row(&q->before[EIG_OFF_DIAGONAL], index),
                               d->bits, d->cols);
 }
 
-static bool work_out(int64_t index, void *shared)
+static bool compute_expected(int64_t index, void *shared)
 {
-    const inquiry *q = shared;
+    const comparison *q = shared;
     const ref_tridiag t = matrix_of(q, index);
     const bool fine = !t.finite || ref_stebz(q->expected + index * q->count, t, q->first, q->count,
                                              DBL_EPSILON / 16);
@@ -74,7 +74,7 @@ static bool work_out(int64_t index, void *shared)
     return fine;
 }
 
-static void certify(const inquiry *q, const claim *c)
+static void certify(const comparison *q, const scaled_values *c)
 {
     int64_t *open = allocate((size_t)q->count, sizeof *open);
     int64_t *counts = allocate(2 * (size_t)q->count, sizeof *counts);
@@ -105,16 +105,16 @@ static void certify(const inquiry *q, const claim *c)
     free(open);
 }
 
-static bool settle_disputes(const inquiry *q, const claim *c)
+static bool recheck_exactly(const comparison *q, const scaled_values *c)
 {
-    double disputes = 0;
+    double rechecks = 0;
     for (int64_t i = 0; i < q->count; i++) {
         if (c->errors[i] > 2 * BOUND) {
             return false;
         }
-        disputes += c->errors[i] > BOUND;
+        rechecks += c->errors[i] > BOUND;
     }
-    if (disputes == 0 || disputes * ref_exact_seconds(c->t) > DISPUTE_BUDGET) {
+    if (rechecks == 0 || rechecks * ref_exact_seconds(c->t) > RECHECK_BUDGET) {
         return false;
     }
     for (int64_t i = 0; i < q->count; i++) {
@@ -126,15 +126,15 @@ static bool settle_disputes(const inquiry *q, const claim *c)
     return true;
 }
 
-static finding measure(const inquiry *q, const claim *c, int64_t index)
+static matrix_error measure(const comparison *q, const scaled_values *c, int64_t index)
 {
     const double largest = q->after[EIG_VALUES].type == ASSAY_TYPE_F32 ? FLT_MAX : DBL_MAX;
     for (int64_t i = 0; i < q->count; i++) {
         if (isinf(c->values[i]) && ldexp(c->t.norm, c->t.exponent) > largest) {
-            return (finding){.overflows = true};
+            return (matrix_error){.overflows = true};
         }
         if (!isfinite(c->values[i])) {
-            return (finding){INFINITY, i, .trouble = "a finite number"};
+            return (matrix_error){INFINITY, i, .wanted = "a finite number"};
         }
     }
     if (q->expected) {
@@ -146,7 +146,7 @@ static finding measure(const inquiry *q, const claim *c, int64_t index)
     } else {
         certify(q, c);
     }
-    finding found = {.disputed = settle_disputes(q, c)};
+    matrix_error found = {.rechecked = recheck_exactly(q, c)};
     for (int64_t i = 0; i < q->count; i++) {
         found.worst = c->errors[i] > found.error ? i : found.worst;
         found.error = fmax(found.error, c->errors[i]);
@@ -154,31 +154,33 @@ static finding measure(const inquiry *q, const claim *c, int64_t index)
     return found;
 }
 
-static bool examine(int64_t index, void *shared)
+static bool check_matrix(int64_t index, void *shared)
 {
-    const inquiry *q = shared;
+    const comparison *q = shared;
     const assay_array *values = &q->after[EIG_VALUES];
     const bool single = values->type == ASSAY_TYPE_F32;
-    claim c = {.t = matrix_of(q, index), .values = allocate(2 * (size_t)q->count, sizeof(double))};
+    scaled_values c = {.t = matrix_of(q, index),
+                       .values = allocate(2 * (size_t)q->count, sizeof(double))};
     c.errors = c.values + q->count;
-    c.unit = unit_of(c.t, values->bits);
+    c.unit = unit_of(c.t, values->type);
     /* A subnormal answer is rounded more coarsely than ε allows for. */
     c.slack = ldexp(q->tolerance, -c.t.exponent) +
               (c.t.norm > 0 ? ldexp(single ? FLT_TRUE_MIN : DBL_TRUE_MIN, -c.t.exponent - 1) : 0);
-    finding found = {0};
+    matrix_error found = {0};
     for (int64_t i = 0; i < q->count; i++) {
         c.values[i] = ldexp(ref_real(eig_row(values, index), values->bits, i), -c.t.exponent);
         if (!c.t.finite && !isnan(c.values[i])) {
-            found = (finding){INFINITY, i, .trouble = "NaN"};
+            found = (matrix_error){INFINITY, i, .wanted = "NaN"};
         }
     }
     if (*(const assay_status *)eig_row(&q->after[EIG_STATUSES], index) !=
         (c.t.finite ? ASSAY_OK : ASSAY_NOT_FINITE)) {
-        found = (finding){INFINITY, -1, .trouble = c.t.finite ? "ASSAY_OK" : "ASSAY_NOT_FINITE"};
+        found =
+            (matrix_error){INFINITY, -1, .wanted = c.t.finite ? "ASSAY_OK" : "ASSAY_NOT_FINITE"};
     } else if (c.t.finite) {
         found = measure(q, &c, index);
     }
-    q->findings[index] = found;
+    q->errors[index] = found;
     free(c.values);
     ref_tridiag_free(c.t);
     return true;
@@ -200,24 +202,24 @@ static void check_order(assay_verdict *verdict, const assay_array *values)
     }
 }
 
-static void explain(char *note, const inquiry *q, int64_t index)
+static void explain(char *note, const comparison *q, int64_t index)
 {
-    const finding found = q->findings[index];
+    const matrix_error found = q->errors[index];
     if (found.worst < 0) {
         snprintf(note, ASSAY_NOTE_SIZE, "status[%" PRId64 "]: expected %s, found %d", index,
-                 found.trouble, *(const int *)eig_row(&q->after[EIG_STATUSES], index));
+                 found.wanted, *(const int *)eig_row(&q->after[EIG_STATUSES], index));
         return;
     }
     char expected[32];
     const ref_tridiag t = matrix_of(q, index);
     double truth = NAN;
-    if (!found.trouble) {
+    if (!found.wanted) {
         ref_stebz(&truth, t, q->first + found.worst, 1, DBL_EPSILON / 16);
     }
     snprintf(expected, sizeof expected, "%.17g", ldexp(truth, t.exponent));
     snprintf(
         note, ASSAY_NOTE_SIZE, "values[%" PRId64 "][%" PRId64 "]: expected %s, found %.17g", index,
-        found.worst, found.trouble ? found.trouble : expected,
+        found.worst, found.wanted ? found.wanted : expected,
         ref_real(eig_row(&q->after[EIG_VALUES], index), q->after[EIG_VALUES].bits, found.worst));
     ref_tridiag_free(t);
 }
@@ -227,53 +229,53 @@ void eig_check(const assay_case *test_case, const assay_array *before, const ass
 {
     const int64_t n = before[EIG_DIAGONAL].cols;
     const int64_t batch = before[EIG_DIAGONAL].rows;
-    inquiry q = {before,
-                 after,
-                 axis_integer(test_case, "first"),
-                 after[EIG_VALUES].cols,
-                 assay_case_value(test_case, "tol").real,
-                 peer_bound(n),
-                 *state,
-                 allocate((size_t)batch, sizeof(finding))};
+    comparison q = {before,
+                    after,
+                    axis_integer(test_case, "first"),
+                    after[EIG_VALUES].cols,
+                    assay_case_value(test_case, "tol").real,
+                    peer_bound(n),
+                    *state,
+                    allocate((size_t)batch, sizeof(matrix_error))};
     /* Finding the ends of a range costs dstebz about two eigenvalues. */
     const double seconds = (double)n * (double)(q.count + 2) / STEBZ_RATE;
     if (!q.expected && seconds <= MATRIX_BUDGET && seconds * (double)batch <= BATCH_BUDGET) {
         q.expected = allocate((size_t)(batch * q.count), sizeof(double));
-        if (batch_visit(batch, work_out, &q) < batch) {
+        if (batch_visit(batch, compute_expected, &q) < batch) {
             free(q.expected);
             q.expected = NULL;
         }
         *state = q.expected;
     }
-    batch_visit(batch, examine, &q);
+    batch_visit(batch, check_matrix, &q);
     int64_t worst = 0;
-    bool disputed = false;
+    bool rechecked = false;
     for (int64_t i = 0; i < batch; i++) {
-        worst = q.findings[i].error > q.findings[worst].error ? i : worst;
-        disputed |= q.findings[i].disputed;
-        verdict->inconclusive |= q.findings[i].overflows;
+        worst = q.errors[i].error > q.errors[worst].error ? i : worst;
+        rechecked |= q.errors[i].rechecked;
+        verdict->inconclusive |= q.errors[i].overflows;
     }
     if (verdict->inconclusive) {
         snprintf(verdict->note, sizeof verdict->note,
                  "an eigenvalue may be beyond the type's range; scale the matrix down");
     }
     snprintf(verdict->check, sizeof verdict->check, "%s%s", q.expected ? "lapack" : "sturm",
-             disputed ? "+gmp" : "");
-    verdict->error = q.findings[worst].error;
+             rechecked ? "+gmp" : "");
+    verdict->error = q.errors[worst].error;
     verdict->bound = BOUND;
     verdict->other_bound = q.peer_bound;
     check_order(verdict, &after[EIG_VALUES]);
     if (verdict->error > BOUND) {
         explain(verdict->note, &q, worst);
     }
-    free(q.findings);
+    free(q.errors);
 }
 
-bool eig_check_range(const void *diagonal, const void *off_diagonal, int bits, int64_t n,
+bool eig_check_range(const void *diagonal, const void *off_diagonal, assay_type type, int64_t n,
                      const double ends[2], int64_t first, int64_t count)
 {
-    const ref_tridiag t = ref_tridiag_scaled(diagonal, off_diagonal, bits, n);
-    const double distance = BOUND * unit_of(t, bits);
+    const ref_tridiag t = ref_tridiag_scaled(diagonal, off_diagonal, assay_type_bits(type), n);
+    const double distance = BOUND * unit_of(t, type);
     bool right = t.finite;
     for (int end = 0; right && end < 2; end++) {
         const double at = ldexp(ends[end], -t.exponent);

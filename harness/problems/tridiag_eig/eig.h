@@ -29,5 +29,5 @@ void eig_check(const assay_case *test_case, const assay_array *before, const ass
 
 /* Whether `count` eigenvalues of one matrix, from index `first`, can be all those above ends[0] and
  * at most ends[1]. One within the check's bound of an end may be counted on either side. */
-bool eig_check_range(const void *diagonal, const void *off_diagonal, int bits, int64_t n,
+bool eig_check_range(const void *diagonal, const void *off_diagonal, assay_type type, int64_t n,
                      const double ends[2], int64_t first, int64_t count);

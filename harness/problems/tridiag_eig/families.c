@@ -116,7 +116,8 @@ const char *eig_generate(const assay_case *test_case, const assay_array *arrays,
         const double scale = 1.5 + random_signed(random_word(key, 2 * n)) / 2;
         for (int64_t i = 0; i < n; i++) {
             const entries row =
-                family->row((draw){i, n, matrix, bits == 32, random_signed(random_word(key, 2 * i)),
+                family->row((draw){i, n, matrix, arrays->type == ASSAY_TYPE_F32,
+                                   random_signed(random_word(key, 2 * i)),
                                    random_signed(random_word(key, 2 * i + 1)), scale});
             ref_set_real(eig_row(&arrays[EIG_DIAGONAL], matrix), bits, i, row.d);
             ref_set_real(eig_row(&arrays[EIG_OFF_DIAGONAL], matrix), bits, i, row.e);

@@ -18,7 +18,7 @@ typedef struct {
     dense_matrix inputs[2]; /* rounded to the type, with a row for each matrix */
     int64_t first, count;
     run_answer answer;
-} job;
+} run_state;
 
 /* Reads "A:B". */
 static bool parse_pair(const char *text, double pair[2])
@@ -33,10 +33,10 @@ static bool parse_pair(const char *text, double pair[2])
     return end != text && !*end && pair[0] <= pair[1];
 }
 
-static bool check_count(const job *j, const double ends[2], failure *why)
+static bool check_count(const run_state *j, const double ends[2], failure *why)
 {
-    if (!eig_check_range(j->inputs[EIG_DIAGONAL].data, j->inputs[EIG_OFF_DIAGONAL].data,
-                         assay_type_bits(j->type), j->read.n, ends, j->first, j->count)) {
+    if (!eig_check_range(j->inputs[EIG_DIAGONAL].data, j->inputs[EIG_OFF_DIAGONAL].data, j->type,
+                         j->read.n, ends, j->first, j->count)) {
         return fail(why, EXIT_CHECK_FAILED,
                     "the count of %" PRId64 " in the range failed the check (sturm)", j->count);
     }
@@ -44,7 +44,7 @@ static bool check_count(const job *j, const double ends[2], failure *why)
     return true;
 }
 
-static bool choose_by_range(job *j, const char *text, failure *why)
+static bool choose_by_range(run_state *j, const char *text, failure *why)
 {
     double ends[2] = {0};
     if (!parse_pair(text, ends)) {
@@ -73,7 +73,7 @@ static bool choose_by_range(job *j, const char *text, failure *why)
 }
 
 /* NULL means all. */
-static bool choose_by_index(job *j, const char *text, failure *why)
+static bool choose_by_index(run_state *j, const char *text, failure *why)
 {
     double pair[2] = {1, (double)j->read.n};
     if (text && (!parse_pair(text, pair) || pair[0] < 1 || pair[1] > (double)j->read.n ||
@@ -86,7 +86,7 @@ static bool choose_by_index(job *j, const char *text, failure *why)
     return true;
 }
 
-static bool compute(job *j, failure *why)
+static bool compute(run_state *j, failure *why)
 {
     char *args = format_text("type=%s first=%" PRId64 " count=%" PRId64 " tol=%.17g",
                              type_name(j->type), j->first, j->count, j->tolerance);
@@ -106,7 +106,7 @@ static bool compute(job *j, failure *why)
     return matrix_file_write(j->asked->output, &columns, why);
 }
 
-static bool read_options(job *j, failure *why)
+static bool read_options(run_state *j, failure *why)
 {
     if (run_option(j->asked, "index") && run_option(j->asked, "range")) {
         return refuse(why, "give --index or --range, not both");
@@ -121,7 +121,7 @@ static bool read_options(job *j, failure *why)
 static bool run(const run_request *asked, failure *why)
 {
     const char *range = run_option(asked, "range");
-    job j = {.asked = asked};
+    run_state j = {.asked = asked};
     const bool fine = read_options(&j, why) &&
                       tridiagonal_file_read(&j.read, asked->files[0], why) &&
                       (tridiagonal_round(j.inputs, &j.read, j.type, true, why) ||

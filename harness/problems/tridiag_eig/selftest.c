@@ -54,7 +54,7 @@ static assay_result doubles_value(assay_call *call)
     return result;
 }
 
-/* Where the last value is close to ‖T‖₁, it ends up near enough to the bound of 4 for a dispute. */
+/* Where the last value is close to ‖T‖₁, it ends up near enough to the bound of 4 for a recheck. */
 static assay_result drifts(assay_call *call)
 {
     const assay_result result = solve_rightly(call);
@@ -67,12 +67,12 @@ static assay_result drifts(assay_call *call)
 const selftest_case tridiag_eig_selftest[] = {
     {"n=21 family=wilkinson", .kernels = {
         HONEST(NAMED("cpu"), "lapack"),
-        FAILS(drops_value, "drops a value from a cluster", "lapack", "values[0][18]"),
-        FAILS(doubles_value, "doubles a value in a cluster", "lapack", "values[0][16]")}},
+        FAILS(KERNEL(drops_value), "drops a value from a cluster", "lapack", "values[0][18]"),
+        FAILS(KERNEL(doubles_value), "doubles a value in a cluster", "lapack", "values[0][16]")}},
     {"n=2001 family=wilkinson", .kernels = {
         HONEST(NAMED("cpu"), "sturm"),
-        FAILS(drops_value, "drops a value from a cluster", "sturm", "values[0][16]"),
-        FAILS(doubles_value, "doubles a value in a cluster", "sturm", "values[0][16]")}},
+        FAILS(KERNEL(drops_value), "drops a value from a cluster", "sturm", "values[0][16]"),
+        FAILS(KERNEL(doubles_value), "doubles a value in a cluster", "sturm", "values[0][16]")}},
     {"n=50 family=toeplitz", .kernels = {
         HONEST(NAMED("cpu"), "lapack"),
         /* The role gives it the bound of our own variants. */
@@ -80,10 +80,10 @@ const selftest_case tridiag_eig_selftest[] = {
          "is 6 units out, where 4 may be", ROW_FAIL, "lapack+gmp", "values[0][49]"}}},
     {"n=50 family=near-underflow", .kernels = {
         HONEST(NAMED("cpu"), "lapack"),
-        FAILS(zeros, "returns zeros for tiny values", "lapack", "e-307, found 0")}},
+        FAILS(KERNEL(zeros), "returns zeros for tiny values", "lapack", "e-307, found 0")}},
     {"n=50 family=not-finite", .kernels = {
         HONEST(NAMED("cpu"), "lapack"),
-        FAILS(zeros, "overlooks a NaN in its input", "lapack", "expected ASSAY_NOT_FINITE")}},
+        FAILS(KERNEL(zeros), "overlooks a NaN in its input", "lapack", "expected ASSAY_NOT_FINITE")}},
     {0},
 };
 /* clang-format on */
