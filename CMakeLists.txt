@@ -6,6 +6,7 @@ option(ASSAY_CUDA "Build the GPU code if there is a CUDA compiler" ON)
 option(ASSAY_HARNESS "Build the assay program and the tests, not just the library" ${PROJECT_IS_TOP_LEVEL})
 option(ASSAY_STRICT "Treat warnings as errors" OFF)
 option(ASSAY_SANITIZE "Build host code with AddressSanitizer and UBSan" OFF)
+option(ASSAY_EMULATE_SM86 "For tests: on Hopper, run the code and keep the limits of a consumer card" OFF)
 
 include(cmake/compilers.cmake)
 add_subdirectory(impl)

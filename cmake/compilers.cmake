@@ -62,16 +62,27 @@ if(ASSAY_HAS_CUDA)
     enable_language(CUDA)
     add_compile_options($<$<COMPILE_LANGUAGE:CUDA>:-std=c++20>)
     add_compile_definitions(ASSAY_CUDA)
+    set(other_gpus sm_80 compute_80) # the second is PTX, for any GPU that is not named
+    if(CUDAToolkit_VERSION VERSION_GREATER_EQUAL 12.8)
+        list(APPEND other_gpus sm_100 sm_120)
+    endif()
+    set(ASSAY_OTHER_GPUS ${other_gpus} CACHE STRING "What to build for besides Hopper")
 endif()
 
-# Adds CUDA files to a target. PORTABLE ones get code for Ampere and Hopper, and PTX for anything
-# later; HOPPER ones use instructions that only sm_90a has.
+# Adds CUDA files to a target. HOPPER ones use instructions that only sm_90a has. PORTABLE ones get
+# Hopper's code, and Ampere's for each of ASSAY_OTHER_GPUS.
 function(assay_cuda_sources target)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "PORTABLE;HOPPER")
     set(hopper -gencode=arch=compute_90a,code=sm_90a)
-    set(ampere -gencode=arch=compute_80,code=sm_80 -gencode=arch=compute_80,code=compute_80)
+    set(portable ${hopper})
+    foreach(gpu IN LISTS ASSAY_OTHER_GPUS)
+        list(APPEND portable -gencode=arch=compute_80,code=${gpu})
+    endforeach()
+    if(ASSAY_EMULATE_SM86)
+        set(portable -gencode=arch=compute_80,code=sm_90 -DASSAY_EMULATE_SM86)
+    endif()
     target_sources(${target} PRIVATE ${arg_PORTABLE} ${arg_HOPPER})
-    set_source_files_properties(${arg_PORTABLE} PROPERTIES COMPILE_OPTIONS "${ampere};${hopper}")
+    set_source_files_properties(${arg_PORTABLE} PROPERTIES COMPILE_OPTIONS "${portable}")
     set_source_files_properties(${arg_HOPPER} PROPERTIES COMPILE_OPTIONS "${hopper}")
-    target_link_libraries(${target} PRIVATE CUDA::cudart_static)
+    target_link_libraries(${target} PRIVATE CUDA::cudart_static ${CMAKE_DL_LIBS})
 endfunction()

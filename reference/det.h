@@ -20,8 +20,9 @@ typedef struct {
 /* Scratch for matrices of one size, to be released with free(). */
 void *ref_det_scratch(int64_t n);
 
-/* By dgetrf on the equilibrated matrix. The unit is n·u·κ₁ times the determinant. Where that says
- * nothing, it comes from the singular values, and holds for singular matrices too. */
+/* By dgetrf on the matrix equilibrated rows first or columns first, whichever has the lower κ₁. The
+ * unit is n·u·κ₁ times the determinant. Where that says nothing, it comes from the singular values,
+ * and holds for singular matrices too. */
 ref_det ref_det_bounded(void *scratch, const void *matrix, int bits, int64_t n, int64_t stride);
 
 /* By getrf on a plain copy, in the matrix's own type, as a user of LAPACK would. No unit. */

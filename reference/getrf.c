@@ -11,6 +11,10 @@
 /* Up to this size, inverting the factors takes less time than calling dgecon does. */
 enum { INVERT_MAX_SIZE = 24, WORK_A_ROW = 8 };
 
+/* If the rows' largest entries are closer than this, scaling the columns first would give much the
+ * same matrix, and is not worth a second factorisation. */
+enum { ORDER_MATTERS_BITS = 4 };
+
 typedef struct {
     int64_t n;
     double *a, *work;
@@ -62,9 +66,17 @@ ref_det ref_det_plain(void *scratch, const void *matrix, int bits, int64_t n, in
     return factor(&f, bits);
 }
 
+/* A matrix, or its transpose. */
+typedef struct {
+    const void *data;
+    int bits;
+    int64_t row_step, col_step;
+} matrix_view;
+
 /* Scales each row, and then each column, to a largest entry from 1 to 2. Exponents are added before
- * they are applied, so nothing underflows on the way. Returns the exponent taken out. */
-static int equilibrate(const factors *f, const void *matrix, int bits, int64_t stride)
+ * they are applied, so nothing underflows on the way. Returns the exponent taken out, and leaves
+ * the rows' own in `pivots`. */
+static int equilibrate(const factors *f, matrix_view from)
 {
     const int64_t n = f->n;
     const int none = INT_MIN / 2;
@@ -76,7 +88,7 @@ static int equilibrate(const factors *f, const void *matrix, int bits, int64_t s
     for (int64_t i = 0; i < n; i++) {
         double largest = 0;
         for (int64_t j = 0; j < n; j++) {
-            f->a[i * n + j] = ref_real(matrix, bits, i * stride + j);
+            f->a[i * n + j] = ref_real(from.data, from.bits, i * from.row_step + j * from.col_step);
             largest = fabs(f->a[i * n + j]) > largest ? fabs(f->a[i * n + j]) : largest;
         }
         rows[i] = largest > 0 ? ilogb(largest) : 0;
@@ -96,6 +108,28 @@ static int equilibrate(const factors *f, const void *matrix, int bits, int64_t s
         }
     }
     return taken;
+}
+
+static int exponent_spread(const lapack_int *exponents, int64_t count)
+{
+    int least = INT_MAX;
+    int most = INT_MIN;
+    for (int64_t i = 0; i < count; i++) {
+        least = exponents[i] < least ? exponents[i] : least;
+        most = exponents[i] > most ? exponents[i] : most;
+    }
+    return count ? most - least : 0;
+}
+
+static void transpose(const factors *f)
+{
+    for (int64_t i = 0; i < f->n; i++) {
+        for (int64_t j = 0; j < i; j++) {
+            const double was = f->a[i * f->n + j];
+            f->a[i * f->n + j] = f->a[j * f->n + i];
+            f->a[j * f->n + i] = was;
+        }
+    }
 }
 
 /* The greatest sum along a row of the inverse of L·U, which is ‖A⁻¹‖₁. */
@@ -161,24 +195,45 @@ static ref_det bound_absolutely(const factors *f, ref_det det, double n_u)
     return (ref_det){value, most.exponent, (float)(most.value * (1 - share) / REF_DET_BOUND)};
 }
 
+/* Factors the equilibrated matrix, and returns its κ₁. */
+static double factor_equilibrated(const factors *f, ref_det *det, int taken)
+{
+    const lapack_int n = (lapack_int)f->n;
+    const double norm = LAPACKE_dlange_work(LAPACK_COL_MAJOR, 'I', n, n, f->a, n, f->work);
+    *det = factor(f, 64);
+    det->exponent += taken;
+    const double kappa = det->value != 0 ? condition(f, norm) : INFINITY;
+    return isnan(kappa) ? INFINITY : kappa;
+}
+
 ref_det ref_det_bounded(void *scratch, const void *matrix, int bits, int64_t n, int64_t stride)
 {
     if (!ref_all_finite(matrix, bits, n, stride)) {
         return (ref_det){.value = NAN};
     }
     const factors f = factors_in(scratch, n);
-    const double n_u = (double)n * (bits == 64 ? DBL_EPSILON : FLT_EPSILON) / 2;
-    const int taken = equilibrate(&f, matrix, bits, stride);
-    const double norm = LAPACKE_dlange_work(LAPACK_COL_MAJOR, 'I', (lapack_int)n, (lapack_int)n,
-                                            f.a, (lapack_int)n, f.work);
-    ref_det det = factor(&f, 64);
-    const double relative = det.value != 0 ? n_u * condition(&f, norm) : INFINITY;
-    if (REF_DET_BOUND * relative <= REF_DET_WIDEST) {
-        det.unit = (float)(relative * fabs(det.value));
-    } else {
-        equilibrate(&f, matrix, bits, stride);
-        det = bound_absolutely(&f, det, n_u);
+    const matrix_view as_given = {matrix, bits, stride, 1};
+    const int taken = equilibrate(&f, as_given);
+    const bool order_matters = exponent_spread(f.pivots, n) >= ORDER_MATTERS_BITS;
+    ref_det det;
+    double kappa = factor_equilibrated(&f, &det, taken);
+    ref_det best = det;
+    if (order_matters) {
+        const int taken_by_columns = equilibrate(&f, (matrix_view){matrix, bits, 1, stride});
+        transpose(&f);
+        ref_det other;
+        const double other_kappa = factor_equilibrated(&f, &other, taken_by_columns);
+        best = other_kappa < kappa ? other : det;
+        kappa = fmin(kappa, other_kappa);
     }
+    const double n_u = (double)n * (bits == 64 ? DBL_EPSILON : FLT_EPSILON) / 2;
+    if (REF_DET_BOUND * n_u * kappa <= REF_DET_WIDEST) {
+        best.unit = (float)(n_u * kappa * fabs(best.value));
+        return best;
+    }
+    equilibrate(&f, as_given);
+    det.exponent -= taken;
+    det = bound_absolutely(&f, det, n_u);
     det.exponent += taken;
     return det;
 }

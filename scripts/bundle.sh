@@ -21,6 +21,7 @@ install -D -t "$stage/own/assay/bin" "$build/bin/assay"
 for test in "$root"/tests/each_device/*.c; do
     cp "$build/bin/$(basename "$test" .c)" "$stage/own/assay/bin/"
 done
+[[ ! -x $build/bin/test_guest ]] || cp "$build/bin/test_guest" "$stage/own/assay/bin/"
 for modules in "$build"/lib/*/; do
     cp -r "$modules" "$stage/own/assay/lib/"
 done

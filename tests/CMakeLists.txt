@@ -36,6 +36,16 @@ endforeach()
 target_link_options(test_sampling PRIVATE LINKER:--wrap=clock_gettime,--wrap=host_flush_cache)
 add_subdirectory(stored/first-release first-release)
 
+# It has a CUDA runtime of its own, as a user's program would.
+if(ASSAY_HAS_CUDA)
+    add_executable(test_guest)
+    assay_cuda_sources(test_guest PORTABLE test_guest.cu)
+    target_link_libraries(test_guest PRIVATE assay::static PkgConfig::CMOCKA)
+    assay_test(guest.cuda test_guest)
+else()
+    assay_test(guest.cuda sh -c "exit 3")
+endif()
+
 # These go through the static library, so on a GPU they show that its kernels are still registered.
 file(GLOB examples CONFIGURE_DEPENDS ../examples/library/*.c)
 foreach(file IN LISTS examples)

@@ -10,6 +10,7 @@ struct solver {
     cusolverDnParams_t parameters;
     void *dense, *work, *host_work;
     size_t work_bytes, host_bytes;
+    int64_t part; /* matrices in one call */
 };
 
 template <class Real>
@@ -61,6 +62,31 @@ static const char *objection(const assay_call *call)
     return load_library("libcusolver.so." TEXT(CUSOLVER_VER_MAJOR));
 }
 
+static cusolverStatus_t size_workspace(solver *s, const assay_array &d)
+{
+    const cudaDataType type = type_of(d);
+    return d.rows == 1 ? LOADED(cusolverDnXsyevd_bufferSize)(
+                             s->handle, s->parameters, CUSOLVER_EIG_MODE_NOVECTOR,
+                             CUBLAS_FILL_MODE_LOWER, d.cols, type, nullptr, d.cols, type, nullptr,
+                             type, &s->work_bytes, &s->host_bytes)
+                       : LOADED(cusolverDnXsyevBatched_bufferSize)(
+                             s->handle, s->parameters, CUSOLVER_EIG_MODE_NOVECTOR,
+                             CUBLAS_FILL_MODE_LOWER, d.cols, type, nullptr, d.cols, type, nullptr,
+                             type, &s->work_bytes, &s->host_bytes, s->part);
+}
+
+/* Some versions refuse a large batch, so it goes in the largest equal parts that they take. */
+static bool choose_part(solver *s, const assay_array &d)
+{
+    for (s->part = d.rows; size_workspace(s, d) != CUSOLVER_STATUS_SUCCESS;
+         s->part = (s->part + 1) / 2) {
+        if (s->part == 1) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static assay_result open_solver(assay_call *call)
 {
     if (const char *reason = objection(call)) {
@@ -75,14 +101,9 @@ static assay_result open_solver(assay_call *call)
     }
     LOADED(cusolverDnSetStream)(s->handle, static_cast<cudaStream_t>(call->stream));
     LOADED(cusolverDnCreateParams)(&s->parameters);
-    if (d.rows == 1) {
-        LOADED(cusolverDnXsyevd_bufferSize)
-        (s->handle, s->parameters, CUSOLVER_EIG_MODE_NOVECTOR, CUBLAS_FILL_MODE_LOWER, d.cols, type,
-         nullptr, d.cols, type, nullptr, type, &s->work_bytes, &s->host_bytes);
-    } else {
-        LOADED(cusolverDnXsyevBatched_bufferSize)
-        (s->handle, s->parameters, CUSOLVER_EIG_MODE_NOVECTOR, CUBLAS_FILL_MODE_LOWER, d.cols, type,
-         nullptr, d.cols, type, nullptr, type, &s->work_bytes, &s->host_bytes, d.rows);
+    if (!choose_part(s, d)) {
+        close_solver(call);
+        return give(call, ASSAY_DECLINED, "cuSOLVER refuses a matrix of this size");
     }
     s->host_work = malloc(s->host_bytes + 1);
     if (!s->host_work || cudaMalloc(&s->dense, dense_bytes(d)) ||
@@ -115,16 +136,20 @@ static assay_result solve(assay_call *call)
         fill_lower_triangle<<<blocks, THREADS, 0, stream>>>(static_cast<float *>(s->dense), d.data,
                                                             e, d.cols, entries);
     }
-    const cusolverStatus_t status =
-        d.rows == 1
-            ? LOADED(cusolverDnXsyevd)(s->handle, s->parameters, CUSOLVER_EIG_MODE_NOVECTOR,
-                                       CUBLAS_FILL_MODE_LOWER, d.cols, type, s->dense, d.cols, type,
-                                       values, type, s->work, s->work_bytes, s->host_work,
-                                       s->host_bytes, info)
-            : LOADED(cusolverDnXsyevBatched)(s->handle, s->parameters, CUSOLVER_EIG_MODE_NOVECTOR,
-                                             CUBLAS_FILL_MODE_LOWER, d.cols, type, s->dense, d.cols,
-                                             type, values, type, s->work, s->work_bytes,
-                                             s->host_work, s->host_bytes, info, d.rows);
+    cusolverStatus_t status = CUSOLVER_STATUS_SUCCESS;
+    if (d.rows == 1) {
+        status = LOADED(cusolverDnXsyevd)(s->handle, s->parameters, CUSOLVER_EIG_MODE_NOVECTOR,
+                                          CUBLAS_FILL_MODE_LOWER, d.cols, type, s->dense, d.cols,
+                                          type, values, type, s->work, s->work_bytes, s->host_work,
+                                          s->host_bytes, info);
+    }
+    for (int64_t first = 0; d.rows > 1 && first < d.rows && !status; first += s->part) {
+        status = LOADED(cusolverDnXsyevBatched)(
+            s->handle, s->parameters, CUSOLVER_EIG_MODE_NOVECTOR, CUBLAS_FILL_MODE_LOWER, d.cols,
+            type, static_cast<char *>(s->dense) + first * d.cols * d.stride, d.cols, type,
+            static_cast<char *>(values) + first * d.stride, type, s->work, s->work_bytes,
+            s->host_work, s->host_bytes, info + first, min(s->part, d.rows - first));
+    }
     return status == CUSOLVER_STATUS_SUCCESS
                ? ASSAY_DONE
                : give(call, ASSAY_FAILED, "cuSOLVER reported an error");

@@ -1,8 +1,7 @@
 #include "core/call.h"
 
-#include "core/device.h"
-
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 bool check_size(assay_context *context, const char *name, int64_t size, int64_t most)
@@ -25,16 +24,18 @@ static matrix as_row(const void *data, int64_t bytes)
 
 static bool enter_device(call *frame)
 {
-    if (frame->callers_device < 0 && device_open(frame->context)) {
-        frame->callers_device = device_switch(frame->context->gpu.number);
+    assay_context *context = frame->context;
+    if (frame->entry == NOT_ENTERED && device_open(context)) {
+        frame->entry = device_enter(context);
+        context->gpu.capturing = frame->entry != NOT_ENTERED && device_is_capturing(context);
     }
-    return frame->callers_device >= 0;
+    return frame->entry != NOT_ENTERED;
 }
 
-/* Asking CUDA would start it, which takes up to a second that CPU users should not pay. */
-static int holder_of(bool has_driver, const void *address)
+/* Loading the driver takes time that CPU users should not pay. */
+static int holder_of(assay_context *context, bool has_driver, const void *address)
 {
-    return has_driver && address ? device_holding(address) : -1;
+    return has_driver && address ? device_memory_kind(context, address).gpu : -1;
 }
 
 /* A small product takes less time than a search of the methods' names. Both strings are the
@@ -45,7 +46,7 @@ static const method *choose(assay_context *context, const char *problem, const c
         return context->latest.method;
     }
     const method *chosen = method_choose(context, problem, name);
-    if (chosen && method_place(chosen) == ON_HOST) {
+    if (chosen && chosen->needs.where == ON_HOST) {
         context->latest.problem = problem;
         context->latest.name = name;
         context->latest.method = chosen;
@@ -58,7 +59,7 @@ bool call_begin(call *frame, assay_context *context, const char *problem, const 
     const bool has_driver = device_driver_is_loaded();
     const char *name = context->method;
     if (!name) {
-        name = holder_of(has_driver, first_input) < 0 ? "cpu" : "cuda";
+        name = holder_of(context, has_driver, first_input) < 0 ? "cpu" : "cuda";
     }
     const method *chosen = choose(context, problem, name);
     if (!chosen) {
@@ -67,8 +68,8 @@ bool call_begin(call *frame, assay_context *context, const char *problem, const 
     /* Field by field, since clearing the list of outputs would show in a small product's time. */
     frame->context = context;
     frame->kernels = chosen->kernels;
-    frame->where = method_place(chosen);
-    frame->callers_device = -1;
+    frame->where = chosen->needs.where;
+    frame->entry = NOT_ENTERED;
     frame->has_driver = has_driver;
     frame->copied = false;
     frame->own_statuses = NULL;
@@ -82,12 +83,16 @@ place call_place(call *frame, matrix operand)
     if (matrix_is_empty(operand)) {
         return frame->where;
     }
-    const int holder = holder_of(frame->has_driver, operand.data);
+    const int holder = holder_of(context, frame->has_driver, operand.data);
     if (holder >= 0 && enter_device(frame) && holder != context->gpu.number) {
         context_fail(context, ASSAY_BAD_ARGUMENT, "an operand is on GPU %d, the context on GPU %d",
                      holder, context->gpu.number);
     }
-    return holder < 0 ? ON_HOST : ON_DEVICE;
+    const place where = holder < 0 ? ON_HOST : ON_DEVICE;
+    if (where != frame->where) {
+        device_may_wait(context, "a copy to or from the host");
+    }
+    return where;
 }
 
 matrix call_operand(call *frame, matrix operand, unsigned use)
@@ -157,27 +162,56 @@ assay_status call_end(call *frame)
     if (frame->copied) {
         device_wait(context);
     }
-    if (frame->callers_device >= 0) {
-        device_switch(frame->callers_device);
+    if (frame->entry != NOT_ENTERED) {
+        context->gpu.capturing = false;
+        device_leave(context, frame->entry);
     }
     report_first_status(context, frame->own_statuses, frame->own_status_count);
     workspace_release(context, (workspace_mark){0});
     return context->status;
 }
 
+/* CUDA may read even pageable memory long after a copy was queued, so what it reads is a copy that
+ * stays until both streams have been waited for. */
+static void send_to_device(assay_context *context, void *to, const void *from, size_t bytes)
+{
+    if (!context->send_buffer.data) {
+        context->send_buffer.data = malloc(SEND_BUFFER_BYTES);
+    }
+    const bool fits =
+        context->send_buffer.data && context->send_buffer.used + bytes <= SEND_BUFFER_BYTES;
+    if (fits) {
+        from = memcpy(context->send_buffer.data + context->send_buffer.used, from, bytes);
+        context->send_buffer.used += bytes;
+    }
+    device_copy(context, as_row(to, (int64_t)bytes), as_row(from, (int64_t)bytes));
+    if (!fits) {
+        if (device_has_forked(context)) {
+            device_join(context);
+        }
+        device_wait(context);
+        context->send_buffer.used = 0;
+    }
+}
+
 void send_bytes(assay_context *context, place where, void *to, const void *from, int64_t bytes)
 {
+    if (failed(context)) {
+        return;
+    }
     if (where == ON_DEVICE) {
-        device_copy(context, as_row(to, bytes), as_row(from, bytes));
-    } else if (!failed(context)) {
+        send_to_device(context, to, from, (size_t)bytes);
+    } else {
         memcpy(to, from, (size_t)bytes);
     }
 }
 
 void fetch_bytes(assay_context *context, place where, void *to, const void *from, int64_t bytes)
 {
-    send_bytes(context, where, to, from, bytes);
-    if (where == ON_DEVICE) {
+    if (where == ON_HOST) {
+        send_bytes(context, where, to, from, bytes);
+    } else if (device_may_wait(context, "a result")) {
+        device_copy(context, as_row(to, bytes), as_row(from, bytes));
         device_wait(context);
     }
 }

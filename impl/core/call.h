@@ -2,6 +2,7 @@
  * end send the results back. */
 #pragma once
 
+#include "core/device.h"
 #include "core/method.h"
 
 typedef enum { READS = 1, WRITES = 2 } usage;
@@ -15,8 +16,8 @@ typedef struct {
     assay_context *context;
     const void *kernels;
     place where;
-    int callers_device; /* to go back to; -1 while the call has not used the GPU */
-    bool has_driver;    /* without which no operand is on a GPU */
+    device_entry entry;
+    bool has_driver; /* without which no operand is on a GPU */
     bool copied;
     const assay_status *own_statuses;
     int64_t own_status_count;
@@ -51,7 +52,8 @@ assay_status *call_statuses(call *frame, assay_status *statuses, int64_t count);
 
 assay_status call_end(call *frame);
 
-/* Moves bytes between the host and memory that is `where`. They have arrived when fetch returns. */
+/* Moves bytes between the host and memory that is `where`. When send returns, its source may be
+ * reused. When fetch returns, they have arrived. */
 C_FUNCTION void send_bytes(assay_context *context, place where, void *to, const void *from,
                            int64_t bytes);
 C_FUNCTION void fetch_bytes(assay_context *context, place where, void *to, const void *from,

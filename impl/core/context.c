@@ -21,18 +21,25 @@ assay_context *assay_context_create(void)
     return context;
 }
 
+static void release_gpu(assay_context *context)
+{
+    workspace_free(context, ON_DEVICE);
+    workspace_free_retired(context);
+    device_close(context);
+}
+
 void assay_context_destroy(assay_context *context)
 {
     if (!context) {
         return;
     }
-    for (int i = 0; i < context->helper_count; i++) {
-        assay_context_destroy(context->helpers[i]);
+    for (int i = 0; i < context->thread_contexts; i++) {
+        assay_context_destroy(context->of_threads[i]);
     }
     workspace_free(context, ON_HOST);
-    workspace_free(context, ON_DEVICE);
-    device_close(context);
-    free(context->helpers);
+    release_gpu(context);
+    free(context->send_buffer.data);
+    free(context->of_threads);
     free(context->gf256);
     free(context);
 }
@@ -48,8 +55,7 @@ assay_status assay_context_set_device(assay_context *context, int device)
     if (device < 0) {
         context_fail(context, ASSAY_BAD_ARGUMENT, "%d is not a device number", device);
     } else if (device != context->gpu.number) {
-        workspace_free(context, ON_DEVICE);
-        device_close(context);
+        release_gpu(context);
         const gpu previous = context->gpu;
         context->gpu = (gpu){.number = device};
         if (!device_open(context)) {
@@ -90,9 +96,9 @@ assay_status assay_context_set_memory_limit(assay_context *context, size_t bytes
 size_t assay_context_workspace_bytes(const assay_context *context)
 {
     size_t bytes = context->workspace.bytes[ON_HOST] + context->workspace.bytes[ON_DEVICE] +
-                   context->gpu.pinned_bytes;
-    for (int i = 0; i < context->helper_count; i++) {
-        bytes += assay_context_workspace_bytes(context->helpers[i]);
+                   context->gpu.pinned_bytes + (context->send_buffer.data ? SEND_BUFFER_BYTES : 0);
+    for (int i = 0; i < context->thread_contexts; i++) {
+        bytes += assay_context_workspace_bytes(context->of_threads[i]);
     }
     return bytes;
 }
@@ -120,32 +126,32 @@ int context_threads(const assay_context *context)
     return threads_to_start(context->threads);
 }
 
-static bool hire_helper(assay_context *context)
+static bool add_thread_context(assay_context *context)
 {
-    const size_t count = (size_t)context->helper_count + 1;
-    assay_context **helpers = realloc(context->helpers, count * sizeof(assay_context *));
-    if (!helpers) {
+    const size_t count = (size_t)context->thread_contexts + 1;
+    assay_context **contexts = realloc(context->of_threads, count * sizeof(assay_context *));
+    if (!contexts) {
         return false;
     }
-    context->helpers = helpers;
-    assay_context *helper = assay_context_create();
-    if (!helper) {
+    context->of_threads = contexts;
+    assay_context *added = assay_context_create();
+    if (!added) {
         return false;
     }
-    helper->threads = 1;
-    helpers[context->helper_count++] = helper;
+    added->threads = 1;
+    contexts[context->thread_contexts++] = added;
     return true;
 }
 
-bool context_hire_helpers(assay_context *context, int count)
+bool context_reserve_threads(assay_context *context, int count)
 {
-    while (context->helper_count < count) {
-        if (!hire_helper(context)) {
+    while (context->thread_contexts < count) {
+        if (!add_thread_context(context)) {
             return context_fail(context, ASSAY_OUT_OF_MEMORY, "no memory for %d threads", count);
         }
     }
     for (int i = 0; i < count; i++) {
-        context_begin(context->helpers[i]);
+        context_begin(context->of_threads[i]);
     }
     return true;
 }

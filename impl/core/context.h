@@ -9,7 +9,7 @@
 
 #include <assay/context.h>
 
-enum { TRANSFER_BUFFERS = 4 };
+enum { TRANSFER_BUFFERS = 4, SEND_BUFFER_BYTES = 1 << 20 };
 
 /* The points in a stream that the library may have to wait for. */
 typedef enum {
@@ -19,10 +19,25 @@ typedef enum {
     EVENTS = EVENT_BUFFER + TRANSFER_BUFFERS
 } device_event;
 
+/* The driver's functions that the library calls without the runtime. */
+typedef enum {
+    DRIVER_POINTER_ATTRIBUTES,
+    DRIVER_CURRENT_DEVICE,
+    DRIVER_DEVICE_GET,
+    DRIVER_RETAIN,
+    DRIVER_PUSH,
+    DRIVER_POP,
+    DRIVER_ERROR_STRING,
+    DRIVER_CALLS
+} driver_call;
+
 typedef struct {
     int number;     /* CUDA's; -1 until one is chosen */
     int capability; /* 90 for Hopper; 0 until the device has been opened */
     int multiprocessors;
+    int shared_bytes;        /* the most that a block may ask for */
+    bool capturing;          /* the stream of the call in progress is being captured in a graph */
+    void *primary_context;   /* the driver's, once it has been needed */
     void *encode_tensor_map; /* the driver's cuTensorMapEncodeTiled, once it has been needed */
     /* These too are made when they are first needed. */
     void *other_stream; /* the side stream, or the caller's while the side stream is in use */
@@ -42,11 +57,17 @@ struct assay_context {
     } latest;
     int threads;
     gpu gpu;
+    void *driver_calls[DRIVER_CALLS];
     void *stream;
+    /* Small arrays wait here until the stream has copied them to the GPU. */
+    struct {
+        uint8_t *data;
+        size_t used;
+    } send_buffer;
     workspace workspace;
     struct field *gf256;
-    assay_context **helpers; /* one for each thread that works through a batch on the CPU */
-    int helper_count;
+    assay_context **of_threads; /* one for each thread that works through a batch on the CPU */
+    int thread_contexts;
 };
 
 SHARED_INLINE bool failed(const assay_context *context)
@@ -63,5 +84,5 @@ C_FUNCTION bool context_fail(assay_context *context, assay_status status, const 
 
 C_FUNCTION int context_threads(const assay_context *context);
 
-/* Makes sure of `count` single-threaded helpers, each with no error. */
-C_FUNCTION bool context_hire_helpers(assay_context *context, int count);
+/* Makes sure of `count` single-threaded contexts, each with no error. */
+C_FUNCTION bool context_reserve_threads(assay_context *context, int count);

@@ -1,9 +1,25 @@
 #include "core/device.h"
 #include "core/launch.cuh"
 
-#include <link.h>
-#include <string.h>
 #include <utility>
+
+static bool refuse_device(assay_context *context, int number, cudaError_t error)
+{
+    cudaGetLastError();
+    int driver = 0;
+    cudaDriverGetVersion(&driver);
+    if (error == cudaErrorInsufficientDriver && driver) {
+        return context_fail(context, ASSAY_UNAVAILABLE,
+                            "the NVIDIA driver is too old: it serves CUDA %d.%d, and this build "
+                            "needs %d",
+                            driver / 1000, driver % 1000 / 10, CUDART_VERSION / 1000);
+    }
+    if (error == cudaErrorInvalidDevice) {
+        return context_fail(context, ASSAY_UNAVAILABLE, "there is no GPU %d", number);
+    }
+    return context_fail(context, ASSAY_UNAVAILABLE, "no GPU: %s",
+                        driver ? cudaGetErrorString(error) : "the NVIDIA driver is missing");
+}
 
 bool device_open(assay_context *context)
 {
@@ -11,79 +27,57 @@ bool device_open(assay_context *context)
     if (found.capability) {
         return true;
     }
-    int major = 0;
-    int minor = 0;
     cudaError_t error = found.number < 0 ? cudaGetDevice(&found.number) : cudaSuccess;
-    if (!error) {
-        error = cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, found.number);
-    }
+    const auto attribute = [&](cudaDeviceAttr name) {
+        int value = 0;
+        error = error ? error : cudaDeviceGetAttribute(&value, name, found.number);
+        return value;
+    };
+    found.capability = 10 * attribute(cudaDevAttrComputeCapabilityMajor) +
+                       attribute(cudaDevAttrComputeCapabilityMinor);
+    found.multiprocessors = attribute(cudaDevAttrMultiProcessorCount);
+    found.shared_bytes = attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin);
     if (error) {
-        cudaGetLastError();
-        const bool no_driver = error == cudaErrorInsufficientDriver;
-        return context_fail(context, ASSAY_UNAVAILABLE, "no GPU: %s",
-                            no_driver ? "the NVIDIA driver is missing or too old"
-                                      : cudaGetErrorString(error));
+        return refuse_device(context, found.number, error);
     }
-    cudaDeviceGetAttribute(&minor, cudaDevAttrComputeCapabilityMinor, found.number);
-    cudaDeviceGetAttribute(&found.multiprocessors, cudaDevAttrMultiProcessorCount, found.number);
-    found.capability = 10 * major + minor;
+#ifdef ASSAY_EMULATE_SM86
+    found.capability = 86;
+    found.shared_bytes = 99 << 10;
+#endif
     context->gpu = found;
     return true;
 }
 
-int device_switch(int number)
+bool device_is_capturing(const assay_context *context)
 {
-    int previous = number;
-    cudaGetDevice(&previous);
-    if (previous != number) {
-        cudaSetDevice(number);
-    }
-    return previous;
-}
-
-static int is_driver(dl_phdr_info *library, size_t, void *)
-{
-    return strstr(library->dlpi_name, "libcuda.so") != nullptr;
-}
-
-static cudaPointerAttributes attributes_of(const void *address)
-{
-    cudaPointerAttributes attributes;
-    if (cudaPointerGetAttributes(&attributes, address) != cudaSuccess) {
+    cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
+    if (cudaStreamIsCapturing(stream_of(context), &status)) {
         cudaGetLastError();
-        return {.type = cudaMemoryTypeUnregistered};
     }
-    return attributes;
-}
-
-bool device_driver_is_loaded(void)
-{
-    return dl_iterate_phdr(is_driver, nullptr);
-}
-
-int device_holding(const void *address)
-{
-    const cudaPointerAttributes attributes = attributes_of(address);
-    const cudaMemoryType type = attributes.type;
-    return type == cudaMemoryTypeDevice || type == cudaMemoryTypeManaged ? attributes.device : -1;
+    return status != cudaStreamCaptureStatusNone;
 }
 
 void *device_allocate(size_t bytes)
 {
+    cudaStreamCaptureMode mode = cudaStreamCaptureModeRelaxed;
+    cudaThreadExchangeStreamCaptureMode(&mode);
     void *data = nullptr;
-    if (cudaMalloc(&data, bytes) != cudaSuccess) {
+    if (cudaMalloc(&data, bytes)) {
         cudaGetLastError();
-        return nullptr;
+        data = nullptr;
     }
+    cudaThreadExchangeStreamCaptureMode(&mode);
     return data;
 }
 
 void device_free(assay_context *context, void *data)
 {
-    const int previous = device_switch(context->gpu.number);
-    cuda_check(context, cudaDeviceSynchronize());
-    cuda_check(context, cudaFree(data));
-    device_switch(previous);
+    const device_entry entry = device_enter(context);
+    if (entry != NOT_ENTERED) {
+        cuda_check(context, cudaDeviceSynchronize());
+        cuda_check(context, cudaFree(data));
+    }
+    device_leave(context, entry);
 }
 
 void device_copy(assay_context *context, matrix to, matrix from)
@@ -110,7 +104,9 @@ void device_fill(assay_context *context, void *data, int byte, int64_t bytes)
 
 void device_wait(assay_context *context)
 {
-    cuda_check(context, cudaStreamSynchronize(stream_of(context)));
+    if (device_may_wait(context, "a result")) {
+        cuda_check(context, cudaStreamSynchronize(stream_of(context)));
+    }
 }
 
 size_t device_free_bytes(assay_context *context)
@@ -119,11 +115,6 @@ size_t device_free_bytes(assay_context *context)
     size_t total = 0;
     cuda_check(context, cudaMemGetInfo(&free_bytes, &total));
     return free_bytes;
-}
-
-bool device_pinned(const void *address)
-{
-    return attributes_of(address).type == cudaMemoryTypeHost;
 }
 
 void device_pin(assay_context *context, size_t bytes)
@@ -180,10 +171,10 @@ void device_close(assay_context *context)
 {
     gpu &own = context->gpu;
     /* Whatever uses the others begins with a fork. */
-    if (!own.other_stream && !own.events[EVENT_FORK_OR_JOIN]) {
+    if (!own.other_stream && !device_has_forked(context)) {
         return;
     }
-    const int previous = device_switch(own.number);
+    const device_entry entry = device_enter(context);
     for (void *&event : own.events) {
         if (event) {
             cudaEventDestroy(static_cast<cudaEvent_t>(std::exchange(event, nullptr)));
@@ -194,5 +185,5 @@ void device_close(assay_context *context)
     }
     cudaFreeHost(std::exchange(own.pinned, nullptr));
     own.pinned_bytes = 0;
-    device_switch(previous);
+    device_leave(context, entry);
 }

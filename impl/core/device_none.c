@@ -6,9 +6,21 @@ bool device_open(assay_context *context)
     return context_fail(context, ASSAY_UNAVAILABLE, "built without CUDA");
 }
 
-int device_switch(int number)
+device_entry device_enter(assay_context *context)
 {
-    return number;
+    (void)context;
+    return NOT_ENTERED;
+}
+
+void device_leave(assay_context *context, device_entry entry)
+{
+    (void)context, (void)entry;
+}
+
+bool device_is_capturing(const assay_context *context)
+{
+    (void)context;
+    return false;
 }
 
 bool device_driver_is_loaded(void)
@@ -16,10 +28,10 @@ bool device_driver_is_loaded(void)
     return false;
 }
 
-int device_holding(const void *address)
+memory_kind device_memory_kind(assay_context *context, const void *address)
 {
-    (void)address;
-    return -1;
+    (void)context, (void)address;
+    return (memory_kind){.gpu = -1};
 }
 
 void *device_allocate(size_t bytes)
@@ -52,12 +64,6 @@ size_t device_free_bytes(assay_context *context)
 {
     (void)context;
     return 0;
-}
-
-bool device_pinned(const void *address)
-{
-    (void)address;
-    return false;
 }
 
 void device_pin(assay_context *context, size_t bytes)

@@ -58,6 +58,11 @@ static inline bool cuda_check(assay_context *context, cudaError_t error)
         return true;
     }
     cudaGetLastError();
+    if (error == cudaErrorUnsupportedPtxVersion) {
+        return context_fail(context, ASSAY_UNAVAILABLE,
+                            "the NVIDIA driver is too old to compile this build's PTX for the "
+                            "GPU; update it, or build with an older toolkit");
+    }
     return context_fail(context, ASSAY_DEVICE_ERROR, "CUDA: %s", cudaGetErrorString(error));
 }
 
@@ -68,21 +73,12 @@ struct launch_shape {
     int shared_limit = 0;     /* the most that any launch of the kernel takes, if that is more */
 };
 
-/* What a block may ask for. */
-static inline int most_shared_bytes(assay_context *context)
-{
-    int bytes = 0;
-    cuda_check(context, cudaDeviceGetAttribute(&bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin,
-                                               context->gpu.number));
-    return bytes;
-}
-
 /* What each of so many blocks on one multiprocessor may have. */
 static inline int shared_bytes_for_each(assay_context *context, int blocks)
 {
     /* CUDA keeps this much for itself in every block. */
     constexpr int RESERVED_BYTES = 1024;
-    return (most_shared_bytes(context) + RESERVED_BYTES) / blocks - RESERVED_BYTES;
+    return (context->gpu.shared_bytes + RESERVED_BYTES) / blocks - RESERVED_BYTES;
 }
 
 /* Among how many blocks, up to `most`, to share each of some jobs, so that the waves of `resident`
@@ -105,7 +101,7 @@ static inline int ways_to_share(int jobs, int most, int resident)
 static inline launch_shape varying_shape(assay_context *context, dim3 grid, dim3 block,
                                          int64_t shared_bytes)
 {
-    return {grid, block, int(shared_bytes), false, most_shared_bytes(context)};
+    return {grid, block, int(shared_bytes), false, context->gpu.shared_bytes};
 }
 
 /* How many blocks of a kernel one multiprocessor holds at once; at least one. */
@@ -126,6 +122,11 @@ static void launch(assay_context *context, void (*kernel)(Parameters...), launch
 {
     /* A block gets more shared memory than this only if it asks. */
     constexpr int DEFAULT_SHARED_BYTES = 48 << 10;
+    if (shape.shared_bytes > context->gpu.shared_bytes) {
+        context_fail(context, ASSAY_UNAVAILABLE,
+                     "a kernel needs %d bytes of shared memory, but the GPU gives a block %d",
+                     shape.shared_bytes, context->gpu.shared_bytes);
+    }
     if (failed(context)) {
         return;
     }

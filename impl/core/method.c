@@ -32,35 +32,47 @@ static const method *methods_of(const char *problem)
     return NULL;
 }
 
-place method_place(const method *chosen)
-{
-    return chosen->needs == NEEDS_AMPERE || chosen->needs == NEEDS_HOPPER ? ON_DEVICE : ON_HOST;
-}
-
 #ifdef __x86_64__
 #define CPU_HAS(feature) __builtin_cpu_supports(feature)
 #else
 #define CPU_HAS(feature) false
 #endif
 
-/* Why the method cannot run here, or NULL. The device must be open if it needs one. */
-static const char *obstacle(const assay_context *context, const method *candidate)
+/* The instructions that this CPU lacks, or NULL. */
+static const char *missing_instructions(instruction_set instructions)
 {
-    switch (candidate->needs) {
-    case NEEDS_AVX2:
-        return CPU_HAS("avx2") && CPU_HAS("fma") ? NULL : "needs a CPU with AVX2 and FMA";
-    case NEEDS_AVX512:
-        return CPU_HAS("avx512dq") ? NULL : "needs a CPU with AVX-512";
-    case NEEDS_GFNI:
-        return CPU_HAS("gfni") && CPU_HAS("avx512vbmi") ? NULL
-                                                        : "needs a CPU with GFNI and AVX-512";
-    case NEEDS_AMPERE:
-        return context->gpu.capability >= 80 ? NULL
-                                             : "needs a GPU of compute capability 8.0 or more";
-    case NEEDS_HOPPER:
-        return context->gpu.capability == 90 ? NULL : "needs a GPU of compute capability 9.0";
+    switch (instructions) {
+    case ISA_AVX2:
+        return CPU_HAS("avx2") && CPU_HAS("fma") ? NULL : "AVX2 and FMA";
+    case ISA_AVX512:
+        return CPU_HAS("avx512dq") ? NULL : "AVX-512";
+    case ISA_GFNI:
+        return CPU_HAS("gfni") && CPU_HAS("avx512vbmi") ? NULL : "GFNI and AVX-512";
     default:
         return NULL;
+    }
+}
+
+/* The device must be open if it is needed. */
+static bool is_met(const assay_context *context, requirement needs)
+{
+    const int capability = context->gpu.capability;
+    return !missing_instructions(needs.instructions) && capability >= needs.least_capability &&
+           (!needs.most_capability || capability <= needs.most_capability);
+}
+
+static void refuse_machine(assay_context *context, const char *name, requirement needs)
+{
+    const int least = needs.least_capability;
+    const int found = context->gpu.capability;
+    if (needs.where == ON_HOST) {
+        context_fail(context, ASSAY_UNAVAILABLE, "%s needs a CPU with %s", name,
+                     missing_instructions(needs.instructions));
+    } else {
+        context_fail(context, ASSAY_UNAVAILABLE,
+                     "%s needs a GPU of compute capability %d.%d%s, but this one has %d.%d", name,
+                     least / 10, least % 10, needs.most_capability ? "" : " or more", found / 10,
+                     found % 10);
     }
 }
 
@@ -77,22 +89,22 @@ static void refuse_name(assay_context *context, const char *problem, const char 
 
 const method *method_choose(assay_context *context, const char *problem, const char *name)
 {
-    const char *reason = NULL;
+    const method *unmet = NULL;
     for (const method *candidate = methods_of(problem); candidate->name; candidate++) {
-        const place where = method_place(candidate);
+        const place where = candidate->needs.where;
         if (strcmp(name, candidate->name) != 0 && strcmp(name, fastest_on[where]) != 0) {
             continue;
         }
         if (where == ON_DEVICE && !device_open(context)) {
             return NULL;
         }
-        reason = obstacle(context, candidate);
-        if (!reason) {
+        if (is_met(context, candidate->needs)) {
             return candidate;
         }
+        unmet = candidate;
     }
-    if (reason) {
-        context_fail(context, ASSAY_UNAVAILABLE, "%s %s", name, reason);
+    if (unmet) {
+        refuse_machine(context, name, unmet->needs);
     } else {
         refuse_name(context, problem, name);
     }

@@ -86,17 +86,17 @@ static device_event buffer_event(int64_t turn)
     return (device_event)(EVENT_BUFFER + turn % TRANSFER_BUFFERS);
 }
 
-static bool needs_no_staging(matrix host, matrix device)
+static bool needs_no_staging(assay_context *context, matrix host, matrix device)
 {
     const bool long_runs =
         host.width >= 8 * LONG_ROW_BYTES || (is_contiguous(host) && is_contiguous(device));
     return device.rows * device.stride < MIN_STAGED_BYTES ||
-           (long_runs && device_pinned(host.data));
+           (long_runs && device_memory_kind(context, host.data).pinned);
 }
 
 void transfer_to_device(assay_context *context, matrix to, matrix from)
 {
-    if (needs_no_staging(from, to)) {
+    if (needs_no_staging(context, from, to)) {
         device_copy(context, to, from);
         return;
     }
@@ -127,7 +127,7 @@ static void merge_small(assay_context *context, matrix to, matrix from)
 
 void transfer_to_host(assay_context *context, matrix to, matrix from)
 {
-    if (to.width % 8 == 0 && needs_no_staging(to, from)) {
+    if (to.width % 8 == 0 && needs_no_staging(context, to, from)) {
         device_copy(context, to, from);
         return;
     }

@@ -10,7 +10,7 @@ enum {
     CACHE_LINE = 64,
     HUGE_PAGE = 2 << 20,
     LARGE = HUGE_PAGE / 4,
-    /* A GPU's memory sector, and twice what its copy engine asks of a row. */
+    /* A GPU's memory sector, and twice what TMA asks of a row. */
     ROW_ALIGNMENT = 32,
     /* Rows a multiple of this apart would share a few sets of the CPU's caches. */
     CONFLICT_STRIDE = 512,
@@ -32,14 +32,35 @@ static void *host_allocate(size_t bytes)
     return data;
 }
 
-static void free_slot(assay_context *context, place where, workspace_slot *slot)
+static void retire(assay_context *context, workspace_slot slot)
+{
+    retired_buffer *retired = malloc(sizeof *retired);
+    if (!retired) {
+        context_fail(context, ASSAY_OUT_OF_MEMORY, "no host memory to keep a graph's workspace");
+        return;
+    }
+    *retired = (retired_buffer){slot, context->workspace.retired};
+    context->workspace.retired = retired;
+}
+
+static void free_buffer(assay_context *context, place where, workspace_slot slot)
 {
     if (where == ON_HOST) {
-        free(slot->data);
-    } else if (slot->data) {
-        device_free(context, slot->data);
+        free(slot.data);
+    } else {
+        device_free(context, slot.data);
     }
-    context->workspace.bytes[where] -= slot->bytes;
+    context->workspace.bytes[where] -= slot.bytes;
+}
+
+/* Freeing waits for the device, which would also spoil a capture in progress. */
+static void free_slot(assay_context *context, place where, workspace_slot *slot)
+{
+    if (slot->data && where == ON_DEVICE && (slot->captured || context->gpu.capturing)) {
+        retire(context, *slot);
+    } else if (slot->data) {
+        free_buffer(context, where, *slot);
+    }
     *slot = (workspace_slot){0};
 }
 
@@ -61,6 +82,9 @@ int64_t workspace_available(const assay_context *context)
     for (int slot = 0; slot < SIZE_CLASSES * WORKSPACE_SLOTS; slot++) {
         available -=
             is_in_use(space, ON_DEVICE, slot) ? (int64_t)space->slots[ON_DEVICE][slot].bytes : 0;
+    }
+    for (const retired_buffer *retired = space->retired; retired; retired = retired->next) {
+        available -= (int64_t)retired->slot.bytes;
     }
     return available;
 }
@@ -95,7 +119,8 @@ void *workspace_take(assay_context *context, place where, int64_t bytes)
     const size_t needed = (size_t)round_up(larger(bytes, 1), CACHE_LINE);
     /* Under a limit, what a slot has to spare may be wanted by the next. */
     const bool limited = where == ON_DEVICE && space->device_limit;
-    const bool wasteful = limited && slot->bytes > needed + space->device_limit / MAX_SPARE_SHARE;
+    const bool wasteful = limited && !slot->captured && !context->gpu.capturing &&
+                          slot->bytes > needed + space->device_limit / MAX_SPARE_SHARE;
     if (slot->bytes < needed || wasteful) {
         free_slot(context, where, slot);
         if (limited && !free_idle_slots(context, needed)) {
@@ -107,9 +132,10 @@ void *workspace_take(assay_context *context, place where, int64_t bytes)
                          where == ON_HOST ? "host" : "GPU", (double)needed / 1e6);
             return NULL;
         }
-        *slot = (workspace_slot){data, needed};
+        *slot = (workspace_slot){data, needed, false};
         space->bytes[where] += needed;
     }
+    slot->captured |= context->gpu.capturing;
     return slot->data;
 }
 
@@ -139,5 +165,15 @@ void workspace_free(assay_context *context, place where)
 {
     for (int slot = 0; slot < SIZE_CLASSES * WORKSPACE_SLOTS; slot++) {
         free_slot(context, where, &context->workspace.slots[where][slot]);
+    }
+}
+
+void workspace_free_retired(assay_context *context)
+{
+    while (context->workspace.retired) {
+        retired_buffer *retired = context->workspace.retired;
+        context->workspace.retired = retired->next;
+        free_buffer(context, ON_DEVICE, retired->slot);
+        free(retired);
     }
 }

@@ -4,6 +4,9 @@
  * limit. A call that is repeated therefore finds every slot large enough. Each place has a stack
  * for small buffers and one for large, so that a few lists of indices do not push a matrix into a
  * slot of its own.
+ *
+ * A CUDA graph keeps the addresses of the buffers that its call took. Such a buffer is retired
+ * instead of freed, and lives as long as the context keeps its GPU.
  */
 #pragma once
 
@@ -21,12 +24,19 @@ typedef struct {
 typedef struct {
     void *data;
     size_t bytes;
+    bool captured;
 } workspace_slot;
+
+typedef struct retired_buffer {
+    workspace_slot slot;
+    struct retired_buffer *next;
+} retired_buffer;
 
 typedef struct {
     workspace_slot slots[PLACES][SIZE_CLASSES * WORKSPACE_SLOTS];
-    size_t bytes[PLACES]; /* in all the slots of a place */
+    size_t bytes[PLACES]; /* in all the buffers of a place, retired ones too */
     size_t device_limit;  /* 0 for none */
+    retired_buffer *retired;
     workspace_mark top;
     bool holding; /* nothing is given back, since work on the side stream will still need it */
 } workspace;
@@ -47,3 +57,4 @@ C_FUNCTION workspace_mark workspace_top(const assay_context *context);
 C_FUNCTION void workspace_release(assay_context *context, workspace_mark mark);
 
 C_FUNCTION void workspace_free(assay_context *context, place where);
+C_FUNCTION void workspace_free_retired(assay_context *context);

@@ -10,32 +10,49 @@
 enum { SHARED_MIN_SIZE = 256 };
 _Static_assert((int)LANES_MAX_SIZE >= (int)LANES, "columns are copied in whole squares");
 
-/* Leaves the determinant in `e`. */
-static void attempt(elimination *e, const det_job *job, int64_t index, bool second)
+/* Leaves the determinant in `e`, and returns the exponent of the least pivot. */
+static int attempt(elimination *e, const det_job *job, int64_t index, scaling how)
 {
     const real *from = (const real *)job->a.data + index * job->a.stride;
     e->next = index + 1 < job->a.batch ? from + job->a.stride : NULL;
     e->det = (wide_real){1, 0};
-    e->doubt = false;
-    (job->baseline ? attempt_by_rows : attempt_by_columns)(e, from, job->a.row_stride, second);
+    e->least_pivot = GREATEST;
+    (job->baseline ? attempt_by_rows : attempt_by_columns)(e, from, job->a.row_stride, how);
+    return e->least_pivot > 0 ? exponent_of(e->least_pivot) : NO_EXPONENT;
+}
+
+/* The attempts after the first. */
+static wide_real det_equilibrated(elimination *e, const det_job *job, int64_t index)
+{
+    const int least_pivot = attempt(e, job, index, ROWS_FIRST);
+    const wide_real rows_first = e->det;
+    if (least_pivot >= least_trusted_exponent(ROWS_FIRST, TYPE, e->uneven_rows)) {
+        return rows_first;
+    }
+    const bool wins = columns_first_wins(TYPE, attempt(e, job, index, COLUMNS_FIRST), least_pivot);
+    return wins && isfinite(e->det.mantissa) ? e->det : rows_first;
 }
 
 static void run_singly(elimination *e, const det_job *job, int64_t first, int64_t end)
 {
     for (int64_t index = first; index < end; index++) {
-        attempt(e, job, index, false);
-        if (e->doubt) {
-            attempt(e, job, index, true);
-        }
-        det_store(job, TYPE, index, e->det);
+        const int least_pivot = attempt(e, job, index, ROWS_ONLY);
+        const bool doubt = least_pivot < least_trusted_exponent(ROWS_ONLY, TYPE, e->uneven_rows);
+        det_store(job, TYPE, index, doubt ? det_equilibrated(e, job, index) : e->det);
     }
 }
 
+ALWAYS_INLINE vector least_trusted_pivot(bool uneven_rows)
+{
+    return splat((real)times_power_of_two(1, least_trusted_exponent(ROWS_ONLY, TYPE, uneven_rows)));
+}
+
 /* Stores a whole vector of plain values, if all are finite and well within range. */
-static bool store_together(const det_job *job, int64_t first, const lane_products *det)
+static bool store_together(const det_job *job, int64_t first, const lane_products *det,
+                           integers doubt)
 {
     const integers plain = (magnitude(det->mantissa) <= 4) & (det->exponent > -BIAS) &
-                           (det->exponent <= BIAS) & ~det->doubt;
+                           (det->exponent <= BIAS) & ~doubt;
     if (job->signs || largest_lane(plain) != -1) {
         return false;
     }
@@ -52,15 +69,17 @@ static void run_in_lanes(elimination *e, const det_job *job, int64_t first, int6
     for (; first < end; first += LANES) {
         const int count = (int)smaller(LANES, end - first);
         const lane_products det = det_in_lanes(&job->a, first, count);
-        if (count == LANES && store_together(job, first, &det)) {
+        const integers uneven_rows = is_uneven(det.row_factors);
+        const integers doubt = det.least_pivot < choose(uneven_rows, least_trusted_pivot(true),
+                                                        least_trusted_pivot(false));
+        if (count == LANES && store_together(job, first, &det, doubt)) {
             continue;
         }
         for (int lane = 0; lane < count; lane++) {
-            e->det = (wide_real){det.mantissa[lane], (int)det.exponent[lane]};
-            if (det.doubt[lane]) {
-                attempt(e, job, first + lane, true);
-            }
-            det_store(job, TYPE, first + lane, e->det);
+            e->uneven_rows = uneven_rows[lane];
+            det_store(job, TYPE, first + lane,
+                      doubt[lane] ? det_equilibrated(e, job, first + lane)
+                                  : (wide_real){det.mantissa[lane], (int)det.exponent[lane]});
         }
     }
 }

@@ -12,6 +12,7 @@ static void copy_rows(elimination *e, const real *from, int64_t row_stride)
         memcpy(e->rows[i], from + i * row_stride, (size_t)e->n * sizeof(real));
     }
     integers exponents = {0};
+    factor_range factors = {.least = splat(INFINITY)};
     for (int64_t i = 0; i < e->n; i++) {
         vector *row = (vector *)e->rows[i];
         vector largest = {0};
@@ -20,11 +21,13 @@ static void copy_rows(elimination *e, const real *from, int64_t row_stride)
         }
         const integers highest = (integers){0} + largest_lane((integers)largest);
         const vector factor = normaliser((vector)highest, &exponents);
+        factors = widened(factors, factor);
         for (int64_t v = 0; v < vectors; v++) {
             row[v] *= factor;
         }
     }
     e->det.exponent = (int)exponents[0];
+    e->uneven_rows = is_uneven(factors)[0];
 }
 
 /* Orders like the magnitude, with NaN above everything, so that it reaches the product. */
@@ -50,16 +53,16 @@ ALWAYS_INLINE real swap_up_pivot(elimination *e, int64_t k)
     return take_pivot(e, row[k], best != k);
 }
 
-static void attempt_by_rows(elimination *e, const real *from, int64_t row_stride, bool second)
+static void attempt_by_rows(elimination *e, const real *from, int64_t row_stride, scaling how)
 {
     const int64_t vectors = divide_up(e->n, LANES);
     for (int64_t i = 0; i < e->n; i++) {
         e->rows[i] = e->entries + i * e->pitch;
     }
-    if (second) {
-        copy_scaling_all(e, from, row_stride, e->pitch, 1);
-    } else {
+    if (how == ROWS_ONLY) {
         copy_rows(e, from, row_stride);
+    } else {
+        copy_equilibrated(e, from, row_stride, how, e->pitch, 1);
     }
     for (int64_t k = 0; k < e->n; k++) {
         const real inverse = swap_up_pivot(e, k);

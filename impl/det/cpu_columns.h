@@ -23,7 +23,8 @@ ALWAYS_INLINE real *column(const elimination *e, int64_t col)
 
 /* A vector's worth of rows. A last square overlaps the one before it. Rows past the end become
  * zeros. Returns the exponents taken out. */
-static integers copy_strip(const elimination *e, const real *from, int64_t row_stride, int64_t top)
+static integers copy_strip(const elimination *e, const real *from, int64_t row_stride, int64_t top,
+                           factor_range *factors)
 {
     const int64_t n = e->n;
     const int64_t step = e->pitch / LANES;
@@ -47,7 +48,9 @@ static integers copy_strip(const elimination *e, const real *from, int64_t row_s
     }
     const integers wanted = lane_numbers() < (real_bits)(n - top);
     integers exponents = {0};
-    const vector factor = choose(wanted, normaliser(largest, &exponents), splat(0));
+    vector factor = normaliser(largest, &exponents);
+    *factors = widened(*factors, factor);
+    factor = choose(wanted, factor, splat(0));
     for (int64_t j = 0; j < n; j++) {
         strip[j * step] *= factor;
     }
@@ -60,9 +63,12 @@ static integers copy_strip(const elimination *e, const real *from, int64_t row_s
 static void copy_columns(elimination *e, const real *from, int64_t row_stride)
 {
     integers exponents = {0};
+    factor_range factors = {.least = splat(INFINITY)};
     for (int64_t top = 0; top < e->n; top += LANES) {
-        exponents += copy_strip(e, from, row_stride, top);
+        exponents += copy_strip(e, from, row_stride, top, &factors);
     }
+    factors.most = (vector)((integers){0} + largest_lane((integers)factors.most));
+    e->uneven_rows = largest_lane(-is_uneven(factors));
     for (int lane = 0; lane < LANES; lane++) {
         e->det.exponent += (int)exponents[lane];
     }
@@ -202,12 +208,12 @@ static void apply_block(const elimination *e, int64_t block, int share, int shar
     }
 }
 
-static void attempt_by_columns(elimination *e, const real *from, int64_t row_stride, bool second)
+static void attempt_by_columns(elimination *e, const real *from, int64_t row_stride, scaling how)
 {
-    if (second) {
-        copy_scaling_all(e, from, row_stride, 1, e->pitch);
-    } else {
+    if (how == ROWS_ONLY) {
         copy_columns(e, from, row_stride);
+    } else {
+        copy_equilibrated(e, from, row_stride, how, 1, e->pitch);
     }
     for (int64_t block = 0;; block += BLOCK) {
         const int64_t end = smaller(block + BLOCK, e->n);

@@ -19,7 +19,8 @@ enum {
 typedef struct {
     vector mantissa; /* from 2 to 4 in magnitude, unless a pivot was doubtful or not finite */
     integers exponent;
-    integers doubt; /* a pivot was too small to trust */
+    vector least_pivot;
+    factor_range row_factors;
 } lane_products;
 
 /* Reads up to a vector past each matrix. */
@@ -65,6 +66,9 @@ ALWAYS_INLINE void scale_row(vector *row, lane_products *det, int n)
     for (int j = 0; j < n; j++) {
         row[j] *= factor;
     }
+    if (n >= ORDER_MATTERS_MIN_SIZE) {
+        det->row_factors = widened(det->row_factors, factor);
+    }
 }
 
 /* Marks each lane's pivot row in `chosen`, unless it is row 0. A NaN is never chosen, but it
@@ -95,7 +99,7 @@ ALWAYS_INLINE void eliminate_column(vector *a, lane_products *det, int pitch, in
     integers chosen[LANES_MAX_SIZE];
     integers swapped;
     const vector pivot = find_pivots(chosen, &swapped, a, pitch, size);
-    det->doubt |= magnitude(pivot) < least_trusted_pivot();
+    det->least_pivot = lowered(det->least_pivot, magnitude(pivot));
     det->mantissa *= choose(swapped, -pivot, pivot);
     det->mantissa *= normaliser(det->mantissa, &det->exponent);
 
@@ -141,7 +145,8 @@ ALWAYS_INLINE lane_products lanes_of_size(const assay_matrices *from, int64_t fi
         gather_singly(a, from, first, count);
     }
     const real *next = after >= LANES * n * n ? entries + LANES * from->stride : NULL;
-    lane_products det = {.mantissa = splat(1)};
+    lane_products det = {
+        .mantissa = splat(1), .least_pivot = splat(INFINITY), .row_factors.least = splat(INFINITY)};
     for (int i = 0; i < n; i++) {
         scale_row(a + i * n, &det, n);
     }

@@ -12,23 +12,20 @@ typedef double real;
 typedef int64_t real_bits;
 #define TYPE ASSAY_F64
 #define LEAST_NORMAL DBL_MIN
+#define GREATEST DBL_MAX
 enum { FRACTION_BITS = DBL_MANT_DIG - 1, BIAS = DBL_MAX_EXP - 1 };
 #else
 typedef float real;
 typedef int32_t real_bits;
 #define TYPE ASSAY_F32
 #define LEAST_NORMAL FLT_MIN
+#define GREATEST FLT_MAX
 enum { FRACTION_BITS = FLT_MANT_DIG - 1, BIAS = FLT_MAX_EXP - 1 };
 #endif
 
 typedef real vector __attribute__((vector_size(VECTOR_BYTES), may_alias));
 typedef real_bits integers __attribute__((vector_size(VECTOR_BYTES)));
 enum { LANES = VECTOR_BYTES / sizeof(real), CACHE_LINE = 64, LINE = CACHE_LINE / sizeof(real) };
-
-ALWAYS_INLINE real least_trusted_pivot(void)
-{
-    return (real)times_power_of_two(1, least_trusted_exponent(TYPE));
-}
 
 ALWAYS_INLINE vector splat(real x)
 {
@@ -132,6 +129,16 @@ ALWAYS_INLINE vector raised(vector so_far, vector x)
     return so_far;
 }
 
+/* The smaller of `so_far` and x. It passes over a NaN. */
+ALWAYS_INLINE vector lowered(vector so_far, vector x)
+{
+#pragma omp simd
+    for (int lane = 0; lane < LANES; lane++) {
+        so_far[lane] = x[lane] < so_far[lane] ? x[lane] : so_far[lane];
+    }
+    return so_far;
+}
+
 /* The power of two that brings a normal x to between 2 and 4, which is the one such range that has
  * a factor for every x. Adds the exponent that it takes out to `exponents`. */
 ALWAYS_INLINE vector normaliser(vector x, integers *exponents)
@@ -140,4 +147,19 @@ ALWAYS_INLINE vector normaliser(vector x, integers *exponents)
     const integers field = (integers)raised(splat(LEAST_NORMAL), x) & all;
     *exponents += (field >> FRACTION_BITS) - (BIAS + 1);
     return (vector)(all - field);
+}
+
+/* The least and the greatest of the factors that rows were scaled by. */
+typedef struct {
+    vector least, most;
+} factor_range;
+
+ALWAYS_INLINE factor_range widened(factor_range range, vector factor)
+{
+    return (factor_range){lowered(range.least, factor), raised(range.most, factor)};
+}
+
+ALWAYS_INLINE integers is_uneven(factor_range range)
+{
+    return range.most >= range.least * (1 << UNEVEN_BITS);
 }

@@ -20,6 +20,7 @@ struct board {
     typename weights<WARPS>::directory homes;
     scales<WARPS> scale;
     moves<WARPS> moved;
+    int last_least_pivot;
 };
 
 template <int WARPS>
@@ -85,10 +86,14 @@ static __device__ __forceinline__ void eliminate(board<WARPS> &b, const feed<Rea
     }
 }
 
-/* A lane's part of the product, with what scaling took out. */
+struct attempt {
+    wide_real det;
+    int least_pivot; /* its exponent */
+};
+
+/* Every thread gets the product of the pivots, with what scaling took out. */
 template <int WARPS>
-static __device__ __forceinline__ pivot_product<double> multiply_pivots(const board<WARPS> &b,
-                                                                        int n)
+static __device__ __forceinline__ attempt multiply_pivots(const board<WARPS> &b, int n)
 {
     pivot_product<double> part;
     ROLLED
@@ -96,7 +101,11 @@ static __device__ __forceinline__ pivot_product<double> multiply_pivots(const bo
         part.include(b.factors.pivots[k]);
         part.exponent += b.scale.row_exponents[k] + b.scale.col_exponents[k];
     }
-    return part;
+    wide_real det = {part.mantissa(), __reduce_add_sync(ALL_LANES, part.exponent)};
+    for (int distance = 1; distance < WARP; distance *= 2) {
+        det.mantissa *= __shfl_xor_sync(ALL_LANES, det.mantissa, distance);
+    }
+    return {det, __reduce_min_sync(ALL_LANES, part.least_exponent())};
 }
 
 /* Two warps' weights leave room for more blocks than the compiler's registers would. `room` is for
@@ -118,23 +127,20 @@ static __global__ void __maxnreg__(WARPS > 2 ? 128 : 96)
     kept.lay_out(folded);
     await_previous_kernel();
     input.scale_rows();
-    pivot_product<double> part;
-    for (;;) {
+    const bool uneven_rows = input.has_uneven_rows();
+    for (;; input.equilibrate()) {
         eliminate(b, input, kept);
-        part = multiply_pivots(b, n);
-        /* Doubles have the range for any floats. */
-        if (!format<Real>::DOUBLE || input.second || !__syncthreads_or(part.is_doubtful())) {
-            break;
-        }
-        input.scale_columns_too();
-    }
-    if (kept.warp == 0) {
-        wide_real det = {part.mantissa(), __reduce_add_sync(ALL_LANES, part.exponent)};
-        for (int distance = 1; distance < WARP; distance *= 2) {
-            det.mantissa *= __shfl_xor_sync(ALL_LANES, det.mantissa, distance);
-        }
+        const auto [det, least_pivot] = multiply_pivots(b, n);
         if (threadIdx.x == 0) {
-            det_store(&job, format<Real>::TYPE, index, det);
+            if (input.how != COLUMNS_FIRST ||
+                (columns_first_wins(ASSAY_F64, least_pivot, b.last_least_pivot) &&
+                 !isnan(det.mantissa))) {
+                det_store(&job, format<Real>::TYPE, index, det);
+            }
+            b.last_least_pivot = least_pivot;
+        }
+        if (least_pivot >= least_trusted_exponent(input.how, ASSAY_F64, uneven_rows)) {
+            return;
         }
     }
 }
@@ -147,7 +153,7 @@ static bool try_shape(assay_context *context, const det_job *job)
     const folding folded(a.n);
     const int64_t weight_bytes = folded.height * folded.width * sizeof(patch);
     const int64_t bytes = sizeof(board<WARPS>) + (ON_CHIP ? weight_bytes : 0);
-    if (a.n > WARPS * WARP || bytes > most_shared_bytes(context)) {
+    if (a.n > WARPS * WARP || bytes > context->gpu.shared_bytes) {
         return false;
     }
     const int64_t at_once = smaller(a.batch, ON_CHIP ? INT32_MAX : context->gpu.multiprocessors);

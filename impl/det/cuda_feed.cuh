@@ -21,7 +21,7 @@ struct feed {
     const Real *entries;
     uint32_t row_bytes;
     int n, warp;
-    bool second; /* attempt */
+    scaling how;
 
     /* A lane's share of a panel. */
     struct arrival {
@@ -79,21 +79,36 @@ struct feed {
         __syncthreads();
     }
 
-    __device__ __forceinline__ void scale_columns_too()
+    /* Every thread gets the answer. */
+    __device__ __forceinline__ bool has_uneven_rows() const
+    {
+        exponent_range range;
+        ROLLED
+        for (int row = threadIdx.x % WARP; row < n; row += WARP) {
+            range.include(scale.row_exponents[row]);
+        }
+        return range.is_uneven<WARP>();
+    }
+
+    /* For the next attempt. The entries are doubles by the time that they are scaled. */
+    __device__ __forceinline__ void equilibrate()
     {
         constexpr assay_real TYPE = format<Real>::TYPE;
-        const int line = threadIdx.x;
-        second = true;
-        if (line < n) {
-            scale.labels[n - 1 - line] = line;
-            scale.row_exponents[line] = row_exponent(below(entries, line), TYPE, n);
+        how = scaling(how + 1);
+        const int own = threadIdx.x;
+        const line_steps in = steps_for(how, row_bytes / sizeof(Real), 1);
+        int *of_lines = how == ROWS_FIRST ? scale.row_exponents : scale.col_exponents;
+        int *of_cross_lines = how == ROWS_FIRST ? scale.col_exponents : scale.row_exponents;
+        __syncthreads();
+        if (own < n) {
+            scale.labels[n - 1 - own] = own;
+            of_lines[own] = largest_exponent(entries + own * in.across, TYPE, n, in.along, nullptr);
         }
         __syncthreads();
-        if (line < n) {
-            scale.col_exponents[line] =
-                largest_exponent(entries + line, TYPE, n, row_bytes / sizeof(Real),
-                                 scale.row_exponents) -
-                top_exponent(TYPE);
+        if (own < n) {
+            of_cross_lines[own] =
+                largest_exponent(entries + own * in.along, TYPE, n, in.across, of_lines) -
+                top_exponent(how, ASSAY_F64);
         }
         __syncthreads();
     }
@@ -131,7 +146,7 @@ struct feed {
         for (int i = 0; i < WARP_PATCHES; i++) {
             const auto scaled = [&](int half) {
                 const double entry = next.entries[i][half];
-                if (second) {
+                if (how != ROWS_ONLY) {
                     return times_power_of_two(entry,
                                               -scale.row_exponents[next.labels[i] & ROW_MASK] -
                                                   scale.col_exponents[input_col(panel, half)]);

@@ -3,9 +3,15 @@
  * In the copy, a column lies along memory. For each panel of columns, a block factors it, a thread
  * for each later column makes the swaps and solves for its top, and tiles of the rest subtract a
  * product. The batch goes through in parts, which bounds the workspace.
+ *
+ * Equilibrating is little beside the elimination, so the first attempt is ROWS_FIRST. The host
+ * does not wait to learn which matrices need the other order: it launches those kernels anyway, and
+ * their blocks return at once for every other matrix.
  */
 #include "det/cuda_real.cuh"
 #include "det/methods.h"
+
+#include <initializer_list>
 
 enum {
     PANEL = 32,
@@ -17,15 +23,30 @@ enum {
     PART_BYTES = 512 << 20,
 };
 
+/* How one matrix stands. */
+struct progress {
+    wide_real det;
+    int least_pivot, last_least_pivot; /* exponents, in this attempt and the one before */
+    bool done;
+};
+
 /* Its kernels have a matrix for each blockIdx.y. */
 template <class Real>
 struct part {
     int64_t first; /* in the batch */
     int n, pitch;
+    scaling how;
     Real *copies;
-    int *exponents; /* for each matrix, n of rows and n of columns */
+    int *exponents; /* for each matrix, n of lines and n of cross lines */
     int *swaps;     /* for each matrix, the pivot rows of the latest panel */
-    wide_real *dets;
+    progress *states;
+
+    /* Waits for the kernel before, and says whether this matrix has anything left to do. */
+    __device__ bool begin() const
+    {
+        await_previous_kernel();
+        return how == ROWS_FIRST || !states[blockIdx.y].done;
+    }
 
     __device__ Real *column(int col) const
     {
@@ -38,34 +59,47 @@ struct part {
     }
 };
 
-/* A warp a row. */
+/* A warp for each line, or else for each cross line. */
 template <class Real>
-static __global__ void find_row_exponents(const part<Real> p, const assay_matrices a)
+static __global__ void find_exponents(const part<Real> p, const assay_matrices a, bool cross)
 {
-    const int row = blockIdx.x * (THREADS / WARP) + threadIdx.x / WARP;
-    const int lane = threadIdx.x % WARP;
-    await_previous_kernel();
-    if (row < p.n) {
-        const Real *from = matrix_at<Real>(a, p.first + blockIdx.y) + row * a.row_stride + lane;
-        const int own =
-            largest_exponent(from, format<Real>::TYPE, divide_up(p.n - lane, WARP), WARP, nullptr);
-        const int largest = __reduce_max_sync(ALL_LANES, own);
-        if (lane == 0) {
-            p.own_exponents()[row] = largest;
+    const int own = blockIdx.x * (THREADS / WARP) + threadIdx.x / WARP;
+    if (!p.begin() || own >= p.n) {
+        return;
+    }
+    const line_steps in = steps_for(p.how, a.row_stride, 1);
+    const Real *from =
+        matrix_at<Real>(a, p.first + blockIdx.y) + own * (cross ? in.along : in.across);
+    const int64_t step = cross ? in.across : in.along;
+    int *exponents = p.own_exponents();
+    int largest = NO_EXPONENT;
+    for (int i = threadIdx.x % WARP; i < p.n; i += WARP) {
+        const double entry = from[i * step];
+        if (has_exponent(entry)) {
+            largest = max(largest, exponent_of(entry) - (cross ? exponents[i] : 0));
         }
+    }
+    largest = __reduce_max_sync(ALL_LANES, largest);
+    if (threadIdx.x % WARP == 0) {
+        exponents[cross * p.n + own] =
+            largest - (cross ? top_exponent(p.how, format<Real>::TYPE) : 0);
     }
 }
 
-/* Two passes over the input are little beside the elimination, so there is no cheaper attempt. */
+/* A warp a column. */
 template <class Real>
 static __global__ void copy_scaled(const part<Real> p, const assay_matrices a)
 {
-    const int col = blockIdx.x * THREADS + threadIdx.x;
-    await_previous_kernel();
-    if (col < p.n) {
-        p.own_exponents()[p.n + col] =
-            scale_column(p.column(col), 1, matrix_at<Real>(a, p.first + blockIdx.y) + col,
-                         a.row_stride, format<Real>::TYPE, p.n, p.own_exponents());
+    const int col = blockIdx.x * (THREADS / WARP) + threadIdx.x / WARP;
+    if (!p.begin() || col >= p.n) {
+        return;
+    }
+    const Real *from = matrix_at<Real>(a, p.first + blockIdx.y) + col;
+    const int *of_rows = p.own_exponents() + (p.how == ROWS_FIRST ? 0 : p.n);
+    const int *of_cols = p.own_exponents() + (p.how == ROWS_FIRST ? p.n : 0);
+    for (int row = threadIdx.x % WARP; row < p.n; row += WARP) {
+        p.column(col)[row] =
+            Real(times_power_of_two(from[row * a.row_stride], -of_rows[row] - of_cols[col]));
     }
 }
 
@@ -145,11 +179,16 @@ static __global__ void __launch_bounds__(PANEL_THREADS, 2)
     const panel<Real> work =
         staged ? panel<Real>{reinterpret_cast<Real *>(&board + 1), rows, rows, home.cols} : home;
 
-    await_previous_kernel();
+    if (!p.begin()) {
+        return;
+    }
     if (staged) {
         work.copy_from(home);
     }
-    wide_real det = first && threadIdx.x == 0 ? p.dets[blockIdx.y] : wide_real{1, 0};
+    progress &state = p.states[blockIdx.y];
+    const bool resumes = first && threadIdx.x == 0;
+    wide_real det = resumes ? state.det : wide_real{1, 0};
+    int least_pivot = resumes ? state.least_pivot : INT32_MAX;
     for (int k = 0; k < work.cols; k++) {
         const int row = work.find_pivot(k, board.by_warp);
         if (int(threadIdx.x) < work.cols) {
@@ -160,12 +199,15 @@ static __global__ void __launch_bounds__(PANEL_THREADS, 2)
         __syncthreads();
         if (threadIdx.x == 0) {
             det = wide_times(det, row == k ? lead[k] : -lead[k]);
+            least_pivot =
+                min(least_pivot, has_exponent(lead[k]) ? exponent_of(lead[k]) : NO_EXPONENT);
             p.swaps[blockIdx.y * PANEL + k] = row;
         }
         work.clear_column(k, inverse_of(lead[k]), lead);
     }
     if (threadIdx.x == 0) {
-        p.dets[blockIdx.y] = det;
+        state.det = det;
+        state.least_pivot = least_pivot;
     }
     if (staged) {
         __syncthreads();
@@ -177,7 +219,9 @@ template <class Real>
 static __global__ void __launch_bounds__(TILE) swap_and_solve(const part<Real> p, int first)
 {
     __shared__ Real lower[PANEL][PANEL];
-    await_previous_kernel();
+    if (!p.begin()) {
+        return;
+    }
     for (int at = threadIdx.x; at < PANEL * PANEL; at += TILE) {
         lower[at / PANEL][at % PANEL] = p.column(first + at / PANEL)[first + at % PANEL];
     }
@@ -205,18 +249,14 @@ static __global__ void __launch_bounds__(TILE) swap_and_solve(const part<Real> p
 }
 
 template <class Real>
-static __global__ void __launch_bounds__(THREADS)
-    subtract_product(const part<Real> p, int first, int tiles_down)
+static __device__ void subtract_from_tile(const part<Real> &p, int first, int top, int left)
 {
     constexpr int EACH = TILE / TILE_SIDE;
     __shared__ Real lower[PANEL][TILE];
     __shared__ Real upper[TILE][PANEL + 2]; /* two columns at a time meet different banks */
-    const int top = first + PANEL + blockIdx.x % tiles_down * TILE;
-    const int left = first + PANEL + blockIdx.x / tiles_down * TILE;
     const int down = threadIdx.x % TILE_SIDE;
     const int across = threadIdx.x / TILE_SIDE;
 
-    await_previous_kernel();
 #pragma unroll
     for (int done = 0; done < PANEL * TILE; done += THREADS) {
         const int at = done + threadIdx.x;
@@ -251,21 +291,60 @@ static __global__ void __launch_bounds__(THREADS)
     }
 }
 
+/* A block has a tile. If it may have nothing to do, it has a column of tiles, so that there are
+ * few such blocks. */
+template <class Real>
+static __global__ void __launch_bounds__(THREADS)
+    subtract_product(const part<Real> p, int first, int tiles_down)
+{
+    if (!p.begin()) {
+        return;
+    }
+    const int corner = first + PANEL;
+    if (p.how == ROWS_FIRST) {
+        subtract_from_tile(p, first, corner + blockIdx.x % tiles_down * TILE,
+                           corner + blockIdx.x / tiles_down * TILE);
+        return;
+    }
+    ROLLED
+    for (int top = corner; top < p.n; top += TILE) {
+        subtract_from_tile(p, first, top, corner + blockIdx.x * TILE);
+        __syncthreads();
+    }
+}
+
 /* A warp a matrix. */
 template <class Real>
 static __global__ void store_results(const part<Real> p, const det_job job)
 {
-    await_previous_kernel();
+    constexpr assay_real TYPE = format<Real>::TYPE;
+    if (!p.begin()) {
+        return;
+    }
     int taken = 0;
-    for (int i = threadIdx.x; i < 2 * p.n; i += WARP) {
-        taken += p.own_exponents()[i];
+    exponent_range lines;
+    for (int i = threadIdx.x; i < p.n; i += WARP) {
+        taken += p.own_exponents()[i] + p.own_exponents()[p.n + i];
+        lines.include(p.own_exponents()[i]);
     }
     taken = __reduce_add_sync(ALL_LANES, taken);
-    if (threadIdx.x == 0) {
-        const wide_real det = p.n ? p.dets[blockIdx.y] : wide_real{1, 0};
-        det_store(&job, format<Real>::TYPE, p.first + blockIdx.y,
-                  {det.mantissa, det.exponent + taken});
+    const bool uneven = lines.is_uneven<WARP>();
+    __syncwarp();
+    if (threadIdx.x != 0) {
+        return;
     }
+    progress &state = p.states[blockIdx.y];
+    if (p.n == 0) {
+        state = {{1, 0}};
+    }
+    if (p.how == ROWS_FIRST ||
+        (columns_first_wins(TYPE, state.least_pivot, state.last_least_pivot) &&
+         isfinite(state.det.mantissa))) {
+        det_store(&job, TYPE, p.first + blockIdx.y,
+                  {state.det.mantissa, state.det.exponent + taken});
+    }
+    state.last_least_pivot = state.least_pivot;
+    state.done = state.least_pivot >= least_trusted_exponent(p.how, TYPE, uneven);
 }
 
 template <class Real>
@@ -273,10 +352,11 @@ static void eliminate(assay_context *context, const det_job *job, const part<Rea
                       unsigned count)
 {
     constexpr int BOARD_BYTES = sizeof(panel_board<Real>);
-    const int room = most_shared_bytes(context) - BOARD_BYTES;
-    launch(context, find_row_exponents<Real>,
-           {dim3(divide_up(p.n, THREADS / WARP), count), THREADS}, p, job->a);
-    launch(context, copy_scaled<Real>, {dim3(divide_up(p.n, THREADS), count), THREADS}, p, job->a);
+    const int room = context->gpu.shared_bytes - BOARD_BYTES;
+    const launch_shape warp_a_line = {dim3(divide_up(p.n, THREADS / WARP), count), THREADS};
+    launch(context, find_exponents<Real>, warp_a_line, p, job->a, false);
+    launch(context, find_exponents<Real>, warp_a_line, p, job->a, true);
+    launch(context, copy_scaled<Real>, warp_a_line, p, job->a);
     for (int first = 0; first < p.n; first += PANEL) {
         const int rows = p.n - first;
         const int bytes = sizeof(Real) * PANEL * rows;
@@ -288,7 +368,8 @@ static void eliminate(assay_context *context, const det_job *job, const part<Rea
         if (rows > PANEL) {
             const int tiles = divide_up(rows - PANEL, TILE);
             launch(context, swap_and_solve<Real>, {dim3(tiles, count), TILE}, p, first);
-            launch(context, subtract_product<Real>, {dim3(tiles * tiles, count), THREADS}, p, first,
+            launch(context, subtract_product<Real>,
+                   {dim3(p.how == ROWS_FIRST ? tiles * tiles : tiles, count), THREADS}, p, first,
                    tiles);
         }
     }
@@ -308,16 +389,20 @@ static void work_through(assay_context *context, const det_job *job)
     part<Real> p = {0,
                     int(n),
                     int(pitch),
+                    ROWS_FIRST,
                     static_cast<Real *>(take(bytes)),
                     static_cast<int *>(take(2 * n * sizeof(int))),
                     static_cast<int *>(take(PANEL * sizeof(int))),
-                    static_cast<wide_real *>(take(sizeof(wide_real)))};
+                    static_cast<progress *>(take(sizeof(progress)))};
     for (; p.first < job->a.batch; p.first += length) {
         const unsigned count = smaller(length, job->a.batch - p.first);
-        if (n > 0) {
-            eliminate(context, job, p, count);
+        for (const scaling how : {ROWS_FIRST, COLUMNS_FIRST}) {
+            p.how = how;
+            if (n > 0) {
+                eliminate(context, job, p, count);
+            }
+            launch(context, store_results<Real>, {dim3(1, count), WARP}, p, *job);
         }
-        launch(context, store_results<Real>, {dim3(1, count), WARP}, p, *job);
     }
 }
 

@@ -103,16 +103,39 @@ struct pivot_product {
         most = max(most, field);
     }
 
-    /* Whether a pivot was too small to trust. */
-    __device__ __forceinline__ bool is_doubtful() const
+    __device__ __forceinline__ int least_exponent() const
     {
-        return least < (least_trusted_exponent(F::TYPE) + F::BIAS) << F::SHIFT;
+        return int(least >> F::SHIFT) - F::BIAS;
     }
 
     /* A subnormal pivot counts as zero, as it did for its column. */
     __device__ __forceinline__ Real mantissa() const
     {
         return most == F::EXPONENT ? NAN : least == 0 ? 0 : significand;
+    }
+};
+
+/* Of the largest entries of some rows. */
+struct exponent_range {
+    int least = INT32_MAX / 2, most = INT32_MIN / 2;
+
+    __device__ __forceinline__ void include(int exponent)
+    {
+        least = min(least, exponent);
+        most = max(most, exponent);
+    }
+
+    /* The whole warp calls this, for the rows of each group of so many lanes. */
+    template <int LANES>
+    __device__ __forceinline__ bool is_uneven() const
+    {
+        exponent_range all = *this;
+#pragma unroll
+        for (int distance = 1; distance < LANES; distance *= 2) {
+            all.least = min(all.least, __shfl_xor_sync(ALL_LANES, all.least, distance));
+            all.most = max(all.most, __shfl_xor_sync(ALL_LANES, all.most, distance));
+        }
+        return all.most - all.least >= UNEVEN_BITS;
     }
 };
 

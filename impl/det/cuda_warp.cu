@@ -31,7 +31,7 @@ struct shape {
         return {LANES == 1 ? COLS : int(n), LANES == 1};
     }
 
-    /* A warp's tile, and after it the row exponents of a second attempt. */
+    /* A warp's tile, and after it the lines' exponents in later attempts. */
     static __host__ __device__ int tile_bytes(int64_t n)
     {
         return round_up(MATRICES * layout(n).matrix_pitch * sizeof(Real), VECTOR_BYTES);
@@ -70,7 +70,8 @@ static __device__ __forceinline__ void read_rows(typename Shape::rows &rows, con
 
 /* Scales those of the lane's rows that come before `end`, and returns the exponent taken out. */
 template <class Shape>
-static __device__ __forceinline__ int scale_rows(typename Shape::rows &rows, int end)
+static __device__ __forceinline__ int scale_rows(typename Shape::rows &rows, int end,
+                                                 exponent_range &range)
 {
     using Real = typename Shape::Real;
     int exponent = 0;
@@ -83,6 +84,9 @@ static __device__ __forceinline__ int scale_rows(typename Shape::rows &rows, int
         }
         const bool wanted = int(slot * Shape::LANES + threadIdx.x % Shape::LANES) < end;
         const Real factor = normaliser<Real>(wanted ? largest : format<Real>::TWO, exponent);
+        if (wanted) {
+            range.include(largest >> format<Real>::SHIFT);
+        }
 #pragma unroll
         for (Real &entry : rows.a[slot]) {
             entry *= factor;
@@ -91,22 +95,25 @@ static __device__ __forceinline__ int scale_rows(typename Shape::rows &rows, int
     return exponent;
 }
 
-/* Scales rows and columns in the tile, and returns the lane's part of the exponent taken out. The
- * whole warp calls this, with a size of 0 for groups that have nothing to do. */
+/* Fills the tile anew, and returns the lane's part of the exponent taken out. The whole warp calls
+ * this, with a size of 0 for groups that have nothing to do. */
 template <class Shape, class Real>
-static __device__ __forceinline__ int scale_in_tile(Real *entries, int n, int pitch, int *exponents)
+static __device__ __forceinline__ int equilibrate(Real *to, line_steps out, const Real *from,
+                                                  line_steps in, int n, int *exponents)
 {
     constexpr assay_real TYPE = format<Real>::TYPE;
     int exponent = 0;
     __syncwarp();
     ROLLED
-    for (int row = threadIdx.x % Shape::LANES; row < n; row += Shape::LANES) {
-        exponent += exponents[row] = row_exponent(entries + row * pitch, TYPE, n);
+    for (int i = threadIdx.x % Shape::LANES; i < n; i += Shape::LANES) {
+        exponents[i] = largest_exponent(from + i * in.across, TYPE, n, in.along, nullptr);
+        exponent += exponents[i];
     }
     __syncwarp();
     ROLLED
-    for (int col = threadIdx.x % Shape::LANES; col < n; col += Shape::LANES) {
-        exponent += scale_column(entries + col, pitch, entries + col, pitch, TYPE, n, exponents);
+    for (int j = threadIdx.x % Shape::LANES; j < n; j += Shape::LANES) {
+        exponent += scale_cross_line(to + j * out.along, out.across, from + j * in.along, in.across,
+                                     TYPE, n, exponents);
     }
     __syncwarp();
     return exponent;
@@ -117,28 +124,38 @@ template <class Shape, class Real>
 static __device__ __forceinline__ void solve(const det_job &job, int64_t index, bool wanted,
                                              Real *entries, int *exponents)
 {
+    constexpr assay_real TYPE = format<Real>::TYPE;
     const tile_layout<Real> layout = Shape::layout(job.a.n);
     int exponent = 0;
+    int last_least_pivot = 0;
+    bool uneven_rows = false;
 #pragma unroll 1
-    for (bool second = false;; second = true) {
+    for (scaling how = ROWS_ONLY;;) {
         typename Shape::rows rows;
+        exponent_range range;
         read_rows<Shape>(rows, entries, layout);
-        exponent += scale_rows<Shape>(rows, second ? 0 : layout.n);
+        exponent += scale_rows<Shape>(rows, how == ROWS_ONLY ? layout.n : 0, range);
+        uneven_rows |= Shape::COLS >= ORDER_MATTERS_MIN_SIZE && range.is_uneven<Shape::LANES>();
 #pragma unroll
         for (int distance = 1; distance < Shape::LANES; distance *= 2) {
             exponent += __shfl_xor_sync(ALL_LANES, exponent, distance);
         }
         const pivot_product<Real> det = eliminate(rows, layout.n);
-        const bool doubt = det.is_doubtful() && !second;
-        if (wanted && !doubt && threadIdx.x % Shape::LANES == 0) {
-            det_store(&job, format<Real>::TYPE, index, {det.mantissa(), det.exponent + exponent});
+        const int least_pivot = det.least_exponent();
+        if (wanted && threadIdx.x % Shape::LANES == 0 &&
+            (how != COLUMNS_FIRST ||
+             (columns_first_wins(TYPE, least_pivot, last_least_pivot) && !isnan(det.mantissa())))) {
+            det_store(&job, TYPE, index, {det.mantissa(), det.exponent + exponent});
         }
-        wanted = wanted && doubt;
+        wanted = wanted && least_pivot < least_trusted_exponent(how, TYPE, uneven_rows);
         if (!__any_sync(ALL_LANES, wanted)) {
             return;
         }
-        exponent =
-            scale_in_tile<Shape>(entries, wanted ? layout.n : 0, layout.row_pitch, exponents);
+        last_least_pivot = least_pivot;
+        how = scaling(how + 1);
+        exponent = equilibrate<Shape>(
+            entries, steps_for(how, layout.row_pitch, 1), matrix_at<Real>(job.a, index),
+            steps_for(how, job.a.row_stride, 1), wanted ? layout.n : 0, exponents);
     }
 }
 
@@ -176,7 +193,7 @@ static bool try_shape(assay_context *context, const det_job *job)
         return false;
     }
     const int bytes = WARPS * (Shape::tile_bytes(job->a.n) + Shape::EXPONENT_BYTES);
-    if (bytes > most_shared_bytes(context)) {
+    if (bytes > context->gpu.shared_bytes) {
         return false;
     }
     launch(context, det_warps<Shape>,

@@ -1,29 +1,74 @@
-/* Scaling by powers of two, which is exact, keeps elimination within the range of the type.
+/* Scaling by powers of two, which is exact, makes elimination blind to a matrix's units.
  *
- * A first attempt scales only the rows, each to a largest entry near 1. That is cheap, leaves all
- * the range above for growth, and makes the choice of pivots blind to the rows' units. Whatever
- * underflows is then negligible beside its column, unless the whole column is tiny, and such a
- * column shows as a tiny pivot. Only then does a second attempt scale the columns too, with the
- * functions here.
+ * A first attempt scales only the rows, each to a largest entry near 1. That is cheap, and leaves
+ * all the range above for growth. It can go wrong in two ways, and both show as a small pivot.
+ *
+ * - A whole column is tiny and underflows. The next attempt scales the rows and then the columns.
+ * - A column in large units makes the rows that meet it look large. Their other entries then look
+ *   negligible, and a row that misses the column is chosen and swamps them. A last attempt scales
+ *   the columns and then the rows, and the order with the larger least pivot gives the answer.
+ *
+ * If all rows are about equally large, both orders give about the same matrix. So a matrix that is
+ * merely ill-conditioned needs no last attempt.
  */
 #pragma once
 
 #include "core/real.h"
 
-/* Below that of any entry, even after its row is scaled. */
-enum { NO_EXPONENT = -2200 };
+#include <float.h>
 
-/* Of a pivot. It leaves room for the precision of the type, and for as much growth again. */
-CONSTANT_INLINE int least_trusted_exponent(assay_real type)
+/* The attempts, in order. */
+typedef enum { ROWS_ONLY, ROWS_FIRST, COLUMNS_FIRST } scaling;
+
+enum {
+    /* Below that of any entry, even after its row is scaled. */
+    NO_EXPONENT = -2200,
+    /* Rows are uneven if the exponents of their largest entries are this far apart, and a pivot is
+     * small if its exponent is over this far below theirs. Short of both, the worse order loses no
+     * more than the rounding of elimination does anyway. */
+    UNEVEN_BITS = 4,
+    SMALL_PIVOT_BITS = 3,
+    /* Any pivot gives ad − bc to the same accuracy. */
+    ORDER_MATTERS_MIN_SIZE = 3,
+};
+
+/* Where scaling puts the largest entries. For an equilibrated matrix, half the range above 1 is
+ * left for growth, and the rest keeps small entries from underflow. */
+CONSTANT_INLINE int top_exponent(scaling how, assay_real type)
 {
-    return type == ASSAY_F64 ? -900 : -78;
+    return how == ROWS_ONLY ? 1 : type == ASSAY_F64 ? 512 : 64;
 }
 
-/* The second attempt puts the largest entries here: half the range above 1 is left for growth, and
- * the rest keeps small entries from underflow. */
-CONSTANT_INLINE int top_exponent(assay_real type)
+/* A pivot whose exponent is below this calls for the next attempt. Against underflow, the limit
+ * leaves room for the precision of the type, and for as much growth again. */
+CONSTANT_INLINE int least_trusted_exponent(scaling how, assay_real type, bool uneven_rows)
 {
-    return type == ASSAY_F64 ? 512 : 64;
+    return how != COLUMNS_FIRST && uneven_rows ? top_exponent(how, type) - SMALL_PIVOT_BITS
+           : how != ROWS_ONLY                  ? NO_EXPONENT
+           : type == ASSAY_F64                 ? -900
+                                               : -78;
+}
+
+/* Whether the last attempt beats the one before, given the exponents of their least pivots. One
+ * that may be all rounding error proves nothing. */
+SHARED_INLINE bool columns_first_wins(assay_real type, int least_pivot, int rows_first_least_pivot)
+{
+    const int margin = 6;
+    const int digits = type == ASSAY_F64 ? DBL_MANT_DIG : FLT_MANT_DIG;
+    return least_pivot > rows_first_least_pivot &&
+           least_pivot > top_exponent(COLUMNS_FIRST, type) - digits + margin;
+}
+
+/* The steps through a matrix, in entries, from one line to the next and along a line. The lines are
+ * those that are scaled first, and the cross lines are the others. */
+typedef struct {
+    int64_t across, along;
+} line_steps;
+
+SHARED_INLINE line_steps steps_for(scaling how, int64_t row_step, int64_t col_step)
+{
+    return how == COLUMNS_FIRST ? (line_steps){col_step, row_step}
+                                : (line_steps){row_step, col_step};
 }
 
 /* The largest exponent among `count` entries, each less its offset if there are offsets. */
@@ -42,21 +87,16 @@ SHARED_INLINE int largest_exponent(const void *entries, assay_real type, int64_t
     return largest;
 }
 
-SHARED_INLINE int row_exponent(const void *row, assay_real type, int64_t n)
+/* Copies a cross line with the lines' exponents and its own taken out. Returns its own. */
+SHARED_INLINE int scale_cross_line(void *to, int64_t to_step, const void *from, int64_t from_step,
+                                   assay_real type, int64_t n, const int *line_exponents)
 {
-    return largest_exponent(row, type, n, 1, NULL);
-}
-
-/* Copies a column, in place if need be, with the rows' exponents and its own taken out. Returns its
- * own. */
-SHARED_INLINE int scale_column(void *to, int64_t to_step, const void *from, int64_t from_step,
-                               assay_real type, int64_t n, const int *row_exponents)
-{
-    const int own = largest_exponent(from, type, n, from_step, row_exponents) - top_exponent(type);
+    const int own =
+        largest_exponent(from, type, n, from_step, line_exponents) - top_exponent(ROWS_FIRST, type);
     ROLLED
     for (int64_t i = 0; i < n; i++) {
         const double entry = real_at(from, type, i * from_step);
-        set_real(to, type, i * to_step, times_power_of_two(entry, -row_exponents[i] - own));
+        set_real(to, type, i * to_step, times_power_of_two(entry, -line_exponents[i] - own));
     }
     return own;
 }

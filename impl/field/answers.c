@@ -208,17 +208,18 @@ static void eliminate_member(const algebra *with, const elimination *batch, int6
 static void eliminate_in_threads(const algebra *with, const elimination *job, int threads)
 {
     assay_context *context = with->context;
-    if (!context_hire_helpers(context, threads)) {
+    if (!context_reserve_threads(context, threads)) {
         return;
     }
 #pragma omp parallel for num_threads(threads) schedule(static)
     for (int64_t i = 0; i < job->count; i++) {
-        const algebra helper = {context->helpers[omp_get_thread_num()], with->field, with->kernels};
-        eliminate_member(&helper, job, i);
+        const algebra own = {context->of_threads[omp_get_thread_num()], with->field, with->kernels};
+        eliminate_member(&own, job, i);
     }
     for (int i = 0; i < threads; i++) {
-        if (failed(context->helpers[i])) {
-            context_fail(context, context->helpers[i]->status, "%s", context->helpers[i]->message);
+        if (failed(context->of_threads[i])) {
+            context_fail(context, context->of_threads[i]->status, "%s",
+                         context->of_threads[i]->message);
         }
     }
 }
@@ -229,6 +230,9 @@ void algebra_eliminate(const algebra *with, const elimination *job)
     if (failed(with->context) || job->count == 0 ||
         (kernels->eliminate_at_once &&
          kernels->eliminate_at_once(with->context, with->field, job))) {
+        return;
+    }
+    if (!device_may_wait(with->context, "the pivots of a matrix this large")) {
         return;
     }
     const int threads = algebra_place(with) == ON_HOST ? context_threads(with->context) : 1;

@@ -78,7 +78,7 @@ void lyra2_quads_in_global(assay_context *context, const lyra2_job *job)
 void lyra2_quads(assay_context *context, const lyra2_job *job)
 {
     const int64_t bytes = WARP_HASHES * matrix_bytes(job);
-    if (bytes > most_shared_bytes(context)) {
+    if (bytes > context->gpu.shared_bytes) {
         lyra2_quads_in_global(context, job);
     } else {
         launch_in_parts(context, job, {absorb, work_in_shared, finish, int(bytes), MOST_STATES});

@@ -101,7 +101,8 @@ static assay_strings without_idle_address(assay_strings strings)
 
 static bool needs_copy(const call *frame, const void *array)
 {
-    const bool on_device = array && frame->has_driver && device_holding(array) >= 0;
+    const bool on_device =
+        array && frame->has_driver && device_memory_kind(frame->context, array).gpu >= 0;
     return array && (on_device ? ON_DEVICE : ON_HOST) != frame->where;
 }
 

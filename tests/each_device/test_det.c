@@ -76,6 +76,31 @@ static void test_hard_cases(void **state)
     assert_log(gapless(ASSAY_F32, NULL, 0, 1), 1, 0, 0);
 }
 
+/* The last column is in larger units, and the first row misses it. The corner is set among ones,
+ * for each way of holding a matrix, and then transposed. */
+static void test_one_line_in_larger_units(void **state)
+{
+    (void)state;
+    static const double corner[4][4] = {{1, 1, 1, 0}, {1, 2, 0, 1}, {1, 0, 3, 2}, {2, 1, 1, 1}};
+    for (int trial = 0; trial < 4 * (SIZE_COUNT + 1); trial++) {
+        const int64_t n = trial / 4 < SIZE_COUNT ? SIZES[trial / 4] + 3 : 530;
+        const assay_real type = trial % 2 ? ASSAY_F32 : ASSAY_F64;
+        const double unit = type == ASSAY_F64 ? 1e20 : 1e9;
+        void *a = allocate((size_t)(n * n), sizeof(double));
+        for (int64_t i = 0; i < n; i++) {
+            for (int64_t j = 0; j < n; j++) {
+                const double entry = i >= 4 || j >= 4 ? i == j
+                                     : i + j == 0     ? (type == ASSAY_F64 ? 1e-17 : 1e-8)
+                                                      : corner[i][j] * (j == 3 ? unit : 1);
+                ref_set_real(a, bits_of(type), trial % 4 < 2 ? i * n + j : j * n + i, entry);
+            }
+        }
+        assert_det((assay_matrices){type, a, n, n, 3, 0}, 9 * unit,
+                   unit * (type == ASSAY_F64 ? 1e-13 : 1e-4));
+        free(a);
+    }
+}
+
 /* A stride of 0 repeats one matrix. */
 static void test_subnormal_and_singular(void **state)
 {
@@ -281,6 +306,7 @@ int main(int argc, char **argv)
     context = assay_context_create();
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_hard_cases),
+        cmocka_unit_test(test_one_line_in_larger_units),
         cmocka_unit_test(test_subnormal_and_singular),
         cmocka_unit_test(test_equal_entries),
         cmocka_unit_test(test_overflow),

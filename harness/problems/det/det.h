@@ -32,8 +32,9 @@ static inline int64_t det_row_stride(const assay_array *matrices)
  * det_beyond_peers would skip its wrong answers too, but only after slow exact arithmetic. */
 static inline const char *det_beyond_plain_getrf(const assay_case *of)
 {
-    static const char *const families[] = {"badly-scaled", "scaled-rows", "subnormal",
-                                           "near-overflow", "not-finite"};
+    static const char *const families[] = {"badly-scaled",  "scaled-rows", "subnormal",
+                                           "near-overflow", "not-finite",  "scaled-sparse",
+                                           "graded"};
     for (size_t i = 0; of->family && i < sizeof families / sizeof *families; i++) {
         if (strcmp(of->family->name, families[i]) == 0) {
             return "getrf neither scales its input nor looks for NaN";

@@ -200,6 +200,43 @@ static void scaled_rows(draft *m)
     scale_rows_apart(m, m->single ? 80 : 750);
 }
 
+/* Scaling the wrong side first takes a tiny entry for its row's largest, and so for a pivot. */
+static void scaled_sparse(draft *m)
+{
+    const int widest = m->single ? 30 : 100;
+    well_conditioned(m);
+    for (int64_t i = 0; i < m->n * m->n; i++) {
+        const int64_t kind = fabs(m->a[i]) > 0.5 ? 0 : next_below(m, 3);
+        const int tiny = (int)next_below(m, 2 * (int64_t)widest);
+        m->a[i] = kind == 0 ? m->a[i] : kind == 1 ? 0 : ldexp(m->a[i], -tiny);
+    }
+    scale_rows_apart(m, widest);
+    shuffle_rows(m);
+    transpose(m);
+    scale_rows_apart(m, 2);
+    if (m->index % 4 == 3) {
+        transpose(m);
+    }
+}
+
+/* No two neighbouring lines are far apart in their units, but the first and the last are. */
+static void graded(draft *m)
+{
+    const int64_t half_band = 2;
+    const double widest = m->single ? 100 : 800;
+    const double step = fmin(m->single ? 8 : 20, widest / (double)m->n) * (m->index % 2 ? -1 : 1);
+    for (int64_t i = 0; i < m->n; i++) {
+        for (int64_t j = 0; j < m->n; j++) {
+            double *entry = &m->a[i * m->n + j];
+            *entry = i == j ? copysign(1, *entry) : llabs(i - j) <= half_band ? *entry / 5 : 0;
+        }
+        scale_row(m, i, (int)lround(step * ((double)i - (double)(m->n - 1) / 2)));
+    }
+    if (m->index % 4 < 3) {
+        transpose(m);
+    }
+}
+
 /* One line is subnormal and another so large that the determinant is not. */
 static void subnormal(draft *m)
 {
@@ -250,6 +287,9 @@ const assay_family det_families[] = {
     RECIPE_FAMILY("subnormal", "a subnormal row or column, and a huge one", subnormal),
     RECIPE_FAMILY("near-overflow", "orthogonal, times nearly the largest number", near_overflow),
     RECIPE_FAMILY("not-finite", "a NaN or an infinity in two matrices of three", not_finite),
+    RECIPE_FAMILY("scaled-sparse", "zeros and tiny entries, with columns or rows in far units",
+                  scaled_sparse),
+    RECIPE_FAMILY("graded", "a band whose columns or rows are in ever larger units", graded),
     {0},
 };
 

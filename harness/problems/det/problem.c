@@ -50,7 +50,7 @@ static const char *describe(const assay_case *test_case, assay_layout *layout)
 
 #define FAMILIES                                                                                   \
     " family=random,uniform,orthogonal,conditioned,permutation,integers,hilbert,vandermonde,"      \
-    "singular,badly-scaled,scaled-rows,subnormal,near-overflow,not-finite"
+    "singular,badly-scaled,scaled-rows,subnormal,near-overflow,not-finite,scaled-sparse,graded"
 #define BOTH " type=f64,f32"
 #define OUTPUTS " output=value,log"
 
@@ -72,15 +72,16 @@ const assay_problem det_problem = {
              "n=2,4,5,12,20,40,70,130 batch=0,1,9 pad=0,1,4" BOTH "\n"
              "n=2,3,8 batch=1023,1024,1025,20001" BOTH "\n"
              "n=96,97,127,128,129,160,161,192,193,257,304,305 batch=2" BOTH "\n",
-    .full = "n=1:66:1 batch=300 family=uniform,singular,scaled-rows,not-finite" BOTH "\n"
-            "n=66:130:1 batch=5" BOTH "\n"
-            "n=5,6,8,16,24,32,48,64,100,128,200 batch=150" BOTH OUTPUTS FAMILIES "\n"
-            "n=8,32,100 batch=200 family=conditioned cond=1,1e2,1e4,1e6,1e8,1e10,1e12\n"
-            "n=2,7,20,100 mib=64 pad=0,3" BOTH "\n"
-            "n=304,305 batch=135 output=log\n"
-            "n=320 batch=2 pad=1 output=log" BOTH FAMILIES "\n"
-            "n=511,512,513,1025 batch=1,5 output=log family=random,scaled-rows" BOTH "\n"
-            "n=8 batch=33554433 type=f32 family=permutation\n",
+    .full =
+        "n=1:66:1 batch=300 family=uniform,singular,scaled-rows,scaled-sparse,not-finite" BOTH "\n"
+        "n=66:130:1 batch=5" BOTH "\n"
+        "n=5,6,8,16,24,32,48,64,100,128,200 batch=150" BOTH OUTPUTS FAMILIES "\n"
+        "n=8,32,100 batch=200 family=conditioned cond=1,1e2,1e4,1e6,1e8,1e10,1e12\n"
+        "n=2,7,20,100 mib=64 pad=0,3" BOTH "\n"
+        "n=304,305 batch=135 output=log\n"
+        "n=320 batch=2 pad=1 output=log" BOTH FAMILIES "\n"
+        "n=511,512,513,1025 batch=1,5 output=log family=random,scaled-rows,scaled-sparse" BOTH "\n"
+        "n=8 batch=33554433 type=f32 family=permutation\n",
     .describe = describe,
     .generate = det_generate,
     .check = det_check,

@@ -6,7 +6,13 @@
  * Any pointer argument may be to host memory or to memory on the context's GPU. What is not where
  * the method runs is copied there and back, and the call then waits for the device. When
  * everything is on the GPU already, the work is queued on the context's stream and the call
- * returns at once, unless its own comment says that it may wait.
+ * returns at once, unless its own comment says that it may wait. The one exception is a call that
+ * needs more workspace than any before it, which may wait for the device to free the old.
+ *
+ * A call that does not wait can be captured in a CUDA graph, whether or not it has run before. One
+ * that would wait fails with ASSAY_BAD_ARGUMENT, and the capture can go on. The graph uses the
+ * context's workspace, so a launch of it must not overlap the context's other work. It stays valid,
+ * whatever later calls need, until the context is destroyed or given another device.
  *
  * A bad argument is refused before anything is written. After any other error, outputs are
  * undefined.
@@ -58,7 +64,8 @@ ASSAY_API void assay_context_destroy(assay_context *context);
 ASSAY_API const char *assay_context_message(const assay_context *context);
 
 /* Chooses a GPU by CUDA's number for it. The default is the calling thread's current device at the
- * time that the context first needs one. Calls leave the current device as they found it. */
+ * time that the context first needs one. Calls leave the current device as they found it, and use
+ * no other. */
 ASSAY_API assay_status assay_context_set_device(assay_context *context, int device);
 
 /* Takes a cudaStream_t; the default is NULL. Calls share the workspace, so work queued on the old

@@ -3,9 +3,12 @@
  * Any finite entries will do, from subnormal to the largest. No pivot is too small to count, and
  * the product overflows only if the determinant does. A matrix of size 0 has determinant 1.
  *
- * The type's range sets two limits. An entry under 2⁻¹⁵⁰⁰ of its row's largest (2⁻¹⁸⁰ for floats)
- * may count as zero. And if elimination makes entries grow by over 2⁵⁰⁰ (2⁶⁰), as it does in a
- * large enough example of Wilkinson's, the matrix may be reported as not finite.
+ * Rows and columns may be in any units. The result is accurate if scaling the rows and then the
+ * columns, or the columns and then the rows, makes the matrix well conditioned.
+ *
+ * The type's range sets two limits. An entry under 2⁻¹⁵⁰⁰ of the largest after that scaling (2⁻¹⁸⁰
+ * for floats) may count as zero. And if elimination makes entries grow by over 2⁵⁰⁰ (2⁶⁰), as it
+ * does in a large enough example of Wilkinson's, the matrix may be reported as not finite.
  *
  * A matrix affects only its own result. One with a NaN or an infinity gets NaN. `statuses` may be
  * NULL; otherwise it gets ASSAY_NOT_FINITE for such a matrix, ASSAY_SINGULAR where a pivot was
