@@ -7,7 +7,7 @@
  */
 #pragma once
 
-#include "det/cuda_patch.cuh"
+#include "det/cuda_mma.cuh"
 #include "det/cuda_real.cuh"
 
 enum { MAX_ROWS = 512, ROW_MASK = MAX_ROWS - 1 };
@@ -18,13 +18,13 @@ struct panel_row {
 
 struct candidate {
     panel_row row;
-    double inverse; /* found during the election, rather than after it */
+    double inverse; /* found during the selection, rather than after it */
     uint32_t key;   /* a magnitude that ends in the number of its thread */
     int place;
 };
 
 /* Unlike __syncthreads, warps may come to this from different places in the code. */
-static __device__ __forceinline__ void meet_other_warps()
+static __device__ __forceinline__ void sync_warps()
 {
     asm volatile("bar.sync 1;" ::: "memory");
 }
@@ -36,10 +36,11 @@ static __device__ __forceinline__ double2 pair_of(double2 own, uint32_t lane)
 
 template <int WARPS>
 struct factoring {
-    candidate posted[2][WARPS];  /* the steps take turns, so that one barrier will do */
-    double pivots[WARPS * WARP]; /* by place, negated after a swap */
+    candidate of_warps[2][WARPS]; /* the steps take turns, so that one barrier will do */
+    double pivots[WARPS * WARP];  /* by place, negated after a swap */
 
-    __device__ __forceinline__ candidate elect(candidate own, int turn, int warp, unsigned warps)
+    __device__ __forceinline__ candidate select_pivot(candidate own, int turn, int warp,
+                                                      unsigned warps)
     {
         uint32_t best = __reduce_max_sync(ALL_LANES, own.key);
         if (warps == 1) {
@@ -51,26 +52,26 @@ struct factoring {
                     __shfl_sync(ALL_LANES, own.place, best)};
         }
         if (own.key == best) {
-            posted[turn][warp] = own;
+            of_warps[turn][warp] = own;
         }
-        meet_other_warps();
-        best = __reduce_max_sync(ALL_LANES, posted[turn][min(threadIdx.x % WARP, warps - 1)].key);
-        return posted[turn][(best & ROW_MASK) / WARP];
+        sync_warps();
+        best = __reduce_max_sync(ALL_LANES, of_warps[turn][min(threadIdx.x % WARP, warps - 1)].key);
+        return of_warps[turn][(best & ROW_MASK) / WARP];
     }
 
     /* For a warp with no rows left. A barrier could leave it out, but racecheck would then lose
      * count of the barriers between two accesses. */
-    __device__ __forceinline__ void stand_by(int warps)
+    __device__ __forceinline__ void join_barriers(int warps)
     {
         for (int k = 0; k < SIDE && warps > 1; k++) {
-            meet_other_warps();
+            sync_warps();
         }
     }
 
     /* The first `warps` call this. Returns the row's new place. */
     __device__ __forceinline__ int factor(panel_row &row, int panel, int n, int warp, int warps)
     {
-        constexpr uint32_t MAGNITUDE = format<double>::MAGNITUDE, IN_PLAY = ~MAGNITUDE;
+        constexpr uint32_t MAGNITUDE = format<double>::MAGNITUDE, ELIGIBLE = ~MAGNITUDE;
         int place = threadIdx.x;
 #pragma unroll
         for (int k = SIDE - 1; k >= 0; k--) {
@@ -84,8 +85,8 @@ struct factoring {
             /* Or the compiler would put it off until the warp's best row is known. */
             asm volatile("" : "+d"(inverse));
             const uint32_t magnitude = high_word(entry) & (MAGNITUDE - ROW_MASK);
-            const uint32_t key = (place <= diagonal ? IN_PLAY | magnitude : 0) | threadIdx.x;
-            const candidate lead = elect({row, inverse, key, place}, k % 2, warp, warps);
+            const uint32_t key = (place <= diagonal ? ELIGIBLE | magnitude : 0) | threadIdx.x;
+            const candidate lead = select_pivot({row, inverse, key, place}, k % 2, warp, warps);
             if (place == lead.place) {
                 pivots[diagonal] = place == diagonal ? entry : -entry;
             }

@@ -161,7 +161,7 @@ struct panel {
 
 /* A staged panel follows this in shared memory. */
 template <class Real>
-struct panel_board {
+struct panel_storage {
     uint64_t by_warp[PANEL_THREADS / WARP];
     Real lead[PANEL];
 };
@@ -172,25 +172,26 @@ static __global__ void __launch_bounds__(PANEL_THREADS, 2)
     factor_panel(const part<Real> p, int first, bool staged)
 {
     extern __shared__ __align__(sizeof(double)) uint8_t shared[];
-    auto &board = *reinterpret_cast<panel_board<Real> *>(shared);
-    Real *lead = board.lead;
+    auto &storage = *reinterpret_cast<panel_storage<Real> *>(shared);
+    Real *lead = storage.lead;
     const int rows = p.n - first;
-    const panel<Real> home = {p.column(first) + first, p.pitch, rows, min(rows, int(PANEL))};
+    const panel<Real> in_global = {p.column(first) + first, p.pitch, rows, min(rows, int(PANEL))};
     const panel<Real> work =
-        staged ? panel<Real>{reinterpret_cast<Real *>(&board + 1), rows, rows, home.cols} : home;
+        staged ? panel<Real>{reinterpret_cast<Real *>(&storage + 1), rows, rows, in_global.cols}
+               : in_global;
 
     if (!p.begin()) {
         return;
     }
     if (staged) {
-        work.copy_from(home);
+        work.copy_from(in_global);
     }
     progress &state = p.states[blockIdx.y];
     const bool resumes = first && threadIdx.x == 0;
     wide_real det = resumes ? state.det : wide_real{1, 0};
     int least_pivot = resumes ? state.least_pivot : INT32_MAX;
     for (int k = 0; k < work.cols; k++) {
-        const int row = work.find_pivot(k, board.by_warp);
+        const int row = work.find_pivot(k, storage.by_warp);
         if (int(threadIdx.x) < work.cols) {
             lead[threadIdx.x] = work.at(row, threadIdx.x);
             work.at(row, threadIdx.x) = work.at(k, threadIdx.x);
@@ -211,7 +212,7 @@ static __global__ void __launch_bounds__(PANEL_THREADS, 2)
     }
     if (staged) {
         __syncthreads();
-        home.copy_from(work);
+        in_global.copy_from(work);
     }
 }
 
@@ -291,24 +292,27 @@ static __device__ void subtract_from_tile(const part<Real> &p, int first, int to
     }
 }
 
-/* A block has a tile. If it may have nothing to do, it has a column of tiles, so that there are
- * few such blocks. */
+/* A block a tile. */
 template <class Real>
 static __global__ void __launch_bounds__(THREADS)
     subtract_product(const part<Real> p, int first, int tiles_down)
 {
+    await_previous_kernel();
+    subtract_from_tile(p, first, first + PANEL + blockIdx.x % tiles_down * TILE,
+                       first + PANEL + blockIdx.x / tiles_down * TILE);
+}
+
+/* A block for each column of tiles, so that few are launched in vain. */
+template <class Real>
+static __global__ void __launch_bounds__(THREADS)
+    subtract_product_if_needed(const part<Real> p, int first)
+{
     if (!p.begin()) {
         return;
     }
-    const int corner = first + PANEL;
-    if (p.how == ROWS_FIRST) {
-        subtract_from_tile(p, first, corner + blockIdx.x % tiles_down * TILE,
-                           corner + blockIdx.x / tiles_down * TILE);
-        return;
-    }
     ROLLED
-    for (int top = corner; top < p.n; top += TILE) {
-        subtract_from_tile(p, first, top, corner + blockIdx.x * TILE);
+    for (int top = first + PANEL; top < p.n; top += TILE) {
+        subtract_from_tile(p, first, top, first + PANEL + blockIdx.x * TILE);
         __syncthreads();
     }
 }
@@ -351,8 +355,8 @@ template <class Real>
 static void eliminate(assay_context *context, const det_job *job, const part<Real> &p,
                       unsigned count)
 {
-    constexpr int BOARD_BYTES = sizeof(panel_board<Real>);
-    const int room = context->gpu.shared_bytes - BOARD_BYTES;
+    constexpr int STORAGE_BYTES = sizeof(panel_storage<Real>);
+    const int most_staged_bytes = context->gpu.shared_bytes - STORAGE_BYTES;
     const launch_shape warp_a_line = {dim3(divide_up(p.n, THREADS / WARP), count), THREADS};
     launch(context, find_exponents<Real>, warp_a_line, p, job->a, false);
     launch(context, find_exponents<Real>, warp_a_line, p, job->a, true);
@@ -360,17 +364,22 @@ static void eliminate(assay_context *context, const det_job *job, const part<Rea
     for (int first = 0; first < p.n; first += PANEL) {
         const int rows = p.n - first;
         const int bytes = sizeof(Real) * PANEL * rows;
-        const bool staged = bytes <= room;
+        const bool staged = bytes <= most_staged_bytes;
         const unsigned threads = smaller(round_up(rows, WARP), PANEL_THREADS);
-        launch(context, factor_panel<Real>,
-               varying_shape(context, dim3(1, count), threads, BOARD_BYTES + (staged ? bytes : 0)),
-               p, first, staged);
+        launch(
+            context, factor_panel<Real>,
+            varying_shape(context, dim3(1, count), threads, STORAGE_BYTES + (staged ? bytes : 0)),
+            p, first, staged);
         if (rows > PANEL) {
             const int tiles = divide_up(rows - PANEL, TILE);
             launch(context, swap_and_solve<Real>, {dim3(tiles, count), TILE}, p, first);
-            launch(context, subtract_product<Real>,
-                   {dim3(p.how == ROWS_FIRST ? tiles * tiles : tiles, count), THREADS}, p, first,
-                   tiles);
+            if (p.how == ROWS_FIRST) {
+                launch(context, subtract_product<Real>, {dim3(tiles * tiles, count), THREADS}, p,
+                       first, tiles);
+            } else {
+                launch(context, subtract_product_if_needed<Real>, {dim3(tiles, count), THREADS}, p,
+                       first);
+            }
         }
     }
 }

@@ -6,7 +6,7 @@
  * each. Warps work on their own, and hide each other's waits for memory.
  */
 #include "det/cuda_group.cuh"
-#include "det/cuda_tile.cuh"
+#include "det/cuda_staging.cuh"
 #include "det/methods.h"
 
 enum {
@@ -68,9 +68,10 @@ static __device__ __forceinline__ void read_rows(typename Shape::rows &rows, con
     }
 }
 
-/* Scales those of the lane's rows that come before `end`, and returns the exponent taken out. */
+/* Scales those of the lane's rows that are among the matrix's `n`, and returns the exponent taken
+ * out. */
 template <class Shape>
-static __device__ __forceinline__ int scale_rows(typename Shape::rows &rows, int end,
+static __device__ __forceinline__ int scale_rows(typename Shape::rows &rows, int n,
                                                  exponent_range &range)
 {
     using Real = typename Shape::Real;
@@ -82,7 +83,7 @@ static __device__ __forceinline__ int scale_rows(typename Shape::rows &rows, int
         for (const Real entry : rows.a[slot]) {
             largest = raised(largest, entry);
         }
-        const bool wanted = int(slot * Shape::LANES + threadIdx.x % Shape::LANES) < end;
+        const bool wanted = int(slot * Shape::LANES + threadIdx.x % Shape::LANES) < n;
         const Real factor = normaliser<Real>(wanted ? largest : format<Real>::TWO, exponent);
         if (wanted) {
             range.include(largest >> format<Real>::SHIFT);
@@ -119,6 +120,46 @@ static __device__ __forceinline__ int equilibrate(Real *to, line_steps out, cons
     return exponent;
 }
 
+template <class Shape>
+static __device__ __forceinline__ int sum_over_group(int value)
+{
+#pragma unroll
+    for (int distance = 1; distance < Shape::LANES; distance *= 2) {
+        value += __shfl_xor_sync(ALL_LANES, value, distance);
+    }
+    return value;
+}
+
+/* The attempts after the first. They have their own copy of the elimination, since in one loop with
+ * the first they would take registers from it. */
+template <class Shape, class Real>
+static __device__ __forceinline__ void solve_equilibrated(const det_job &job, int64_t index,
+                                                          bool wanted, bool uneven_rows,
+                                                          Real *entries, int *exponents)
+{
+    constexpr assay_real TYPE = format<Real>::TYPE;
+    const tile_layout<Real> layout = Shape::layout(job.a.n);
+    int last_least_pivot = 0;
+#pragma unroll 1
+    for (scaling how = ROWS_FIRST; __any_sync(ALL_LANES, wanted); how = COLUMNS_FIRST) {
+        const int exponent = sum_over_group<Shape>(equilibrate<Shape>(
+            entries, steps_for(how, layout.row_pitch, 1), matrix_at<Real>(job.a, index),
+            steps_for(how, job.a.row_stride, 1), wanted ? layout.n : 0, exponents));
+        typename Shape::rows rows;
+        read_rows<Shape>(rows, entries, layout);
+        const pivot_product<Real> det = eliminate(rows, layout.n);
+        const int least_pivot = det.least_exponent();
+        const bool is_best =
+            how == ROWS_FIRST ||
+            (columns_first_wins(TYPE, least_pivot, last_least_pivot) && !isnan(det.mantissa()));
+        if (wanted && is_best && threadIdx.x % Shape::LANES == 0) {
+            det_store(&job, TYPE, index, {det.mantissa(), det.exponent + exponent});
+        }
+        wanted = wanted && least_pivot < least_trusted_exponent(how, TYPE, uneven_rows);
+        last_least_pivot = least_pivot;
+    }
+}
+
 /* The whole warp calls this. A group past the end of the batch is not `wanted`. */
 template <class Shape, class Real>
 static __device__ __forceinline__ void solve(const det_job &job, int64_t index, bool wanted,
@@ -126,37 +167,18 @@ static __device__ __forceinline__ void solve(const det_job &job, int64_t index, 
 {
     constexpr assay_real TYPE = format<Real>::TYPE;
     const tile_layout<Real> layout = Shape::layout(job.a.n);
-    int exponent = 0;
-    int last_least_pivot = 0;
-    bool uneven_rows = false;
-#pragma unroll 1
-    for (scaling how = ROWS_ONLY;;) {
-        typename Shape::rows rows;
-        exponent_range range;
-        read_rows<Shape>(rows, entries, layout);
-        exponent += scale_rows<Shape>(rows, how == ROWS_ONLY ? layout.n : 0, range);
-        uneven_rows |= Shape::COLS >= ORDER_MATTERS_MIN_SIZE && range.is_uneven<Shape::LANES>();
-#pragma unroll
-        for (int distance = 1; distance < Shape::LANES; distance *= 2) {
-            exponent += __shfl_xor_sync(ALL_LANES, exponent, distance);
-        }
-        const pivot_product<Real> det = eliminate(rows, layout.n);
-        const int least_pivot = det.least_exponent();
-        if (wanted && threadIdx.x % Shape::LANES == 0 &&
-            (how != COLUMNS_FIRST ||
-             (columns_first_wins(TYPE, least_pivot, last_least_pivot) && !isnan(det.mantissa())))) {
-            det_store(&job, TYPE, index, {det.mantissa(), det.exponent + exponent});
-        }
-        wanted = wanted && least_pivot < least_trusted_exponent(how, TYPE, uneven_rows);
-        if (!__any_sync(ALL_LANES, wanted)) {
-            return;
-        }
-        last_least_pivot = least_pivot;
-        how = scaling(how + 1);
-        exponent = equilibrate<Shape>(
-            entries, steps_for(how, layout.row_pitch, 1), matrix_at<Real>(job.a, index),
-            steps_for(how, job.a.row_stride, 1), wanted ? layout.n : 0, exponents);
+    typename Shape::rows rows;
+    exponent_range range;
+    read_rows<Shape>(rows, entries, layout);
+    const int exponent = sum_over_group<Shape>(scale_rows<Shape>(rows, layout.n, range));
+    const bool uneven_rows =
+        Shape::COLS >= ORDER_MATTERS_MIN_SIZE && range.is_uneven<Shape::LANES>();
+    const pivot_product<Real> det = eliminate(rows, layout.n);
+    const bool doubt = det.least_exponent() < least_trusted_exponent(ROWS_ONLY, TYPE, uneven_rows);
+    if (wanted && !doubt && threadIdx.x % Shape::LANES == 0) {
+        det_store(&job, TYPE, index, {det.mantissa(), det.exponent + exponent});
     }
+    solve_equilibrated<Shape>(job, index, wanted && doubt, uneven_rows, entries, exponents);
 }
 
 template <class Shape>
@@ -208,7 +230,8 @@ static bool try_groups(assay_context *context, const det_job *job)
     return (try_shape<Real, LANES, SIZES>(context, job) || ...);
 }
 
-/* The lanes of a group, and then the sizes that it has code for. */
+/* The first shape that holds the matrix is used. Each call is one row of this table:
+ *     try_groups<Real, lanes of a group, the sizes that such a group has code for...> */
 template <class Real>
 static bool try_shapes(assay_context *context, const det_job *job)
 {

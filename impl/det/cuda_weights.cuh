@@ -1,13 +1,24 @@
 /* All that is kept of the panels so far: how much of each pivot row, as it stands in the input, has
  * been added to each other row.
  *
- * Patch (row, col) is in use only while the panels run down from `col` to `row`. So the triangle of
- * patches fits in half of its room, with its two tips folded into the rectangle at its corner: one
+ * Tile (row, col) is in use only while the panels run down from `col` to `row`. So the triangle of
+ * tiles fits in half of its square, with its two tips folded into the rectangle at its corner: one
  * into columns that are not yet in use, and the other into rows that are no longer.
+ *
+ *             col
+ *         +------+--------+
+ *          \ tip |        |
+ *     row    \   | corner |  height
+ *              \ |        |
+ *                +--------+
+ *                  \  tip |
+ *                    \    |
+ *                      \  |
+ *                  width
  */
 #pragma once
 
-#include "det/cuda_patch.cuh"
+#include "det/cuda_mma.cuh"
 
 struct folding {
     int panels, height, width;
@@ -17,7 +28,7 @@ struct folding {
     {
     }
 
-    __device__ int home_of(int row, int col) const
+    __device__ int tile_index(int row, int col) const
     {
         const int back = panels - 1 - col;
         return back >= width   ? (col + 1) * width + row
@@ -35,26 +46,26 @@ struct moves {
 
 template <int WARPS>
 struct weights {
-    static constexpr unsigned MOST_PANELS = WARPS * WARP_PATCHES;
+    static constexpr unsigned MOST_PANELS = WARPS * WARP_TILES;
     /* By column and row. A look-up costs less than the folding does. */
-    using directory = uint16_t[MOST_PANELS][MOST_PANELS];
+    using index_table = uint16_t[MOST_PANELS][MOST_PANELS];
 
-    patch *room;
-    directory &homes;
+    tile *tiles;
+    index_table &tile_indices;
     int panels, warp;
 
     __device__ __forceinline__ void lay_out(folding folded)
     {
         ROLLED
         for (unsigned i = threadIdx.x; i < MOST_PANELS * MOST_PANELS; i += blockDim.x) {
-            homes[i / MOST_PANELS][i % MOST_PANELS] =
-                folded.home_of(i % MOST_PANELS, i / MOST_PANELS);
+            tile_indices[i / MOST_PANELS][i % MOST_PANELS] =
+                folded.tile_index(i % MOST_PANELS, i / MOST_PANELS);
         }
     }
 
-    __device__ __forceinline__ patch &at(int row, int col) const
+    __device__ __forceinline__ tile &at(int row, int col) const
     {
-        return room[homes[col][row]];
+        return tiles[tile_indices[col][row]];
     }
 
     __device__ __forceinline__ double2 &pair(unsigned slot, int col, unsigned which) const
@@ -80,41 +91,41 @@ struct weights {
     }
 
     /* One pass over the weights adds the latest panel's part to them, and applies them to the next
-     * panel. Patches go in twos, so the last may be the pivot rows', which must stay as it is. */
-    template <int PATCHES>
-    __device__ __forceinline__ void update_and_apply(int panel, patch *next)
+     * panel. Tiles go in twos, so the last may be the pivot rows', which must stay as it is. */
+    template <int TILES>
+    __device__ __forceinline__ void update_and_apply(int panel, tile *next)
     {
-        const auto is_live = [&](int i) { return i < PATCHES - 1 || patch_of(warp, i) < panel; };
-        double2 latest[PATCHES], sums[PATCHES];
+        const auto is_live = [&](int i) { return i < TILES - 1 || tile_of(warp, i) < panel; };
+        double2 latest[TILES], sums[TILES];
 #pragma unroll
-        for (int i = 0; i < PATCHES; i++) {
-            sums[i] = next[patch_of(warp, i)].own();
-            latest[i] = at(patch_of(warp, i), panel).own();
+        for (int i = 0; i < TILES; i++) {
+            sums[i] = next[tile_of(warp, i)].own();
+            latest[i] = at(tile_of(warp, i), panel).own();
         }
         add_products(sums, latest, next[panel].as_right_factor());
 #pragma unroll 1
         for (int col = panel + 1; col < panels; col++) {
             const double2 of_pivot_rows = at(panel, col).as_right_factor();
             const double2 entries = next[col].as_right_factor();
-            double2 older[PATCHES], *places[PATCHES];
+            double2 older[TILES], *places[TILES];
 #pragma unroll
-            for (int i = 0; i < PATCHES; i++) {
-                places[i] = &at(patch_of(warp, i), col).own();
+            for (int i = 0; i < TILES; i++) {
+                places[i] = &at(tile_of(warp, i), col).own();
                 older[i] = *places[i];
             }
             add_products(older, latest, of_pivot_rows);
             add_products(sums, older, entries);
 #pragma unroll
-            for (int i = 0; i < PATCHES; i++) {
+            for (int i = 0; i < TILES; i++) {
                 if (is_live(i)) {
                     *places[i] = older[i];
                 }
             }
         }
 #pragma unroll
-        for (int i = 0; i < PATCHES; i++) {
+        for (int i = 0; i < TILES; i++) {
             if (is_live(i)) {
-                next[patch_of(warp, i)].own() = sums[i];
+                next[tile_of(warp, i)].own() = sums[i];
             }
         }
         __syncwarp();

@@ -40,8 +40,8 @@ ALWAYS_INLINE int64_t steps_of(matrix a)
     return round_up(divide_up(a.width, 8), 2);
 }
 
-/* The kernel loads and stores patches of four vectors: 8 rows of 32 bytes over GF(2), and one row
- * of 256 bytes over GF(256). A patch is moved in pieces of 32 bytes. */
+/* The kernel loads and stores microtiles of four vectors: 8 rows of 32 bytes over GF(2), and one
+ * row of 256 bytes over GF(256). A microtile is moved in pieces of 32 bytes. */
 enum { PIECES = 8, PIECE_BITS = 256 };
 
 ALWAYS_INLINE bool is_inside(const matrix *m, int64_t row, int64_t bit, int bits)
@@ -142,10 +142,10 @@ ALWAYS_INLINE void load_pieces(__m512i to[TILE], const matrix *m, int64_t row, i
     }
 }
 
-/* Over GF(2) the patch becomes 32 blocks with a row to a byte; `flip` is 7 to put the
+/* Over GF(2) the microtile becomes 32 blocks with a row to a byte; `flip` is 7 to put the
  * last first. */
-ALWAYS_INLINE void load_patch(__m512i to[TILE], const matrix *m, int64_t row, int64_t bit, int flip,
-                              int bits)
+ALWAYS_INLINE void load_microtile(__m512i to[TILE], const matrix *m, int64_t row, int64_t bit,
+                                  int flip, int bits)
 {
     __m512i loaded[TILE];
     if (is_inside(m, row, bit, bits)) {
@@ -162,8 +162,8 @@ ALWAYS_INLINE void load_patch(__m512i to[TILE], const matrix *m, int64_t row, in
 
 ALWAYS_INLINE void pack_b_step(__m512i packed[TILE], matrix b, int64_t step, int64_t tile, int bits)
 {
-    load_patch(packed, &b, step * value_rows(bits), tile * tile_width(bits), bits == 1 ? 7 : 0,
-               bits);
+    load_microtile(packed, &b, step * value_rows(bits), tile * tile_width(bits), bits == 1 ? 7 : 0,
+                   bits);
     /* The instruction wants a block's columns, last first; applied to unit vectors, it
      * gives them. */
     const __m512i units = _mm512_set1_epi64(0x0102040810204080);
@@ -186,7 +186,7 @@ ALWAYS_INLINE void pack_a_row(uint64_t *packed, const field *f, matrix a, int64_
         return;
     }
     for (int64_t word = 0; word < matrix_words(a); word += TILE) {
-        load_patch((__m512i *)packed + word, &a, row, 64 * word, 0, bits);
+        load_microtile((__m512i *)packed + word, &a, row, 64 * word, 0, bits);
     }
 }
 
@@ -216,8 +216,8 @@ ALWAYS_INLINE void put_pieces(matrix c, int64_t row, int64_t bit, const __m512i 
     }
 }
 
-ALWAYS_INLINE void put_patch(matrix c, int64_t row, int64_t bit, __m512i sums[TILE], bool add,
-                             int bits)
+ALWAYS_INLINE void put_microtile(matrix c, int64_t row, int64_t bit, __m512i sums[TILE], bool add,
+                                 int bits)
 {
     if (bits == 1) {
         UNROLL
@@ -272,7 +272,7 @@ ALWAYS_INLINE void multiply_tile(matrix c, int64_t row, int64_t tile, int64_t st
     }
     UNROLL
     for (int i = 0; i < TILE; i++) {
-        put_patch(c, row + i * value_rows(bits), bit, sums[i], add, bits);
+        put_microtile(c, row + i * value_rows(bits), bit, sums[i], add, bits);
     }
 }
 

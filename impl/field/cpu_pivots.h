@@ -157,7 +157,7 @@ ALWAYS_INLINE void search(pivot_window *window, const field *f, matrix columns,
         }
     }
     /* Each open column now has a vacant slot, in which further rows are tried one at a time. */
-    for (int64_t misses = 0; row < columns.rows && vacant && misses < window->patience; row++) {
+    for (int64_t misses = 0; row < columns.rows && vacant && misses < window->max_misses; row++) {
         const int slot = first_column(vacant);
         uint8_t *entries = window_slot(window, slot, bits);
         if (!(taken && taken[row]) &&

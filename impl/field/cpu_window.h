@@ -14,10 +14,10 @@
 enum { WINDOW_COLUMNS = 64 };
 
 typedef struct pivot_window {
-    uint64_t open;    /* a bit for each column that has no pivot yet */
-    uint64_t found;   /* and for each that got one in the latest search */
-    int64_t patience; /* a search gives up after this many consecutive dependent rows */
-    bool complete;    /* whether no row can give another pivot */
+    uint64_t open;      /* a bit for each column that has no pivot yet */
+    uint64_t found;     /* and for each that got one in the latest search */
+    int64_t max_misses; /* a search gives up after this many consecutive dependent rows */
+    bool complete;      /* whether no row can give another pivot */
     int32_t sources[WINDOW_COLUMNS]; /* for each column found, the row that its pivot is in */
     uint8_t slots[WINDOW_COLUMNS];   /* and where that is in the window */
     _Alignas(64) uint8_t rows[WINDOW_COLUMNS * WINDOW_COLUMNS]; /* packed, 64 entries to a slot */
@@ -33,7 +33,7 @@ ALWAYS_INLINE void window_begin(pivot_window *window, int64_t rows, int64_t colu
     window->open = low_bits(columns);
     /* After a few dependent rows, the rest of a dense matrix is most likely dependent too. But a
      * wrong guess costs another update of every row, so more rows are worth a longer look. */
-    window->patience = 8 + rows / 32;
+    window->max_misses = 8 + rows / 32;
     window->complete = false;
 }
 
@@ -47,6 +47,6 @@ ALWAYS_INLINE bool window_search(pivot_window *window, const algebra *with, matr
         return false;
     }
     with->kernels->cpu->find_pivots(window, with->field, columns, taken);
-    window->patience = INT64_MAX;
+    window->max_misses = INT64_MAX;
     return window->found != 0;
 }

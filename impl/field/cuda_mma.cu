@@ -90,14 +90,14 @@ static __device__ __forceinline__ void load_rows(uint4 (&to)[ROWS][STAGE_VECTORS
 }
 
 /* Where the next stage comes from. */
-struct feed {
+struct tile_loader {
     row_sources<TILE_ROWS> a;
     row_sources<TILE_COLUMNS> b;
     int segment, offset;
 };
 
 template <int BITS>
-static __device__ __forceinline__ void load_next(stage &s, feed &next, const tensor_job &job)
+static __device__ __forceinline__ void load_next(stage &s, tile_loader &next, const tensor_job &job)
 {
     const int length = job.steps * (STEP_BITS / 8);
     const bool more = next.segment < segments_for(BITS);
@@ -151,8 +151,8 @@ static __global__ void __launch_bounds__(THREADS, 1)
     const int half = threadIdx.x / WARP % 2;
     await_previous_kernel();
 
-    feed next = {find_rows<TILE_ROWS>(job.a, tile.row),
-                 find_rows<TILE_COLUMNS>(job.b, tile.column)};
+    tile_loader next = {find_rows<TILE_ROWS>(job.a, tile.row),
+                        find_rows<TILE_COLUMNS>(job.b, tile.column)};
     for (int i = 0; i < STAGES - 1; i++) {
         load_next<BITS>(stages[i], next, job);
     }

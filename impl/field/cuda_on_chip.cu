@@ -1,7 +1,7 @@
 /* Elimination of small matrices, each from start to finish in one block's shared memory.
  *
- * A thread owns a row, and no row moves. For each column the rows bid to be its pivot, and the
- * others then add their multiple of the winner. Rows are an odd number of 16-byte vectors apart, so
+ * A thread owns a row, and no row moves. For each column the first eligible row is the pivot, and
+ * the others then add their multiple of it. Rows are an odd number of 16-byte vectors apart, so
  * that a warp's accesses meet no bank conflicts. The answer is read straight off the result.
  */
 #include "field/cuda_answers.cuh"
@@ -10,12 +10,12 @@
 
 enum { MAX_ROWS = 1024, MAX_SHARED_BYTES = 42 << 10, BLOCKS_A_MULTIPROCESSOR = 32 };
 
-/* A bid is a row's number, with the inverse of its entry in the low byte. The lowest wins. */
-constexpr uint32_t NO_BID = UINT32_MAX;
+/* A candidate is a row's number, with the inverse of its entry in the low byte. The lowest wins. */
+constexpr uint32_t NO_CANDIDATE = UINT32_MAX;
 
-static __device__ __forceinline__ unsigned bidder(uint32_t bid)
+static __device__ __forceinline__ unsigned row_of(uint32_t candidate)
 {
-    return bid >> 8;
+    return candidate >> 8;
 }
 
 /* Sizes are in vectors. The right-hand sides begin at a vector of their own. */
@@ -28,7 +28,7 @@ struct chip {
     layout size;
     uint4 *matrix;
     uint4 *pivot; /* over GF(256), the pivot row's selectors: three vectors for each of its own */
-    uint32_t *winners; /* for each column, the winning bid */
+    uint32_t *winners; /* for each column, the candidate that won */
 };
 
 static __device__ __forceinline__ uint64_t *words_of(const chip &c, int row)
@@ -50,18 +50,18 @@ static __device__ __forceinline__ void load_matrix(const chip &c, const eliminat
         words_of(c, row)[i % words] = value;
     }
     for (int column = threadIdx.x; column < c.size.columns; column += blockDim.x) {
-        c.winners[column] = NO_BID;
+        c.winners[column] = NO_CANDIDATE;
     }
     __syncthreads();
 }
 
 /* Scales the pivot row to lead with 1, and leaves its selectors for the others. */
 static __device__ __forceinline__ void share_pivot_row(const chip &c, const multiplier_table &table,
-                                                       uint32_t bid, int first_vector)
+                                                       uint32_t candidate, int first_vector)
 {
-    uint32_t *row = reinterpret_cast<uint32_t *>(words_of(c, bidder(bid)));
+    uint32_t *row = reinterpret_cast<uint32_t *>(words_of(c, row_of(candidate)));
     for (int i = 4 * first_vector + threadIdx.x; i < 4 * c.size.vectors; i += blockDim.x) {
-        row[i] = times(multiplier_of(table, bid & 0xFF), selectors_of(row[i]));
+        row[i] = times(multiplier_of(table, candidate & 0xFF), selectors_of(row[i]));
         reinterpret_cast<selectors *>(c.pivot)[i] = selectors_of(row[i]);
     }
     __syncthreads();
@@ -69,7 +69,7 @@ static __device__ __forceinline__ void share_pivot_row(const chip &c, const mult
 
 template <int BITS>
 static __device__ __forceinline__ void add_pivot_row(const chip &c, const multiplier_table &table,
-                                                     uint32_t bid, unsigned factor,
+                                                     uint32_t candidate, unsigned factor,
                                                      int first_vector)
 {
     uint4 *own = c.matrix + threadIdx.x * c.size.stride;
@@ -77,7 +77,7 @@ static __device__ __forceinline__ void add_pivot_row(const chip &c, const multip
     for (int i = first_vector; i < c.size.vectors; i++) {
         uint4 term;
         if constexpr (BITS == 1) {
-            term = c.matrix[bidder(bid) * c.size.stride + i];
+            term = c.matrix[row_of(candidate) * c.size.stride + i];
         } else {
             const uint4 p = c.pivot[3 * i], q = c.pivot[3 * i + 1], r = c.pivot[3 * i + 2];
             term = {times(m, {p.x, p.y, p.z}), times(m, {p.w, q.x, q.y}), times(m, {q.z, q.w, r.x}),
@@ -102,18 +102,18 @@ static __device__ __forceinline__ int reduce(const chip &c, const multiplier_tab
                       threadIdx.x << 8 | (BITS == 1 ? 1 : table.inverses[entry]));
         }
         __syncthreads();
-        const uint32_t bid = c.winners[column];
-        if (bid == NO_BID) {
+        const uint32_t candidate = c.winners[column];
+        if (candidate == NO_CANDIDATE) {
             continue;
         }
         rank++;
         if (BITS == 8) {
-            share_pivot_row(c, table, bid, column * BITS / 128);
+            share_pivot_row(c, table, candidate, column * BITS / 128);
         }
-        if (bidder(bid) == threadIdx.x) {
+        if (row_of(candidate) == threadIdx.x) {
             taken = true;
         } else if (entry) {
-            add_pivot_row<BITS>(c, table, bid, entry, column * BITS / 128);
+            add_pivot_row<BITS>(c, table, candidate, entry, column * BITS / 128);
         }
     }
     __syncthreads();
@@ -148,7 +148,7 @@ static __global__ void __launch_bounds__(MAX_ROWS)
         }
         for (int column = threadIdx.x; column < size.columns; column += blockDim.x) {
             form.pivot_rows[column] =
-                c.winners[column] == NO_BID ? -1 : int(bidder(c.winners[column]));
+                c.winners[column] == NO_CANDIDATE ? -1 : int(row_of(c.winners[column]));
         }
         __syncthreads();
         write_answers<BITS, 1>(block_alone(), form, batch_member(&batch, BITS, index), nullptr);

@@ -11,12 +11,12 @@
 template <int BITS>
 struct strip_memory {
     window<BITS> w;
-    uint32_t applications[window<BITS>::ROWS];
+    uint32_t candidates[window<BITS>::ROWS];
     packed_pivots<BITS> packed;
     multiplier_table table;
 };
 
-/* What a team shares in global memory. The slots hold all its applications for a window, in
+/* What a team shares in global memory. The slots hold all its candidates for a window, in
  * alternate rounds. */
 struct team_memory {
     uint32_t slots[2][window_rows(1)];
@@ -47,15 +47,15 @@ static __device__ __forceinline__ void load_window(strip_memory<BITS> &s, const 
         const uint4 v = from[part + i];
         to[part + i] = {v.x & wanted, v.y & wanted, v.z & wanted, v.w & wanted};
     }
-    fill_shared(s.w.pivots, NO_APPLICANT);
+    fill_shared(s.w.pivots, NO_ROW);
     fill_shared(s.w.columns, -1);
-    fill_shared(s.applications, NO_APPLICANT);
+    fill_shared(s.candidates, NO_ROW);
 }
 
 template <int BITS>
 static __device__ __forceinline__ void
-apply_for_window(strip_memory<BITS> &s, const strip_job &job, int row,
-                 const uint2 (&words)[packed_pivots<BITS>::STEPS])
+offer_as_candidate(strip_memory<BITS> &s, const strip_job &job, int row,
+                   const uint2 (&words)[packed_pivots<BITS>::STEPS])
 {
     int lead = window<BITS>::COLUMNS;
 #pragma unroll
@@ -68,8 +68,8 @@ apply_for_window(strip_memory<BITS> &s, const strip_job &job, int row,
     lead = min(lead, __shfl_xor_sync(ALL_LANES, lead, 1));
     lead = min(lead, __shfl_xor_sync(ALL_LANES, lead, 2));
     if (threadIdx.x % 4 == 0 && lead < window<BITS>::COLUMNS && !job.taken[row]) {
-        atomicMin(&s.applications[lead], row);
-        atomicMin(&s.applications[filler_slot(row, BITS)], row | FILLER);
+        atomicMin(&s.candidates[lead], row);
+        atomicMin(&s.candidates[filler_slot(row, BITS)], row | FILLER);
     }
 }
 
@@ -101,8 +101,8 @@ static __device__ __forceinline__ void update_own_rows(const team &blocks, strip
             }
         }
         if (more_wanted) {
-            apply_for_window(s, job, own_row(first_row, 0), after[0]);
-            apply_for_window(s, job, own_row(first_row, 1), after[1]);
+            offer_as_candidate(s, job, own_row(first_row, 0), after[0]);
+            offer_as_candidate(s, job, own_row(first_row, 1), after[1]);
         }
     }
     __syncthreads();
@@ -141,7 +141,7 @@ static __device__ __forceinline__ int factor_strip(const team &blocks, strip_mem
         uint32_t *next = common.slots[round % 2];
         load_window(s, job, source);
         if (blocks.rank == 0) {
-            next[slot] = NO_APPLICANT;
+            next[slot] = NO_ROW;
         }
         /* No block may change a row until all have read the window. */
         const uint32_t loaded = blocks.arrive();
@@ -151,7 +151,7 @@ static __device__ __forceinline__ int factor_strip(const team &blocks, strip_mem
         taken += found;
         if (found) {
             pack_pivot_rows(s.packed, 1, f, [&](int column) {
-                return s.w.pivots[column] == NO_APPLICANT ? nullptr : s.w.rows[s.w.pivots[column]];
+                return s.w.pivots[column] == NO_ROW ? nullptr : s.w.rows[s.w.pivots[column]];
             });
         }
         blocks.wait(loaded);
@@ -160,11 +160,11 @@ static __device__ __forceinline__ int factor_strip(const team &blocks, strip_mem
         if (taken == most) {
             return taken;
         }
-        if (threadIdx.x < shape::ROWS && s.applications[threadIdx.x] != NO_APPLICANT) {
-            atomicMin(&next[threadIdx.x], s.applications[threadIdx.x]);
+        if (threadIdx.x < shape::ROWS && s.candidates[threadIdx.x] != NO_ROW) {
+            atomicMin(&next[threadIdx.x], s.candidates[threadIdx.x]);
         }
         blocks.sync();
-        source = applicant_row(next[slot]);
+        source = candidate_row(next[slot]);
         if (!__syncthreads_or(source >= 0)) {
             return taken;
         }
@@ -177,7 +177,7 @@ static __device__ __forceinline__ void prepare_strips(strip_memory<BITS> &s, con
     if (BITS == 8) {
         fill_table(s.table, f);
     }
-    fill_shared(s.w.chosen, NO_APPLICANT);
+    fill_shared(s.w.chosen, NO_ROW);
 }
 
 /* The first strip from `first` on in which a row without a pivot is not zero, or else `end`. Once a

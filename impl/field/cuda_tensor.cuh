@@ -37,7 +37,7 @@ struct tensor_job {
     int inside_rows;
     unsigned inside_columns;
     bool add;
-    plane_recipe recipe;
+    bilinear_algorithm bilinear;
 };
 
 /* Packs the operands of a product, in the workspace. False if the context has failed. */
@@ -140,7 +140,7 @@ template <int BITS>
 static __device__ __forceinline__ void add_segment(tile_share<BITS> &share, const tensor_job &job,
                                                    int segment, int run, uint32_t parities)
 {
-    const unsigned weight = BITS == 1 ? 1 : job.recipe.weights[segment];
+    const unsigned weight = BITS == 1 ? 1 : job.bilinear.weights[segment];
 #pragma unroll
     for (int plane = 0; plane < BITS; plane++) {
         share.planes[run][plane] ^= parities & -(weight >> plane & 1);
@@ -179,14 +179,14 @@ static __device__ __forceinline__ unsigned column_of_run(unsigned column)
            column / 64 % 4 * 8;
 }
 
-template <bool INSIDE, int ABREAST, int BITS>
+template <bool INSIDE, int ACROSS, int BITS>
 static __device__ __forceinline__ void put_runs(tile_share<BITS> &share, const tensor_job &job,
                                                 int first_row, unsigned first_column)
 {
 #pragma unroll
     for (int run = 0; run < RUNS; run++) {
-        const int row = first_row + run / ABREAST * 8;
-        const unsigned byte = (first_column + run % ABREAST * 32) / (8 / BITS);
+        const int row = first_row + run / ACROSS * 8;
+        const unsigned byte = (first_column + run % ACROSS * 32) / (8 / BITS);
         uint32_t(&words)[BITS] = share.planes[run];
         if constexpr (BITS == 8) {
             swap_planes(words);
@@ -195,7 +195,7 @@ static __device__ __forceinline__ void put_runs(tile_share<BITS> &share, const t
                 put_result<INSIDE>(job, row, int64_t(column_of_run(byte)) + 16 * i,
                                    join_halves(words[i], words[i + 1]));
             }
-        } else if constexpr (ABREAST == 1) {
+        } else if constexpr (ACROSS == 1) {
             put_result<INSIDE>(job, row, byte, words[0]);
         } else if (run % 2 == 0) {
             put_result<INSIDE>(job, row, byte, join_halves(words[0], share.planes[run + 1][0]));
@@ -203,14 +203,14 @@ static __device__ __forceinline__ void put_runs(tile_share<BITS> &share, const t
     }
 }
 
-/* The runs lie ABREAST to a row, in rows eight apart. */
-template <int ABREAST, int BITS>
+/* The runs lie ACROSS to a row, in rows eight apart. */
+template <int ACROSS, int BITS>
 static __device__ __forceinline__ void store_share(tile_share<BITS> &share, const tensor_job &job,
                                                    int first_row, unsigned first_column)
 {
     if (first_row < job.inside_rows && first_column < job.inside_columns) {
-        put_runs<true, ABREAST>(share, job, first_row, first_column);
+        put_runs<true, ACROSS>(share, job, first_row, first_column);
     } else {
-        put_runs<false, ABREAST>(share, job, first_row, first_column);
+        put_runs<false, ACROSS>(share, job, first_row, first_column);
     }
 }

@@ -80,13 +80,13 @@ static __device__ __forceinline__ void load_down(uint64_t (&words)[COUNT], const
 
 enum { SQUARE_BITS = 256 };
 
-/* Squares come four abreast, so that both reads and writes fill whole cache lines at about the
+/* Squares come four across, so that both reads and writes fill whole cache lines at about the
  * same time. */
-enum { SQUARES_ABREAST = 4 };
+enum { SQUARES_ACROSS = 4 };
 
 static inline launch_shape shape_for_squares(matrix to)
 {
-    const int64_t down = round_up(divide_up(to.rows, SQUARE_BITS), SQUARES_ABREAST);
+    const int64_t down = round_up(divide_up(to.rows, SQUARE_BITS), SQUARES_ACROSS);
     return {dim3(down * divide_up(to.width, SQUARE_BITS)), dim3(SQUARE_BITS)};
 }
 
@@ -99,8 +99,8 @@ static __device__ __forceinline__ void transpose_square(matrix to, const mapped_
     __shared__ uint32_t before[SQUARE_BITS][2 * WORDS + 1];
     __shared__ uint32_t after[SQUARE_BITS][2 * WORDS + 1];
     const unsigned across = uint64_t(to.width + SQUARE_BITS - 1) / SQUARE_BITS;
-    const unsigned group = blockIdx.x / SQUARES_ABREAST;
-    const int64_t square_row = group / across * SQUARES_ABREAST + blockIdx.x % SQUARES_ABREAST;
+    const unsigned group = blockIdx.x / SQUARES_ACROSS;
+    const int64_t square_row = group / across * SQUARES_ACROSS + blockIdx.x % SQUARES_ACROSS;
     const int64_t square_column = group % across;
     const int row = threadIdx.x / WORDS;
     const int word = threadIdx.x % WORDS;

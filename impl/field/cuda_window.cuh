@@ -29,7 +29,7 @@ struct window {
     uint32_t pivots[COLUMNS];                   /* for each column, the row found in this round */
     int columns[ROWS];                          /* for each row, the column of its pivot, or -1 */
 
-    uint32_t chosen[CHOSEN];          /* the rows for the warp; NO_APPLICANT between passes */
+    uint32_t chosen[CHOSEN];          /* the rows for the warp; NO_ROW between passes */
     uint32_t transform[WORD_COLUMNS]; /* the eliminated word of each new pivot row, else zero */
     /* What each value of each nibble adds: of the transform, and of the pivot rows. */
     uint32_t transform_sums[NIBBLES][16];
@@ -51,8 +51,8 @@ template <int BITS>
 static __device__ __forceinline__ chosen_row take_chosen(window<BITS> &w, int slot, int word)
 {
     const uint32_t number = w.chosen[slot];
-    w.chosen[slot] = NO_APPLICANT;
-    return {number, number == NO_APPLICANT ? 0 : w.rows[number][word]};
+    w.chosen[slot] = NO_ROW;
+    return {number, number == NO_ROW ? 0 : w.rows[number][word]};
 }
 
 template <int BITS>
@@ -66,7 +66,8 @@ static __device__ __forceinline__ void record_pivot(window<BITS> &w, int word, i
 
 /* Over GF(2) a lane holds two rows, and lane j also the pivot row of column j once there is one.
  * The pivot is the greatest word with a one in the column, so that one reduction both finds it and
- * hands it round. Its old place is cleared like any other row, and so never applies again. */
+ * hands it round. Its old place is cleared like any other row, and so is never a candidate again.
+ */
 static __device__ __forceinline__ void eliminate_word(window<1> &w, int word,
                                                       const multiplier_table &)
 {
@@ -74,25 +75,25 @@ static __device__ __forceinline__ void eliminate_word(window<1> &w, int word,
     const uint32_t open = w.open[word];
     chosen_row low = take_chosen(w, lane, word);
     chosen_row high = take_chosen(w, WARP + lane, word);
-    chosen_row own = {NO_APPLICANT, 0};
+    chosen_row own = {NO_ROW, 0};
 #pragma unroll
     for (int column = 0; column < WARP; column++) {
         const uint32_t bit = open & 1U << column;
         const chosen_row offer = low.word & bit    ? low
                                  : high.word & bit ? high
-                                                   : chosen_row{NO_APPLICANT, 0};
+                                                   : chosen_row{NO_ROW, 0};
         const uint32_t pivot = __reduce_max_sync(ALL_LANES, offer.word);
         const uint32_t number =
-            __reduce_min_sync(ALL_LANES, offer.word == pivot ? offer.number : NO_APPLICANT);
+            __reduce_min_sync(ALL_LANES, offer.word == pivot ? offer.number : NO_ROW);
         const uint32_t term = pivot & ~bit;
         low.word ^= low.word & bit ? term : 0;
         high.word ^= high.word & bit ? term : 0;
         own.word ^= own.word & bit ? term : 0;
         own = lane == column ? chosen_row{number, term} : own;
     }
-    const uint32_t closed = __ballot_sync(ALL_LANES, own.number != NO_APPLICANT);
+    const uint32_t closed = __ballot_sync(ALL_LANES, own.number != NO_ROW);
     w.transform[lane] = 0;
-    if (own.number != NO_APPLICANT) {
+    if (own.number != NO_ROW) {
         record_pivot(w, word, lane, own);
     }
     __syncwarp();
@@ -199,7 +200,11 @@ static __device__ __forceinline__ void add_pivot_rows(window<BITS> &w, int row, 
     }
 }
 
-/* Before the call, `chosen` is empty, and a barrier has followed the loading of the window. */
+/* Before the call, `chosen` is empty, and a barrier has followed the loading of the window.
+ *
+ * At the top of the loop, every column before `word` has a pivot or is zero in all rows not
+ * `taken`, and a row is `taken` once it holds a pivot. A pass finds at least one more pivot, or
+ * moves on. */
 template <int BITS>
 static __device__ __forceinline__ void reduce_window(window<BITS> &w, const multiplier_table &table,
                                                      uint32_t reduction)
@@ -211,11 +216,11 @@ static __device__ __forceinline__ void reduce_window(window<BITS> &w, const mult
     for (int word = 0; word < shape::WORDS;) {
         const uint32_t own = w.rows[row][word];
         const uint32_t was_open = w.open[word];
-        const bool applies = !taken && part == 0 && own & was_open;
-        if (applies) {
+        const bool is_candidate = !taken && part == 0 && own & was_open;
+        if (is_candidate) {
             atomicMin(&w.chosen[row % shape::CHOSEN], row);
         }
-        if (!__syncthreads_or(applies)) {
+        if (!__syncthreads_or(is_candidate)) {
             word++;
             continue;
         }

@@ -97,28 +97,28 @@ static void swap_rows(const algebra *with, matrix m, const int32_t *pairs, int64
 
 /* Brings a panel's pivot rows, which so far count from the first row without a pivot, up to the
  * earlier ones. Their order does not matter, so in a dense matrix hardly any has to move. */
-static void settle_pivots(echelon *form, const algebra *with, int64_t first, int64_t end)
+static void permute_pivot_rows(echelon *form, const algebra *with, int64_t first, int64_t end)
 {
     const int64_t found = count_pivots(form, first, end);
     const int32_t top = (int32_t)form->rank;
     const workspace_mark mark = workspace_top(with->context);
     int32_t *pairs = new_indices(with, 2 * found);
-    bool *settled = workspace_take(with->context, ON_HOST, found);
+    bool *in_place = workspace_take(with->context, ON_HOST, found);
     if (failed(with->context)) {
         return;
     }
-    memset(settled, false, (size_t)found);
+    memset(in_place, false, (size_t)found);
     for (int64_t column = first; column < end; column++) {
         const int32_t row = form->pivot_rows[column];
         if (row >= 0 && row < found) {
-            settled[row] = true;
+            in_place[row] = true;
         }
     }
     int64_t length = 0;
     int32_t vacancy = 0;
     for (int32_t *row = form->pivot_rows + first; row < form->pivot_rows + end; row++) {
         if (*row >= found) {
-            while (settled[vacancy]) {
+            while (in_place[vacancy]) {
                 vacancy++;
             }
             const int32_t origin = form->origins[top + *row];
@@ -137,7 +137,7 @@ static void settle_pivots(echelon *form, const algebra *with, int64_t first, int
     form->rank += found;
 }
 
-/* Tells the update where settle_pivots has moved the pivot rows. */
+/* Tells the update where permute_pivot_rows has moved the pivot rows. */
 static void resend_pivots(const echelon *form, const algebra *with, const trailing_rows *rest,
                           column_range panel)
 {
@@ -197,7 +197,7 @@ static void update_right(echelon *form, const algebra *with, progress *state, co
             : 0;
     const column_range now = {next.first, updaters ? next.end : beyond.end};
     panel_apply(with, rest, panel, columns_of(with, rest->rows, now));
-    settle_pivots(form, with, panel.first, panel.end);
+    permute_pivot_rows(form, with, panel.first, panel.end);
     if (updaters) {
         resend_pivots(form, with, rest, panel);
         state->update =
@@ -245,7 +245,7 @@ bool echelon_reduce(echelon *form, const algebra *with)
     assay_context *context = with->context;
     if (with->kernels->reduce && form->columns > 0) {
         with->kernels->reduce(context, with->field, form->work, form->columns, form->pivot_rows);
-        settle_pivots(form, with, 0, form->columns);
+        permute_pivot_rows(form, with, 0, form->columns);
         return !failed(context);
     }
     const int64_t rows = form->work.rows;

@@ -11,7 +11,7 @@ enum { PLANE_PRODUCTS = 24 };
 typedef struct {
     uint8_t forms[PLANE_PRODUCTS];
     uint8_t weights[PLANE_PRODUCTS];
-} plane_recipe;
+} bilinear_algorithm;
 
 /* What a GPU kernel is given of GF(256). */
 typedef struct {
@@ -23,7 +23,7 @@ typedef struct {
 typedef struct field {
     int bits; /* of an entry, 1 or 8. The rest is for 8 only. */
     field_summary summary;
-    plane_recipe recipe;
+    bilinear_algorithm bilinear;
     uint64_t affine[256];        /* multiplication by each element, as GF2P8AFFINEQB wants it */
     uint8_t nibbles[256][2][16]; /* its products with every low and every high nibble */
 } field;

@@ -6,9 +6,9 @@
  * listed by column, then do the same to all the other rows at once: strip += strip · S.
  *
  * One round is enough for a dense strip. While columns are still open, the rows that are not zero
- * in them apply for the next window. Each open column's slot goes to the first row that leads in
- * that column, since such rows are independent and are most of what a sparse matrix needs. The
- * other slots take any row.
+ * in them are candidates for the next window. Each open column's slot goes to the first row that
+ * leads in that column, since such rows are independent and are most of what a sparse matrix needs.
+ * The other slots take any row.
  */
 #pragma once
 
@@ -20,9 +20,9 @@ CONSTANT_INLINE int window_rows(int entry_bits)
     return strip_width(entry_bits) / entry_bits * 5 / 4;
 }
 
-/* A slot goes to the lowest application: a row's number, plus FILLER if it does not lead there. */
+/* A slot goes to the lowest candidate: a row's number, plus FILLER if it does not lead there. */
 #define FILLER UINT32_C(0x80000000)
-#define NO_APPLICANT UINT32_MAX
+#define NO_ROW UINT32_MAX
 
 /* Counts down, since leaders crowd the first slots. */
 SHARED_INLINE int filler_slot(int64_t row, int entry_bits)
@@ -31,7 +31,7 @@ SHARED_INLINE int filler_slot(int64_t row, int entry_bits)
 }
 
 /* -1 for an empty slot. */
-SHARED_INLINE int32_t applicant_row(uint32_t application)
+SHARED_INLINE int32_t candidate_row(uint32_t candidate)
 {
-    return application == NO_APPLICANT ? -1 : (int32_t)(application & ~FILLER);
+    return candidate == NO_ROW ? -1 : (int32_t)(candidate & ~FILLER);
 }

@@ -89,7 +89,7 @@ void gf256_reduce_baseline(assay_context *context, const field *f, matrix work, 
     const matrix factors = {
         static_cast<uint8_t *>(workspace_take(context, ON_DEVICE, column_bytes)), work.rows,
         8 * COLUMNS, COLUMNS};
-    const matrix room = workspace_matrix(context, ON_DEVICE, COLUMNS, work.width);
+    const matrix pivot_row_copies = workspace_matrix(context, ON_DEVICE, COLUMNS, work.width);
     const workspace_mark step = workspace_top(context);
     fill_bytes(context, ON_HOST, taken, false, work.rows);
 
@@ -107,7 +107,8 @@ void gf256_reduce_baseline(assay_context *context, const field *f, matrix work, 
         memcpy(pivot_rows + first, choice.rows, sizeof choice.rows);
         rank += found;
         if (found) {
-            const product clear = {rest, factors, matrix_columns(room, 0, rest.width), true};
+            const product clear = {rest, factors, matrix_columns(pivot_row_copies, 0, rest.width),
+                                   true};
             launch(context, reduce_pivot_rows, shape_for_rows(COLUMNS, matrix_words(rest)), clear.b,
                    rest, factors, choice, f->summary.reduction);
             cuda_multiply_baseline(context, f, &clear);

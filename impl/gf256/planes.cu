@@ -1,7 +1,8 @@
 /* Splits GF(256) operands into the 24 GF(2) matrices of a product by bit planes.
  *
  * A thread takes 32 entries along k, turns them into eight planes, and writes the sum of planes
- * that each form of the recipe names. A row of the result is its 24 segments, end to end.
+ * that each form of the bilinear algorithm names. A row of the result is its 24 segments, end to
+ * end.
  */
 #include "gf256/planes.cuh"
 
@@ -135,12 +136,12 @@ void planes_prepare(tensor_job *packed, assay_context *context, const field *f, 
     packed->steps = int(divide_up(k, STEP_BITS));
     packed->segment_bytes = int(width / PLANE_PRODUCTS / 8);
     packed->entry_bits = 8;
-    packed->recipe = f->recipe;
+    packed->bilinear = f->bilinear;
 
     split_target target = {packed->a, packed->segment_bytes, packed->steps * RUNS_A_STEP};
     for (int i = 0; i < PLANE_PRODUCTS; i++) {
         for (int plane = 0; plane < 8 && i % 3 < 2; plane++) {
-            target.forms[i / 3][i % 3][plane] = -(f->recipe.forms[i] >> plane & 1U);
+            target.forms[i / 3][i % 3][plane] = -(f->bilinear.forms[i] >> plane & 1U);
         }
     }
     launch(context, split_rows, shape_for_rows(target.to.rows, target.runs), target, job->a, false);

@@ -77,15 +77,16 @@ static uint32_t evaluate_forms(const field *f, unsigned element)
     return values;
 }
 
-/* The weights are whatever makes the recipe right on every pair of powers of x. An equation has a
- * bit for each product that is 1 on such a pair, and the true product above those bits. */
-static void make_recipe(field *f)
+/* The weights are whatever makes the bilinear algorithm right on every pair of powers of x. An
+ * equation has a bit for each product that is 1 on such a pair, and the true product above those
+ * bits. */
+static void make_bilinear_algorithm(field *f)
 {
     uint32_t values[8];
     for (int bit = 0; bit < 8; bit++) {
         values[bit] = evaluate_forms(f, 1U << bit);
         for (int i = 0; i < PLANE_PRODUCTS; i++) {
-            f->recipe.forms[i] |= (uint8_t)((values[bit] >> i & 1) << bit);
+            f->bilinear.forms[i] |= (uint8_t)((values[bit] >> i & 1) << bit);
         }
     }
     uint32_t equations[64];
@@ -106,7 +107,7 @@ static void make_recipe(field *f)
         equations[i] = pivot;
     }
     for (int i = 0; i < PLANE_PRODUCTS; i++) {
-        f->recipe.weights[i] = (uint8_t)(equations[i] >> PLANE_PRODUCTS);
+        f->bilinear.weights[i] = (uint8_t)(equations[i] >> PLANE_PRODUCTS);
     }
 }
 
@@ -129,5 +130,5 @@ void polynomial_make_field(field *f, unsigned polynomial)
     for (int power = 0; power < 8; power++) {
         f->summary.top_bits[power] = f->affine[1 << power] & 0xFF;
     }
-    make_recipe(f);
+    make_bilinear_algorithm(f);
 }

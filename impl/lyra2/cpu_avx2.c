@@ -6,5 +6,6 @@ enum { LANES = 4, SHUFFLES_BYTES = 1 };
 
 void lyra2_avx2(assay_context *context, const lyra2_job *job)
 {
-    lyra2_on_threads(context, job, LANES, suits_weaving(job, LANES) ? hash_woven : hash_apart);
+    lyra2_on_threads(context, job, LANES,
+                     suits_interleaving(job, LANES) ? hash_interleaved : hash_apart);
 }

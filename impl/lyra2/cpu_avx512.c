@@ -7,8 +7,8 @@ enum { LANES = 8, SHUFFLES_BYTES = 0 };
 void lyra2_avx512(assay_context *context, const lyra2_job *job)
 {
     /* Eight lanes do not divide a cell, and eight matrices apart crowd the cache. */
-    if (suits_weaving(job, LANES)) {
-        lyra2_on_threads(context, job, LANES, hash_woven);
+    if (suits_interleaving(job, LANES)) {
+        lyra2_on_threads(context, job, LANES, hash_interleaved);
     } else {
         lyra2_avx2(context, job);
     }

@@ -177,10 +177,11 @@ ALWAYS_INLINE void wander(lanes *s, matrices m, assay_lyra2_parameters of)
     take_sum(s, read_cell(m, &chosen, 0), (cell){0});
 }
 
-ALWAYS_INLINE void hash_group(group g, void *memory, bool woven)
+ALWAYS_INLINE void hash_group(group g, void *memory, bool interleaved)
 {
     const assay_lyra2_parameters of = g.job->of;
-    const matrices m = {woven, memory, (uint32_t)of.rows, of.cols, matrix_stride(g.job), g.count};
+    const matrices m = {interleaved,          memory, (uint32_t)of.rows, of.cols,
+                        matrix_stride(g.job), g.count};
     lanes state[STATE_WORDS];
     absorb(state, g);
     /* Nothing out of line sees this copy, so it can live in registers. */
@@ -192,7 +193,7 @@ ALWAYS_INLINE void hash_group(group g, void *memory, bool woven)
     squeeze(state, g);
 }
 
-static inline void hash_woven(group g, void *memory)
+static inline void hash_interleaved(group g, void *memory)
 {
     hash_group(g, memory, true);
 }

@@ -37,15 +37,15 @@ ALWAYS_INLINE lanes rotate(lanes x, int bits)
     return x >> bits | x << (64 - bits);
 }
 
-/* Half of the mixing of the state's four columns, or with a slant of 1 its diagonals. */
-ALWAYS_INLINE void half_mix(lanes *s, int slant, int d_bits, int b_bits)
+/* Half of the mixing of the state's four columns, or if `diagonal` is 1 of its diagonals. */
+ALWAYS_INLINE void half_mix(lanes *s, int diagonal, int d_bits, int b_bits)
 {
     UNROLL
     for (int i = 0; i < 4; i++) {
         lanes *a = &s[i];
-        lanes *b = &s[4 + (i + slant) % 4];
-        lanes *c = &s[8 + (i + 2 * slant) % 4];
-        lanes *d = &s[12 + (i + 3 * slant) % 4];
+        lanes *b = &s[4 + (i + diagonal) % 4];
+        lanes *c = &s[8 + (i + 2 * diagonal) % 4];
+        lanes *d = &s[12 + (i + 3 * diagonal) % 4];
         *a += *b;
         *d = rotate(*d ^ *a, d_bits);
         *c += *d;

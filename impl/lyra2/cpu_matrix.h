@@ -1,19 +1,19 @@
 /* The matrices of one vector of hashes, in either of two layouts.
  *
- * Each hash wanders to rows of its own. Woven matrices keep a vector for each word, as the state
- * does, and reach those rows by masking all of them, which pays while there are few. Otherwise each
- * hash has its matrix to itself, and a cell is transposed on its way in or out.
+ * Each hash wanders to rows of its own. Interleaved matrices keep a vector for each word, as the
+ * state does, and reach those rows by masking all of them, which pays while there are few.
+ * Otherwise each hash has its matrix to itself, and a cell is transposed on its way in or out.
  */
 #pragma once
 
 #include "lyra2/cpu_lanes.h"
 
 typedef struct {
-    bool woven;
+    bool interleaved;
     uint8_t *data;
     uint32_t rows;
     int64_t cols;
-    int64_t stride; /* from one hash's matrix to the next, unless they are woven */
+    int64_t stride; /* from one hash's matrix to the next, unless they are interleaved */
     int hashes;     /* the lanes past these have no matrix, likewise */
 } matrices;
 
@@ -26,7 +26,7 @@ typedef struct {
     bool alike;
     uint32_t row;           /* if alike, else 0 */
     lanes rows;             /* if not */
-    uint8_t *starts[LANES]; /* unless woven; an idle lane borrows the first one's matrix */
+    uint8_t *starts[LANES]; /* unless interleaved; an idle lane borrows the first one's matrix */
 } choice;
 
 ALWAYS_INLINE choice choose_each(matrices m, lanes rows)
@@ -35,7 +35,7 @@ ALWAYS_INLINE choice choose_each(matrices m, lanes rows)
     UNROLL
     for (int lane = 0; lane < LANES; lane++) {
         uint8_t *own = m.data + (lane < m.hashes ? lane * m.stride : 0);
-        at.starts[lane] = m.woven ? NULL : own + (int64_t)rows[lane] * m.cols * CELL_BYTES;
+        at.starts[lane] = m.interleaved ? NULL : own + (int64_t)rows[lane] * m.cols * CELL_BYTES;
     }
     return at;
 }
@@ -53,7 +53,7 @@ ALWAYS_INLINE choice choose_alike(matrices m, uint32_t row)
 ALWAYS_INLINE void prefetch_row(matrices m, choice at)
 {
     enum { LINE = 64, LEAD_BYTES = 6 * LINE, MIN_STRIDE = 1 << 20 };
-    if (m.woven || m.stride < MIN_STRIDE) {
+    if (m.interleaved || m.stride < MIN_STRIDE) {
         return;
     }
     UNROLL
@@ -64,7 +64,7 @@ ALWAYS_INLINE void prefetch_row(matrices m, choice at)
     }
 }
 
-ALWAYS_INLINE lanes *woven_cell(matrices m, uint32_t row, int64_t col)
+ALWAYS_INLINE lanes *interleaved_cell(matrices m, uint32_t row, int64_t col)
 {
     return (lanes *)m.data + (row * m.cols + col) * CELL_WORDS;
 }
@@ -74,11 +74,11 @@ ALWAYS_INLINE lanes lanes_in_row(const choice *at, uint32_t row)
     return at->alike ? ~(lanes){0} : (lanes)(at->rows == row);
 }
 
-ALWAYS_INLINE cell read_woven(matrices m, const choice *at, int64_t col)
+ALWAYS_INLINE cell read_interleaved(matrices m, const choice *at, int64_t col)
 {
     cell x = {0};
     for (uint32_t row = 0; row < (at->alike ? 1 : m.rows); row++) {
-        const lanes *words = woven_cell(m, at->row + row, col);
+        const lanes *words = interleaved_cell(m, at->row + row, col);
         UNROLL
         for (int j = 0; j < CELL_WORDS; j++) {
             x.word[j] |= words[j] & lanes_in_row(at, row);
@@ -88,10 +88,10 @@ ALWAYS_INLINE cell read_woven(matrices m, const choice *at, int64_t col)
 }
 
 /* Rows that are not alike can only be added to. */
-ALWAYS_INLINE void put_woven(matrices m, const choice *at, int64_t col, cell x, bool add)
+ALWAYS_INLINE void put_interleaved(matrices m, const choice *at, int64_t col, cell x, bool add)
 {
     for (uint32_t row = 0; row < (at->alike ? 1 : m.rows); row++) {
-        lanes *words = woven_cell(m, at->row + row, col);
+        lanes *words = interleaved_cell(m, at->row + row, col);
         UNROLL
         for (int j = 0; j < CELL_WORDS; j++) {
             words[j] = add ? words[j] ^ (x.word[j] & lanes_in_row(at, row)) : x.word[j];
@@ -142,14 +142,14 @@ ALWAYS_INLINE void put_apart(matrices m, const choice *at, int64_t col, cell x, 
 
 ALWAYS_INLINE cell read_cell(matrices m, const choice *at, int64_t col)
 {
-    return m.woven ? read_woven(m, at, col) : read_apart(at, col);
+    return m.interleaved ? read_interleaved(m, at, col) : read_apart(at, col);
 }
 
 /* Writes a cell, or adds it by exclusive or. */
 ALWAYS_INLINE void put_cell(matrices m, const choice *at, int64_t col, cell x, bool add)
 {
-    if (m.woven) {
-        put_woven(m, at, col, x, add);
+    if (m.interleaved) {
+        put_interleaved(m, at, col, x, add);
     } else {
         put_apart(m, at, col, x, add);
     }

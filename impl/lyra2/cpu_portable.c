@@ -6,5 +6,6 @@ enum { LANES = 2, SHUFFLES_BYTES = 0 };
 
 void lyra2_portable(assay_context *context, const lyra2_job *job)
 {
-    lyra2_on_threads(context, job, LANES, suits_weaving(job, LANES) ? hash_woven : hash_apart);
+    lyra2_on_threads(context, job, LANES,
+                     suits_interleaving(job, LANES) ? hash_interleaved : hash_apart);
 }

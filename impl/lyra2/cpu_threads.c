@@ -33,8 +33,9 @@ void lyra2_on_threads(assay_context *context, const lyra2_job *job, int lanes, g
     /* Lanes stay empty before threads stay idle. */
     const int width = (int)smaller(lanes, at_once == job->batch ? divide_up(at_once, threads)
                                                                 : at_once / threads);
-    const int64_t room = round_up(bytes * (suits_weaving(job, lanes) ? lanes : width), PAGE) + PAGE;
-    uint8_t *memory = workspace_take(context, ON_HOST, threads * room);
+    const int64_t thread_bytes =
+        round_up(bytes * (suits_interleaving(job, lanes) ? lanes : width), PAGE) + PAGE;
+    uint8_t *memory = workspace_take(context, ON_HOST, threads * thread_bytes);
     if (!memory) {
         return;
     }
@@ -47,6 +48,6 @@ void lyra2_on_threads(assay_context *context, const lyra2_job *job, int lanes, g
 #pragma omp parallel for schedule(static, 1) num_threads(context_threads(context))
     for (int thread = 0; thread < threads; thread++) {
         hash_range(job, groups * thread / threads * width, groups * (thread + 1) / threads * width,
-                   width, hash, memory + thread * room);
+                   width, hash, memory + thread * thread_bytes);
     }
 }

@@ -10,12 +10,13 @@ typedef struct {
     int count;
 } group;
 
-/* `memory` has room for a matrix for each of the group, and if they suit weaving for every lane. */
+/* `memory` has room for a matrix for each of the group, and if they suit interleaving for every
+ * lane. */
 typedef void group_hasher(group g, void *memory);
 
 /* With more rows than four, or than the lanes, masking them all costs more than transposing one.
  * With more columns, the rows that are masked in vain no longer come from the nearest caches. */
-static inline bool suits_weaving(const lyra2_job *job, int lane_count)
+static inline bool suits_interleaving(const lyra2_job *job, int lane_count)
 {
     const assay_lyra2_parameters of = job->of;
     return of.rows <= 4 ? of.cols <= 256 : of.rows <= lane_count && of.cols <= 32;

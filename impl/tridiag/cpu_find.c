@@ -83,7 +83,7 @@ static void run_task(const tridiag_job *job, int64_t index, int64_t start, int64
 
 /* Tasks may end in overlapping brackets. A running maximum restores the order, and no value ends up
  * further from its eigenvalue than the worst already was. */
-static void tidy(const tridiag_job *job, int64_t index)
+static void sort_and_pad(const tridiag_job *job, int64_t index)
 {
     const index_range range = range_of(job, index);
     double highest = -INFINITY;
@@ -117,7 +117,7 @@ static void find(assay_context *context, const tridiag_job *job, counter *count)
         }
 #pragma omp for
         for (int64_t index = 0; index < job->t.batch; index++) {
-            tidy(job, index);
+            sort_and_pad(job, index);
         }
     }
 }

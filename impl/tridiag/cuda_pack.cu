@@ -1,5 +1,5 @@
 /* What comes before and after the search on the GPU: packing, counting at given shifts, and
- * tidying. */
+ * sorting. */
 #include "tridiag/cuda_count.cuh"
 #include "tridiag/methods.h"
 
@@ -92,7 +92,8 @@ void tridiag_count_cuda(assay_context *context, const tridiag_job *job)
 
 /* Warps may end in overlapping brackets, and a running maximum restores the order, as on
  * the CPU. */
-static __global__ void __launch_bounds__(MAX_THREADS) tidy(const __grid_constant__ tridiag_job job)
+static __global__ void __launch_bounds__(MAX_THREADS)
+    sort_and_pad(const __grid_constant__ tridiag_job job)
 {
     await_previous_kernel();
     const index_range range = range_of(&job, blockIdx.x);
@@ -112,7 +113,7 @@ static __global__ void __launch_bounds__(MAX_THREADS) tidy(const __grid_constant
     }
 }
 
-void tridiag_tidy_cuda(assay_context *context, const tridiag_job *job)
+void tridiag_finish_cuda(assay_context *context, const tridiag_job *job)
 {
-    launch(context, tidy, shape_for_matrices(*job, job->capacity), *job);
+    launch(context, sort_and_pad, shape_for_matrices(*job, job->capacity), *job);
 }

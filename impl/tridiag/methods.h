@@ -21,4 +21,4 @@ C_FUNCTION void tridiag_find_cuda(assay_context *context, const tridiag_job *job
 C_FUNCTION void tridiag_find_baseline(assay_context *context, const tridiag_job *job);
 
 /* Follows either of those two: fills the spare room, and puts the values in order. */
-C_FUNCTION void tridiag_tidy_cuda(assay_context *context, const tridiag_job *job);
+C_FUNCTION void tridiag_finish_cuda(assay_context *context, const tridiag_job *job);

@@ -155,7 +155,8 @@ static assay_context *context_for_device(void)
     return context;
 }
 
-/* On the GPU this shape goes by bit planes, whose recipe is worked out anew for each field. */
+/* On the GPU this shape goes by bit planes, whose bilinear algorithm is worked out anew for each
+ * field. */
 static void test_every_polynomial(void **state)
 {
     (void)state;

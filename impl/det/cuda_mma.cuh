@@ -1,6 +1,6 @@
-/* Patches of 8 × 8 doubles in memory, and their products on the tensor cores.
+/* Tiles of 8 × 8 doubles in memory, and their products on the tensor cores.
  *
- * A warp holds a patch as a pair of neighbouring entries in each lane, four lanes to a row. That is
+ * A warp holds a tile as a pair of neighbouring entries in each lane, four lanes to a row. That is
  * the form of a sum. It serves as a left factor too, if the inner index takes the even columns
  * first and then the odd ones, so a sum goes into the next product without leaving its registers.
  */
@@ -8,7 +8,7 @@
 
 #include "core/launch.cuh"
 
-enum { SIDE = 8, PAIRS_A_ROW = SIDE / 2, WARP_PATCHES = WARP / SIDE };
+enum { SIDE = 8, PAIRS_A_ROW = SIDE / 2, WARP_TILES = WARP / SIDE };
 
 static __device__ __forceinline__ int row_of_lane()
 {
@@ -20,20 +20,20 @@ static __device__ __forceinline__ int pair_of_lane()
     return threadIdx.x % PAIRS_A_ROW;
 }
 
-/* Where a row starts in a column of patches, in pairs. Its pair i is at that number ^ i. This order
+/* Where a row starts in a column of tiles, in pairs. Its pair i is at that number ^ i. This order
  * keeps banks from clashing, whether lanes take pairs, whole rows or a right factor. */
 static __device__ __forceinline__ unsigned slot_of(unsigned row)
 {
     return row / 2 * SIDE + (row % SIDE ^ row % 2 * PAIRS_A_ROW);
 }
 
-/* In a column of patches, a warp has those of its threads' rows. */
-static __device__ __forceinline__ int patch_of(int warp, int i)
+/* In a column of tiles, a warp has those of its threads' rows. */
+static __device__ __forceinline__ int tile_of(int warp, int i)
 {
-    return warp * WARP_PATCHES + i;
+    return warp * WARP_TILES + i;
 }
 
-struct patch {
+struct tile {
     double2 pairs[WARP];
 
     __device__ __forceinline__ double2 &own()
@@ -52,13 +52,13 @@ struct patch {
     }
 };
 
-/* A pair in a column of patches. */
-static __device__ __forceinline__ double2 &pair_at(patch *column, unsigned slot, unsigned pair)
+/* A pair in a column of tiles. */
+static __device__ __forceinline__ double2 &pair_at(tile *column, unsigned slot, unsigned pair)
 {
     return reinterpret_cast<double2 *>(column)[slot ^ pair];
 }
 
-/* For two patches, one above the other. Only Hopper takes both at once, and at twice the rate. */
+/* For two tiles, one above the other. Only Hopper takes both at once, and at twice the rate. */
 static __device__ __forceinline__ void add_two_products(double2 *sums, const double2 *left,
                                                         double2 right)
 {
@@ -81,12 +81,12 @@ static __device__ __forceinline__ void add_two_products(double2 *sums, const dou
 #endif
 }
 
-template <int PATCHES>
-static __device__ __forceinline__ void add_products(double2 (&sums)[PATCHES],
-                                                    const double2 (&left)[PATCHES], double2 right)
+template <int TILES>
+static __device__ __forceinline__ void add_products(double2 (&sums)[TILES],
+                                                    const double2 (&left)[TILES], double2 right)
 {
 #pragma unroll
-    for (int i = 0; i < PATCHES; i += 2) {
+    for (int i = 0; i < TILES; i += 2) {
         add_two_products(sums + i, left + i, right);
     }
 }

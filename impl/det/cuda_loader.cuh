@@ -16,7 +16,7 @@ struct scales {
 };
 
 template <class Real, int WARPS>
-struct feed {
+struct panel_loader {
     scales<WARPS> &scale;
     const Real *entries;
     uint32_t row_bytes;
@@ -24,9 +24,9 @@ struct feed {
     scaling how;
 
     /* A lane's share of a panel. */
-    struct arrival {
-        uint32_t labels[WARP_PATCHES];
-        Real entries[WARP_PATCHES][2];
+    struct fragment {
+        uint32_t labels[WARP_TILES];
+        Real entries[WARP_TILES][2];
     };
 
     __device__ __forceinline__ const Real *below(const Real *top, uint32_t rows) const
@@ -120,14 +120,14 @@ struct feed {
 
     __device__ __forceinline__ int own_place(int i) const
     {
-        return patch_of(warp, i) * SIDE + row_of_lane();
+        return tile_of(warp, i) * SIDE + row_of_lane();
     }
 
-    __device__ __forceinline__ arrival fetch(int panel) const
+    __device__ __forceinline__ fragment fetch(int panel) const
     {
-        arrival next;
+        fragment next;
 #pragma unroll
-        for (int i = 0; i < WARP_PATCHES; i++) {
+        for (int i = 0; i < WARP_TILES; i++) {
             next.labels[i] = scale.labels[own_place(i)];
 #pragma unroll
             for (int half = 0; half < 2; half++) {
@@ -139,11 +139,11 @@ struct feed {
     }
 
     /* Scales the entries, and puts them where their rows have gone since they were fetched. */
-    __device__ __forceinline__ void deliver(patch *to, const arrival &next, int panel,
-                                            const uint16_t *destinations) const
+    __device__ __forceinline__ void store_scaled(tile *to, const fragment &next, int panel,
+                                                 const uint16_t *destinations) const
     {
 #pragma unroll
-        for (int i = 0; i < WARP_PATCHES; i++) {
+        for (int i = 0; i < WARP_TILES; i++) {
             const auto scaled = [&](int half) {
                 const double entry = next.entries[i][half];
                 if (how != ROWS_ONLY) {
