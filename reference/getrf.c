@@ -8,8 +8,9 @@
 #include <math.h>
 #include <string.h>
 
-/* Up to this size, inverting the factors takes less time than calling dgecon does. */
-enum { INVERT_MAX_SIZE = 24, WORK_A_ROW = 8 };
+/* OpenBLAS's dgetrf and dgecon take a lock that all threads share, which would leave the check of a
+ * batch of small matrices on one core. Up to this size, the check does without them. */
+enum { SMALL_SIZE = 64, WORK_A_ROW = 8 };
 
 /* If the rows' largest entries are closer than this, scaling the columns first would give much the
  * same matrix, and is not worth a second factorisation. */
@@ -40,7 +41,31 @@ static ref_det times(ref_det product, double factor)
     return product;
 }
 
-static ref_det factor(const factors *f, int bits)
+/* dgetrf's factors, by dgbtrf on a band as wide as the matrix. */
+static void factor_as_band(const factors *f)
+{
+    const int64_t n = f->n;
+    const int64_t height = 3 * n - 2;
+    double band[3 * SMALL_SIZE * SMALL_SIZE];
+    double *corner = band + 2 * (n - 1);
+    for (int64_t col = 0; col < n; col++) {
+        memcpy(corner + col * (height - 1), f->a + col * n, (size_t)n * sizeof *band);
+    }
+    LAPACKE_dgbtrf_work(LAPACK_COL_MAJOR, (lapack_int)n, (lapack_int)n, (lapack_int)n - 1,
+                        (lapack_int)n - 1, band, (lapack_int)height, f->pivots);
+    for (int64_t col = 0; col < n; col++) {
+        double *column =
+            memcpy(f->a + col * n, corner + col * (height - 1), (size_t)n * sizeof *band);
+        /* dgbtrf leaves the multipliers out of later swaps. */
+        for (int64_t k = col + 1; k < n; k++) {
+            const double was = column[k];
+            column[k] = column[f->pivots[k] - 1];
+            column[f->pivots[k] - 1] = was;
+        }
+    }
+}
+
+static void factor(const factors *f, int bits)
 {
     const lapack_int n = (lapack_int)f->n;
     if (n > 0 && bits == 64) {
@@ -48,6 +73,11 @@ static ref_det factor(const factors *f, int bits)
     } else if (n > 0) {
         LAPACKE_sgetrf_work(LAPACK_COL_MAJOR, n, n, (float *)f->a, n, f->pivots);
     }
+}
+
+static ref_det product_of_pivots(const factors *f, int bits)
+{
+    const int64_t n = f->n;
     ref_det det = {.value = 1};
     for (int64_t i = 0; i < n; i++) {
         det = times(det, (f->pivots[i] == i + 1 ? 1 : -1) * ref_real(f->a, bits, i * n + i));
@@ -63,7 +93,8 @@ ref_det ref_det_plain(void *scratch, const void *matrix, int bits, int64_t n, in
         memcpy((char *)f.a + i * n * size, (const char *)matrix + i * stride * size,
                (size_t)(n * size));
     }
-    return factor(&f, bits);
+    factor(&f, bits);
+    return product_of_pivots(&f, bits);
 }
 
 /* A matrix, or its transpose. */
@@ -163,7 +194,7 @@ static double inverse_norm(const factors *f)
 
 static double condition(const factors *f, double norm)
 {
-    if (f->n <= INVERT_MAX_SIZE) {
+    if (f->n <= SMALL_SIZE) {
         return norm * inverse_norm(f);
     }
     double reciprocal = 0;
@@ -200,7 +231,12 @@ static double factor_equilibrated(const factors *f, ref_det *det, int taken)
 {
     const lapack_int n = (lapack_int)f->n;
     const double norm = LAPACKE_dlange_work(LAPACK_COL_MAJOR, 'I', n, n, f->a, n, f->work);
-    *det = factor(f, 64);
+    if (n > 0 && n <= SMALL_SIZE) {
+        factor_as_band(f);
+    } else {
+        factor(f, 64);
+    }
+    *det = product_of_pivots(f, 64);
     det->exponent += taken;
     const double kappa = det->value != 0 ? condition(f, norm) : INFINITY;
     return isnan(kappa) ? INFINITY : kappa;

@@ -75,16 +75,19 @@ static cusolverStatus_t size_workspace(solver *s, const assay_array &d)
                              type, &s->work_bytes, &s->host_bytes, s->part);
 }
 
-/* Some versions refuse a large batch, so it goes in the largest equal parts that they take. */
-static bool choose_part(solver *s, const assay_array &d)
+/* Some versions refuse a large batch, and others want over 100 KB of workspace for each matrix. So
+ * the batch goes in parts, which are halved until cuSOLVER and the memory allow them. */
+static bool take_workspace(solver *s, const assay_array &d)
 {
-    for (s->part = d.rows; size_workspace(s, d) != CUSOLVER_STATUS_SUCCESS;
+    for (s->part = d.rows; size_workspace(s, d) || cudaMalloc(&s->work, s->work_bytes);
          s->part = (s->part + 1) / 2) {
+        cudaGetLastError();
         if (s->part == 1) {
             return false;
         }
     }
-    return true;
+    s->host_work = malloc(s->host_bytes + 1);
+    return s->host_work;
 }
 
 static assay_result open_solver(assay_call *call)
@@ -101,15 +104,14 @@ static assay_result open_solver(assay_call *call)
     }
     LOADED(cusolverDnSetStream)(s->handle, static_cast<cudaStream_t>(call->stream));
     LOADED(cusolverDnCreateParams)(&s->parameters);
-    if (!choose_part(s, d)) {
-        close_solver(call);
-        return give(call, ASSAY_DECLINED, "cuSOLVER refuses a matrix of this size");
-    }
-    s->host_work = malloc(s->host_bytes + 1);
-    if (!s->host_work || cudaMalloc(&s->dense, dense_bytes(d)) ||
-        cudaMalloc(&s->work, s->work_bytes)) {
+    if (cudaMalloc(&s->dense, dense_bytes(d))) {
         close_solver(call);
         return give(call, ASSAY_NO_MEMORY, "no memory for the dense matrices");
+    }
+    if (!take_workspace(s, d)) {
+        close_solver(call);
+        return give(call, ASSAY_DECLINED,
+                    "cuSOLVER refuses even one such matrix, or its workspace does not fit");
     }
     call->workspace_bytes = dense_bytes(d) + s->work_bytes + s->host_bytes;
     return ASSAY_DONE;
