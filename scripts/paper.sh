@@ -54,14 +54,14 @@ first_csv_of() {
 
 # A script's status 2 says that the folder has no rows for it, which the paper then says too.
 draw_panels() {
-    local name script problem rest csv words
+    local name script problem rest csv arguments
     mkdir panels
     while read -r name script problem rest; do
         [[ $name && $name != \#* ]] || continue
         csv=$(first_csv_of "$problem") || continue
-        read -ra words <<<"$rest"
-        gnuplot --default-settings -c "$root/scripts/plot/$script.gp" "$csv" \
-            "panels/$name" "${words[@]}" </dev/null 2>panels/log || (($? == 2)) ||
+        read -ra arguments <<<"$rest"
+        ASSAY=$program_build/bin/assay gnuplot --default-settings -c "$root/scripts/plot/$script.gp" \
+            "$csv" "panels/$name" "${arguments[@]}" </dev/null 2>panels/log || (($? == 2)) ||
             { cat panels/log >&2 && exit 1; }
     done <"$root/paper/figures.txt"
 }

@@ -13,7 +13,7 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
 
-# A comma before a digit tries the escapes in gnuplot's data.
+# A comma before a digit tries the escapes in gnuplot's strings.
 labels() {
     mkdir "$1"
     cp -r "$stored/epyc" "$1/a,4"

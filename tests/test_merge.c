@@ -144,6 +144,8 @@ static void test_refusals_leave_nothing(void **state)
         free(command);
     }
     run_shell("rm -rf bad && cp -r whole bad && sed -i '$d' bad/gf2-mul.csv");
+    assert_contains(run_assay(2, "report bad").err, "has no row in bad/gf2-mul.csv");
+    run_shell("rm bad/*.samples.csv");
     assert_contains(run_assay(2, "report bad").err, "rows are there");
     assert_contains(run_assay(2, "merge whole whole --out x").err, "both hold run");
     assert_contains(run_assay(2, SWEEP " --shard 3/3 --dry-run").err, "I from 0 to N-1");

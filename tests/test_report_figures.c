@@ -3,6 +3,7 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 static void one_slice_makes_one_figure(void **state)
 {
@@ -79,6 +80,37 @@ static void the_script_reads_a_sweeps_csv(void **state)
     assert_int_equal(run_script("rate", "<a/p.csv", "|out", (char *[3]){"op=none"}), 2);
 }
 
+static void the_scripts_arguments_stay_text(void **state)
+{
+    (void)state;
+    need_gnuplot();
+    char folder[] = "-it's $(touch ran) \xE9'`touch ran`;\n\"@é\\";
+    write_folder(folder, HEADER PASS("\"`touch ran` it's, \"\"@a\"\"\"", "8,8,é'$x", "1")
+                             PASS("other", "8,8,mul", "1"));
+    char csv[sizeof folder + sizeof "/p.csv"];
+    snprintf(csv, sizeof csv, "%s/p.csv", folder);
+    assert_int_equal(
+        run_script("rate", csv, "it's `touch ran`", (char *[3]){"op=é'$x,';touch ran;'"}), 0);
+    assert_contains(contents("it's `touch ran`.svg"), ">`touch ran` it's, \"@a\", 4 threads<");
+    assert_int_equal(count_files("ran*"), 0);
+}
+
+static void a_script_fails_with_the_status_of_its_cause(void **state)
+{
+    (void)state;
+    need_gnuplot();
+    write_folder("a", HEADER SQUARE);
+    char *const mistakes[] = {"colour=red", "mul", "paper=wide"};
+    for (size_t i = 0; i < sizeof mistakes / sizeof *mistakes; i++) {
+        assert_int_equal(run_script("rate", "a/p.csv", "out", (char *[3]){mistakes[i]}), 2);
+    }
+    assert_int_equal(run_script("rate", "a/none.csv", "out", (char *[3]){0}), 2);
+    assert_int_equal(run_script("speedup", "a/p.csv", "out", (char *[3]){0}), 2);
+    assert_int_equal(count_files("out*"), 0);
+    assert_int_equal(symlink("/dev/null", "out.svg"), 0);
+    assert_int_equal(run_script("rate", "a/p.csv", "out", (char *[3]){0}), 3);
+}
+
 static void rivals_and_transfers_get_curves_of_their_own(void **state)
 {
     (void)state;
@@ -139,6 +171,8 @@ int main(void)
         IN_SCRATCH(unlike_rows_get_figures_of_their_own),
         IN_SCRATCH(overlaid_names_stay_text),
         IN_SCRATCH(the_script_reads_a_sweeps_csv),
+        IN_SCRATCH(the_scripts_arguments_stay_text),
+        IN_SCRATCH(a_script_fails_with_the_status_of_its_cause),
         IN_SCRATCH(rivals_and_transfers_get_curves_of_their_own),
         IN_SCRATCH(any_axis_with_three_values_gets_a_curve),
     };

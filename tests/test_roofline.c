@@ -3,7 +3,7 @@
 
 #include "device/roofline.h"
 #include "problems/problems.h"
-#include "results/columns.h"
+#include "results/schema.h"
 
 #include <jansson.h>
 
@@ -86,12 +86,10 @@ static void test_ceilings_are_measured_at_each_thread_count(void **state)
 static void test_an_axis_may_be_named_bytes(void **state)
 {
     (void)state;
-    problem_case renamed = case_of("gf2-mul", "n=8");
-    renamed.values[1].axis = "bytes";
-    table_record header = columns_header(&renamed, TABLE_ROWS);
-    assert_true(record_find(&header, "bytes") < record_find(&header, "family"));
-    assert_string_equal(header.cells[header.count - 1], "note");
-    record_free(&header);
+    string_list header = schema_header(&(string_list){(char *[]){"n", "bytes"}, 2}, TABLE_ROWS);
+    assert_true(strings_find(&header, "bytes") < strings_find(&header, "family"));
+    assert_string_equal(header.items[header.count - 1], "note");
+    strings_free(&header);
 }
 
 static void test_thin_cases_are_not_taken_for_free(void **state)

@@ -42,14 +42,6 @@ static bool parse_percent(double *percent, const char *text, failure *why)
                 100 * *percent, *percent);
 }
 
-static bool print_difference(const char *fact, const char *before, const char *after, void *context)
-{
-    bool *any = context;
-    printf("%s  %s: %s -> %s\n", *any ? "" : "The manifests differ:\n", fact, before, after);
-    *any = true;
-    return true;
-}
-
 static double milliseconds(const stored_row *row)
 {
     return 1e3 * summarise(row->seconds, row->sample_count).median;
@@ -63,7 +55,7 @@ static void print_change(const change *pair)
                milliseconds(pair->before), milliseconds(pair->after));
     }
     const stored_row *row = pair->after ? pair->after : pair->before;
-    printf("%s", row->words);
+    printf("%s", row->name);
     if (stored_failed(row)) {
         printf(" (%s)", status_name(row->status));
     }
@@ -109,9 +101,16 @@ static bool print_comparison(const stored_folder sides[2], double percent, failu
             printf("%s is unfinished.\n", sides[i].path);
         }
     }
-    bool differ = false;
-    runs_differences(sides[0].runs, sides[1].runs, print_difference, &differ);
-    puts(differ ? "" : "The build and the machine are the same.\n");
+    json_t *differences = runs_differences(sides[0].runs, sides[1].runs);
+    puts(json_object_size(differences) ? "The manifests differ:"
+                                       : "The build and the machine are the same.");
+    FOR_EACH_MEMBER (fact, differences) {
+        const json_t *values = json_object_get(differences, fact);
+        printf("  %s: %s -> %s\n", fact, member_text(values, "before"),
+               member_text(values, "after"));
+    }
+    putchar('\n');
+    json_decref(differences);
 
     const comparison all = compare_folders(&sides[0], &sides[1], percent / 100);
     size_t counts[CHANGE_KINDS] = {0};
@@ -139,8 +138,8 @@ bool command_compare(int argc, char **argv, failure *why)
     double percent = 0;
     stored_folder sides[2] = {0};
     const bool fine =
-        parse_percent(&percent, threshold, why) && stored_read(&sides[0], paths[0], why) &&
-        stored_read(&sides[1], paths[1], why) && print_comparison(sides, percent, why);
+        parse_percent(&percent, threshold, why) && stored_read(&sides[0], paths[0], true, why) &&
+        stored_read(&sides[1], paths[1], true, why) && print_comparison(sides, percent, why);
     stored_free(&sides[0]);
     stored_free(&sides[1]);
     return fine;

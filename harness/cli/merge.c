@@ -38,7 +38,7 @@ bool command_merge(int argc, char **argv, failure *why)
     stored_folder *folders = allocate(count, sizeof *folders);
     bool fine = true;
     for (size_t i = 0; fine && i < count; i++) {
-        fine = stored_read(&folders[i], paths[i], why);
+        fine = stored_read(&folders[i], paths[i], true, why);
     }
     fine = fine && parts_check(folders, count, asked.partial, why) &&
            merge_write(asked.out, folders, count, why);

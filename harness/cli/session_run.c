@@ -40,7 +40,7 @@ static void print_time(const machine *here, const planned_case *planned, const p
                        const outcome *result)
 {
     const double median = summarise(result->seconds, result->sample_count).median;
-    const double least = columns_roofline(here, &planned->test_case, row);
+    const double least = row_roofline(here, &planned->test_case, row);
     char share[48] = "";
     if (least > 0) {
         snprintf(share, sizeof share, "  %5.1f%% of the roofline", 100 * least / median);

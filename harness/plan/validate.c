@@ -1,7 +1,6 @@
 #include "plan/validate.h"
 
 #include "plan/case.h"
-#include "plan/column_names.h"
 #include "support/memory.h"
 
 #include <stdlib.h>
@@ -74,11 +73,14 @@ static bool validate_name(const char *kind, const char *name, failure *why)
                   kind, name ? name : "", MAX_NAME);
 }
 
-/* An axis is both a key of commands and a column of results. */
-static bool is_reserved(const char *name)
+/* These are the first release's columns. The list cannot grow, since a plug-in's axis may have any
+ * other name. */
+bool is_reserved_name(const char *name)
 {
     static const char reserved[] =
-        "," COLUMNS_BEFORE_AXES "," COLUMNS_AFTER_AXES "," ROW_COLUMNS "," SAMPLE_COLUMNS ",";
+        ",problem,variant,role,device,threads,cache,family,input,seed,status,check,error,bound,"
+        "samples,throttled,median_s,min_s,ci_low_s,ci_high_s,total_s,rate,rate_unit,"
+        "ceiling_fraction,workspace_bytes,run_id,note,sample,seconds,";
     char *word = format_text(",%s,", name);
     const bool found = strcasestr(reserved, word);
     free(word);
@@ -106,7 +108,7 @@ static bool validate_choices(const char *choices, failure *why)
 
 static bool validate_axis(const assay_axis *axis, failure *why)
 {
-    if (is_reserved(axis->name)) {
+    if (is_reserved_name(axis->name)) {
         return refuse(why, "the results have a column of that name already");
     }
     if (!axis->preset || axis->kind > ASSAY_AXIS_CHOICE) {
@@ -253,6 +255,7 @@ bool validate_problem(const assay_problem *problem, failure *why)
     return (validate_table(problem->axes, "axes", KIND(assay_axis, most), why) &&
             validate_table(problem->families, "families", KIND(assay_family, data), why) &&
             validate_table(problem->variants, "variants", KIND(assay_variant, estimate), why) &&
+            validate_table(APPENDED(problem, labels), "labels", KIND(assay_label, times), why) &&
             validate_required_fields(problem, why) && validate_axes(problem->axes, why) &&
             validate_files(problem_files(problem), why) && validate_families(problem, why)) ||
            fail_at(why, "problem %s", problem->name);

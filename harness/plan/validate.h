@@ -12,3 +12,6 @@ bool validate_module(const assay_module *module, failure *why);
 bool validate_problem(const assay_problem *problem, failure *why);
 
 bool validate_variant(const assay_variant *variant, failure *why);
+
+/* Whether no axis may have this name, because a column of results has it. */
+bool is_reserved_name(const char *name);

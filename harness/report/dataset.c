@@ -1,149 +1,124 @@
 #include "report/dataset.h"
 
-#include "engine/outcome.h"
 #include "support/memory.h"
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
-static const char *const REQUIRED[] = {"variant", "device",   "threads", "cache",     "family",
-                                       "status",  "median_s", "rate",    "rate_unit", NULL};
-static const char *const OTHER_KEYS[] = {"family", "input", "seed", "cache", NULL};
-static const char *const OTHER_NUMBERS[] = {"threads", "ci_low_s",         "ci_high_s",
-                                            "total_s", "ceiling_fraction", NULL};
-
-/* A family may bring an axis of its own, so two folders need not have the same axes. */
-static bool add_axes(dataset *data, const table *csv, failure *why)
+/* A later release may add an axis, so two folders need not have the same ones. */
+static bool add_axes(dataset *data, const stored_problem *problem, failure *why)
 {
-    for (const char *const *name = REQUIRED; *name; name++) {
-        if (!table_require(csv, *name, why)) {
-            return false;
-        }
-    }
-    const size_t first = table_column(csv, "cache") + 1;
-    const size_t end = table_column(csv, "family");
-    if (first >= end) {
-        return fail(why, EXIT_BAD_INPUT, "%s:%zu: there is no axis between 'cache' and 'family'",
-                    csv->path, csv->header.line);
-    }
-    if (words_place(&data->keys, csv->header.cells[first]) != 0) {
-        return fail(why, EXIT_BAD_INPUT, "%s:%zu: the first axis is '%s', but elsewhere it is '%s'",
-                    csv->path, csv->header.line, csv->header.cells[first], data->keys.cells[0]);
-    }
-    for (size_t i = first + 1; i < end; i++) {
-        record_include(&data->keys, csv->header.cells[i]);
-    }
-    return true;
+    json_t *own = json_deep_copy(problem->description);
+    json_object_update_recursive(data->description, own);
+    json_decref(own);
+    strings_include_all(&data->case_keys, &problem->axes);
+    const table *csv = &problem->tables[TABLE_ROWS];
+    return problem->axes.count == 0 ||
+           strings_find(&data->case_keys, problem->axes.items[0]) == 0 ||
+           fail(why, EXIT_BAD_INPUT, "%s:%zu: the first axis is '%s', but elsewhere it is '%s'",
+                csv->path, csv->header_line, problem->axes.items[0], data->case_keys.items[0]);
 }
 
-static bool check_status(const dataset_row *row, failure *why)
-{
-    const char *status = dataset_text(row, "status");
-    for (row_status known = ROW_PASS; known < ROW_STATUSES; known++) {
-        if (!strcmp(status, status_name(known))) {
-            return true;
-        }
-    }
-    return fail(why, EXIT_BAD_INPUT,
-                "%s:%zu: status is '%s', not pass, fail, crash, timeout or skip", row->csv->path,
-                row->csv->rows[row->index].line, status);
-}
-
-/* Unlike a time, the outcome of a check may be infinite or not a number. */
-static bool parse_measure(double *out, const dataset_row *row, const char *column, failure *why)
-{
-    const char *text = dataset_text(row, column);
-    char *end;
-    *out = strtod(text, &end);
-    return (!*end && !isfinite(*out)) || table_number(out, row->csv, row->index, column, why);
-}
-
-static bool parse_row(dataset_row *row, const words *keys, failure *why)
-{
-    row->variant = dataset_text(row, "variant");
-    row->threads = dataset_text(row, "threads");
-    row->keys = allocate(keys->count, sizeof *row->keys);
-    for (size_t i = 0; i < keys->count; i++) {
-        row->keys[i] = dataset_text(row, keys->cells[i]);
-    }
-    double unused;
-    bool ok = check_status(row, why) &&
-              table_number(&row->size, row->csv, row->index, keys->cells[0], why) &&
-              table_number(&row->median_s, row->csv, row->index, "median_s", why) &&
-              table_number(&row->rate, row->csv, row->index, "rate", why) &&
-              parse_measure(&unused, row, "error", why) &&
-              parse_measure(&row->bound, row, "bound", why);
-    for (const char *const *name = OTHER_NUMBERS; ok && *name; name++) {
-        ok = table_number(&unused, row->csv, row->index, *name, why);
-    }
-    if (!dataset_is(row, "status", "pass")) {
-        row->median_s = row->rate = NAN;
-    }
-    return ok;
-}
-
-static bool add_table(dataset *data, const source *folder, const table *csv, failure *why)
-{
-    for (size_t i = 0; i < csv->row_count; i++) {
-        data->rows = grow(data->rows, data->row_count, sizeof *data->rows);
-        data->rows[data->row_count++] = (dataset_row){.folder = folder, .csv = csv, .index = i};
-    }
-    return add_axes(data, csv, why);
-}
-
-bool dataset_gather(dataset *out, const char *problem, const source *folders, size_t count,
+static bool add_row(dataset *data, const report_folder *folder, const stored_row *stored,
                     failure *why)
 {
-    *out = (dataset){.problem = problem, .is_exact = true};
-    for (const source *folder = folders; folder < folders + count; folder++) {
-        for (size_t i = 0; i < folder->problems.count; i++) {
-            if (!strcmp(folder->problems.cells[i], problem) &&
-                !add_table(out, folder, &folder->tables[i], why)) {
-                return false;
+    const bool passed = stored->status == ROW_PASS;
+    data_row *row = &data->storage[data->rows.count];
+    *row = (data_row){.stored = stored,
+                      .folder = folder,
+                      .keys = allocate(data->case_keys.count, sizeof *row->keys),
+                      .variant = stored_text(stored, "variant"),
+                      .threads = stored_text(stored, "threads"),
+                      .median_s = passed ? stored_number(stored, "median_s") : NAN};
+    row->share = row->median_s > 0 ? stored_number(stored, "ceiling_fraction") : NAN;
+    for (size_t i = 0; i < data->case_keys.count; i++) {
+        row->keys[i] = stored_text(stored, data->case_keys.items[i]);
+    }
+    rows_add(&data->rows, row);
+    data->is_exact &= !(stored_number(stored, "bound") > 0);
+    return table_number(&row->size, stored->csv, stored->index, data->case_keys.items[0], why);
+}
+
+/* A GPU row meets rows of either device, and a CPU row only CPU rows with no more threads. */
+static bool is_fair(const data_row *row, const data_row *other)
+{
+    return !stored_on_cpu(row->stored) ||
+           (stored_on_cpu(other->stored) &&
+            strtod(other->threads, NULL) <= strtod(row->threads, NULL));
+}
+
+static void find_rivals(data_row *row, row_list same_case)
+{
+    static const assay_role roles[RIVAL_ROLES] = {[RIVAL_BASELINE] = ASSAY_ROLE_BASELINE,
+                                                  [RIVAL_PEER] = ASSAY_ROLE_PEER,
+                                                  [RIVAL_REFERENCE] = ASSAY_ROLE_REFERENCE};
+    if (!(row->median_s > 0) || !(row_is(row, "role", role_name(ASSAY_ROLE_TUNED)) ||
+                                  row_is(row, "role", role_name(ASSAY_ROLE_PLUGIN)))) {
+        return;
+    }
+    FOR_EACH_ROW (other, same_case) {
+        for (rival_role role = 0; role < RIVAL_ROLES; role++) {
+            const data_row *best = row->rivals[role];
+            if (other->median_s > 0 && row_is(other, "role", role_name(roles[role])) &&
+                is_fair(row, other) && (!best || other->median_s < best->median_s)) {
+                row->rivals[role] = other;
             }
         }
     }
-    out->axis_count = out->keys.count;
-    for (const char *const *name = OTHER_KEYS; *name; name++) {
-        record_include(&out->keys, *name);
-    }
-    for (size_t i = 0; i < out->row_count; i++) {
-        if (!parse_row(&out->rows[i], &out->keys, why)) {
-            return false;
+}
+
+bool dataset_gather(dataset *out, const char *problem, const report_folder *folders, size_t count,
+                    failure *why)
+{
+    *out = (dataset){problem, json_object(), .is_exact = true};
+    string_list units = {0};
+    size_t row_count = 0;
+    bool fine = true;
+    for (size_t f = 0; fine && f < count; f++) {
+        const stored_problem *own = stored_find(&folders[f].stored, problem);
+        fine = !own || add_axes(out, own, why);
+        row_count += own ? own->row_count : 0;
+        if (own && *member_text(own->description, "error_unit")) {
+            strings_include(&units, member_text(own->description, "error_unit"));
         }
-        out->is_exact &= !(out->rows[i].bound > 0);
     }
-    return true;
+    out->error_unit = strings_join(&units, " or ");
+    out->axis_count = out->case_keys.count;
+    schema_add_keys(&out->case_keys, KEY_INPUT);
+    schema_add_keys(&out->case_keys, KEY_CONDITION);
+    schema_add_keys(&out->variant_keys, KEY_VARIANT);
+
+    out->storage = allocate(row_count, sizeof *out->storage);
+    for (size_t f = 0; f < count; f++) {
+        const stored_problem *own = stored_find(&folders[f].stored, problem);
+        for (size_t i = 0; fine && own && i < own->row_count; i++) {
+            fine = own->rows[i].superseded || add_row(out, &folders[f], &own->rows[i], why);
+        }
+    }
+    row_list *cases = rows_group(out->rows, true, out->case_keys.items);
+    FOR_EACH_GROUP (same_case, cases) {
+        FOR_EACH_ROW (row, *same_case) {
+            find_rivals(&out->storage[row - out->storage], *same_case);
+        }
+    }
+    groups_free(cases);
+    return fine;
 }
 
 void dataset_free(dataset *data)
 {
-    for (size_t i = 0; i < data->row_count; i++) {
-        free(data->rows[i].keys);
+    FOR_EACH_ROW (row, data->rows) {
+        free(row->keys);
     }
-    free(data->rows);
-    record_free(&data->keys);
+    free(data->rows.items);
+    free(data->storage);
+    free(data->error_unit);
+    strings_free(&data->case_keys);
+    strings_free(&data->variant_keys);
+    json_decref(data->description);
 }
 
-const char *dataset_text(const dataset_row *row, const char *column)
+const json_t *dataset_axis(const dataset *data, const char *name)
 {
-    return table_text(row->csv, row->index, column);
-}
-
-bool dataset_is(const dataset_row *row, const char *column, const char *text)
-{
-    return !strcmp(dataset_text(row, column), text);
-}
-
-char *dataset_error_unit(const dataset *data)
-{
-    words units = {0};
-    for (size_t i = 0; i < data->row_count; i++) {
-        const char *unit = source_error_unit(data->rows[i].folder, data->problem);
-        if (unit && *unit) {
-            record_include(&units, unit);
-        }
-    }
-    return words_into_line(&units, " or ");
+    return json_object_get(json_object_get(data->description, "axes"), name);
 }

@@ -1,40 +1,38 @@
-/* One problem's rows from every folder, checked and described by one list of keys. */
+/* What tables and figures are made from. */
 #pragma once
 
-#include "report/source.h"
+#include "report/rows.h"
 
-typedef struct {
-    const source *folder;
-    const table *csv;
-    size_t index;      /* in `csv` */
-    const char **keys; /* a value for each of the dataset's keys */
-    const char *variant;
-    const char *threads; /* empty on a GPU */
-    double size;         /* NAN if it is not given, like those below */
-    double median_s;
-    double rate;
-    double bound;
-} dataset_row;
-
+/* One problem's rows from every folder, without those that are superseded. */
 typedef struct {
     const char *problem;
-    words keys;        /* the columns that tell cases apart: the axes, then family and the rest */
-    size_t axis_count; /* the first axis is the size */
-    dataset_row *rows; /* in the order of the folders and their files */
-    size_t row_count;
+    json_t *description;
+    char *error_unit;      /* if the folders disagree, it names them all */
+    string_list case_keys; /* the axes, of which the first is the size, then family and the rest */
+    size_t axis_count;
+    string_list variant_keys; /* the columns that tell a case's rows apart */
+    data_row *storage;
+    row_list rows; /* in the order of the folders and their files */
     bool is_exact; /* no row has a bound above 0 */
 } dataset;
 
-/* The result points into `problem` and `folders`. Call `dataset_free` even after a failure. */
-bool dataset_gather(dataset *out, const char *problem, const source *folders, size_t count,
+/* The result points into `problem` and `folders`. Call dataset_free even after a failure. */
+bool dataset_gather(dataset *out, const char *problem, const report_folder *folders, size_t count,
                     failure *why);
-
 void dataset_free(dataset *data);
 
-/* Any column of a row, by name. */
-const char *dataset_text(const dataset_row *row, const char *column);
+/* An axis's entry in the description, or NULL. */
+const json_t *dataset_axis(const dataset *data, const char *name);
 
-bool dataset_is(const dataset_row *row, const char *column, const char *text);
+/* Everything that a report has read. */
+typedef struct {
+    report_folder *folders;
+    size_t folder_count;
+    string_list known; /* the problems that the runs could have measured */
+    dataset *problems;
+    size_t problem_count;
+} report_data;
 
-/* The unit of the errors. If the folders disagree, it names them all. The caller frees it. */
-char *dataset_error_unit(const dataset *data);
+/* Call report_data_free even after a failure. */
+bool report_data_load(report_data *out, char *const *paths, size_t count, failure *why);
+void report_data_free(report_data *all);

@@ -1,12 +1,9 @@
-#include "report/figures.h"
-
-#include "report/album.h"
-#include "report/rivals.h"
+/* Which figures a problem gets in a report, and what they are called. */
+#include "report/kinds.h"
 #include "support/memory.h"
 
 #include <ctype.h>
 #include <stdlib.h>
-#include <string.h>
 
 /* An input's path can be longer than a file's name may be. */
 enum { LONGEST_SETTINGS_IN_NAME = 160 };
@@ -14,49 +11,59 @@ enum { LONGEST_SETTINGS_IN_NAME = 160 };
 /* Two values of an axis other than the size are a comparison, and more are a curve. */
 enum { FEWEST_OTHER_VALUES = 3 };
 
-/* Logarithmic axes have no place for a rate of 0. */
-static bool has_rate(const grid *layout, const dataset_row *row)
-{
-    (void)layout;
-    return row->median_s > 0 && row->rate > 0;
-}
-
-static bool has_share(const grid *layout, const dataset_row *row)
-{
-    return has_rate(layout, row) && strtod(dataset_text(row, "ceiling_fraction"), NULL) > 0;
-}
-
-static bool has_rival(const grid *layout, const dataset_row *row)
-{
-    return rival_of(layout, row, RIVAL_ROLES[0]) || rival_of(layout, row, RIVAL_ROLES[1]);
-}
-
-static bool has_transfers(const grid *layout, const dataset_row *row)
-{
-    return has_rate(layout, row) && !dataset_is(row, "device", "cpu") &&
-           *dataset_text(row, "total_s");
-}
-
-/* A row that was too ill-conditioned to judge is a skip, and its error says nothing. */
-static bool has_error(const grid *layout, const dataset_row *row)
-{
-    return !layout->data->is_exact && *dataset_text(row, "error") &&
-           !dataset_is(row, "status", "skip");
-}
-
-static const figure_kind KINDS[] = {
-    {"rate", has_rate, .fewest_sizes = 1, .by_any_axis = true},
-    {"time", has_rate, .fewest_sizes = 2, .compares = true},
-    {"share", has_share, .fewest_sizes = 2, .by_any_axis = true},
-    {"speedup", has_rival, .fewest_sizes = 2},
-    {"transfers", has_transfers, .fewest_sizes = 2, .compares = true},
-    {"error", has_error, .fewest_sizes = 2, .by_any_axis = true, .has_panels = true},
+static const struct {
+    size_t fewest_sizes;
+    bool compares;    /* past the first slice, drawn only for several variants */
+    bool by_any_axis; /* also drawn against axes other than the size */
+} RULES[KIND_COUNT] = {
+    [KIND_RATE] = {1, .by_any_axis = true},   [KIND_TIME] = {2, .compares = true},
+    [KIND_SHARE] = {2, .by_any_axis = true},  [KIND_SPEEDUP] = {.fewest_sizes = 2},
+    [KIND_TRANSFERS] = {2, .compares = true}, [KIND_ERROR] = {2, .by_any_axis = true},
 };
 
-/* "op=mul, pad=8" becomes "-op-mul-pad-8", with a number after it if that is taken. */
-static const char *claim_suffix(words *taken, const char *settings)
+static void fill(figure *f, figure_kind kind, const slice_set *slices, const slice *one)
 {
-    char *suffix = format_text("%s%.*s", *settings ? "-" : "", LONGEST_SETTINGS_IN_NAME, settings);
+    const row_list rows = measured_rows(kind, slices, one->rows);
+    figure_fill(f, kind, slices, rows);
+    free(rows.items);
+}
+
+/* The places on the x axis at which a slice's figure would have a point. */
+static size_t count_sizes(figure_kind kind, const slice_set *slices, const slice *one)
+{
+    figure f = {0};
+    fill(&f, kind, slices, one);
+    series all = {0};
+    for (size_t s = f.limit_count; s < f.series_count; s++) {
+        /* Beside the transfers, the CPU's curve is only for comparison. */
+        for (size_t i = 0; i < f.series[s].count &&
+                           (kind != KIND_TRANSFERS || strcmp(f.series[s].variant, "cpu") != 0);
+             i++) {
+            series_point(&all, 0, f.series[s].points[i].x);
+        }
+    }
+    free(all.points);
+    figure_free(&f);
+    return all.count;
+}
+
+/* A survey would get a figure for every case. */
+static bool is_worth_drawing(figure_kind kind, const slice_set *slices, const slice *one,
+                             bool survey)
+{
+    bool one_variant = true;
+    FOR_EACH_ROW (row, one->rows) {
+        one_variant &= !strcmp(row->variant, one->example->variant);
+    }
+    const size_t sizes = count_sizes(kind, slices, one);
+    return sizes >= (slices->x_axis ? FEWEST_OTHER_VALUES : RULES[kind].fewest_sizes) &&
+           !(sizes == 1 && survey) && !(RULES[kind].compares && one > slices->items && one_variant);
+}
+
+/* "op=mul, pad=8" becomes "-op-mul-pad-8", with a number after it if that is taken. */
+static const char *claim_suffix(string_list *taken, const char *text)
+{
+    char *suffix = format_text("%s%.*s", *text ? "-" : "", LONGEST_SETTINGS_IN_NAME, text);
     size_t length = 0;
     for (const char *c = suffix; *c; c++) {
         if (isalnum((unsigned char)*c) || strchr("._", *c)) {
@@ -66,77 +73,83 @@ static const char *claim_suffix(words *taken, const char *settings)
         }
     }
     suffix[length] = '\0';
-    bool is_new = record_include(taken, suffix);
+    bool is_new = strings_include(taken, suffix);
     for (size_t copy = 2; !is_new; copy++) {
         char *numbered = format_text("%s-%zu", suffix, copy);
-        is_new = record_include(taken, numbered);
+        is_new = strings_include(taken, numbered);
         free(numbered);
     }
     free(suffix);
-    return taken->cells[taken->count - 1];
+    return taken->items[taken->count - 1];
 }
 
-static void add_figure(figure_list *list, const album *set, size_t slice, words *suffixes)
+/* A figure of errors has a point for a failed row that was checked. */
+static void note_omitted(figure *f, figure_kind kind, const slice *one)
 {
-    const dataset *data = set->slicing.data;
-    const size_t along = set->slicing.along;
-    char *own = slice_settings(&set->slicing, slice, SETTINGS_DISTINCT);
-    char *title = one_line(format_text("%s%s%s", data->problem, *own ? ": " : "", own));
-    char *settings =
-        format_text("%s%s%s%s", along ? "by " : "", along ? data->keys.cells[along] : "",
-                    along && *own ? " " : "", own);
-    char *name =
-        format_text("%s-%s%s", data->problem, set->kind->name, claim_suffix(suffixes, settings));
-    FILE *out = figure_list_add(list, (figure){set->kind->name, data->problem, name,
-                                               .one_size = album_count_sizes(set, slice) == 1});
-    album_write(out, set, slice, title);
-    fclose(out);
-    free(settings);
-    free(title);
+    size_t failed = 0;
+    size_t skipped = 0;
+    FOR_EACH_ROW (row, one->rows) {
+        failed += stored_failed(row->stored) && !(kind == KIND_ERROR && *row_text(row, "error"));
+        skipped += row->stored->status == ROW_SKIP;
+    }
+    if (failed + skipped > 0) {
+        strings_take(&f->captions,
+                     format_text("rows not drawn, which the table lists: %zu failed, %zu skipped",
+                                 failed, skipped));
+    }
+}
+
+static figure make_figure(figure_kind kind, const slice_set *slices, const slice *one,
+                          string_list *suffixes)
+{
+    const dataset *data = slices->data;
+    const char *axis = data->case_keys.items[slices->x_axis];
+    char *own = slice_settings(slices, one, SETTINGS_DISTINCT);
+    char *suffix = slices->x_axis ? format_text("by %s%s%s", axis, *own ? " " : "", own)
+                                  : format_text("%s", own);
+    figure f = {
+        format_text("%s-%s%s", data->problem, KIND_NAMES[kind], claim_suffix(suffixes, suffix)),
+        data->problem, .title = format_text("%s%s%s", data->problem, *own ? ": " : "", own),
+        .one_size = count_sizes(kind, slices, one) == 1};
+    strings_take(&f.captions, slice_settings(slices, one, SETTINGS_SHARED));
+    fill(&f, kind, slices, one);
+    note_omitted(&f, kind, one);
+    free(suffix);
     free(own);
+    return f;
 }
 
-/* A survey would get a figure for every case. */
-static bool is_worth_drawing(const album *set, size_t slice)
+static void add_figures(figure_list *list, const dataset *data, figure_kind kind, size_t x_axis,
+                        bool survey)
 {
-    const size_t fewest = set->slicing.along ? FEWEST_OTHER_VALUES : set->kind->fewest_sizes;
-    const size_t sizes = album_count_sizes(set, slice);
-    return sizes >= fewest && !(sizes == 1 && grid_is_survey(set->layout)) &&
-           !(set->kind->compares && slice > 0 && album_has_one_variant(set, slice));
-}
-
-static void add_album(figure_list *list, const grid *layout, const figure_kind *kind, size_t along)
-{
-    const bool mixes_families = kind->has_panels && along == 0;
-    album set = {kind, layout, slices_find(layout->data, along, mixes_families)};
+    const bool mixes_families = kind == KIND_ERROR && x_axis == 0;
+    slice_set slices = slices_find(data, data->rows, x_axis, mixes_families);
 
     /* All kinds name a slice of the table alike. Other slices that are not drawn go first, so that
      * they lengthen no name. */
-    if (along || mixes_families) {
-        size_t kept = 0;
-        for (size_t slice = 0; slice < set.slicing.count; slice++) {
-            if (is_worth_drawing(&set, slice)) {
-                set.slicing.models[kept++] = set.slicing.models[slice];
-            }
-        }
-        set.slicing.count = kept;
-    }
-    words suffixes = {0};
-    for (size_t slice = 0; slice < set.slicing.count; slice++) {
-        if (is_worth_drawing(&set, slice)) {
-            add_figure(list, &set, slice, &suffixes);
+    for (size_t i = slices.count; (x_axis || mixes_families) && i > 0; i--) {
+        if (!is_worth_drawing(kind, &slices, &slices.items[i - 1], survey)) {
+            slices_remove(&slices, i - 1);
         }
     }
-    record_free(&suffixes);
-    slices_free(&set.slicing);
+    string_list suffixes = {0};
+    for (const slice *one = slices.items; one < slices.items + slices.count; one++) {
+        if (is_worth_drawing(kind, &slices, one, survey)) {
+            figure_list_add(list, make_figure(kind, &slices, one, &suffixes));
+        }
+    }
+    strings_free(&suffixes);
+    slices_free(&slices);
 }
 
-void figures_add(figure_list *list, const grid *layout)
+void add_problem_figures(figure_list *list, const dataset *data)
 {
-    for (size_t along = 0; along < layout->data->axis_count; along++) {
-        for (const figure_kind *kind = KINDS; kind < KINDS + sizeof KINDS / sizeof *KINDS; kind++) {
-            if (along == 0 || kind->by_any_axis) {
-                add_album(list, layout, kind, along);
+    const bool survey = is_survey(data);
+    for (size_t x_axis = 0; x_axis < data->axis_count; x_axis++) {
+        for (figure_kind kind = 0; kind < KIND_COUNT; kind++) {
+            if ((x_axis == 0 || RULES[kind].by_any_axis) &&
+                !(kind == KIND_ERROR && data->is_exact)) {
+                add_figures(list, data, kind, x_axis, survey);
             }
         }
     }

@@ -1,10 +1,11 @@
-#include "report/gnuplot.h"
-
+/* A figure as gnuplot's variables, and running the scripts in share/assay/plot on them. */
+#include "report/figure.h"
 #include "support/memory.h"
 #include "support/paths.h"
+#include "support/utf8.h"
 
 #include <ctype.h>
-#include <err.h>
+#include <math.h>
 #include <spawn.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -12,44 +13,88 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-FILE *figure_list_add(figure_list *list, figure picture)
+/* ---- Variables ---- */
+
+/* Ends a line with `text` as a string in which nothing is a command, a macro or an escape.
+ * gnuplot's versions differ in how many digits an octal escape takes, so a digit after one is
+ * escaped too. */
+static void put_string(FILE *out, const char *text)
 {
-    list->items = grow(list->items, list->count, sizeof *list->items);
-    figure *added = &list->items[list->count++];
-    *added = picture;
-    FILE *data = open_memstream(&added->data, &added->data_size);
-    if (!data) {
-        err(EXIT_MACHINE_LACKS, "%s", added->name);
+    bool escaped = false;
+    fputs(" = \"", out);
+    for (const char *c = text; *c; c++) {
+        const unsigned char byte = (unsigned char)*c;
+        escaped = iscntrl(byte) || strchr("\\\"'`@#;{}$", byte) || (escaped && isdigit(byte));
+        fprintf(out, escaped ? "\\%03o" : "%c", byte);
     }
-    return data;
+    fputs("\"\n", out);
 }
 
-void figure_list_free(figure_list *list)
+/* Sets a variable, or with an index above 0 an array's element. NULL is the empty string. */
+static void put_text(FILE *out, const char *name, size_t index, const char *text)
 {
+    char *line = utf8_one_line(text ? text : "");
+    fprintf(out, index ? "%s[%zu]" : "%s", name, index);
+    put_string(out, line);
+    free(line);
+}
+
+/* gnuplot has no empty arrays. */
+static void put_list(FILE *out, const char *name, const char *count, const string_list *list)
+{
+    fprintf(out, "%s = %zu\narray %s[%zu]\n", count, list->count, name, list->count + 1);
     for (size_t i = 0; i < list->count; i++) {
-        free(list->items[i].name);
-        free(list->items[i].data);
+        put_text(out, name, i + 1, list->items[i]);
     }
-    free(list->items);
 }
 
-/* gnuplot expands backslash escapes in data, and does not understand CSV's doubled quotes. Its
- * versions differ in how many digits an octal escape takes, so a digit after one is escaped too. */
-void gnuplot_field(FILE *data, const char *text, char end)
+/* A limit that has one point in a panel gets it twice, to reach to the left and to the right. */
+static void put_points(FILE *out, const series *s, bool is_limit)
 {
-    for (bool escaped = false; *text; text++) {
-        escaped = strchr("\\\",", *text) || (escaped && isdigit((unsigned char)*text));
-        fprintf(data, escaped ? "\\%03o" : "%c", *text);
+    for (const point *p = s->points, *end = p + s->count; p < end; p++) {
+        const bool lone = is_limit && (p == s->points || p[-1].panel != p->panel) &&
+                          (p + 1 == end || p[1].panel != p->panel);
+        for (int reach = -lone; reach <= lone; reach += 2) {
+            fprintf(out, "%.17g %.17g %.17g %.17g %zu %d\n", p->x, isinf(p->y) ? -1 : p->y, p->low,
+                    p->high, p->panel + 1, is_limit ? reach : p->marked);
+        }
     }
-    fputc(end, data);
+    fputs("\n\n", out);
 }
 
-void gnuplot_fields(FILE *data, const char *const *texts)
+void gnuplot_write(FILE *out, const figure *f)
 {
-    for (; *texts; texts++) {
-        gnuplot_field(data, *texts, ',');
+    put_text(out, "title", 0, f->title);
+    put_text(out, "x_label", 0, f->x_label);
+    put_text(out, "y_label", 0, f->y_label);
+    put_text(out, "y_scale", 0, f->y_scale);
+    put_list(out, "Caption", "captions", &f->captions);
+    put_list(out, "Panel", "panels", &f->panels);
+    fprintf(out, "paper_width = %e\nsizes = %zu\narray Size[sizes + 1]\n", f->paper_width,
+            f->sizes.count);
+    for (size_t i = 0; i < f->sizes.count; i++) {
+        fprintf(out, "Size[%zu] = %s\n", i + 1, f->sizes.items[i]);
     }
+    fprintf(out,
+            "series = %zu\nlimits = %zu\narray Label[series]\narray Remark[series]\n"
+            "array Variant[series]\narray Folder[series]\narray Points[series]\n",
+            f->series_count, f->limit_count);
+    for (size_t i = 1; i <= f->series_count; i++) {
+        const series *s = &f->series[i - 1];
+        put_text(out, "Label", i, s->label);
+        put_text(out, "Remark", i, s->remark);
+        put_text(out, "Variant", i, s->variant);
+        fprintf(out, "Folder[%zu] = %zu\nPoints[%zu] = %zu\n", i,
+                s->folder ? strings_find(&f->folders, s->folder) : 0, i, s->count);
+    }
+    fputs("$points << END\n", out);
+    for (size_t i = 0; i < f->series_count; i++) {
+        put_points(out, &f->series[i], i < f->limit_count);
+    }
+    fprintf(out, "END\ndrawing = \"%s\"\n", f->script);
 }
+
+/* ---- Running ---- */
 
 static bool run(char *const *command, FILE *input, failure *why)
 {
@@ -105,30 +150,30 @@ static bool check_written(const char *output, failure *why)
     return whole;
 }
 
-/* The scripts read their data twice, which a pipe would not allow. */
-static bool draw(const figure *picture, const char *folder, failure *why)
+static bool draw(const figure *f, const char *folder, failure *why)
 {
-    FILE *data = tmpfile();
-    if (!data) {
+    FILE *commands = tmpfile();
+    if (!commands) {
         return fail_errno(why, "temporary file");
     }
-    char *scripts = installed_path("share/assay/plot");
-    char *script = format_text("%s/%s.gp", scripts, picture->script);
-    char *output = format_text("%s/%s", folder, picture->name);
-    /* With "./" in front, a name cannot pass for one of gnuplot's options. */
-    char *target = format_text("%s%s", *output == '/' ? "" : "./", output);
-    char *const command[] = {"gnuplot", "--default-settings", "-c", script, "/dev/stdin", target,
-                             NULL};
-    const bool ok =
-        fputs(picture->data, data) != EOF && fflush(data) == 0
-            ? (run(command, data, why) || fail_at(why, "%s", output)) && check_written(output, why)
+    char *scripts = installed_path("share/assay/plot/");
+    char *output = format_text("%s/%s", folder, f->name);
+    gnuplot_write(commands, f);
+    fputs("scripts", commands);
+    put_string(commands, scripts);
+    fputs("output", commands);
+    put_string(commands, output);
+    fputs("load scripts . drawing\n", commands);
+    char *const command[] = {"gnuplot", "--default-settings", "/dev/stdin", NULL};
+    const bool fine =
+        fflush(commands) == 0 && !ferror(commands) && fseek(commands, 0, SEEK_SET) == 0
+            ? (run(command, commands, why) || fail_at(why, "%s", output)) &&
+                  check_written(output, why)
             : fail_errno(why, "temporary file");
-    free(target);
     free(output);
-    free(script);
     free(scripts);
-    fclose(data);
-    return ok;
+    fclose(commands);
+    return fine;
 }
 
 bool gnuplot_draw(const figure_list *list, const char *folder, failure *why)

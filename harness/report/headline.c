@@ -1,150 +1,102 @@
 #include "report/headline.h"
 
-#include "plan/catalog.h"
-#include "problems/problems.h"
-#include "report/rivals.h"
+#include "report/slices.h"
 #include "support/memory.h"
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
-/* A problem is quoted at its largest size, unless it has a usual one. These are fixed, so that no
- * run is quoted at whichever size came out best. */
-static double wanted_size(const char *problem)
-{
-    static const struct {
-        const char *problem;
-        double size;
-    } sizes[] = {{"gf256-mul", 16384},
-                 {"gf256-rref", 16384},
-                 {"tridiag-eig", 2048},
-                 {"det", 8},
-                 {"lyra2", 0x1p22}};
-    for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++) {
-        if (!strcmp(problem, sizes[i].problem)) {
-            return sizes[i].size;
-        }
-    }
-    return 0x1p63;
-}
-
-static bool is_nearer(const dataset_row *row, const dataset_row *other, double size)
+static bool is_nearer(const data_row *row, const data_row *other, double size)
 {
     return !other || fabs(log(row->size / size)) < fabs(log(other->size / size));
 }
 
-static bool is_point(const grid *layout, const dataset_row *row)
+static bool is_better(row_list curve, row_list best)
 {
-    return row->size > 0 && row->median_s > 0 && grid_shows(layout, row);
-}
-
-static bool holds(const headline *top, const dataset_row *row)
-{
-    return row->folder == top->row->folder && !strcmp(row->variant, top->row->variant) &&
-           !strcmp(row->threads, top->row->threads) &&
-           slice_holds(top->layout->slicing, top->slice, row) && is_point(top->layout, row);
-}
-
-/* Moves to the point nearest the wanted size, and returns the number of points. */
-static size_t settle(headline *top)
-{
-    const dataset *data = top->layout->data;
-    size_t points = 0;
-    for (const dataset_row *row = data->rows; row < data->rows + data->row_count; row++) {
-        if (holds(top, row)) {
-            points++;
-            top->row = is_nearer(row, top->row, wanted_size(data->problem)) ? row : top->row;
-        }
+    if (curve.count != best.count || !best.items) {
+        return curve.count > best.count;
     }
-    return points;
+    const double more =
+        strtod(curve.items[0]->threads, NULL) - strtod(best.items[0]->threads, NULL);
+    return more != 0 ? more < 0 : curve.items[0] < best.items[0];
 }
 
-headline headline_find(const grid *layout, const source *folder, const char *variant)
+headline headline_find(const dataset *data, const report_folder *folder, const char *variant)
 {
-    const dataset *data = layout->data;
-    headline best = {.layout = layout};
-    size_t most = 0;
-    for (const dataset_row *row = data->rows; row < data->rows + data->row_count; row++) {
-        if (row->folder != folder || strcmp(row->variant, variant) != 0 || !is_point(layout, row)) {
-            continue;
+    headline top = {.data = data};
+    slice_set slices = slices_find(data, data->rows, 0, false);
+    for (const slice *one = slices.items; one < slices.items + slices.count; one++) {
+        row_list points = {0};
+        FOR_EACH_ROW (row, one->rows) {
+            if (row->folder == folder && !strcmp(row->variant, variant) && row->size > 0 &&
+                row->median_s > 0) {
+                rows_add(&points, row);
+            }
         }
-        headline top = {layout, slices_first_with(layout->slicing, row), row};
-        const size_t points = settle(&top);
-        if (!best.row || points > most ||
-            (points == most && strtod(row->threads, NULL) < strtod(best.row->threads, NULL))) {
-            best = top;
-            most = points;
+        row_list *curves = rows_group(points, false, data->variant_keys.items);
+        FOR_EACH_GROUP (curve, curves) {
+            if (is_better(*curve, top.curve)) {
+                free(top.curve.items);
+                top.curve = *curve;
+                curve->items = NULL;
+            }
         }
+        groups_free(curves);
+        free(points.items);
     }
-    return best;
+    slices_free(&slices);
+
+    /* The problem fixes its size, so that no run is quoted at whichever came out best. */
+    const double size = json_number_value(json_object_get(data->description, "headline_size"));
+    FOR_EACH_ROW (row, top.curve) {
+        top.row = is_nearer(row, top.row, size > 0 ? size : 0x1p63) ? row : top.row;
+    }
+    return top;
 }
 
-const dataset_row *headline_rival(const headline *top, const dataset_row *row, const char *role)
+const data_row *headline_compared(const headline *top, rival_role role)
 {
-    return holds(top, row) ? rival_of(top->layout, row, role) : NULL;
-}
-
-const dataset_row *headline_compared(const headline *top, const char *role)
-{
-    const dataset *data = top->layout->data;
-    const dataset_row *best = NULL;
-    for (const dataset_row *row = data->rows; row < data->rows + data->row_count; row++) {
-        if (headline_rival(top, row, role) && is_nearer(row, best, top->row->size)) {
-            best = row;
-        }
+    const data_row *best = NULL;
+    FOR_EACH_ROW (row, top->curve) {
+        best = row->rivals[role] && is_nearer(row, best, top->row->size) ? row : best;
     }
     return best;
 }
 
-/* For a choice, all its values. The axes of a plug-in's problem have none that is known here. */
-static const char *default_of(const char *problem, const char *key)
+static const char *default_of(const dataset *data, const data_row *row, const char *key)
 {
-    static const char *const shared[][2] = {{"family", "random"}, {"seed", "1"}, {"cache", "cold"}};
-    for (size_t i = 0; i < sizeof shared / sizeof *shared; i++) {
-        if (!strcmp(key, shared[i][0])) {
-            return shared[i][1];
-        }
+    const json_t *axis = dataset_axis(data, key);
+    if (axis) {
+        const char *followed = member_text(axis, "follows");
+        return *followed ? row_text(row, followed) : member_text(axis, "default");
     }
-    const assay_problem *known = builtin_problem(problem);
-    FOR_EACH (assay_axis, axis, known ? known->axes : NULL) {
-        if (!strcmp(axis->name, key)) {
-            return axis->preset;
-        }
-    }
-    return "";
+    const char *own = member_text(data->description, key);
+    return *own ? own : schema_default(key);
 }
 
-static bool is_default(const char *value, const char *preset)
+char *describe_case(const dataset *data, const data_row *row)
 {
-    return strlen(value) == strcspn(preset, ",") && !strncmp(value, preset, strlen(value));
-}
-
-char *headline_case(const headline *top)
-{
-    const dataset *data = top->layout->data;
-    words settings = {0};
-    for (size_t key = 0; key < data->keys.count; key++) {
-        const char *preset = default_of(data->problem, data->keys.cells[key]);
-        const char *value = top->row->keys[key];
-        const bool follows = !strcmp(value, dataset_text(top->row, preset));
-        if (key == 0 || (*value && !follows && !is_default(value, preset))) {
-            words_take(&settings, format_text("%s=%s", data->keys.cells[key], value));
+    string_list pairs = {0};
+    for (size_t i = 0; i < data->case_keys.count; i++) {
+        const char *key = data->case_keys.items[i];
+        if (i == 0 || (*row->keys[i] && strcmp(row->keys[i], default_of(data, row, key)) != 0)) {
+            strings_take(&pairs, format_text("%s=%s", key, row->keys[i]));
         }
     }
-    return words_into_line(&settings, ", ");
+    return strings_join(&pairs, ", ");
 }
 
-char *headline_missing(const char *before, const words *present)
+void note_missing(string_list *notes, const char *before, const report_data *all,
+                  const string_list *present)
 {
-    words missing = {0};
-    for (const assay_problem *const *known = builtin_problems; *known; known++) {
-        if (record_find(present, (*known)->name) == present->count) {
-            record_include(&missing, (*known)->name);
+    string_list missing = {0};
+    for (size_t i = 0; i < all->known.count; i++) {
+        if (!strings_has(present, all->known.items[i])) {
+            strings_take(&missing,
+                         format_text("%s%s", missing.count ? "" : before, all->known.items[i]));
         }
     }
-    char *names = words_into_line(&missing, ", ");
-    char *text = format_text("%s%s", *names ? before : "", names);
-    free(names);
-    return text;
+    if (missing.count > 0) {
+        strings_take(notes, strings_join(&missing, ", "));
+    }
 }

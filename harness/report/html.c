@@ -1,9 +1,6 @@
-#include "report/html.h"
-
 #include "report/markup.h"
 
 #include <ctype.h>
-#include <string.h>
 
 static const escape ESCAPES[] = {
     {"&", "&amp;"}, {"<", "&lt;"}, {">", "&gt;"}, {"\"", "&quot;"}, {0}};
@@ -39,74 +36,72 @@ static void put_address(FILE *out, const char *before, const char *name, const c
     fputs(after, out);
 }
 
-static void put_paragraphs(FILE *out, const words *items)
+static void put_paragraph(FILE *out, const string_list *lines)
 {
-    for (size_t i = 0; i < items->count; i++) {
-        put(out, i ? "<br>" : "<p>", items->cells[i], i + 1 < items->count ? "\n" : "</p>\n");
-    }
+    markup_put_list(out, ESCAPES, lines, lines->count, "<p>", "\n<br>", "</p>\n");
 }
 
-static void put_table(FILE *out, const sheet *page)
+static void put_table(FILE *out, const report_table *t)
 {
-    const size_t columns = page->headings.count;
+    const size_t columns = t->headings.count;
     fputs("<div><table>\n<tr>", out);
     for (size_t i = 0; i < columns; i++) {
-        fprintf(out, "<th class=\"%c\">", sheet_side(page, i));
-        put(out, "", page->headings.cells[i], "");
-        put(out, "<small>", page->threads.cells[i], "</small>");
+        fprintf(out, "<th class=\"%c\">", i < t->text_columns ? 'l' : 'r');
+        put(out, "", t->headings.items[i], "");
+        put(out, "<small>", t->threads.items[i], "</small>");
     }
-    for (size_t first = 0; first < page->body.count; first += columns) {
+    for (size_t first = 0; first < t->body.count; first += columns) {
         fputs("\n<tr>", out);
         for (size_t i = 0; i < columns; i++) {
-            fprintf(out, "<td class=\"%c\">", sheet_side(page, i));
-            put(out, "", page->body.cells[first + i], "");
+            fprintf(out, "<td class=\"%c\">", i < t->text_columns ? 'l' : 'r');
+            put(out, "", t->body.items[first + i], "");
         }
     }
     fputs("\n</table></div>\n", out);
 }
 
-static void put_figure(FILE *out, const figure *picture)
+static void put_figure(FILE *out, const figure *f)
 {
-    put_address(out, "<figure><img loading=\"lazy\" src=\"", picture->name, ".svg\"");
-    put(out, " alt=\"", picture->name, "\">\n<figcaption>");
-    put_address(out, "<a href=\"", picture->name, ".pdf\">PDF</a> ");
-    put_address(out, "<a href=\"", picture->name, ".png\">PNG</a></figcaption></figure>\n");
+    put_address(out, "<figure><img loading=\"lazy\" src=\"", f->name, ".svg\"");
+    put(out, " alt=\"", f->name, "\">\n<figcaption>");
+    put_address(out, "<a href=\"", f->name, ".pdf\">PDF</a> ");
+    put_address(out, "<a href=\"", f->name, ".png\">PNG</a></figcaption></figure>\n");
 }
 
 /* Figures of one size say no more than the table, so they are folded away. */
-static void put_figures(FILE *out, const sheet *page, const figure_list *figures, bool one_size)
+static void put_figures(FILE *out, const report_table *t, const figure_list *figures, bool one_size)
 {
     size_t shown = 0;
     for (size_t i = 0; i < figures->count; i++) {
-        const figure *picture = &figures->items[i];
-        if (picture->one_size == one_size && !strcmp(picture->subject, page->name)) {
+        const figure *f = &figures->items[i];
+        if (f->one_size == one_size && !strcmp(f->subject, t->name)) {
             if (shown++ == 0 && one_size) {
                 fputs("<details><summary>Figures of one size</summary>\n", out);
             }
-            put_figure(out, picture);
+            put_figure(out, f);
         }
     }
     fputs(shown && one_size ? "</details>\n" : "", out);
 }
 
-void html_print(FILE *out, const sheet *pages, size_t count, const figure_list *figures)
+void html_print(FILE *out, const report_table *tables, size_t count, const figure_list *figures)
 {
     fprintf(out, "%s<nav>\n", HEAD);
-    for (const sheet *page = pages; page < pages + count; page++) {
-        put_address(out, "<a href=\"#", page->name, "\">");
-        put(out, "", page->name, "</a>\n");
+    for (const report_table *t = tables; t < tables + count; t++) {
+        put_address(out, "<a href=\"#", t->name, "\">");
+        put(out, "", t->name, "</a>\n");
     }
     fputs("</nav>\n", out);
-    for (const sheet *page = pages; page < pages + count; page++) {
-        put(out, "<h2 id=\"", page->name, "\">");
-        put(out, "", page->title, "</h2>\n");
-        put_paragraphs(out, &page->captions);
-        put_table(out, page);
-        put_paragraphs(out, &page->notes);
-        put_address(out, "<p><a href=\"", page->name, ".md\">Markdown</a> ");
-        put_address(out, "<a href=\"", page->name, ".tex\">LaTeX</a></p>\n");
-        put_figures(out, page, figures, false);
-        put_figures(out, page, figures, true);
+    for (const report_table *t = tables; t < tables + count; t++) {
+        put(out, "<h2 id=\"", t->name, "\">");
+        put(out, "", t->title, "</h2>\n");
+        put_paragraph(out, &t->captions);
+        put_table(out, t);
+        put_paragraph(out, &t->notes);
+        put_address(out, "<p><a href=\"", t->name, ".md\">Markdown</a> ");
+        put_address(out, "<a href=\"", t->name, ".tex\">LaTeX</a></p>\n");
+        put_figures(out, t, figures, false);
+        put_figures(out, t, figures, true);
     }
     fputs("</html>\n", out);
 }

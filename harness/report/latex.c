@@ -1,8 +1,4 @@
-#include "report/latex.h"
-
 #include "report/markup.h"
-
-#include <stdbool.h>
 
 /* These are all in the outline fonts of the smallest TeX Live. Its \$, \_ and \textmu are not, and
  * would bring in bitmaps. */
@@ -35,45 +31,80 @@ static const escape ESCAPES[] = {
     {0},
 };
 
-void latex_put(FILE *out, const char *before, const char *text, const char *after)
+static void put_lines(FILE *out, const string_list *cells, size_t columns)
 {
-    markup_put(out, ESCAPES, before, text, after);
+    markup_put_list(out, ESCAPES, cells, columns, "", " & ", " \\\\\n");
 }
 
-static void put_lines(FILE *out, const words *list, size_t columns)
+/* The title is left to the document's caption. */
+void latex_print(FILE *out, const report_table *t)
 {
-    for (size_t first = 0; first < list->count; first += columns) {
-        for (size_t i = 0; i < columns; i++) {
-            latex_put(out, i ? " & " : "", list->cells[first + i], "");
-        }
-        fputs(" \\\\\n", out);
-    }
-}
-
-static void put_paragraphs(FILE *out, const words *items)
-{
-    for (size_t i = 0; i < items->count; i++) {
-        latex_put(out, "\\par\\noindent ", items->cells[i], "\n");
-    }
-}
-
-void latex_print(FILE *out, const sheet *page)
-{
-    const size_t columns = page->headings.count;
+    const size_t columns = t->headings.count;
     bool has_threads = false;
-    latex_put(out, "% ", page->title, "\n\\begin{tabular}{");
+    markup_put(out, ESCAPES, "% ", t->title, "\n\\begin{tabular}{");
     for (size_t i = 0; i < columns; i++) {
-        fputc(sheet_side(page, i), out);
-        has_threads |= *page->threads.cells[i] != '\0';
+        fputc(i < t->text_columns ? 'l' : 'r', out);
+        has_threads |= *t->threads.items[i] != '\0';
     }
     fputs("}\n\\hline\n", out);
-    put_lines(out, &page->headings, columns);
+    put_lines(out, &t->headings, columns);
     if (has_threads) {
-        put_lines(out, &page->threads, columns);
+        put_lines(out, &t->threads, columns);
     }
     fputs("\\hline\n", out);
-    put_lines(out, &page->body, columns);
+    put_lines(out, &t->body, columns);
     fputs("\\hline\n\\end{tabular}\n\\par\\smallskip\n", out);
-    put_paragraphs(out, &page->captions);
-    put_paragraphs(out, &page->notes);
+    markup_put_list(out, ESCAPES, &t->captions, 1, "\\par\\noindent ", "", "\n");
+    markup_put_list(out, ESCAPES, &t->notes, 1, "\\par\\noindent ", "", "\n");
+}
+
+/* A document looks rows and facts up by these, so they are not spelt for print. */
+static bool is_plain(const char *text)
+{
+    return !text[strspn(text,
+                        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789+-._")];
+}
+
+static void put_row(FILE *out, const char *problem, const data_row *row)
+{
+    markup_put(out, ESCAPES, "\\assayrow{", problem, "}");
+    markup_put(out, ESCAPES, "{", row->variant, "}{ ");
+    for (char **column = row->stored->csv->header.items; *column; column++) {
+        const char *value = row_text(row, *column);
+        if (*value && is_plain(*column) && is_plain(value)) {
+            fprintf(out, "%s=%s ", *column, value);
+        }
+    }
+    fputs("}\n", out);
+}
+
+static void put_facts(FILE *out, const report_folder *folder)
+{
+    json_t *facts = facts_of(folder);
+    FOR_EACH_MEMBER (name, facts) {
+        if (is_plain(name)) {
+            fprintf(out, "\\assayfact{%s}", name);
+            markup_put(out, ESCAPES, "{", member_text(facts, name), "}\n");
+        }
+    }
+    json_decref(facts);
+}
+
+/* A problem comes whole from the first folder that has rows of it, so that a document cannot divide
+ * one machine's time by another's. */
+void latex_print_values(FILE *out, const report_data *all)
+{
+    for (const report_folder *folder = all->folders; folder < all->folders + all->folder_count;
+         folder++) {
+        markup_put(out, ESCAPES, "\\assayfolder{", folder->label, "}\n");
+        put_facts(out, folder);
+        for (const dataset *data = all->problems; data < all->problems + all->problem_count;
+             data++) {
+            FOR_EACH_ROW (row, data->rows) {
+                if (row->folder == folder && data->rows.items[0]->folder == folder) {
+                    put_row(out, data->problem, row);
+                }
+            }
+        }
+    }
 }

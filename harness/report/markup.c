@@ -1,22 +1,35 @@
 #include "report/markup.h"
 
-#include <string.h>
+#include "support/utf8.h"
+
+#include <stdlib.h>
 
 void markup_put(FILE *out, const escape *escapes, const char *before, const char *text,
                 const char *after)
 {
+    char *line = utf8_one_line(text);
     fputs(before, out);
-    while (*text) {
+    for (const char *rest = line; *rest;) {
         const escape *match = escapes;
-        while (match->text && strncmp(text, match->text, strlen(match->text)) != 0) {
+        while (match->text && strncmp(rest, match->text, strlen(match->text)) != 0) {
             match++;
         }
         if (match->text) {
             fputs(match->spelling, out);
-            text += strlen(match->text);
+            rest += strlen(match->text);
         } else {
-            fputc(*text++, out);
+            fputc(*rest++, out);
         }
     }
     fputs(after, out);
+    free(line);
+}
+
+void markup_put_list(FILE *out, const escape *escapes, const string_list *list, size_t length,
+                     const char *before, const char *between, const char *after)
+{
+    for (size_t i = 0; i < list->count; i++) {
+        markup_put(out, escapes, i % length ? between : before, list->items[i],
+                   (i + 1) % length ? "" : after);
+    }
 }

@@ -1,75 +1,117 @@
 #include "report/report.h"
 
-#include "problems/problems.h"
-#include "report/output.h"
+#include "formats/output_file.h"
+#include "report/kinds.h"
+#include "report/markup.h"
 #include "support/memory.h"
+#include "support/paths.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-/* The built-in ones come first, in their usual order. */
-static words list_problems(const source *sources, size_t count)
+typedef struct {
+    report_data data;
+    char *folder;
+    report_table *tables;
+    size_t table_count;
+    figure_list figures;
+} report;
+
+typedef enum { AS_MARKDOWN, AS_LATEX, AS_VALUES, AS_HTML } file_kind;
+
+static void add_table(report *r, report_table t, bool printed)
 {
-    words problems = {0};
-    for (const assay_problem *const *known = builtin_problems; *known; known++) {
-        for (const source *folder = sources; folder < sources + count; folder++) {
-            if (record_find(&folder->problems, (*known)->name) < folder->problems.count) {
-                record_include(&problems, (*known)->name);
-            }
-        }
+    if (t.body.count == 0) {
+        report_table_free(&t);
+        return;
     }
-    for (const source *folder = sources; folder < sources + count; folder++) {
-        for (size_t i = 0; i < folder->problems.count; i++) {
-            record_include(&problems, folder->problems.cells[i]);
-        }
+    if (printed) {
+        terminal_print(stdout, &t);
     }
-    return problems;
+    r->tables = grow(r->tables, r->table_count, sizeof *r->tables);
+    r->tables[r->table_count++] = t;
 }
 
-static bool report_on(const source *sources, size_t count, const char *folder, failure *why)
+static void gather(report *r)
 {
-    words problems = list_problems(sources, count);
-    dataset *data = allocate(problems.count, sizeof *data);
-    slices *slicings = allocate(problems.count, sizeof *slicings);
-    grid *layouts = allocate(problems.count, sizeof *layouts);
-    bool ok = true;
-    for (size_t i = 0; ok && i < problems.count; i++) {
-        ok = dataset_gather(&data[i], problems.cells[i], sources, count, why);
-        if (ok) {
-            slicings[i] = slices_find(&data[i], 0, false);
-            layouts[i] = grid_arrange(&slicings[i]);
+    const report_data *all = &r->data;
+    add_table(r, summary_table(all, "cuda"), false);
+    add_table(r, summary_table(all, "cpu"), false);
+    if (r->table_count > 0) {
+        add_summary_figure(&r->figures, all, r->tables[0].name);
+    }
+    bool has_survey = false;
+    for (const dataset *data = all->problems; data < all->problems + all->problem_count; data++) {
+        if (data->rows.count == 0) {
+            printf("%s: no rows\n\n", data->problem);
+            continue;
         }
+        add_table(r, times_table(data), true);
+        add_problem_figures(&r->figures, data);
+        has_survey |= is_survey(data);
     }
-    ok = ok && output_write(&(corpus){sources, count, layouts, problems.count}, folder, why);
-    for (size_t i = 0; i < problems.count; i++) {
-        grid_free(&layouts[i]);
-        slices_free(&slicings[i]);
-        dataset_free(&data[i]);
+    add_table(r, shares_table(all), has_survey);
+    add_table(r, facts_table(all), false);
+}
+
+/* `t` is for the kinds that hold one table. */
+static bool write_file(const report *r, file_kind kind, const report_table *t, failure *why)
+{
+    static const char *const endings[] = {[AS_MARKDOWN] = ".md",
+                                          [AS_LATEX] = ".tex",
+                                          [AS_VALUES] = "values.tex",
+                                          [AS_HTML] = "index.html"};
+    char *path = format_text("%s/%s%s", r->folder, t ? t->name : "", endings[kind]);
+    output_file file;
+    bool fine = output_file_open(&file, path, why);
+    if (fine) {
+        if (t) {
+            (kind == AS_MARKDOWN ? markdown_print : latex_print)(file.stream, t);
+        } else if (kind == AS_VALUES) {
+            latex_print_values(file.stream, &r->data);
+        } else {
+            html_print(file.stream, r->tables, r->table_count, &r->figures);
+        }
+        fine = output_file_close(&file, !ferror(file.stream), why);
     }
-    free(layouts);
-    free(slicings);
-    free(data);
-    record_free(&problems);
-    return ok;
+    free(path);
+    return fine;
+}
+
+/* All text comes first, because it does not need gnuplot. */
+static bool write_files(report *r, failure *why)
+{
+    gather(r);
+    bool fine = fflush(stdout) == 0 || fail_errno(why, "standard output");
+    for (const report_table *t = r->tables; fine && t < r->tables + r->table_count; t++) {
+        fine = write_file(r, AS_MARKDOWN, t, why) && write_file(r, AS_LATEX, t, why);
+    }
+    if (!fine || !write_file(r, AS_VALUES, NULL, why) || !write_file(r, AS_HTML, NULL, why)) {
+        return false;
+    }
+    fine = gnuplot_draw(&r->figures, r->folder, why);
+    fprintf(stderr, "assay: the %s are in %s\n",
+            fine && r->figures.count ? "figures and tables" : "tables", r->folder);
+    return fine;
 }
 
 bool report_write(char *const *folders, size_t count, failure *why)
 {
     if (count == 0 || !*folders[0]) {
-        return fail(why, EXIT_BAD_INPUT, "report needs a results folder");
-    }
-    source *sources = allocate(count, sizeof *sources);
-    bool ok = true;
-    for (size_t i = 0; ok && i < count; i++) {
-        ok = source_read(&sources[i], folders, count, i, why);
+        return fail(why, EXIT_BAD_INPUT, "report needs a folder of results");
     }
     const bool has_slash = folders[0][strlen(folders[0]) - 1] == '/';
-    char *figures = format_text("%s%sfigures", folders[0], has_slash ? "" : "/");
-    ok = ok && report_on(sources, count, figures, why);
-    free(figures);
-    for (size_t i = 0; i < count; i++) {
-        source_free(&sources[i]);
+    report r = {.folder = format_text("%s%sfigures", folders[0], has_slash ? "" : "/")};
+    const bool fine = report_data_load(&r.data, folders, count, why) &&
+                      make_folder(r.folder, why) && write_files(&r, why);
+    for (size_t i = 0; i < r.figures.count; i++) {
+        figure_free(&r.figures.items[i]);
     }
-    free(sources);
-    return ok;
+    for (size_t i = 0; i < r.table_count; i++) {
+        report_table_free(&r.tables[i]);
+    }
+    free(r.figures.items);
+    free(r.tables);
+    free(r.folder);
+    report_data_free(&r.data);
+    return fine;
 }

@@ -1,79 +1,62 @@
-#include "report/shares.h"
-
 #include "report/headline.h"
+#include "report/tables.h"
 #include "support/memory.h"
 #include "support/statistics.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-static double share_of(const dataset_row *row)
+/* A line in which no row has a share is left out. */
+static void add_line(report_table *t, const dataset *data, row_list rows)
 {
-    return row->median_s > 0 ? strtod(dataset_text(row, "ceiling_fraction"), NULL) : 0;
-}
-
-static bool same_line(const dataset_row *a, const dataset_row *b)
-{
-    return a->folder == b->folder && !strcmp(a->variant, b->variant) &&
-           !strcmp(a->threads, b->threads) && dataset_is(a, "seed", dataset_text(b, "seed")) &&
-           dataset_is(a, "cache", dataset_text(b, "cache"));
-}
-
-/* Marks the rows of `first`'s line as `counted`. A line in which none has a share is left out. */
-static void add_line(sheet *page, const grid *layout, const dataset_row *first, bool *counted)
-{
-    const dataset *data = layout->data;
-    double *shares = allocate(data->row_count, sizeof *shares);
+    double *shares = allocate(rows.count, sizeof *shares);
     size_t count = 0;
     size_t untimed = 0;
-    const dataset_row *worst = NULL;
-    for (const dataset_row *row = first; row < data->rows + data->row_count; row++) {
-        if (same_line(first, row) && grid_shows(layout, row)) {
-            counted[row - data->rows] = true;
-            untimed += !(row->median_s > 0);
-            if (share_of(row) > 0) {
-                shares[count++] = share_of(row);
-                worst = !worst || share_of(row) < share_of(worst) ? row : worst;
-            }
+    const data_row *worst = NULL;
+    FOR_EACH_ROW (row, rows) {
+        untimed += !(row->median_s > 0);
+        if (row->share > 0) {
+            shares[count++] = row->share;
+            worst = !worst || row->share < worst->share ? row : worst;
         }
     }
     if (worst) {
-        const char *label = first->folder->label;
-        char *name = one_line(format_text("%s%s%s%s", label, *label ? ": " : "", first->variant,
-                                          dataset_is(first, "cache", "warm") ? ", warm" : ""));
-        words_take(&page->body, one_line_copy(data->problem));
-        words_take(&page->body, format_with_threads(name, first->threads, ""));
-        words_take(&page->body, one_line_copy(dataset_text(first, "seed")));
-        words_take(&page->body, format_text("%zu", count));
-        words_take(&page->body, format_text("%zu", untimed));
-        words_take(&page->body, format_share(summarise(shares, count).median));
-        words_take(&page->body, format_share(share_of(worst)));
-        words_take(&page->body, headline_case(&(headline){.layout = layout, .row = worst}));
-        record_include(&page->captions, first->folder->hardware);
+        char *name = format_text("%s%s%s", worst->folder->prefix, worst->variant,
+                                 row_is(worst, "cache", "warm") ? ", warm" : "");
+        strings_add(&t->body, data->problem);
+        strings_take(&t->body, format_with_threads(name, worst->threads, ""));
+        strings_add(&t->body, row_text(worst, "seed"));
+        strings_take(&t->body, format_text("%zu", count));
+        strings_take(&t->body, format_text("%zu", untimed));
+        strings_take(&t->body, format_share(summarise(shares, count).median));
+        strings_take(&t->body, format_share(worst->share));
+        strings_take(&t->body, describe_case(data, worst));
+        strings_include(&t->captions, worst->folder->hardware);
         free(name);
     }
     free(shares);
 }
 
-sheet shares_sheet(const corpus *all)
+report_table shares_table(const report_data *all)
 {
     static const char *const headings[] = {"problem",   "variant", "seed",  "cases",
                                            "not timed", "median",  "worst", "worst case"};
-    sheet page = {.name = format_text("summary-shares"),
-                  .title = format_text("Share of the roofline, over all cases"),
-                  .text_columns = 2};
+    report_table t = {.name = format_text("summary-shares"),
+                      .title = format_text("Share of the roofline, over all cases"),
+                      .text_columns = 2};
     for (size_t i = 0; i < sizeof headings / sizeof *headings; i++) {
-        sheet_add_heading(&page, headings[i], "");
+        add_heading(&t, headings[i], "");
     }
-    for (const grid *layout = all->layouts; layout < all->layouts + all->problem_count; layout++) {
-        const dataset *data = layout->data;
-        bool *counted = allocate(data->row_count, sizeof *counted);
-        for (size_t i = 0; i < data->row_count; i++) {
-            if (!counted[i] && grid_shows(layout, &data->rows[i])) {
-                add_line(&page, layout, &data->rows[i], counted);
-            }
+    string_list keys = {0};
+    strings_add(&keys, "seed");
+    schema_add_keys(&keys, KEY_VARIANT);
+    schema_add_keys(&keys, KEY_CONDITION);
+    for (const dataset *data = all->problems; data < all->problems + all->problem_count; data++) {
+        row_list *lines = rows_group(data->rows, true, keys.items);
+        FOR_EACH_GROUP (line, lines) {
+            add_line(&t, data, *line);
         }
-        free(counted);
+        groups_free(lines);
     }
-    return page;
+    strings_free(&keys);
+    return t;
 }

@@ -3,115 +3,152 @@
 #include "support/memory.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-/* Whether a key is a later axis with the same value as the size, as m is in a square case. */
-static bool equals_size(const slices *all, const dataset_row *row, size_t key)
+bool follows_size(const slice_set *all, const data_row *row, size_t key)
 {
-    return key > all->along && key < all->data->axis_count && *row->keys[all->along] &&
-           !strcmp(row->keys[key], row->keys[all->along]);
+    return key > all->x_axis && key < all->data->axis_count && *row->keys[all->x_axis] &&
+           !strcmp(row->keys[key], row->keys[all->x_axis]);
 }
 
-static size_t axes_equal_to_size(const slices *all, const dataset_row *row)
+size_t count_following(const slice_set *all, const data_row *row)
 {
     size_t count = 0;
     for (size_t key = 0; key < all->data->axis_count; key++) {
-        count += equals_size(all, row, key);
+        count += follows_size(all, row, key);
     }
     return count;
 }
 
-static int compare_positions(const void *left, const void *right)
+static bool is_free(const slice_set *all, size_t key)
 {
-    const size_t a = *(const size_t *)left;
-    const size_t b = *(const size_t *)right;
-    return (a > b) - (a < b);
+    return key == all->x_axis ||
+           (all->mixes_families && !strcmp(all->data->case_keys.items[key], "family"));
 }
 
-/* Rows with the fewest axes equal to the size become models first. A row where batch=64 merely
- * meets n=64 then finds its slice already there, and starts none in which batch follows n. */
-slices slices_find(const dataset *data, size_t along, bool mixes_families)
+static bool holds(const slice_set *all, const slice *one, const data_row *row)
 {
-    slices all = {.data = data,
-                  .models = allocate(data->row_count, sizeof *all.models),
-                  .along = along,
-                  .mixes_families = mixes_families};
-    for (size_t equal = 0; equal < data->axis_count; equal++) {
-        for (size_t i = 0; i < data->row_count; i++) {
-            const dataset_row *row = &data->rows[i];
-            if (axes_equal_to_size(&all, row) == equal &&
-                slices_first_with(&all, row) == all.count) {
-                all.models[all.count++] = i;
-            }
-        }
-    }
-    qsort(all.models, all.count, sizeof *all.models, compare_positions);
-    return all;
-}
-
-void slices_free(slices *all)
-{
-    free(all->models);
-}
-
-/* The family is the first key after the axes. */
-static bool is_free(const slices *all, size_t key)
-{
-    return key == all->along || (all->mixes_families && key == all->data->axis_count);
-}
-
-bool slice_holds(const slices *all, size_t slice, const dataset_row *row)
-{
-    const dataset *data = all->data;
-    const dataset_row *model = &data->rows[all->models[slice]];
-    for (size_t key = 0; key < data->keys.count; key++) {
-        const char *value = equals_size(all, model, key) ? row->keys[all->along] : model->keys[key];
-        if (!is_free(all, key) && strcmp(row->keys[key], value) != 0) {
+    for (size_t key = 0; key < all->data->case_keys.count; key++) {
+        const bool follows = follows_size(all, one->example, key);
+        const char *value = follows ? row->keys[all->x_axis] : one->example->keys[key];
+        if (strcmp(row->keys[key], value) != 0 && !is_free(all, key)) {
             return false;
         }
     }
     return true;
 }
 
-size_t slices_first_with(const slices *all, const dataset_row *row)
+static int by_example(const void *left, const void *right)
 {
-    size_t slice = 0;
-    while (slice < all->count && !slice_holds(all, slice, row)) {
-        slice++;
+    const data_row *a = ((const slice *)left)->example;
+    const data_row *b = ((const slice *)right)->example;
+    return (a > b) - (a < b);
+}
+
+/* Rows with the fewest axes equal to the size become examples first. A row where batch=64 merely
+ * meets n=64 then finds its slice already there, and starts none in which batch follows n. */
+slice_set slices_find(const dataset *data, row_list rows, size_t x_axis, bool mixes_families)
+{
+    slice_set all = {data, x_axis, mixes_families, .items = allocate(rows.count, sizeof(slice))};
+    for (size_t following = 0; following < data->axis_count; following++) {
+        FOR_EACH_ROW (row, rows) {
+            bool is_new = count_following(&all, row) == following;
+            for (size_t i = all.count; is_new && i > 0; i--) {
+                is_new = !holds(&all, &all.items[i - 1], row);
+            }
+            if (is_new) {
+                all.items[all.count++].example = row;
+            }
+        }
     }
-    return slice;
+    qsort(all.items, all.count, sizeof *all.items, by_example);
+    FOR_EACH_ROW (row, rows) {
+        size_t found = 0;
+        for (slice *one = all.items; one < all.items + all.count; one++) {
+            if (holds(&all, one, row)) {
+                rows_add(&one->rows, row);
+                if (found++ == 0) {
+                    rows_add(&one->own, row);
+                }
+            }
+        }
+    }
+    return all;
+}
+
+void slices_remove(slice_set *all, size_t index)
+{
+    slice *one = &all->items[index];
+    free(one->rows.items);
+    free(one->own.items);
+    memmove(one, one + 1, (--all->count - index) * sizeof *one);
+}
+
+void slices_free(slice_set *all)
+{
+    while (all->count > 0) {
+        slices_remove(all, all->count - 1);
+    }
+    free(all->items);
+}
+
+/* A choice's name, or a polynomial in hexadecimal, is no size. */
+double x_value(const slice_set *all, const data_row *row)
+{
+    const char *text = row->keys[all->x_axis];
+    char *end = NULL;
+    const double value = strtod(text, &end);
+    const json_t *axis = dataset_axis(all->data, all->data->case_keys.items[all->x_axis]);
+    const double scale = json_number_value(json_object_get(axis, "scale"));
+    const double times = stored_number(row->stored, member_text(axis, "times"));
+    return *end || strpbrk(text, "xXnN")
+               ? 0
+               : value * (scale > 0 ? scale : 1) * (times >= 0 ? times : 1);
 }
 
 /* The fixed value, the name of the size, or nothing for a key that is free. */
-static const char *setting(const slices *all, size_t slice, size_t key)
+static const char *setting_of(const slice_set *all, const slice *one, size_t key)
 {
-    const dataset *data = all->data;
-    const dataset_row *model = &data->rows[all->models[slice]];
-    if (is_free(all, key)) {
-        return "";
-    }
-    return equals_size(all, model, key) ? data->keys.cells[all->along] : model->keys[key];
+    return is_free(all, key)                      ? ""
+           : follows_size(all, one->example, key) ? all->data->case_keys.items[all->x_axis]
+                                                  : one->example->keys[key];
 }
 
-bool slices_differ_in(const slices *all, size_t key)
+bool slices_differ_in(const slice_set *all, size_t key)
 {
-    for (size_t slice = 1; slice < all->count; slice++) {
-        if (strcmp(setting(all, slice, key), setting(all, 0, key)) != 0) {
+    for (size_t i = 1; i < all->count; i++) {
+        if (strcmp(setting_of(all, &all->items[i], key), setting_of(all, all->items, key)) != 0) {
             return true;
         }
     }
     return false;
 }
 
-char *slice_settings(const slices *all, size_t slice, settings_kind kind)
+char *slice_settings(const slice_set *all, const slice *one, settings_kind kind)
 {
-    const words *keys = &all->data->keys;
-    words settings = {0};
+    const string_list *keys = &all->data->case_keys;
+    string_list pairs = {0};
     for (size_t key = 0; key < keys->count; key++) {
-        const char *value = setting(all, slice, key);
+        const char *value = setting_of(all, one, key);
         if (*value && slices_differ_in(all, key) == (kind == SETTINGS_DISTINCT)) {
-            words_take(&settings, format_text("%s=%s", keys->cells[key], value));
+            strings_take(&pairs, format_text("%s=%s", keys->items[key], value));
         }
     }
-    return words_into_line(&settings, ", ");
+    return strings_join(&pairs, ", ");
+}
+
+bool is_survey(const dataset *data)
+{
+    /* More than a problem has families or operations, which each make a slice of one case. */
+    enum { MOST_LONE_CASES = 32 };
+    slice_set all = slices_find(data, data->rows, 0, false);
+    size_t lone = 0;
+    for (const slice *one = all.items; one < all.items + all.count; one++) {
+        bool one_size = one->own.count > 0;
+        FOR_EACH_ROW (row, one->own) {
+            one_size &= row->size == one->own.items[0]->size;
+        }
+        lone += one_size;
+    }
+    slices_free(&all);
+    return lone > MOST_LONE_CASES;
 }

@@ -9,26 +9,39 @@
 #include "report/dataset.h"
 
 typedef struct {
+    const data_row *example; /* its axes that equal the size follow the size */
+    row_list rows;
+    row_list own; /* those that lie in no earlier slice */
+} slice;
+
+typedef struct {
     const dataset *data;
-    size_t *models; /* a row a slice, in file order; its axes that equal the size follow the size */
-    size_t count;
-    size_t along;        /* the axis that is the size */
+    size_t x_axis;       /* the axis that is the size */
     bool mixes_families; /* for figures with a panel for each */
-} slices;
+    slice *items;        /* in the order of their examples */
+    size_t count;
+} slice_set;
 
-slices slices_find(const dataset *data, size_t along, bool mixes_families);
+slice_set slices_find(const dataset *data, row_list rows, size_t x_axis, bool mixes_families);
+void slices_free(slice_set *all);
 
-void slices_free(slices *all);
+/* Drops a slice. Those after it move down. */
+void slices_remove(slice_set *all, size_t index);
 
-bool slice_holds(const slices *all, size_t slice, const dataset_row *row);
+/* Whether a key is a later axis with the same value as the size, as m is in a square case. */
+bool follows_size(const slice_set *all, const data_row *row, size_t key);
+size_t count_following(const slice_set *all, const data_row *row);
 
-/* The first slice that holds a row, or the number of slices if none does. */
-size_t slices_first_with(const slices *all, const dataset_row *row);
+/* Where a row lies along the x axis, or 0 if a logarithmic axis has no place for it. */
+double x_value(const slice_set *all, const data_row *row);
 
 /* Whether a key other than the size differs between slices. */
-bool slices_differ_in(const slices *all, size_t key);
+bool slices_differ_in(const slice_set *all, size_t key);
 
 /* A slice's settings as "m=n, op=mul": those that set it apart, or those that all slices share.
  * The caller frees the result. */
 typedef enum { SETTINGS_DISTINCT, SETTINGS_SHARED } settings_kind;
-char *slice_settings(const slices *all, size_t slice, settings_kind kind);
+char *slice_settings(const slice_set *all, const slice *one, settings_kind kind);
+
+/* Whether the cases are many and lie on no curves, as those drawn at random do. */
+bool is_survey(const dataset *data);

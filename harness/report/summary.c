@@ -1,98 +1,86 @@
-#include "report/summary.h"
-
 #include "report/headline.h"
-#include "report/rivals.h"
+#include "report/tables.h"
 #include "support/memory.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 /* "17× cuda-baseline", and the size if the two did not both run at the headline's. */
-static char *format_comparison(const headline *top, const char *role)
+static char *format_comparison(const headline *top, rival_role role)
 {
-    const dataset_row *row = headline_compared(top, role);
+    const data_row *row = headline_compared(top, role);
     if (!row) {
         return format_text("-");
     }
-    const dataset_row *rival = rival_of(top->layout, row, role);
-    char *ratio = format_ratio(rival->median_s / row->median_s);
+    const data_row *rival = row->rivals[role];
     char *name = format_with_threads(rival->variant, rival->threads, row->threads);
-    char *size = format_text(", at %s=%s", top->layout->data->keys.cells[0], row->keys[0]);
-    char *text = format_text("%s× %s%s", ratio, name, row == top->row ? "" : size);
-    free(size);
+    char *text = extend_text(format_ratio(rival->median_s / row->median_s), "× %s", name);
     free(name);
-    free(ratio);
-    return text;
+    return row == top->row
+               ? text
+               : extend_text(text, ", at %s=%s", top->data->case_keys.items[0], row->keys[0]);
 }
 
-static void add_line(sheet *page, const headline *top)
+static void add_line(report_table *t, const headline *top)
 {
-    const dataset_row *row = top->row;
-    const bool throttled = strtod(dataset_text(row, "throttled"), NULL) > 0;
-    char *time = format_time(row->median_s);
-    char *settings = headline_case(top);
-    words_take(&page->body, one_line_copy(top->layout->data->problem));
+    const data_row *row = top->row;
+    const bool throttled = stored_number(row->stored, "throttled") > 0;
+    char *name = describe_case(top->data, row);
+    strings_add(&t->body, top->data->problem);
     if (*row->folder->label) {
-        record_add(&page->body, row->folder->label);
+        strings_add(&t->body, row->folder->label);
     }
-    words_take(&page->body, format_with_threads(settings, row->threads, ""));
-    words_take(&page->body, format_text("%s%s", time, throttled ? "*" : ""));
-    for (const char *const *role = RIVAL_ROLES; *role; role++) {
-        words_take(&page->body, format_comparison(top, *role));
-    }
-    words_take(&page->body, format_share(strtod(dataset_text(row, "ceiling_fraction"), NULL)));
-    record_include(&page->captions, row->folder->hardware);
+    strings_take(&t->body, format_with_threads(name, row->threads, ""));
+    strings_take(&t->body, extend_text(format_time(row->median_s), "%s", throttled ? "*" : ""));
+    strings_take(&t->body, format_comparison(top, RIVAL_BASELINE));
+    strings_take(&t->body, format_comparison(top, RIVAL_PEER));
+    strings_take(&t->body, format_share(row->share));
+    strings_include(&t->captions, row->folder->hardware);
     if (throttled) {
-        record_include(&page->notes, "* Some samples met a power or thermal limit.");
+        strings_include(&t->notes, "* Some samples met a power or thermal limit.");
     }
-    free(settings);
-    free(time);
+    free(name);
 }
 
 /* A time at one size must not hide a wrong answer at another. */
-static void note_failures(sheet *page, const dataset *data, const char *variant)
+static void note_failures(report_table *t, const dataset *data, const char *variant)
 {
     size_t count = 0;
-    for (const dataset_row *row = data->rows; row < data->rows + data->row_count; row++) {
-        count += !strcmp(row->variant, variant) && !dataset_is(row, "status", "pass") &&
-                 !dataset_is(row, "status", "skip");
+    FOR_EACH_ROW (row, data->rows) {
+        count += !strcmp(row->variant, variant) && stored_failed(row->stored);
     }
     if (count > 0) {
-        words_take(&page->notes, one_line(format_text("%s failed on %zu of its rows of %s.",
-                                                      variant, count, data->problem)));
+        strings_take(&t->notes, format_text("%s failed on %zu of its rows of %s.", variant, count,
+                                            data->problem));
     }
 }
 
-sheet summary_sheet(const corpus *all, const char *variant)
+report_table summary_table(const report_data *all, const char *variant)
 {
     static const char *const headings[] = {
         "problem",   "folder", "case", "time", "over the baseline", "over the best peer",
         "of ceiling"};
     const bool overlaid = all->folder_count > 1;
-    sheet page = {.name = format_text("summary-%s", variant),
-                  .title = format_text("%s: all problems", variant),
-                  .text_columns = 5 + overlaid};
+    report_table t = {.name = format_text("summary-%s", variant),
+                      .title = format_text("%s: all problems", variant),
+                      .text_columns = 5 + overlaid};
     for (size_t i = 0; i < sizeof headings / sizeof *headings; i++) {
         if (overlaid || strcmp(headings[i], "folder") != 0) {
-            sheet_add_heading(&page, headings[i], "");
+            add_heading(&t, headings[i], "");
         }
     }
-    words timed = {0};
-    for (const grid *layout = all->layouts; layout < all->layouts + all->problem_count; layout++) {
+    string_list timed = {0};
+    for (const dataset *data = all->problems; data < all->problems + all->problem_count; data++) {
         for (size_t f = 0; f < all->folder_count; f++) {
-            const headline top = headline_find(layout, &all->folders[f], variant);
+            const headline top = headline_find(data, &all->folders[f], variant);
             if (top.row) {
-                add_line(&page, &top);
-                record_include(&timed, layout->data->problem);
+                add_line(&t, &top);
+                strings_include(&timed, data->problem);
             }
+            free(top.curve.items);
         }
-        note_failures(&page, layout->data, variant);
+        note_failures(&t, data, variant);
     }
-    char *missing = headline_missing("Not measured: ", &timed);
-    if (*missing) {
-        record_include(&page.notes, missing);
-    }
-    free(missing);
-    record_free(&timed);
-    return page;
+    note_missing(&t.notes, "Not measured: ", all, &timed);
+    strings_free(&timed);
+    return t;
 }

@@ -9,33 +9,6 @@
 /* The chance that an interval misses. */
 static const double RISK = 0.05;
 
-typedef struct {
-    const stored_row **rows;
-    size_t count;
-} row_list;
-
-/* In order, and of a repeated row only the most telling. */
-static row_list list_rows(const stored_folder *folder)
-{
-    row_list all = {0};
-    for (size_t p = 0; p < folder->problem_count; p++) {
-        for (size_t i = 0; i < folder->problems[p].row_count; i++) {
-            all.rows = grow(all.rows, all.count, sizeof(stored_row *));
-            all.rows[all.count++] = &folder->problems[p].rows[i];
-        }
-    }
-    if (all.rows) {
-        qsort(all.rows, all.count, sizeof(stored_row *), stored_order);
-    }
-    size_t kept = 0;
-    for (size_t i = 0; i < all.count; i++) {
-        if (i + 1 == all.count || strcmp(all.rows[i]->words, all.rows[i + 1]->words) != 0) {
-            all.rows[kept++] = all.rows[i];
-        }
-    }
-    return (row_list){all.rows, kept};
-}
-
 static bool has_times(const change *pair)
 {
     return pair->before && pair->after && pair->before->samples_claimed &&
@@ -62,21 +35,26 @@ static change_kind kind_of(const change *pair)
     return has_times(pair) ? CHANGE_UNCLEAR : CHANGE_UNTIMED;
 }
 
-static comparison pair_rows(row_list before, row_list after)
+/* Takes the next row that is not superseded. */
+static const stored_row *take_row(stored_row ***rows)
 {
-    comparison all = {.changes = allocate(before.count + after.count, sizeof *all.changes)};
-    for (size_t i = 0, j = 0; i < before.count || j < after.count;) {
-        const int order = i == before.count ? 1
-                          : j == after.count
-                              ? -1
-                              : strverscmp(before.rows[i]->words, after.rows[j]->words);
+    while ((**rows)->superseded) {
+        ++*rows;
+    }
+    return *(*rows)++;
+}
+
+static comparison pair_rows(stored_row **before, stored_row **after)
+{
+    comparison all = {.changes = allocate(1, sizeof(change))};
+    while (*before || *after) {
+        const int order = !*before ? 1 : !*after ? -1 : strverscmp((*before)->name, (*after)->name);
+        all.changes = grow(all.changes, all.count, sizeof *all.changes);
         change *pair = &all.changes[all.count++];
-        pair->before = order <= 0 ? before.rows[i++] : NULL;
-        pair->after = order >= 0 ? after.rows[j++] : NULL;
+        *pair = (change){order <= 0 ? take_row(&before) : NULL,
+                         .after = order >= 0 ? take_row(&after) : NULL};
         pair->kind = kind_of(pair);
     }
-    free(before.rows);
-    free(after.rows);
     return all;
 }
 
@@ -104,7 +82,7 @@ static void judge_device(comparison all, bool on_cpu, double rows, double thresh
     ratio_estimate *estimates = allocate(all.count, sizeof *estimates);
     size_t count = 0;
     for (change *pair = all.changes; pair < all.changes + all.count; pair++) {
-        if (has_times(pair) && pair->after->on_cpu == on_cpu) {
+        if (has_times(pair) && stored_on_cpu(pair->after) == on_cpu) {
             pairs[count] = pair;
             estimates[count++] = ratio_of(pair->before->seconds, pair->before->sample_count,
                                           pair->after->seconds, pair->after->sample_count);
@@ -121,7 +99,11 @@ static void judge_device(comparison all, bool on_cpu, double rows, double thresh
 comparison compare_folders(const stored_folder *before, const stored_folder *after,
                            double threshold)
 {
-    const comparison all = pair_rows(list_rows(before), list_rows(after));
+    stored_row **old_rows = stored_rank(before, 1);
+    stored_row **new_rows = stored_rank(after, 1);
+    const comparison all = pair_rows(old_rows, new_rows);
+    free(old_rows);
+    free(new_rows);
     double timed = 0;
     for (size_t i = 0; i < all.count; i++) {
         timed += has_times(&all.changes[i]);

@@ -25,7 +25,7 @@ typedef struct {
 } change;
 
 typedef struct {
-    change *changes; /* by their words, with numbers in order; the caller frees them */
+    change *changes; /* by name, with numbers in order; the caller frees them */
     size_t count;
 } comparison;
 

@@ -12,8 +12,8 @@ static bool check_unused(const char *path, const plan *work, failure *why)
     for (size_t i = 0; fine && i < work->count; i++) {
         const assay_problem *problem = work->cases[i].test_case.problem;
         if (i == 0 || problem != work->cases[i - 1].test_case.problem) {
-            fine = lock_check_absent(columns_path(path, problem->name, TABLE_ROWS), "", why) &&
-                   lock_check_absent(columns_path(path, problem->name, TABLE_SAMPLES), "", why);
+            fine = lock_check_absent(schema_path(path, problem->name, TABLE_ROWS), "", why) &&
+                   lock_check_absent(schema_path(path, problem->name, TABLE_SAMPLES), "", why);
         }
     }
     return fine;
@@ -65,16 +65,11 @@ bool folder_begin(results_folder *folder, json_t *run, const machine *here, bool
 static bool append(const results_folder *folder, const planned_case *planned, const outcome *rows,
                    table_kind kind, failure *why)
 {
-    char *path = columns_path(folder->path, planned->test_case.problem->name, kind);
+    char *path = schema_path(folder->path, planned->test_case.problem->name, kind);
     FILE *file = fopen(path, "a");
     bool fine = file != NULL;
     if (file) {
-        if (ftell(file) == 0) {
-            table_record header = columns_header(&planned->test_case, kind);
-            record_put(file, &header, "\r\n");
-            record_free(&header);
-        }
-        columns_put(file, kind, &folder->origin, planned, rows);
+        schema_write(file, kind, &folder->origin, planned, rows);
         /* A verification has thousands of quick cases, and is not resumed. */
         fine = fflush(file) == 0 && !ferror(file) &&
                (!folder->origin.timed || fdatasync(fileno(file)) == 0);

@@ -1,9 +1,9 @@
 /* Writing a results folder: the manifest first, then each case's rows as soon as they are known. */
 #pragma once
 
-#include "results/columns.h"
 #include "results/lock.h"
 #include "results/resume.h"
+#include "results/schema.h"
 
 typedef struct {
     const char *path;

@@ -39,10 +39,10 @@ void junit_add(junit_report *report, const planned_case *planned, const outcome 
                                                        [ROW_TIMEOUT] = "error",
                                                        [ROW_SKIP] = "skipped"};
     for (size_t i = 0; report->cases && i < planned->row_count; i++) {
-        char *words = row_args(planned, &planned->rows[i]);
+        char *arguments = row_args(planned, &planned->rows[i]);
         fputs("  <testcase", report->cases);
         put_attribute(report->cases, "classname", planned->test_case.problem->name);
-        put_attribute(report->cases, "name", words);
+        put_attribute(report->cases, "name", arguments);
         if (elements[rows[i].status]) {
             fprintf(report->cases, "><%s", elements[rows[i].status]);
             put_attribute(report->cases, "message", rows[i].verdict.note);
@@ -50,7 +50,7 @@ void junit_add(junit_report *report, const planned_case *planned, const outcome 
         } else {
             fputs("/>\n", report->cases);
         }
-        free(words);
+        free(arguments);
     }
 }
 

@@ -4,6 +4,7 @@
 #include "reference/algebra.h"
 #include "reference/blas.h"
 #include "reference/tridiag.h"
+#include "results/description.h"
 #include "support/checksum.h"
 #include "support/memory.h"
 
@@ -147,11 +148,11 @@ static json_t *describe_plan(const plan *work, const shard *part)
 
 /* A shard records the files of the whole plan, so that the shards can be held against
  * each other. */
-static json_t *describe_inputs(const file_cache *shelf)
+static json_t *describe_inputs(const file_cache *cache)
 {
     json_t *inputs = json_object();
-    for (size_t i = 0; i < shelf->count; i++) {
-        const cached_file *known = &shelf->files[i];
+    for (size_t i = 0; i < cache->count; i++) {
+        const cached_file *known = &cache->files[i];
         json_object_set_new(inputs, known->file.path, checksum_text(known->checksum));
     }
     return inputs;
@@ -160,16 +161,17 @@ static json_t *describe_inputs(const file_cache *shelf)
 json_t *manifest_new_run(char *const *command, const plan *work, const shard *part,
                          const catalog *known, const machine *here)
 {
-    json_t *words = json_array();
+    json_t *arguments = json_array();
     for (; *command; command++) {
-        /* A word that is not UTF-8 stands as null. */
-        json_array_append_new(words, json_pack("o?", json_string(*command)));
+        /* An argument that is not UTF-8 stands as null. */
+        json_array_append_new(arguments, json_pack("o?", json_string(*command)));
     }
     json_t *run = describe_start();
-    json_object_update_new(run, json_pack("{s:o, s:o, s:b}", "command", words, "plan",
+    json_object_update_new(run, json_pack("{s:o, s:o, s:b}", "command", arguments, "plan",
                                           describe_plan(work, part), "finished", false));
     json_object_set_new(run, "inputs", describe_inputs(&work->cache));
     json_object_update_new(run, manifest_describe(known, here));
+    json_object_set_new(run, "problems", description_list(known, work));
     json_object_set_new(run, "error_units", describe_error_units(known));
     return run;
 }

@@ -7,101 +7,82 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-typedef struct {
-    const stored_row *row; /* first, for stored_order */
-    const table *csv;
-    size_t index;    /* in `csv` */
-    size_t position; /* among the rows of all the folders */
-    bool outranked;
-} entry;
-
-/* One problem, from every folder that has it. */
+/* One problem, from every folder that has rows of it. */
 typedef struct {
     const stored_problem **sources;
-    size_t source_count;
-    entry *entries;
-    size_t entry_count;
-} joint;
+    size_t count;
+} merged_problem;
 
 typedef struct {
     FILE *file;
-    table_record header;
+    string_list header;
     size_t last_line; /* to copy from the present source */
-} copier;
+} line_writer;
 
-/* Readers take the last of a repeated row, so the less telling ones go first. */
-static int writing_order(const void *a, const void *b)
+static bool check_timed_once(stored_row *const *ranked, failure *why)
 {
-    const entry *x = a;
-    const entry *y = b;
-    return x->outranked != y->outranked ? y->outranked - x->outranked
-                                        : (x->position > y->position) - (x->position < y->position);
-}
-
-static bool order_entries(entry *entries, size_t count, failure *why)
-{
-    qsort(entries, count, sizeof *entries, stored_order);
-    const entry *timed = NULL;
-    for (entry *e = entries; e < entries + count; e++) {
-        e->outranked = e + 1 < entries + count && strcmp(e->row->words, e[1].row->words) == 0;
-        if (e->row->samples_claimed && timed && strcmp(timed->row->words, e->row->words) == 0) {
+    for (const stored_row *timed = NULL; *ranked; ranked++) {
+        const stored_row *row = *ranked;
+        if (row->samples_claimed && timed && strcmp(timed->name, row->name) == 0) {
             return fail(why, EXIT_BAD_INPUT, "%s:%zu and %s:%zu both time %s", timed->csv->path,
-                        timed->row->line, e->csv->path, e->row->line, e->row->words);
+                        timed->line, row->csv->path, row->line, row->name);
         }
-        timed = e->row->samples_claimed ? e : timed;
+        timed = row->samples_claimed ? row : timed;
     }
-    qsort(entries, count, sizeof *entries, writing_order);
     return true;
 }
 
-static joint gather(const char *name, const stored_folder *folders, size_t count)
+/* Every column that a source has: those that assay writes in their usual order, and then the rest.
+ */
+static string_list merge_headers(merged_problem all, table_kind kind)
 {
-    joint all = {.sources = allocate(count, sizeof(stored_problem *))};
-    for (size_t f = 0; f < count; f++) {
-        const stored_problem *source = stored_find(&folders[f], name);
-        for (size_t i = 0; source && i < source->row_count; i++) {
-            all.entries = grow(all.entries, all.entry_count, sizeof *all.entries);
-            all.entries[all.entry_count] = (entry){&source->rows[i], &source->tables[TABLE_ROWS], i,
-                                                   .position = all.entry_count};
-            all.entry_count++;
-        }
-        if (source && source->row_count > 0) {
-            all.sources[all.source_count++] = source;
+    string_list axes = {0};
+    string_list present = {0};
+    for (size_t i = 0; i < all.count; i++) {
+        strings_include_all(&axes, &all.sources[i]->axes);
+        strings_include_all(&present, &all.sources[i]->tables[kind].header);
+    }
+    string_list usual = schema_header(&axes, kind);
+    string_list header = {0};
+    for (size_t i = 0; i < usual.count; i++) {
+        if (strings_has(&present, usual.items[i])) {
+            strings_add(&header, usual.items[i]);
         }
     }
-    return all;
+    strings_include_all(&header, &present);
+    strings_free(&usual);
+    strings_free(&present);
+    strings_free(&axes);
+    return header;
 }
 
-/* A column that only some releases have goes after the one that it follows there, which keeps the
- * axes together. */
-static void add_columns(table_record *header, const table_record *more)
-{
-    size_t next = 0;
-    for (size_t i = 0; i < more->count; i++) {
-        size_t place = record_find(header, more->cells[i]);
-        if (place == header->count) {
-            record_add(header, more->cells[i]);
-            char *added = header->cells[place];
-            memmove(header->cells + next + 1, header->cells + next, (place - next) * sizeof added);
-            header->cells[place = next] = added;
-        }
-        next = place + 1;
-    }
-}
-
-static bool copy_row(const table *csv, size_t row, void *context, failure *why)
+/* With no table, it writes the header. */
+static bool copy_line(const table *csv, size_t row, void *context, failure *why)
 {
     (void)why;
-    const copier *to = context;
-    for (size_t i = 0; csv->rows[row].line <= to->last_line && i < to->header.count; i++) {
-        table_put_cell(to->file, table_text(csv, row, to->header.cells[i]));
-        fputs(i + 1 < to->header.count ? "," : "\r\n", to->file);
+    const line_writer *to = context;
+    string_list cells = {0};
+    for (char **name = to->header.items; *name && (!csv || csv->rows[row].line <= to->last_line);
+         name++) {
+        strings_add(&cells, csv ? table_text(csv, row, *name) : *name);
     }
+    table_put_line(to->file, cells);
     return true;
+}
+
+static void copy_rows(line_writer *to, merged_problem all, bool superseded)
+{
+    for (size_t i = 0; i < all.count; i++) {
+        for (size_t r = 0; r < all.sources[i]->row_count; r++) {
+            if (all.sources[i]->rows[r].superseded == superseded) {
+                copy_line(&all.sources[i]->tables[TABLE_ROWS], r, to, NULL);
+            }
+        }
+    }
 }
 
 /* The samples can be far larger than the rows, so they go from file to file. */
-static bool copy_samples(copier *to, const stored_problem *source, failure *why)
+static bool copy_samples(line_writer *to, const stored_problem *source, failure *why)
 {
     to->last_line = 0;
     for (const stored_row *row = source->rows; row < source->rows + source->row_count; row++) {
@@ -109,59 +90,57 @@ static bool copy_samples(copier *to, const stored_problem *source, failure *why)
             to->last_line = row->last_sample_line;
         }
     }
-    table csv;
-    const bool fine = table_scan(&csv, source->tables[TABLE_SAMPLES].path,
-                                 (table_reading){source->cut_short, copy_row, to}, why);
+    table csv = {0};
+    const bool fine =
+        to->last_line == 0 || table_scan(&csv, source->tables[TABLE_SAMPLES].path,
+                                         (table_reading){source->cut_short, copy_line, to}, why);
     table_free(&csv);
     return fine;
 }
 
-static bool copy_lines(copier *to, const joint *all, table_kind kind, failure *why)
+static bool write_table(const char *path, merged_problem all, table_kind kind, failure *why)
 {
-    record_put(to->file, &to->header, "\r\n");
-    for (size_t i = 0; kind == TABLE_ROWS && i < all->entry_count; i++) {
-        copy_row(all->entries[i].csv, all->entries[i].index, to, why);
-    }
-    for (size_t i = 0; kind == TABLE_SAMPLES && i < all->source_count; i++) {
-        if (all->sources[i]->tables[kind].header.count && !copy_samples(to, all->sources[i], why)) {
-            return false;
-        }
-    }
-    return true;
-}
-
-static bool write_table(const char *path, const joint *all, table_kind kind, failure *why)
-{
-    copier to = {.last_line = SIZE_MAX};
-    for (size_t i = 0; i < all->source_count; i++) {
-        add_columns(&to.header, &all->sources[i]->tables[kind].header);
-    }
+    line_writer to = {.header = merge_headers(all, kind), .last_line = SIZE_MAX};
     output_file file;
     bool fine = to.header.count == 0 || output_file_open(&file, path, why);
     if (fine && to.header.count > 0) {
         to.file = file.stream;
-        fine = copy_lines(&to, all, kind, why);
+        copy_line(NULL, 0, &to, why);
+        if (kind == TABLE_ROWS) {
+            /* Other readers may take the last of a repeated row. */
+            copy_rows(&to, all, true);
+            copy_rows(&to, all, false);
+        }
+        for (size_t i = 0; fine && kind == TABLE_SAMPLES && i < all.count; i++) {
+            fine = copy_samples(&to, all.sources[i], why);
+        }
         fine = output_file_close(&file, fine && !ferror(to.file), fine ? why : &(failure){0});
     }
-    record_free(&to.header);
+    strings_free(&to.header);
     return fine;
 }
 
 /* `written` gets the path of each new file. */
-static bool write_problem(table_record *written, const char *out, const char *name, joint all,
-                          failure *why)
+static bool write_problem(string_list *written, const char *out, const char *name,
+                          const stored_folder *folders, size_t count, failure *why)
 {
-    bool fine = !all.entries || order_entries(all.entries, all.entry_count, why);
+    merged_problem all = {.sources = allocate(count, sizeof(stored_problem *))};
+    for (size_t f = 0; f < count; f++) {
+        const stored_problem *source = stored_find(&folders[f], name);
+        if (source && source->row_count > 0) {
+            all.sources[all.count++] = source;
+        }
+    }
+    bool fine = true;
     for (table_kind kind = TABLE_ROWS; fine && kind < TABLE_KINDS; kind++) {
-        char *path = columns_path(out, name, kind);
+        char *path = schema_path(out, name, kind);
         fine = lock_check_absent(format_text("%s", path), "", why) &&
-               write_table(path, &all, kind, why);
+               write_table(path, all, kind, why);
         if (fine) {
-            record_add(written, path);
+            strings_add(written, path);
         }
         free(path);
     }
-    free(all.entries);
     free(all.sources);
     return fine;
 }
@@ -169,27 +148,30 @@ static bool write_problem(table_record *written, const char *out, const char *na
 bool merge_write(const char *out, const stored_folder *folders, size_t count, failure *why)
 {
     json_t *runs = json_array();
-    table_record names = {0};
+    string_list names = {0};
     for (const stored_folder *folder = folders; folder < folders + count; folder++) {
         json_array_extend(runs, folder->runs);
         for (size_t i = 0; i < folder->problem_count; i++) {
-            record_include(&names, folder->problems[i].name);
+            strings_include(&names, folder->problems[i].name);
         }
     }
     folder_lock lock = {0};
-    table_record written = {0};
-    bool fine = lock_take(&lock, out, why) && lock_check_absent(runs_path(out), "", why);
-    for (char **name = names.cells; fine && name < names.cells + names.count; name++) {
-        fine = write_problem(&written, out, *name, gather(*name, folders, count), why);
+    string_list written = {0};
+    stored_row **ranked = stored_rank(folders, count);
+    bool fine = check_timed_once(ranked, why) && lock_take(&lock, out, why) &&
+                lock_check_absent(runs_path(out), "", why);
+    for (size_t i = 0; fine && i < names.count; i++) {
+        fine = write_problem(&written, out, names.items[i], folders, count, why);
     }
     /* The manifest comes last, so that half a merge never opens as results. */
     fine = fine && runs_write(out, runs, why);
     for (size_t i = 0; !fine && i < written.count; i++) {
-        unlink(written.cells[i]);
+        unlink(written.items[i]);
     }
+    free(ranked);
     lock_release(&lock);
-    record_free(&written);
-    record_free(&names);
+    strings_free(&written);
+    strings_free(&names);
     json_decref(runs);
     return fine;
 }

@@ -21,5 +21,5 @@ bool resume_allowed(const char *folder, const json_t *runs, json_t *run, bool an
                     failure *why);
 
 /* Leaves only whole cases in the folder's files, and says which they are. */
-bool resume_recover(progress *out, const char *folder, const json_t *runs, const plan *work,
+bool resume_recover(progress *out, const char *folder, json_t *runs, const plan *work,
                     failure *why);

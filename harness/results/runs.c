@@ -2,6 +2,7 @@
 
 #include "formats/output_file.h"
 #include "support/memory.h"
+#include "support/string_list.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -69,10 +70,15 @@ bool runs_write(const char *folder, json_t *runs, failure *why)
     return fine;
 }
 
+const char *member_text(const json_t *object, const char *member)
+{
+    const char *text = json_string_value(json_object_get(object, member));
+    return text ? text : "";
+}
+
 const char *run_id_of(const json_t *run)
 {
-    const char *id = json_string_value(json_object_get(run, "run_id"));
-    return id ? id : "";
+    return member_text(run, "run_id");
 }
 
 json_t *runs_find(const json_t *runs, const char *run_id)
@@ -99,12 +105,10 @@ bool runs_complete(const json_t *runs, const json_t *run)
 
 const char *runs_changed_input(const json_t *run, const json_t *other)
 {
-    const char *path = NULL;
-    json_t *checksum = NULL;
-    json_object_foreach(json_object_get(run, "inputs"), path, checksum)
-    {
+    json_t *inputs = json_object_get(run, "inputs");
+    FOR_EACH_MEMBER (path, inputs) {
         const json_t *there = json_object_get(json_object_get(other, "inputs"), path);
-        if (there && !json_equal(there, checksum)) {
+        if (there && !json_equal(there, json_object_get(inputs, path))) {
             return path;
         }
     }
@@ -121,12 +125,9 @@ static char *text_of(const json_t *value)
 /* `facts` holds the values of each fact as the keys of an object, so that each is there once. */
 static void add_facts(json_t *facts, const char *name, json_t *value)
 {
-    const char *key = NULL;
-    json_t *inner = NULL;
-    json_object_foreach(value, key, inner)
-    {
+    FOR_EACH_MEMBER (key, value) {
         char *longer = format_text("%s.%s", name, key);
-        add_facts(facts, longer, inner);
+        add_facts(facts, longer, json_object_get(value, key));
         free(longer);
     }
     if (value && !json_is_object(value) && !json_is_null(value)) {
@@ -151,39 +152,38 @@ static json_t *gather_facts(const json_t *runs)
     return facts;
 }
 
-static char *join_values(json_t *values)
+static json_t *join_values(json_t *values)
 {
-    char *joined = format_text("%s", json_object_size(values) ? "" : "none");
-    const char *separator = "";
-    for (void *at = json_object_iter(values); at; at = json_object_iter_next(values, at)) {
-        joined = extend_text(joined, "%s%s", separator, json_object_iter_key(at));
-        separator = " and ";
+    string_list all = {0};
+    FOR_EACH_MEMBER (value, values) {
+        strings_add(&all, value);
     }
-    return joined;
+    char *joined = strings_join(&all, " and ");
+    json_t *text = json_string(values ? joined : "none");
+    free(joined);
+    return text;
 }
 
-bool runs_differences(const json_t *before, const json_t *after, difference_visitor *visit,
-                      void *context)
+json_t *runs_differences(const json_t *before, const json_t *after)
 {
     json_t *old_facts = gather_facts(before);
     json_t *new_facts = gather_facts(after);
     json_t *all = json_copy(old_facts);
     json_object_update(all, new_facts);
-    bool going = true;
-    for (void *at = json_object_iter(all); going && at; at = json_object_iter_next(all, at)) {
-        const char *fact = json_object_iter_key(at);
-        if (!json_equal(json_object_get(old_facts, fact), json_object_get(new_facts, fact))) {
-            char *was = join_values(json_object_get(old_facts, fact));
-            char *is = join_values(json_object_get(new_facts, fact));
-            going = visit(fact, was, is, context);
-            free(is);
-            free(was);
+    json_t *differences = json_object();
+    FOR_EACH_MEMBER (fact, all) {
+        json_t *was = json_object_get(old_facts, fact);
+        json_t *is = json_object_get(new_facts, fact);
+        if (!json_equal(was, is)) {
+            json_object_set_new(
+                differences, fact,
+                json_pack("{s:o, s:o}", "before", join_values(was), "after", join_values(is)));
         }
     }
     json_decref(all);
     json_decref(new_facts);
     json_decref(old_facts);
-    return going;
+    return differences;
 }
 
 bool runs_unfinished(const json_t *runs)

@@ -6,6 +6,14 @@
 
 #include <jansson.h>
 
+/* Walks the names of a JSON object's members, in their order. */
+// NOLINTBEGIN(bugprone-macro-parentheses): `name` is being declared
+#define FOR_EACH_MEMBER(name, object)                                                              \
+    for (const char *name = json_object_iter_key(json_object_iter(object)); name;                  \
+         name =                                                                                    \
+             json_object_iter_key(json_object_iter_next(object, json_object_key_to_iter(name))))
+// NOLINTEND(bugprone-macro-parentheses)
+
 /* For the caller to free. */
 char *runs_path(const char *folder);
 
@@ -18,6 +26,9 @@ bool runs_write(const char *folder, json_t *runs, failure *why);
 /* NULL if there is no such run. */
 json_t *runs_find(const json_t *runs, const char *run_id);
 
+/* A member's text, or "". */
+const char *member_text(const json_t *object, const char *member);
+
 const char *run_id_of(const json_t *run);
 
 /* Whether this run, or another with its plan, reached the plan's end. */
@@ -26,14 +37,10 @@ bool runs_complete(const json_t *runs, const json_t *run);
 /* The name of a file that both runs read, but with other contents; NULL if there is none. */
 const char *runs_changed_input(const json_t *run, const json_t *other);
 
-/* Shown each fact, such as "build.commit", that differs; false stops the walk. */
-typedef bool difference_visitor(const char *fact, const char *before, const char *after,
-                                void *context);
-
-/* Goes through the facts of the build, libraries, machine and inputs. Where a list's runs differ
- * among themselves, their values are joined. Returns false if it was stopped. */
-bool runs_differences(const json_t *before, const json_t *after, difference_visitor *visit,
-                      void *context);
+/* The facts of the build, libraries, machine and inputs that differ, for the caller to release: an
+ * object in which a name such as "build.commit" has the texts "before" and "after". Where a list's
+ * runs differ among themselves, their values are joined. */
+json_t *runs_differences(const json_t *before, const json_t *after);
 
 /* Whether any run is not complete. */
 bool runs_unfinished(const json_t *runs);

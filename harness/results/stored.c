@@ -4,113 +4,141 @@
 
 #include <dirent.h>
 #include <fnmatch.h>
+#include <libgen.h>
+#include <math.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-typedef struct {
-    stored_problem *problem;
-    table_record keys;  /* the columns that tell rows apart */
-    stored_row **index; /* by words and run */
-    size_t stray_line;  /* of the first sample without a row */
-} reader;
+/* ---- Rows ---- */
 
-static bool find_keys(table_record *keys, const table *csv, failure *why)
+const char *stored_text(const stored_row *row, const char *column)
 {
-    static const char *const required[] = {"variant", "device", "threads", "cache",  "family",
-                                           "seed",    "status", "samples", "run_id", NULL};
-    static const char *const after_axes[] = {"family",  "input", "seed", "variant",
-                                             "threads", "cache", NULL};
-    for (const char *const *name = required; *name; name++) {
-        if (!table_require(csv, *name, why)) {
-            return false;
+    return table_text(row->csv, row->index, column);
+}
+
+double stored_number(const stored_row *row, const char *column)
+{
+    const char *text = stored_text(row, column);
+    return *text ? strtod(text, NULL) : NAN;
+}
+
+bool stored_on_cpu(const stored_row *row)
+{
+    return strcmp(stored_text(row, "device"), device_name(ASSAY_MEMORY_HOST)) == 0;
+}
+
+bool stored_failed(const stored_row *row)
+{
+    return row->status != ROW_PASS && row->status != ROW_SKIP;
+}
+
+static int weight_of(const stored_row *row)
+{
+    return stored_failed(row) ? 3 : (row->status == ROW_PASS) + (row->samples_claimed > 0);
+}
+
+static int by_name_and_weight(const void *a, const void *b)
+{
+    const stored_row *x = *(const stored_row *const *)a;
+    const stored_row *y = *(const stored_row *const *)b;
+    const int order = strverscmp(x->name, y->name);
+    const int heavier = weight_of(x) - weight_of(y);
+    return order     ? order
+           : heavier ? heavier
+                     : (x->position > y->position) - (x->position < y->position);
+}
+
+stored_row **stored_rank(const stored_folder *folders, size_t count)
+{
+    stored_row **rows = allocate(1, sizeof(stored_row *));
+    size_t total = 0;
+    for (const stored_folder *folder = folders; folder < folders + count; folder++) {
+        for (size_t p = 0; p < folder->problem_count; p++) {
+            for (size_t i = 0; i < folder->problems[p].row_count; i++) {
+                rows = grow(rows, total + 1, sizeof(stored_row *));
+                rows[total] = &folder->problems[p].rows[i];
+                rows[total]->position = total;
+                rows[++total] = NULL;
+            }
         }
     }
-    for (size_t i = table_column(csv, "cache") + 1; i < table_column(csv, "family"); i++) {
-        record_add(keys, csv->header.cells[i]);
+    qsort(rows, total, sizeof(stored_row *), by_name_and_weight);
+    for (stored_row **row = rows; *row; row++) {
+        row[0]->superseded = row[1] && strcmp(row[0]->name, row[1]->name) == 0;
     }
-    for (const char *const *name = after_axes; *name; name++) {
-        record_add(keys, *name);
-    }
-    return true;
+    return rows;
 }
 
-static char *words_of(const reader *in, const table *csv, size_t row)
+static bool read_row(stored_problem *problem, size_t index, failure *why)
 {
-    char *words = format_text("%s", in->problem->name);
-    for (char **key = in->keys.cells; key < in->keys.cells + in->keys.count; key++) {
-        const char *value = table_text(csv, row, *key);
-        if (*value && (strcmp(*key, "cache") != 0 || strcmp(value, "cold") != 0)) {
-            words = extend_text(words, " %s=%s", *key, value);
-        }
-    }
-    return words;
-}
-
-static bool fail_cell(const table *csv, size_t row, const char *column, const char *wanted,
-                      failure *why)
-{
-    return fail(why, EXIT_BAD_INPUT, "%s:%zu: %s is '%.100s', which is not %s", csv->path,
-                csv->rows[row].line, column, table_text(csv, row, column), wanted);
-}
-
-static bool read_row(stored_row *row, const table *csv, size_t index, const json_t *runs,
-                     failure *why)
-{
-    row->run_id = table_text(csv, index, "run_id");
-    row->on_cpu = strcmp(table_text(csv, index, "device"), device_name(ASSAY_MEMORY_HOST)) == 0;
-    row->line = csv->rows[index].line;
+    const table *csv = &problem->tables[TABLE_ROWS];
+    stored_row *row = &problem->rows[problem->row_count++];
+    *row = (stored_row){csv, index, csv->rows[index].line,
+                        .name = schema_row_name(problem->name, &problem->axes, csv, index)};
     for (row_status status = ROW_PASS; status < ROW_STATUSES; status++) {
-        if (strcmp(table_text(csv, index, "status"), status_name(status)) == 0) {
+        if (strcmp(stored_text(row, "status"), status_name(status)) == 0) {
             row->status = status;
         }
     }
-    if (row->status == ROW_PENDING) {
-        return fail_cell(csv, index, "status", "pass, fail, crash, timeout or skip", why);
-    }
-    double samples = 0;
-    if (!table_number(&samples, csv, index, "samples", why)) {
-        return false;
-    }
+    const double samples = stored_number(row, "samples");
     if (samples < 0 || samples > INT32_MAX) {
-        return fail_cell(csv, index, "samples", "a count", why);
+        return table_refuse(csv, index, "samples", "a count", why);
     }
     row->samples_claimed = row->status == ROW_PASS && samples > 0 ? (size_t)samples : 0;
-    return runs_find(runs, row->run_id) || fail_cell(csv, index, "run_id", "in manifest.json", why);
+    return row->status != ROW_PENDING ||
+           table_refuse(csv, index, "status", "pass, fail, crash, timeout or skip", why);
 }
 
-static int by_words_and_run(const void *a, const void *b)
+/* The table of rows is in memory already. */
+static bool read_rows(stored_problem *problem, const json_t *runs, failure *why)
 {
-    const stored_row *x = *(stored_row *const *)a;
-    const stored_row *y = *(stored_row *const *)b;
-    const int order = strcmp(x->words, y->words);
-    return order ? order : strcmp(x->run_id, y->run_id);
-}
-
-static bool read_rows(reader *in, const json_t *runs, failure *why)
-{
-    stored_problem *problem = in->problem;
     const table *csv = &problem->tables[TABLE_ROWS];
+    problem->description = description_find(runs, problem->name, csv);
+    problem->axes = description_axes(problem->description, csv);
     problem->rows = allocate(csv->row_count, sizeof *problem->rows);
-    problem->row_count = csv->row_count;
-    in->index = allocate(csv->row_count, sizeof(stored_row *));
-    if (csv->header.count > 0 && !find_keys(&in->keys, csv, why)) {
-        return false;
+    bool fine = csv->header.count == 0 || schema_check(csv, &problem->axes, why);
+    if (fine && csv->header.count > 0 && problem->axes.count == 0) {
+        return fail(why, EXIT_BAD_INPUT, "%s:%zu: there is no column for the size, the axis '%s'",
+                    csv->path, csv->header_line, member_text(problem->description, "size"));
     }
-    for (size_t i = 0; i < csv->row_count; i++) {
-        in->index[i] = &problem->rows[i];
-        problem->rows[i].words = words_of(in, csv, i);
-        if (!read_row(&problem->rows[i], csv, i, runs, why)) {
-            return false;
-        }
+    for (size_t i = 0; fine && i < csv->row_count; i++) {
+        fine = read_row(problem, i, why);
     }
-    qsort(in->index, csv->row_count, sizeof(stored_row *), by_words_and_run);
-    for (size_t i = 1; i < csv->row_count; i++) {
-        if (by_words_and_run(&in->index[i - 1], &in->index[i]) == 0) {
-            return fail(why, EXIT_BAD_INPUT, "%s:%zu: the same row is on line %zu", csv->path,
-                        in->index[i]->line, in->index[i - 1]->line);
-        }
+    return fine;
+}
+
+/* ---- Samples ---- */
+
+typedef struct {
+    const stored_problem *problem;
+    json_t *index;     /* a hash table from rows' names and runs to their places */
+    size_t stray_line; /* of the first sample without a row */
+} sample_reader;
+
+static stored_row *find_row(const sample_reader *in, const char *key)
+{
+    const json_t *position = json_object_get(in->index, key);
+    return position ? &in->problem->rows[json_integer_value(position)] : NULL;
+}
+
+static char *name_and_run(const stored_problem *problem, const table *csv, size_t line)
+{
+    char *name = schema_row_name(problem->name, &problem->axes, csv, line);
+    return extend_text(name, " %s", table_text(csv, line, "run_id"));
+}
+
+static bool index_row(sample_reader *in, const stored_row *row, const json_t *runs, failure *why)
+{
+    char *key = name_and_run(in->problem, row->csv, row->index);
+    const stored_row *twin = find_row(in, key);
+    json_object_set_new_nocheck(in->index, key, json_integer((json_int_t)row->index));
+    free(key);
+    if (twin) {
+        return fail(why, EXIT_BAD_INPUT, "%s:%zu: the same row is on line %zu", row->csv->path,
+                    row->line, twin->line);
     }
-    return true;
+    return runs_find(runs, stored_text(row, "run_id")) ||
+           table_refuse(row->csv, row->index, "run_id", "in manifest.json", why);
 }
 
 static bool add_sample(stored_row *row, const table *csv, size_t index, failure *why)
@@ -123,49 +151,46 @@ static bool add_sample(stored_row *row, const table *csv, size_t index, failure 
         return false;
     }
     if (position != (double)row->sample_count) {
-        return fail_cell(csv, index, "sample", "the next of its row", why);
+        return table_refuse(csv, index, "sample", "the next of its row", why);
     }
     row->seconds = grow(row->seconds, row->sample_count, sizeof *row->seconds);
     row->seconds[row->sample_count++] = seconds;
     row->last_sample_line = csv->rows[index].line;
-    return seconds >= 0 || fail_cell(csv, index, "seconds", "a time", why);
+    return seconds >= 0 || table_refuse(csv, index, "seconds", "a time", why);
 }
 
 /* Samples are written before their row, so a stopped sweep may end in some that have none. */
 static bool read_sample(const table *csv, size_t index, void *context, failure *why)
 {
-    reader *in = context;
-    stored_row wanted = {words_of(in, csv, index), .run_id = table_text(csv, index, "run_id")};
-    stored_row **found = bsearch(&(stored_row *){&wanted}, in->index, in->problem->row_count,
-                                 sizeof(stored_row *), by_words_and_run);
-    free(wanted.words);
-    if (!found && !in->stray_line) {
+    sample_reader *in = context;
+    char *key = name_and_run(in->problem, csv, index);
+    stored_row *row = find_row(in, key);
+    free(key);
+    if (!row && !in->stray_line) {
         in->stray_line = csv->rows[index].line;
     }
-    if (in->stray_line && (found || !in->problem->cut_short)) {
+    if (in->stray_line && (row || !in->problem->cut_short)) {
         return fail(why, EXIT_BAD_INPUT, "%s:%zu: this sample has no row in %s", csv->path,
                     in->stray_line, in->problem->tables[TABLE_ROWS].path);
     }
-    return !found || add_sample(*found, csv, index, why);
+    return !row || add_sample(row, csv, index, why);
 }
 
-bool stored_problem_read(stored_problem *out, const char *path, const char *name,
-                         const json_t *runs, bool cut_short, failure *why)
+static bool read_samples(stored_problem *problem, const stored_folder *folder, failure *why)
 {
-    *out = (stored_problem){.name = format_text("%s", name), .cut_short = cut_short};
-    reader in = {.problem = out};
-    char *rows = columns_path(path, name, TABLE_ROWS);
-    char *samples = columns_path(path, name, TABLE_SAMPLES);
+    const table *csv = &problem->tables[TABLE_ROWS];
+    sample_reader in = {problem, .index = json_object()};
+    bool fine = csv->header.count == 0 ||
+                (table_require(csv, "samples", why) && table_require(csv, "run_id", why));
+    for (size_t i = 0; fine && i < problem->row_count; i++) {
+        fine = index_row(&in, &problem->rows[i], folder->runs, why);
+    }
     /* A verification has no file of samples. */
-    const table_reading of_samples = {cut_short || access(samples, F_OK) != 0, read_sample, &in};
-    const bool fine =
-        table_scan(&out->tables[TABLE_ROWS], rows, (table_reading){.cut_short = cut_short}, why) &&
-        read_rows(&in, runs, why) &&
-        table_scan(&out->tables[TABLE_SAMPLES], samples, of_samples, why);
-    free(samples);
-    free(rows);
-    free(in.index);
-    record_free(&in.keys);
+    char *path = schema_path(folder->path, problem->name, TABLE_SAMPLES);
+    const table_reading how = {problem->cut_short || access(path, F_OK) != 0, read_sample, &in};
+    fine = fine && table_scan(&problem->tables[TABLE_SAMPLES], path, how, why);
+    free(path);
+    json_decref(in.index);
     return fine;
 }
 
@@ -173,28 +198,19 @@ bool stored_check_samples(const stored_problem *problem, const stored_row *row, 
 {
     return row->status != ROW_PASS || row->sample_count == row->samples_claimed ||
            fail(why, EXIT_BAD_INPUT, "%s: there are %zu samples of the row at %s:%zu, not %zu",
-                problem->tables[TABLE_SAMPLES].path, row->sample_count,
-                problem->tables[TABLE_ROWS].path, row->line, row->samples_claimed);
+                problem->tables[TABLE_SAMPLES].path, row->sample_count, row->csv->path, row->line,
+                row->samples_claimed);
 }
 
-void stored_problem_free(stored_problem *problem)
-{
-    for (size_t i = 0; i < problem->row_count; i++) {
-        free(problem->rows[i].words);
-        free(problem->rows[i].seconds);
-    }
-    free(problem->rows);
-    table_free(&problem->tables[TABLE_ROWS]);
-    table_free(&problem->tables[TABLE_SAMPLES]);
-    free(problem->name);
-}
+/* ---- Folders ---- */
 
 static int is_table(const struct dirent *entry)
 {
     return fnmatch("*.csv", entry->d_name, FNM_PERIOD) == 0;
 }
 
-bool stored_list_problems(table_record *names, const char *path, bool or_samples, failure *why)
+/* Those that have a file of rows, or if asked one of samples. */
+static bool list_problems(string_list *names, const char *path, bool or_samples, failure *why)
 {
     struct dirent **entries;
     const int count = scandir(path, &entries, is_table, alphasort);
@@ -206,7 +222,7 @@ bool stored_list_problems(table_record *names, const char *path, bool or_samples
         const bool of_samples = fnmatch("*.samples.csv", name, 0) == 0;
         name[strlen(name) - strlen(of_samples ? ".samples.csv" : ".csv")] = '\0';
         if (or_samples || !of_samples) {
-            record_include(names, name);
+            strings_include(names, name);
         }
         free(entries[i]);
     }
@@ -214,52 +230,111 @@ bool stored_list_problems(table_record *names, const char *path, bool or_samples
     return true;
 }
 
-bool stored_check_counts(const char *path, const json_t *runs, const table_record *names,
-                         const size_t *counts, failure *why)
+/* Frees the names. */
+static bool read_problems(stored_folder *folder, string_list names, failure *why)
 {
-    for (size_t i = 0; i < json_array_size(runs); i++) {
-        const json_t *run = json_array_get(runs, i);
-        const char *name = NULL;
-        json_t *planned = NULL;
-        json_object_foreach(json_object_get(json_object_get(run, "plan"), "rows"), name, planned)
-        {
-            const size_t at = record_find(names, name);
-            const json_int_t found = at < names->count ? (json_int_t)counts[at] : 0;
-            if (found < json_integer_value(planned) && runs_complete(runs, run)) {
-                return fail(why, EXIT_BAD_INPUT, "%s/%s.csv: %lld of the %lld rows are there", path,
-                            name, found, json_integer_value(planned));
+    folder->problems = allocate(names.count, sizeof *folder->problems);
+    bool fine = true;
+    for (size_t i = 0; fine && i < names.count; i++) {
+        stored_problem *problem = &folder->problems[folder->problem_count++];
+        problem->name = format_text("%s", names.items[i]);
+        problem->cut_short = folder->unfinished;
+        char *path = schema_path(folder->path, problem->name, TABLE_ROWS);
+        const table_reading how = {.cut_short = problem->cut_short};
+        fine = table_scan(&problem->tables[TABLE_ROWS], path, how, why) &&
+               read_rows(problem, folder->runs, why);
+        free(path);
+    }
+    strings_free(&names);
+    return fine;
+}
+
+/* Finds what the files alone cannot show: a finished run's rows that were lost along with their
+ * samples. */
+static bool check_counts(const stored_folder *folder, failure *why)
+{
+    for (size_t i = 0; i < json_array_size(folder->runs); i++) {
+        const json_t *run = json_array_get(folder->runs, i);
+        json_t *counts = json_object_get(json_object_get(run, "plan"), "rows");
+        FOR_EACH_MEMBER (name, counts) {
+            const json_int_t planned = json_integer_value(json_object_get(counts, name));
+            const stored_problem *problem = stored_find(folder, name);
+            const json_int_t found = problem ? (json_int_t)problem->row_count : 0;
+            if (found < planned && runs_complete(folder->runs, run)) {
+                return fail(why, EXIT_BAD_INPUT, "%s/%s.csv: %lld of the %lld rows are there",
+                            folder->path, name, found, planned);
             }
         }
     }
     return true;
 }
 
-bool stored_read(stored_folder *out, const char *path, failure *why)
+bool stored_read(stored_folder *out, const char *path, bool needs_samples, failure *why)
 {
     *out = (stored_folder){path, .runs = runs_read(path, why)};
     out->unfinished = runs_unfinished(out->runs);
-    table_record names = {0};
-    bool fine = out->runs && stored_list_problems(&names, path, true, why);
-    out->problems = allocate(names.count, sizeof *out->problems);
-    size_t *counts = allocate(names.count, sizeof *counts);
-    for (size_t p = 0; fine && p < names.count; p++) {
-        stored_problem *problem = &out->problems[out->problem_count++];
-        fine = stored_problem_read(problem, path, names.cells[p], out->runs, out->unfinished, why);
-        counts[p] = problem->row_count;
-        for (size_t i = 0; fine && i < problem->row_count; i++) {
+    string_list names = {0};
+    bool fine = out->runs && list_problems(&names, path, needs_samples, why) &&
+                read_problems(out, names, why);
+    for (size_t p = 0; fine && p < out->problem_count; p++) {
+        stored_problem *problem = &out->problems[p];
+        const string_list *header = &problem->tables[TABLE_ROWS].header;
+        if (needs_samples || (strings_has(header, "run_id") && strings_has(header, "samples"))) {
+            fine = read_samples(problem, out, why);
+        }
+        const bool has_samples = needs_samples || problem->tables[TABLE_SAMPLES].header.count > 0;
+        for (size_t i = 0; fine && has_samples && i < problem->row_count; i++) {
             fine = stored_check_samples(problem, &problem->rows[i], why);
         }
     }
-    fine = fine && stored_check_counts(path, out->runs, &names, counts, why);
-    free(counts);
-    record_free(&names);
+    free(stored_rank(out, 1));
+    return fine && check_counts(out, why);
+}
+
+bool stored_read_torn(stored_folder *out, const char *path, json_t *runs, const plan *work,
+                      failure *why)
+{
+    *out = (stored_folder){path, json_incref(runs), .unfinished = true};
+    string_list names = {0};
+    for (size_t i = 0; i < work->count; i++) {
+        strings_include(&names, work->cases[i].test_case.problem->name);
+    }
+    bool fine = read_problems(out, names, why);
+    for (size_t p = 0; fine && p < out->problem_count; p++) {
+        fine = read_samples(&out->problems[p], out, why);
+    }
+    return fine;
+}
+
+bool stored_read_file(stored_folder *out, const char *path, failure *why)
+{
+    char *copy = format_text("%s", path);
+    *out = (stored_folder){path, runs_read(dirname(copy), &(failure){0}),
+                           .problems = allocate(1, sizeof *out->problems), .problem_count = 1};
+    free(copy);
+    table *csv = &out->problems->tables[TABLE_ROWS];
+    bool fine = table_read(csv, path, why);
+    out->problems->name =
+        format_text("%s", fine && csv->row_count ? table_text(csv, 0, "problem") : "");
+    fine = fine && read_rows(out->problems, out->runs, why);
+    free(stored_rank(out, 1));
     return fine;
 }
 
 void stored_free(stored_folder *folder)
 {
-    for (size_t i = 0; i < folder->problem_count; i++) {
-        stored_problem_free(&folder->problems[i]);
+    for (size_t p = 0; p < folder->problem_count; p++) {
+        stored_problem *problem = &folder->problems[p];
+        for (size_t i = 0; i < problem->row_count; i++) {
+            free(problem->rows[i].name);
+            free(problem->rows[i].seconds);
+        }
+        free(problem->rows);
+        table_free(&problem->tables[TABLE_ROWS]);
+        table_free(&problem->tables[TABLE_SAMPLES]);
+        strings_free(&problem->axes);
+        json_decref(problem->description);
+        free(problem->name);
     }
     free(folder->problems);
     json_decref(folder->runs);
@@ -273,17 +348,4 @@ const stored_problem *stored_find(const stored_folder *folder, const char *name)
         }
     }
     return NULL;
-}
-
-static int weight_of(const stored_row *row)
-{
-    return stored_failed(row) ? 3 : (row->status == ROW_PASS) + (row->samples_claimed > 0);
-}
-
-int stored_order(const void *a, const void *b)
-{
-    const stored_row *x = *(const stored_row *const *)a;
-    const stored_row *y = *(const stored_row *const *)b;
-    const int order = strverscmp(x->words, y->words);
-    return order ? order : weight_of(x) - weight_of(y);
 }

@@ -1,23 +1,26 @@
 /* A results folder read back: each row with its samples, checked against the manifest. */
 #pragma once
 
-#include "results/columns.h"
+#include "results/description.h"
 #include "results/runs.h"
+#include "results/schema.h"
 
 typedef struct {
-    char *words;        /* which row it is: "PROBLEM AXIS=VALUE... variant=V" and so on */
-    const char *run_id; /* points into the table */
-    bool on_cpu;
-    size_t line;
+    const table *csv;
+    size_t index, line; /* in `csv`, and in its file */
+    char *name;         /* from its key */
     row_status status;
+    size_t position; /* these two are set by stored_rank */
+    bool superseded;
     size_t samples_claimed; /* by a row that passed */
     double *seconds;
-    size_t sample_count;
-    size_t last_sample_line;
+    size_t sample_count, last_sample_line;
 } stored_row;
 
 typedef struct {
     char *name;
+    json_t *description;
+    string_list axes;
     table tables[TABLE_KINDS]; /* of the samples, only the header is kept */
     stored_row *rows;          /* in the file's order */
     size_t row_count;
@@ -33,33 +36,33 @@ typedef struct {
 } stored_folder;
 
 /* Damage is refused, naming the file. Only an unfinished sweep may end in a torn line or in samples
- * without a row, and those are left out. Call stored_free whether or not this succeeds. */
-bool stored_read(stored_folder *out, const char *path, failure *why);
-void stored_free(stored_folder *folder);
+ * without a row, and those are left out. Without `needs_samples`, a problem's may be missing
+ * altogether. Call stored_free whether or not this succeeds. */
+bool stored_read(stored_folder *out, const char *path, bool needs_samples, failure *why);
 
-/* The problems that have a file of rows, or if asked one of samples. */
-bool stored_list_problems(table_record *names, const char *path, bool or_samples, failure *why);
+/* Any file of rows, as a folder of one problem. A manifest beside it serves only to describe that.
+ */
+bool stored_read_file(stored_folder *out, const char *path, failure *why);
+
+/* The plan's problems, from files that may end anywhere. The rows may lack samples. */
+bool stored_read_torn(stored_folder *out, const char *path, json_t *runs, const plan *work,
+                      failure *why);
+bool stored_check_samples(const stored_problem *problem, const stored_row *row, failure *why);
+
+void stored_free(stored_folder *folder);
 
 /* NULL if the folder has no such problem. */
 const stored_problem *stored_find(const stored_folder *folder, const char *name);
 
-/* One problem's files, which with `cut_short` may end anywhere. It is for the caller to ask whether
- * the rows have all their samples, and to call stored_problem_free in any case. */
-bool stored_problem_read(stored_problem *out, const char *path, const char *name,
-                         const json_t *runs, bool cut_short, failure *why);
-bool stored_check_samples(const stored_problem *problem, const stored_row *row, failure *why);
-void stored_problem_free(stored_problem *problem);
+/* The rows of these folders by name, and then NULL, for the caller to free. Where a sweep and a
+ * verification share a row, all but the most telling are marked as superseded, and come before it:
+ * a failure counts before a time, then a pass, then a skip, and of equals the last. Reading a
+ * folder has done this for its own rows. */
+stored_row **stored_rank(const stored_folder *folders, size_t count);
 
-static inline bool stored_failed(const stored_row *row)
-{
-    return row->status != ROW_PASS && row->status != ROW_SKIP;
-}
+/* A cell by its column's name. One that is empty or absent is "", or NaN. */
+const char *stored_text(const stored_row *row, const char *column);
+double stored_number(const stored_row *row, const char *column);
 
-/* Orders pointers to rows by their words, for qsort. Where a sweep and a verification share a row,
- * the more telling comes last: a failure, then a time, then a pass, then a skip. */
-int stored_order(const void *a, const void *b);
-
-/* Finds what the files alone cannot show: a finished run's rows that were lost along with their
- * samples. `counts` has the rows in the folder for each of the problems in `names`. */
-bool stored_check_counts(const char *path, const json_t *runs, const table_record *names,
-                         const size_t *counts, failure *why);
+bool stored_on_cpu(const stored_row *row);
+bool stored_failed(const stored_row *row);

@@ -23,8 +23,8 @@ typedef struct {
 /* A spreadsheet saves a blank line as a run of commas. */
 static bool is_blank(const table_record *record)
 {
-    for (size_t i = 0; i < record->count; i++) {
-        if (*record->cells[i]) {
+    for (size_t i = 0; i < record->cells.count; i++) {
+        if (*record->cells.items[i]) {
             return false;
         }
     }
@@ -34,7 +34,7 @@ static bool is_blank(const table_record *record)
 static void end_cell(void *text, size_t length, void *context)
 {
     (void)length;
-    record_add(&((reader *)context)->record, text);
+    strings_add(&((reader *)context)->record.cells, text);
 }
 
 static void end_record(int terminator, void *context)
@@ -42,9 +42,10 @@ static void end_record(int terminator, void *context)
     reader *in = context;
     table *csv = in->csv;
     if (is_blank(&in->record)) {
-        record_free(&in->record);
+        strings_free(&in->record.cells);
     } else if (!csv->header.count) {
-        csv->header = in->record;
+        csv->header = in->record.cells;
+        csv->header_line = in->record.line;
     } else {
         csv->rows = grow(csv->rows, csv->row_count, sizeof *csv->rows);
         csv->rows[csv->row_count++] = in->record;
@@ -54,11 +55,11 @@ static void end_record(int terminator, void *context)
 
 static bool check_header(const table *csv, failure *why)
 {
-    const table_record *header = &csv->header;
+    const string_list *header = &csv->header;
     for (size_t i = 0; i < header->count; i++) {
-        if (*header->cells[i] && table_column(csv, header->cells[i]) != i) {
+        if (*header->items[i] && strings_find(header, header->items[i]) != i) {
             return fail(why, EXIT_BAD_INPUT, "%s:%zu: two columns are named '%s'", csv->path,
-                        header->line, header->cells[i]);
+                        csv->header_line, header->items[i]);
         }
     }
     return true;
@@ -74,16 +75,16 @@ static bool take_records(reader *in, failure *why)
     in->header_checked = csv->header.count > 0;
     for (; in->rows_checked < csv->row_count; in->rows_checked++) {
         const table_record *row = &csv->rows[in->rows_checked];
-        if (row->count != csv->header.count) {
+        if (row->cells.count != csv->header.count) {
             return fail(why, EXIT_BAD_INPUT, "%s:%zu: %zu fields, but the header has %zu",
-                        csv->path, row->line, row->count, csv->header.count);
+                        csv->path, row->line, row->cells.count, csv->header.count);
         }
         if (in->how.visit && !in->how.visit(csv, in->rows_checked, in->how.context, why)) {
             return false;
         }
     }
     for (; in->how.visit && csv->row_count > 0; in->rows_checked--) {
-        record_free(&csv->rows[--csv->row_count]);
+        strings_free(&csv->rows[--csv->row_count].cells);
     }
     return true;
 }
@@ -126,7 +127,7 @@ static bool parse(reader *in, FILE *file, failure *why)
                 ? take_records(in, why)
                 : fail_here(in, "a quotation mark is never closed", why));
     free(text);
-    record_free(&in->record);
+    strings_free(&in->record.cells);
     csv_free(&parser);
     return fine;
 }
@@ -152,46 +153,42 @@ bool table_read(table *out, const char *path, failure *why)
 void table_free(table *csv)
 {
     for (size_t i = 0; i < csv->row_count; i++) {
-        record_free(&csv->rows[i]);
+        strings_free(&csv->rows[i].cells);
     }
-    record_free(&csv->header);
+    strings_free(&csv->header);
     free(csv->rows);
     free(csv->path);
 }
 
-size_t table_column(const table *csv, const char *name)
-{
-    return record_find(&csv->header, name);
-}
-
 bool table_require(const table *csv, const char *name, failure *why)
 {
-    return table_column(csv, name) < csv->header.count ||
+    return strings_has(&csv->header, name) ||
            fail(why, EXIT_BAD_INPUT, "%s:%zu: there is no column named '%s'", csv->path,
-                csv->header.line, name);
+                csv->header_line, name);
 }
 
 const char *table_text(const table *csv, size_t row, const char *name)
 {
-    const size_t column = table_column(csv, name);
-    return column < csv->header.count ? csv->rows[row].cells[column] : "";
+    const size_t column = strings_find(&csv->header, name);
+    return column < csv->header.count ? csv->rows[row].cells.items[column] : "";
 }
 
 bool table_number(double *out, const table *csv, size_t row, const char *name, failure *why)
 {
     const char *text = table_text(csv, row, name);
-    if (!*text) {
-        *out = NAN;
-        return true;
-    }
-    char *end;
-    *out = strtod(text, &end);
-    return (!*end && isfinite(*out)) ||
-           fail(why, EXIT_BAD_INPUT, "%s:%zu: %s is '%s', which is not a number", csv->path,
-                csv->rows[row].line, name, text);
+    char *end = NULL;
+    const double value = strtod(text, &end);
+    *out = *text ? value : NAN;
+    return (!*end && isfinite(value)) || table_refuse(csv, row, name, "a number", why);
 }
 
-void table_put_cell(FILE *file, const char *text)
+bool table_refuse(const table *csv, size_t row, const char *name, const char *wanted, failure *why)
+{
+    return fail(why, EXIT_BAD_INPUT, "%s:%zu: %s is '%.100s', which is not %s", csv->path,
+                csv->rows[row].line, name, table_text(csv, row, name), wanted);
+}
+
+static void put_cell(FILE *file, const char *text)
 {
     /* Readers drop the blanks at the ends of a bare cell. */
     const bool padded = *text && (*text == ' ' || text[strlen(text) - 1] == ' ');
@@ -204,10 +201,11 @@ void table_put_cell(FILE *file, const char *text)
     fputs(quote, file);
 }
 
-void record_put(FILE *file, const table_record *record, const char *end)
+void table_put_line(FILE *file, string_list cells)
 {
-    for (size_t i = 0; i < record->count; i++) {
-        table_put_cell(file, record->cells[i]);
-        fputs(i + 1 < record->count ? "," : end, file);
+    for (size_t i = 0; i < cells.count; i++) {
+        put_cell(file, cells.items[i]);
+        fputs(i + 1 < cells.count ? "," : "\r\n", file);
     }
+    strings_free(&cells);
 }

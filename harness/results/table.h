@@ -1,14 +1,20 @@
 /* A CSV file held in memory as text, with its columns found by name. */
 #pragma once
 
-#include "results/record.h"
 #include "support/failure.h"
+#include "support/string_list.h"
 
 #include <stdio.h>
 
 typedef struct {
+    string_list cells;
+    size_t line; /* where it starts in the file, from 1 */
+} table_record;
+
+typedef struct {
     char *path;
-    table_record header;
+    string_list header;
+    size_t header_line;
     table_record *rows; /* each has as many cells as the header */
     size_t row_count;
 } table;
@@ -30,9 +36,6 @@ bool table_scan(table *out, const char *path, table_reading how, failure *why);
 
 void table_free(table *csv);
 
-/* The position of a column, or the number of columns if there is none of that name. */
-size_t table_column(const table *csv, const char *name);
-
 /* Fails unless the table has a column of that name. */
 bool table_require(const table *csv, const char *name, failure *why);
 
@@ -42,8 +45,9 @@ const char *table_text(const table *csv, size_t row, const char *name);
 /* A cell as a finite number, or NAN if it is empty. Anything else is refused. */
 bool table_number(double *out, const table *csv, size_t row, const char *name, failure *why);
 
-/* Line breaks become spaces, so that a record is whole exactly if its line is. */
-void table_put_cell(FILE *file, const char *text);
+/* Fails with "PATH:LINE: COLUMN is 'TEXT', which is not WANTED". */
+bool table_refuse(const table *csv, size_t row, const char *name, const char *wanted, failure *why);
 
-/* Writes the cells, and then `end`. */
-void record_put(FILE *file, const table_record *record, const char *end);
+/* Frees the cells. Their line breaks become spaces, so that a record is whole exactly if its line
+ * is. */
+void table_put_line(FILE *file, string_list cells);

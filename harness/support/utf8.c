@@ -1,5 +1,8 @@
 #include "support/utf8.h"
 
+#include "support/memory.h"
+
+#include <ctype.h>
 #include <errno.h>
 #include <iconv.h>
 #include <string.h>
@@ -19,4 +22,15 @@ char *utf8_make_valid(char *text)
     }
     iconv_close(decoder);
     return text;
+}
+
+char *utf8_one_line(const char *text)
+{
+    char *line = format_text("%s", text);
+    for (char *c = line; *c; c++) {
+        if (iscntrl((unsigned char)*c)) {
+            *c = ' ';
+        }
+    }
+    return utf8_make_valid(line);
 }

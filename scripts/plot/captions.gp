@@ -3,6 +3,6 @@
 if (!for_paper) {
     set label title at screen 0.5, screen 1 - 0.17 / height center font ",10" noenhanced
 }
-do for [i = 1:captions] {
-    set label Caption[i] at screen 0.5, screen 1 - (0.22 + LINE * i) / height center noenhanced
+do for [i = 1:headings] {
+    set label Heading[i] at screen 0.5, screen 1 - (0.22 + LINE * i) / height center noenhanced
 }

@@ -6,24 +6,19 @@
 REACH = 3
 MOST_STEPS = for_paper ? 4 : 7
 
-least = NOT_FINITE
-most = 0
-least_bound = NOT_FINITE
-most_bound = 0
-any_not_finite = 0
-do for [c = 1:curves * places] {
-    any_not_finite = any_not_finite || Worst[c] == NOT_FINITE
-    if (Worst[c] > 0 && Worst[c] < NOT_FINITE) {
-        least = smaller(least, Worst[c])
-        most = larger(most, Worst[c])
-    }
-    if (Line[c] > 0) {
-        least_bound = smaller(least_bound, Line[c])
-        most_bound = larger(most_bound, Line[c])
-    }
-}
-if (lines == 0) {
-    least_bound = most_bound = most > 0 ? most : 1.0
+# An error of NaN or infinity comes as NOT_FINITE.
+NOT_FINITE = -1
+HUGE = 1.7e308
+stats $points index limits:series - 1 using 2 name "all" nooutput
+stats $points index limits:series - 1 using ($2 > 0 ? $2 : HUGE) name "positive" nooutput
+least = positive_min
+most = larger(all_max, 0)
+any_not_finite = all_min == NOT_FINITE
+least_bound = most_bound = most > 0 ? most : 1.0
+if (limits > 0) {
+    stats $points index 0:limits - 1 using 2 name "bound" nooutput
+    least_bound = bound_min
+    most_bound = bound_max
 }
 
 lowest = larger(floor(log10(smaller(least, least_bound / 2))), floor(log10(least_bound)) - REACH)

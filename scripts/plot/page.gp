@@ -1,5 +1,22 @@
 # What the pages of all figures share. A page grows to hold the captions above the axes and the
-# legend below them. Needs title, settings and Folder[folders]. Defines above and the least width.
+# legend below them. Defines above and the least width.
+#
+# The assay program sets these, and all but the last two also for front.gp:
+#   title, x_label, y_label, y_scale, Caption[captions], Panel[panels]
+#   Size[sizes]      where the x axis may have ticks
+#   paper_width      in inches, for a figure with no heading; or 0
+#   series, limits   how many series there are, and how many of the first are ceilings or bounds
+#   Label, Remark, Variant, Folder, Points   each series' texts, its folder from 0, and its length
+#   $points          a block a series, of x, y, the ends of y's interval, the panel and a mark
+#   drawing          the script that draws them
+#   scripts, output  this folder, and the name of the files without their extension
+# Text is only ever held in strings: it must never reach eval, a macro or system().
+
+set encoding utf8
+larger(a, b) = a > b ? a : b
+smaller(a, b) = a < b ? a : b
+for_paper = paper_width > 0
+load scripts . "style.gp"
 
 # Lengths are in inches. A letter's width is a generous mean for the small font.
 FONT_SIZE = for_paper ? 7 : 8
@@ -13,30 +30,30 @@ rows_for(entries) = ceil(real(entries) / floor((width - 0.05) / entry))
 
 # A caption that is too long for the page is broken once, after a comma past its middle.
 LONGEST_CAPTION = 95
-array Caption[2 * (folders + 2)]
-captions = 0
-do for [i = 1:(for_paper ? 0 : folders + 2)] {
-    caption = i == 1 ? settings : i <= folders + 1 ? text(Folder[i - 1], column_of("hardware")) \
-        : text(Folder[1], column_of("omitted"))
+array Heading[2 * captions + 1]
+headings = 0
+do for [i = 1:(for_paper ? 0 : captions)] {
+    caption = Caption[i]
     middle = strlen(caption) / 2
     comma = strlen(caption) > LONGEST_CAPTION ? strstrt(caption[middle:*], ", ") : 0
     if (comma > 0) {
-        captions = captions + 1
-        Caption[captions] = caption[1:middle + comma - 1]
+        headings = headings + 1
+        Heading[headings] = caption[1:middle + comma - 1]
         caption = caption[middle + comma + 1:*]
     }
     if (caption ne "") {
-        captions = captions + 1
-        Caption[captions] = caption
+        headings = headings + 1
+        Heading[headings] = caption
     }
 }
-above = for_paper ? 0.1 : 0.4 + LINE * captions
+above = for_paper ? 0.1 : 0.4 + LINE * headings
 
 width = for_paper ? paper_width : larger(6.5, 1.3 * LETTER * strlen(title))
-do for [i = 1:captions] {
-    width = larger(width, LETTER * strlen(Caption[i]) + 0.2)
+do for [i = 1:headings] {
+    width = larger(width, LETTER * strlen(Heading[i]) + 0.2)
 }
 
+set clip two  # or rounding could lose a ceiling that runs from edge to edge
 set border 3 linewidth 0.8
 set tics out scale 0.7, 0.35
 set grid ytics linetype 1 linecolor rgb "#E4E4E4" linewidth 0.5

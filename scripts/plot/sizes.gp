@@ -15,11 +15,11 @@ set xrange [size_min / x_margin:size_max * x_margin]
 
 # Ticks stand at measured sizes, as far as the widest label has room: powers of two in ascending
 # order, then the rest where those leave a gap. An axis with room for only a few begins with its end.
-array Tick[rows]
+array Tick[sizes]
 ticks = 0
 room = larger(tick_width(size_min), tick_width(size_max)) * (span + 2 * log(x_margin)) / axis_length
 has_room(at, rooms) = (sum [t = 1:ticks] (abs(log(at / Tick[t])) < rooms * room)) == 0
-is_measured(at) = (sum [r = 1:rows] (Chosen[r] ? x(r) == at : 0)) > 0
+is_measured(at) = (sum [r = 1:sizes] (Size[r] == at)) > 0
 set xtics () nomirror offset 0, 0.25
 unset mxtics
 add_tick = "ticks = ticks + 1; Tick[ticks] = at; set xtics add (tick_label(at) at)"
@@ -34,8 +34,8 @@ do for [power = floor(log(size_min) / log(2)):ceil(log(size_max) / log(2))] {
     }
 }
 rooms = ticks < 2 ? 1 : 1.5
-do for [row = 1:rows] {
-    at = Chosen[row] ? x(row) : 0
+do for [i = 1:sizes] {
+    at = Size[i]
     if (at >= size_min && at <= size_max && !is_power(at, 2) && has_room(at, rooms)) {
         eval add_tick
     }

@@ -33,7 +33,6 @@ STYLES = "\
     cublas         0x117733   9 \
     cusolver       0x117733   9"
 listed_count = words(STYLES) / 3
-MARKER_COUNT = 14
 
 # Any other name picks one of these colours and the marker +, x or *, by its letters alone.
 OTHER_COLOURS = "0xAA4499 0x009E73 0x661100 0x6699CC 0x999933 0xCC6677 0x555555"
@@ -45,7 +44,7 @@ colour_of(name) = int(listed(name) ? word(STYLES, 3 * listed(name) - 1) \
     : word(OTHER_COLOURS, hash(name) % words(OTHER_COLOURS) + 1))
 marker_of(name) = listed(name) ? int(word(STYLES, 3 * listed(name))) : hash(name) % 3 + 1
 marker_size(marker) = marker_scale * (marker > 3 && marker % 2 ? 0.75 : 1.05)
-ceiling_colour(of_cpu) = of_cpu ? 0xB4B4B4 : 0x606060
+ceiling_colour(device) = device eq "cpu" ? 0xB4B4B4 : 0x606060
 
 # Bounds alternate in shade, because in SVG a line of the same colour keeps the last one's dashes.
 bound_colour(line) = line % 2 ? 0x707070 : 0x909090
@@ -63,3 +62,16 @@ set dashtype 106 (12, 5, 2, 5, 2, 5)
 set dashtype 107 (5, 12)
 set dashtype 108 (2, 4, 2, 14)
 dash_of(index) = 101 + index % DASH_COUNT
+
+array Colour[series]
+array Marker[series]
+folders = 1
+do for [i = 1:series] {
+    Colour[i] = i <= limits ? ceiling_colour(Variant[i]) : colour_of(Variant[i])
+    Marker[i] = i <= limits ? 0 : marker_of(Variant[i])
+    folders = larger(folders, Folder[i] + 1)
+}
+
+# The first series of a look gets its folder's dashes; each twin after it gets further ones.
+looks_like(i, j) = Folder[i] == Folder[j] && Colour[i] == Colour[j] && Marker[i] == Marker[j]
+dashes(i) = dash_of(Folder[i] + folders * int(sum [twin = 1:i - 1] looks_like(i, twin)))

@@ -17,4 +17,6 @@ if (extension eq "png") {
 }
 marker_scale = extension eq "svg" ? 0.7 : 1
 set key spacing (extension eq "svg" ? 0.92 : 1.1)
-set output plain_path(output) . "." . extension
+
+# gnuplot runs a file name that starts with | as a command.
+set output (output[1:1] eq "/" ? "" : "./") . output . "." . extension

@@ -28,7 +28,7 @@ void assert_same_rows(const char *expected, const char *found)
 {
     stored_folder folder;
     failure why;
-    if (!stored_read(&folder, found, &why)) {
+    if (!stored_read(&folder, found, true, &why)) {
         fail_msg("%s", why.message);
     }
     assert_false(folder.unfinished);

@@ -63,12 +63,12 @@ void need_gnuplot(void)
     }
 }
 
-int run_script(const char *name, char *csv, char *output, char *const words[3])
+int run_script(const char *name, char *csv, char *output, char *const arguments[3])
 {
     char *folder = installed_path("share/assay/plot");
     char *script = format_text("%s/%s.gp", folder, name);
-    const int status = run_program(
-        (char *[]){"gnuplot", "-c", script, csv, output, words[0], words[1], words[2], NULL});
+    const int status = run_program((char *[]){"gnuplot", "-c", script, csv, output, arguments[0],
+                                              arguments[1], arguments[2], NULL});
     free(script);
     free(folder);
     return status;

@@ -38,8 +38,8 @@ size_t count_files(const char *pattern);
 /* Skips the test if there is none. */
 void need_gnuplot(void);
 
-/* Runs a script by hand, with at most three words after its output. Returns the exit status. */
-int run_script(const char *name, char *csv, char *output, char *const words[3]);
+/* Runs a script by hand, with at most three arguments after its output. Returns the exit status. */
+int run_script(const char *name, char *csv, char *output, char *const arguments[3]);
 
 /* Standard output goes to the file "printed". */
 failure report(char *const *folders, size_t count);

@@ -252,6 +252,16 @@ typedef struct {
     bool inconclusive;
 } assay_verdict;
 
+/* How figures name an axis, or with the column "ceiling_fraction" the ceiling. */
+typedef struct {
+    size_t size;
+    const char *column;
+    const char *text;
+    /* Optional: the axis is drawn as its value times `scale`, and times the axis named `times`. */
+    double scale;
+    const char *times;
+} assay_label;
+
 typedef struct {
     size_t size;
     const char *name;
@@ -280,6 +290,7 @@ typedef struct {
     const char *(*beyond_peers)(const assay_case *of, const assay_array *before);
     /* The value of the first axis at which summaries quote it; 0 for the largest measured. */
     double headline_size;
+    const assay_label *labels; /* may be NULL */
 } assay_problem;
 
 /* ---- Modules ---- */

@@ -19,6 +19,11 @@ static const assay_axis axes[] = {
     {0},
 };
 
+static const assay_label labels[] = {
+    {sizeof(assay_label), "ceiling_fraction", .text = "memory bandwidth"},
+    {0},
+};
+
 static const char *describe(const assay_case *test_case, assay_layout *layout)
 {
     const int64_t n = axis_integer(test_case, "n");
@@ -63,6 +68,7 @@ const assay_problem det_problem = {
     .rate_unit = "matrices/s",
     .error_unit = "n·u·κ₁",
     .headline_size = 8,
+    .labels = labels,
     .axes = axes,
     .families = det_families,
     .variants = det_variants,

@@ -22,6 +22,13 @@ static const assay_axis axes[] = {
     {0},
 };
 
+/* A cell of the matrix is 96 bytes. */
+static const assay_label labels[] = {
+    {sizeof(assay_label), "rows", "memory per hash (KiB)", 96.0 / 1024, "cols"},
+    {sizeof(assay_label), "cols", "memory per hash (KiB)", 96.0 / 1024, "rows"},
+    {0},
+};
+
 ref_lyra2_shape lyra2_shape(const assay_case *test_case)
 {
     return (ref_lyra2_shape){.version = 3 - (int)axis_integer(test_case, "version"),
@@ -87,6 +94,7 @@ const assay_problem lyra2_problem = {
     .summary = "Lyra2 hashes, as in the Lyra2RE proofs of work",
     .rate_unit = "hashes/s",
     .headline_size = 0x1p22,
+    .labels = labels,
     .axes = axes,
     .families = lyra2_families,
     .variants = lyra2_variants,

@@ -1,0 +1,167 @@
+/* One figure from one CSV file, for those who run a script of scripts/plot themselves. */
+#include "report/kinds.h"
+#include "report/report.h"
+#include "support/memory.h"
+#include "support/names.h"
+#include "support/numbers.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    figure_kind kind;
+    const char *path;
+    size_t x_axis;
+    double paper_width;
+    string_list columns, values; /* each filter's column, and its values as ",A,B," */
+} request;
+
+static bool parse_argument(request *asked, dataset *data, const char *key, const char *value,
+                           failure *why)
+{
+    if (strcmp(key, "against") == 0) {
+        asked->x_axis = strings_find(&data->case_keys, value);
+        return asked->x_axis < data->axis_count ||
+               fail(why, EXIT_BAD_INPUT, "%s: there is no axis named %s", asked->path, value);
+    }
+    if (strcmp(key, "paper") == 0) {
+        return parse_real(value, &asked->paper_width) ||
+               fail(why, EXIT_BAD_INPUT, "paper=%s is not a width in inches", value);
+    }
+    if (strcmp(key, "unit") == 0) {
+        free(data->error_unit);
+        data->error_unit = format_text("%s", value);
+        return true;
+    }
+    strings_add(&asked->columns, key);
+    strings_take(&asked->values, format_text(",%s,", value));
+    return data->rows.count == 0 || table_require(data->rows.items[0]->stored->csv, key, why);
+}
+
+static bool parse_arguments(request *asked, dataset *data, char *const *arguments, failure *why)
+{
+    bool fine = true;
+    for (; fine && *arguments; arguments++) {
+        char *value = format_text("%s", *arguments);
+        char *key = strsep(&value, "=");
+        fine = value ? parse_argument(asked, data, key, value, why)
+                     : fail(why, EXIT_BAD_INPUT, "'%s' is not KEY=VALUES", key);
+        free(key);
+    }
+    return fine;
+}
+
+static bool allows(const char *values, const char *value)
+{
+    char *wanted = format_text(",%s,", value);
+    const bool found = strstr(values, wanted);
+    free(wanted);
+    return found;
+}
+
+/* An axis that follows the size also goes by the size's name, as in m=n. */
+static bool passes_filters(const request *asked, const slice_set *frame, const data_row *row)
+{
+    const string_list *keys = &frame->data->case_keys;
+    bool passes = true;
+    for (size_t i = 0; passes && i < asked->columns.count; i++) {
+        const char *column = asked->columns.items[i];
+        passes = allows(asked->values.items[i], row_text(row, column)) ||
+                 (follows_size(frame, row, strings_find(keys, column)) &&
+                  allows(asked->values.items[i], keys->items[asked->x_axis]));
+    }
+    return passes;
+}
+
+static size_t count_sizes(const slice_set *slices, row_list rows)
+{
+    row_list *sizes =
+        rows_group(rows, false, (char *[]){slices->data->case_keys.items[slices->x_axis], NULL});
+    const size_t count = groups_count(sizes);
+    groups_free(sizes);
+    return count;
+}
+
+/* Keeps the slice with the most sizes, and then with the fewest axes that follow the size. */
+static void keep_longest(slice_set *slices)
+{
+    while (slices->count > 1) {
+        const slice *b = &slices->items[slices->count - 1];
+        const slice *a = b - 1;
+        const size_t a_sizes = count_sizes(slices, a->rows);
+        const size_t b_sizes = count_sizes(slices, b->rows);
+        const bool b_wins = a_sizes != b_sizes ? b_sizes > a_sizes
+                                               : count_following(slices, b->example) <
+                                                     count_following(slices, a->example);
+        slices_remove(slices, slices->count - 1 - b_wins);
+    }
+}
+
+static bool write_slice(const request *asked, const slice_set *slices, size_t candidates,
+                        failure *why)
+{
+    const row_list rows = slices->items->rows;
+    figure f = {.title = format_text("%s", slices->data->problem),
+                .paper_width = asked->paper_width};
+    strings_take(&f.captions, slice_settings(slices, slices->items, SETTINGS_SHARED));
+    if (rows.count < candidates) {
+        fprintf(stderr, "drawing %s; other rows left out: %zu (choose with KEY=VALUE)\n",
+                f.captions.items[0], candidates - rows.count);
+    }
+    figure_fill(&f, asked->kind, slices, rows);
+    const bool fine = (f.series_count > f.limit_count ||
+                       fail(why, EXIT_BAD_INPUT, "%s: there is nothing to draw", asked->path)) &&
+                      (asked->kind != KIND_ERROR || f.sizes.count > 1 ||
+                       fail(why, EXIT_BAD_INPUT, "%s: there is only one size with %s", asked->path,
+                            f.captions.items[0]));
+    if (fine) {
+        gnuplot_write(stdout, &f);
+    }
+    figure_free(&f);
+    return fine;
+}
+
+static bool select_and_write(const request *asked, const dataset *data, failure *why)
+{
+    const slice_set frame = {data, .x_axis = asked->x_axis};
+    const row_list measured = measured_rows(asked->kind, &frame, data->rows);
+    row_list rows = {0};
+    FOR_EACH_ROW (row, measured) {
+        if (passes_filters(asked, &frame, row)) {
+            rows_add(&rows, row);
+        }
+    }
+    slice_set slices = slices_find(data, rows, asked->x_axis, asked->kind == KIND_ERROR);
+    keep_longest(&slices);
+    const bool fine = slices.count > 0
+                          ? write_slice(asked, &slices, rows.count, why)
+                          : fail(why, EXIT_BAD_INPUT, "%s: no row with %s%s", asked->path,
+                                 asked->kind == KIND_ERROR ? "an error" : "a time",
+                                 asked->columns.count ? " has these settings" : "");
+    slices_free(&slices);
+    free(rows.items);
+    free(measured.items);
+    return fine;
+}
+
+bool report_series(const char *kind, const char *path, char *const *arguments, failure *why)
+{
+    request asked = {.path = path};
+    name_list valid = {0};
+    for (; asked.kind < KIND_COUNT && strcmp(KIND_NAMES[asked.kind], kind) != 0; asked.kind++) {
+        name_list_add(&valid, KIND_NAMES[asked.kind]);
+    }
+    if (asked.kind == KIND_COUNT) {
+        return fail_unknown(why, "kind of figure", kind, &valid);
+    }
+    report_folder folder = {.prefix = "", .label = "", .hardware = ""};
+    dataset data = {0};
+    const bool fine = stored_read_file(&folder.stored, path, why) &&
+                      dataset_gather(&data, folder.stored.problems->name, &folder, 1, why) &&
+                      parse_arguments(&asked, &data, arguments, why) &&
+                      select_and_write(&asked, &data, why);
+    strings_free(&asked.columns);
+    strings_free(&asked.values);
+    dataset_free(&data);
+    stored_free(&folder.stored);
+    return fine;
+}
