@@ -35,11 +35,11 @@ static bool parse_percent(double *percent, const char *text, failure *why)
     char *end = NULL;
     *percent = strtod(text, &end);
     if (end == text || (*end && strcmp(end, "%") != 0) || !isfinite(*percent) || *percent < 0) {
-        return fail(why, EXIT_BAD_INPUT, "--threshold needs a percentage, such as 5%%");
+        return refuse(why, "--threshold needs a percentage, such as 5%%");
     }
     return *end || *percent == 0 || *percent >= 1 ||
-           fail(why, EXIT_BAD_INPUT, "--threshold %s is ambiguous; write %g%% or %g%%", text,
-                100 * *percent, *percent);
+           refuse(why, "--threshold %s is ambiguous; write %g%% or %g%%", text, 100 * *percent,
+                  *percent);
 }
 
 static double milliseconds(const stored_row *row)
@@ -91,7 +91,7 @@ static bool conclude(comparison all, const size_t *counts, double percent, failu
                     counts[CHANGE_SLOWER], counts[CHANGE_NEW_FAILURE]);
     }
     return counts[CHANGE_ONLY_OLD] + counts[CHANGE_ONLY_NEW] < all.count ||
-           fail(why, EXIT_BAD_INPUT, "the two folders have no row in common");
+           refuse(why, "the two folders have no row in common");
 }
 
 static bool print_comparison(const stored_folder sides[2], double percent, failure *why)
@@ -133,7 +133,7 @@ bool command_compare(int argc, char **argv, failure *why)
     const char *threshold = "5%";
     char **paths = NULL;
     if (parse_options(&parser, argc, argv, &threshold, &paths) != 2) {
-        return fail(why, EXIT_BAD_INPUT, "compare needs two folders of results, OLD and NEW");
+        return refuse(why, "compare needs two folders of results, OLD and NEW");
     }
     double percent = 0;
     stored_folder sides[2] = {0};

@@ -33,7 +33,7 @@ bool command_merge(int argc, char **argv, failure *why)
     char **paths = NULL;
     const size_t count = (size_t)parse_options(&parser, argc, argv, &asked, &paths);
     if (count == 0 || !asked.out) {
-        return fail(why, EXIT_BAD_INPUT, "merge needs folders of results, and --out DIR");
+        return refuse(why, "merge needs folders of results, and --out DIR");
     }
     stored_folder *folders = allocate(count, sizeof *folders);
     bool fine = true;

@@ -15,8 +15,8 @@ static bool add_axes(dataset *data, const stored_problem *problem, failure *why)
     const table *csv = &problem->tables[TABLE_ROWS];
     return problem->axes.count == 0 ||
            strings_find(&data->case_keys, problem->axes.items[0]) == 0 ||
-           fail(why, EXIT_BAD_INPUT, "%s:%zu: the first axis is '%s', but elsewhere it is '%s'",
-                csv->path, csv->header_line, problem->axes.items[0], data->case_keys.items[0]);
+           refuse(why, "%s:%zu: the first axis is '%s', but elsewhere it is '%s'", csv->path,
+                  csv->header_line, problem->axes.items[0], data->case_keys.items[0]);
 }
 
 static bool add_row(dataset *data, const report_folder *folder, const stored_row *stored,

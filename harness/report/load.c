@@ -57,7 +57,7 @@ static bool read_folder(report_folder *out, const char *path, const char *label,
                 table_require(csv, "rate_unit", why));
     }
     return fine && (out->stored.problem_count > 0 ||
-                    fail(why, EXIT_BAD_INPUT, "%s: there is no <problem>.csv here", path));
+                    refuse(why, "%s: there is no <problem>.csv here", path));
 }
 
 /* The first folder's that has a problem of this name, or NULL. */

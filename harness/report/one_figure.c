@@ -21,11 +21,11 @@ static bool parse_argument(request *asked, dataset *data, const char *key, const
     if (strcmp(key, "against") == 0) {
         asked->x_axis = strings_find(&data->case_keys, value);
         return asked->x_axis < data->axis_count ||
-               fail(why, EXIT_BAD_INPUT, "%s: there is no axis named %s", asked->path, value);
+               refuse(why, "%s: there is no axis named %s", asked->path, value);
     }
     if (strcmp(key, "paper") == 0) {
         return parse_real(value, &asked->paper_width) ||
-               fail(why, EXIT_BAD_INPUT, "paper=%s is not a width in inches", value);
+               refuse(why, "paper=%s is not a width in inches", value);
     }
     if (strcmp(key, "unit") == 0) {
         free(data->error_unit);
@@ -44,7 +44,7 @@ static bool parse_arguments(request *asked, dataset *data, char *const *argument
         char *value = format_text("%s", *arguments);
         char *key = strsep(&value, "=");
         fine = value ? parse_argument(asked, data, key, value, why)
-                     : fail(why, EXIT_BAD_INPUT, "'%s' is not KEY=VALUES", key);
+                     : refuse(why, "'%s' is not KEY=VALUES", key);
         free(key);
     }
     return fine;
@@ -108,11 +108,11 @@ static bool write_slice(const request *asked, const slice_set *slices, size_t ca
                 f.captions.items[0], candidates - rows.count);
     }
     figure_fill(&f, asked->kind, slices, rows);
-    const bool fine = (f.series_count > f.limit_count ||
-                       fail(why, EXIT_BAD_INPUT, "%s: there is nothing to draw", asked->path)) &&
-                      (asked->kind != KIND_ERROR || f.sizes.count > 1 ||
-                       fail(why, EXIT_BAD_INPUT, "%s: there is only one size with %s", asked->path,
-                            f.captions.items[0]));
+    const bool fine =
+        (f.series_count > f.limit_count ||
+         refuse(why, "%s: there is nothing to draw", asked->path)) &&
+        (asked->kind != KIND_ERROR || f.sizes.count > 1 ||
+         refuse(why, "%s: there is only one size with %s", asked->path, f.captions.items[0]));
     if (fine) {
         gnuplot_write(stdout, &f);
     }
@@ -132,11 +132,10 @@ static bool select_and_write(const request *asked, const dataset *data, failure 
     }
     slice_set slices = slices_find(data, rows, asked->x_axis, asked->kind == KIND_ERROR);
     keep_longest(&slices);
-    const bool fine = slices.count > 0
-                          ? write_slice(asked, &slices, rows.count, why)
-                          : fail(why, EXIT_BAD_INPUT, "%s: no row with %s%s", asked->path,
-                                 asked->kind == KIND_ERROR ? "an error" : "a time",
-                                 asked->columns.count ? " has these settings" : "");
+    const bool fine = slices.count > 0 ? write_slice(asked, &slices, rows.count, why)
+                                       : refuse(why, "%s: no row with %s%s", asked->path,
+                                                asked->kind == KIND_ERROR ? "an error" : "a time",
+                                                asked->columns.count ? " has these settings" : "");
     slices_free(&slices);
     free(rows.items);
     free(measured.items);

@@ -97,7 +97,7 @@ static bool write_files(report *r, failure *why)
 bool report_write(char *const *folders, size_t count, failure *why)
 {
     if (count == 0 || !*folders[0]) {
-        return fail(why, EXIT_BAD_INPUT, "report needs a folder of results");
+        return refuse(why, "report needs a folder of results");
     }
     const bool has_slash = folders[0][strlen(folders[0]) - 1] == '/';
     report r = {.folder = format_text("%s%sfigures", folders[0], has_slash ? "" : "/")};

@@ -19,7 +19,7 @@ static bool lock_file(int descriptor, const char *folder, failure *why)
     /* A file with no name was removed by its last holder after it was opened here. */
     struct stat status;
     return (locked && fstat(descriptor, &status) == 0 && status.st_nlink > 0) ||
-           fail(why, EXIT_BAD_INPUT, "%s is in use: another assay is writing to it", folder);
+           refuse(why, "%s is in use: another assay is writing to it", folder);
 }
 
 bool lock_take(folder_lock *lock, const char *folder, failure *why)
@@ -54,8 +54,7 @@ bool lock_check_absent(char *path, const char *advice, failure *why)
 {
     const bool absent =
         access(path, F_OK) != 0 ||
-        fail(why, EXIT_BAD_INPUT, "%s is already there; choose another folder for --out%s", path,
-             advice);
+        refuse(why, "%s is already there; choose another folder for --out%s", path, advice);
     free(path);
     return absent;
 }

@@ -24,8 +24,8 @@ static bool check_timed_once(stored_row *const *ranked, failure *why)
     for (const stored_row *timed = NULL; *ranked; ranked++) {
         const stored_row *row = *ranked;
         if (row->samples_claimed && timed && strcmp(timed->name, row->name) == 0) {
-            return fail(why, EXIT_BAD_INPUT, "%s:%zu and %s:%zu both time %s", timed->csv->path,
-                        timed->line, row->csv->path, row->line, row->name);
+            return refuse(why, "%s:%zu and %s:%zu both time %s", timed->csv->path, timed->line,
+                          row->csv->path, row->line, row->name);
         }
         timed = row->samples_claimed ? row : timed;
     }

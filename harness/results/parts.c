@@ -44,17 +44,17 @@ static bool check_pairs(part_list all, failure *why)
     for (const part *a = all.parts; a < all.parts + all.count; a++) {
         for (const part *b = a + 1; b < all.parts + all.count; b++) {
             if (a->folder != b->folder && are_siblings(a, b) && a->shard == b->shard) {
-                return fail(why, EXIT_BAD_INPUT, "%s and %s both hold shard %lld/%lld",
-                            a->folder->path, b->folder->path, a->shard, a->shards);
+                return refuse(why, "%s and %s both hold shard %lld/%lld", a->folder->path,
+                              b->folder->path, a->shard, a->shards);
             }
             if (strcmp(run_id_of(a->run), run_id_of(b->run)) == 0) {
-                return fail(why, EXIT_BAD_INPUT, "%s and %s both hold run %s", a->folder->path,
-                            b->folder->path, run_id_of(a->run));
+                return refuse(why, "%s and %s both hold run %s", a->folder->path, b->folder->path,
+                              run_id_of(a->run));
             }
             const char *changed = runs_changed_input(a->run, b->run);
             if (changed) {
-                return fail(why, EXIT_BAD_INPUT, "%s has changed between the runs in %s and %s",
-                            changed, a->folder->path, b->folder->path);
+                return refuse(why, "%s has changed between the runs in %s and %s", changed,
+                              a->folder->path, b->folder->path);
             }
         }
     }
@@ -90,8 +90,8 @@ static bool find_missing(name_list *missing, part_list all, failure *why)
     }
     for (const part *p = all.parts; lacking && p < all.parts + all.count; p++) {
         if (p->shards > 1 && !are_siblings(p, lacking)) {
-            return fail(why, EXIT_BAD_INPUT, "%s and %s are shards of different plans",
-                        lacking->folder->path, p->folder->path);
+            return refuse(why, "%s and %s are shards of different plans", lacking->folder->path,
+                          p->folder->path);
         }
     }
     return true;
@@ -118,9 +118,9 @@ static bool accept_gaps(const char *missing, const char *unfinished, bool partia
     if (!*missing && !*unfinished) {
         return true;
     }
-    fail(why, EXIT_BAD_INPUT, "%s%s%s%s%s%s", *missing ? "missing shards: " : "", missing,
-         *missing && *unfinished ? "; " : "", *unfinished ? "unfinished: " : "", unfinished,
-         partial ? "" : "; complete them with 'sweep --resume', or merge with --partial");
+    refuse(why, "%s%s%s%s%s%s", *missing ? "missing shards: " : "", missing,
+           *missing && *unfinished ? "; " : "", *unfinished ? "unfinished: " : "", unfinished,
+           partial ? "" : "; complete them with 'sweep --resume', or merge with --partial");
     if (partial) {
         fprintf(stderr, "assay: %s\n", why->message);
     }

@@ -16,11 +16,10 @@ static bool allow_difference(const char *folder, const char *fact, const json_t 
     const bool input = strncmp(fact, "inputs.", strlen("inputs.")) == 0; /* part of the plan */
     /* The memory that Linux reports changes a little from boot to boot. */
     return input || strcmp(fact, "cpu.memory_bytes") == 0 || (host && any_host) ||
-           fail(why, EXIT_BAD_INPUT,
-                "%s/manifest.json is from another %s: %s was %s, and is now %s%s", folder,
-                build ? "build" : "machine", fact, member_text(values, "before"),
-                member_text(values, "after"),
-                host ? "; --any-host accepts a machine with the same hardware" : "");
+           refuse(why, "%s/manifest.json is from another %s: %s was %s, and is now %s%s", folder,
+                  build ? "build" : "machine", fact, member_text(values, "before"),
+                  member_text(values, "after"),
+                  host ? "; --any-host accepts a machine with the same hardware" : "");
 }
 
 bool resume_allowed(const char *folder, const json_t *runs, json_t *run, bool any_host,
@@ -29,8 +28,8 @@ bool resume_allowed(const char *folder, const json_t *runs, json_t *run, bool an
     const size_t count = json_array_size(runs);
     const char *changed = runs_changed_input(run, json_array_get(runs, count - 1));
     if (changed) {
-        return fail(why, EXIT_BAD_INPUT,
-                    "%s has changed since %s/manifest.json recorded its checksum", changed, folder);
+        return refuse(why, "%s has changed since %s/manifest.json recorded its checksum", changed,
+                      folder);
     }
     json_t *last = json_pack("[O*]", json_array_get(runs, count - 1));
     json_t *next = json_pack("[O]", run);
@@ -46,10 +45,10 @@ bool resume_allowed(const char *folder, const json_t *runs, json_t *run, bool an
     for (size_t i = 0; fine && i < count; i++) {
         fine = json_equal(json_object_get(json_array_get(runs, i), "plan"),
                           json_object_get(run, "plan")) ||
-               fail(why, EXIT_BAD_INPUT,
-                    "%s/manifest.json has another plan; resume with the cases, options and shard "
-                    "of the command that it records",
-                    folder);
+               refuse(why,
+                      "%s/manifest.json has another plan; resume with the cases, options and shard "
+                      "of the command that it records",
+                      folder);
     }
     return fine;
 }
@@ -74,15 +73,14 @@ static bool check_header(const table *csv, const assay_problem *problem, table_k
     strings_free(&header);
     strings_free(&axes);
     return same || csv->header.count == 0 ||
-           fail(why, EXIT_BAD_INPUT,
-                "%s:%zu: these are not the columns that this sweep writes, in its order", csv->path,
-                csv->header_line);
+           refuse(why, "%s:%zu: these are not the columns that this sweep writes, in its order",
+                  csv->path, csv->header_line);
 }
 
 static bool fail_unplanned(const table *csv, size_t row, failure *why)
 {
-    return fail(why, EXIT_BAD_INPUT, "%s:%zu: this is not the row that the sweep wrote here",
-                csv->path, csv->rows[row].line);
+    return refuse(why, "%s:%zu: this is not the row that the sweep wrote here", csv->path,
+                  csv->rows[row].line);
 }
 
 /* Goes past a case's rows, and stops the recovery unless the case is whole. */

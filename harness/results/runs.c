@@ -18,22 +18,19 @@ static bool check_manifest(const json_t *manifest, const char *path, failure *wh
 {
     const json_int_t format = json_integer_value(json_object_get(manifest, "format"));
     if (format > RESULTS_FORMAT) {
-        return fail(why, EXIT_BAD_INPUT,
-                    "%s: format %lld needs a newer assay; this one reads format %d", path, format,
-                    RESULTS_FORMAT);
+        return refuse(why, "%s: format %lld needs a newer assay; this one reads format %d", path,
+                      format, RESULTS_FORMAT);
     }
     return (format > 0 && json_is_array(json_object_get(manifest, "runs"))) ||
-           fail(why, EXIT_BAD_INPUT, "%s: a manifest needs a 'format' number and a 'runs' list",
-                path);
+           refuse(why, "%s: a manifest needs a 'format' number and a 'runs' list", path);
 }
 
 static json_t *load_runs(FILE *file, const char *path, failure *why)
 {
     json_error_t error;
     json_t *manifest = json_loadf(file, 0, &error);
-    const bool fine = manifest
-                          ? check_manifest(manifest, path, why)
-                          : fail(why, EXIT_BAD_INPUT, "%s:%d: %s", path, error.line, error.text);
+    const bool fine = manifest ? check_manifest(manifest, path, why)
+                               : refuse(why, "%s:%d: %s", path, error.line, error.text);
     json_t *runs = fine ? json_incref(json_object_get(manifest, "runs")) : NULL;
     json_decref(manifest);
     return runs;

@@ -98,8 +98,8 @@ static bool read_rows(stored_problem *problem, const json_t *runs, failure *why)
     problem->rows = allocate(csv->row_count, sizeof *problem->rows);
     bool fine = csv->header.count == 0 || schema_check(csv, &problem->axes, why);
     if (fine && csv->header.count > 0 && problem->axes.count == 0) {
-        return fail(why, EXIT_BAD_INPUT, "%s:%zu: there is no column for the size, the axis '%s'",
-                    csv->path, csv->header_line, member_text(problem->description, "size"));
+        return refuse(why, "%s:%zu: there is no column for the size, the axis '%s'", csv->path,
+                      csv->header_line, member_text(problem->description, "size"));
     }
     for (size_t i = 0; fine && i < csv->row_count; i++) {
         fine = read_row(problem, i, why);
@@ -134,8 +134,8 @@ static bool index_row(sample_reader *in, const stored_row *row, const json_t *ru
     json_object_set_new_nocheck(in->index, key, json_integer((json_int_t)row->index));
     free(key);
     if (twin) {
-        return fail(why, EXIT_BAD_INPUT, "%s:%zu: the same row is on line %zu", row->csv->path,
-                    row->line, twin->line);
+        return refuse(why, "%s:%zu: the same row is on line %zu", row->csv->path, row->line,
+                      twin->line);
     }
     return runs_find(runs, stored_text(row, "run_id")) ||
            table_refuse(row->csv, row->index, "run_id", "in manifest.json", why);
@@ -170,8 +170,8 @@ static bool read_sample(const table *csv, size_t index, void *context, failure *
         in->stray_line = csv->rows[index].line;
     }
     if (in->stray_line && (row || !in->problem->cut_short)) {
-        return fail(why, EXIT_BAD_INPUT, "%s:%zu: this sample has no row in %s", csv->path,
-                    in->stray_line, in->problem->tables[TABLE_ROWS].path);
+        return refuse(why, "%s:%zu: this sample has no row in %s", csv->path, in->stray_line,
+                      in->problem->tables[TABLE_ROWS].path);
     }
     return !row || add_sample(row, csv, index, why);
 }
@@ -197,9 +197,9 @@ static bool read_samples(stored_problem *problem, const stored_folder *folder, f
 bool stored_check_samples(const stored_problem *problem, const stored_row *row, failure *why)
 {
     return row->status != ROW_PASS || row->sample_count == row->samples_claimed ||
-           fail(why, EXIT_BAD_INPUT, "%s: there are %zu samples of the row at %s:%zu, not %zu",
-                problem->tables[TABLE_SAMPLES].path, row->sample_count, row->csv->path, row->line,
-                row->samples_claimed);
+           refuse(why, "%s: there are %zu samples of the row at %s:%zu, not %zu",
+                  problem->tables[TABLE_SAMPLES].path, row->sample_count, row->csv->path, row->line,
+                  row->samples_claimed);
 }
 
 /* ---- Folders ---- */
@@ -261,8 +261,8 @@ static bool check_counts(const stored_folder *folder, failure *why)
             const stored_problem *problem = stored_find(folder, name);
             const json_int_t found = problem ? (json_int_t)problem->row_count : 0;
             if (found < planned && runs_complete(folder->runs, run)) {
-                return fail(why, EXIT_BAD_INPUT, "%s/%s.csv: %lld of the %lld rows are there",
-                            folder->path, name, found, planned);
+                return refuse(why, "%s/%s.csv: %lld of the %lld rows are there", folder->path, name,
+                              found, planned);
             }
         }
     }

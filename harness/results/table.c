@@ -58,8 +58,8 @@ static bool check_header(const table *csv, failure *why)
     const string_list *header = &csv->header;
     for (size_t i = 0; i < header->count; i++) {
         if (*header->items[i] && strings_find(header, header->items[i]) != i) {
-            return fail(why, EXIT_BAD_INPUT, "%s:%zu: two columns are named '%s'", csv->path,
-                        csv->header_line, header->items[i]);
+            return refuse(why, "%s:%zu: two columns are named '%s'", csv->path, csv->header_line,
+                          header->items[i]);
         }
     }
     return true;
@@ -76,8 +76,8 @@ static bool take_records(reader *in, failure *why)
     for (; in->rows_checked < csv->row_count; in->rows_checked++) {
         const table_record *row = &csv->rows[in->rows_checked];
         if (row->cells.count != csv->header.count) {
-            return fail(why, EXIT_BAD_INPUT, "%s:%zu: %zu fields, but the header has %zu",
-                        csv->path, row->line, row->cells.count, csv->header.count);
+            return refuse(why, "%s:%zu: %zu fields, but the header has %zu", csv->path, row->line,
+                          row->cells.count, csv->header.count);
         }
         if (in->how.visit && !in->how.visit(csv, in->rows_checked, in->how.context, why)) {
             return false;
@@ -91,7 +91,7 @@ static bool take_records(reader *in, failure *why)
 
 static bool fail_here(const reader *in, const char *damage, failure *why)
 {
-    return fail(why, EXIT_BAD_INPUT, "%s:%zu: %s", in->csv->path, in->record.line, damage);
+    return refuse(why, "%s:%zu: %s", in->csv->path, in->record.line, damage);
 }
 
 /* libcsv is fed a line at a time because it does not count them. */
@@ -142,7 +142,7 @@ bool table_scan(table *out, const char *path, table_reading how, failure *why)
     const bool parsed = parse(&(reader){out, how, .record.line = 1}, file, why);
     fclose(file);
     return parsed && (out->header.count > 0 || how.cut_short ||
-                      fail(why, EXIT_BAD_INPUT, "%s:1: there is no header line", path));
+                      refuse(why, "%s:1: there is no header line", path));
 }
 
 bool table_read(table *out, const char *path, failure *why)
@@ -163,8 +163,7 @@ void table_free(table *csv)
 bool table_require(const table *csv, const char *name, failure *why)
 {
     return strings_has(&csv->header, name) ||
-           fail(why, EXIT_BAD_INPUT, "%s:%zu: there is no column named '%s'", csv->path,
-                csv->header_line, name);
+           refuse(why, "%s:%zu: there is no column named '%s'", csv->path, csv->header_line, name);
 }
 
 const char *table_text(const table *csv, size_t row, const char *name)
@@ -184,8 +183,8 @@ bool table_number(double *out, const table *csv, size_t row, const char *name, f
 
 bool table_refuse(const table *csv, size_t row, const char *name, const char *wanted, failure *why)
 {
-    return fail(why, EXIT_BAD_INPUT, "%s:%zu: %s is '%.100s', which is not %s", csv->path,
-                csv->rows[row].line, name, table_text(csv, row, name), wanted);
+    return refuse(why, "%s:%zu: %s is '%.100s', which is not %s", csv->path, csv->rows[row].line,
+                  name, table_text(csv, row, name), wanted);
 }
 
 static void put_cell(FILE *file, const char *text)
