@@ -33,7 +33,8 @@ foreach(file IN LISTS tests)
     endif()
 endforeach()
 
-target_link_options(test_sampling PRIVATE LINKER:--wrap=clock_gettime,--wrap=host_flush_cache)
+target_link_options(test_sampling PRIVATE
+    LINKER:--wrap=clock_gettime,--wrap=host_flush_cache,--wrap=nvml_is_throttled)
 add_subdirectory(stored/first-release first-release)
 
 # It has a CUDA runtime of its own, as a user's program would.

@@ -99,8 +99,8 @@ bool run_problem(const run_request *asked, failure *why)
     settings args = {0};
     plan work = {.unchecked = !asked->check};
     bool fine = plan_one_case(&work, &args, asked, why);
-    if (fine) {
-        const planned_case *planned = work.cases;
+    const planned_case *planned = work.cases;
+    if (fine && planned) {
         planned_row row = planned->rows[0];
         fine = settings_find(&args, "variant") ||
                run_choose_row(&row, asked, &planned->test_case, why);

@@ -7,6 +7,7 @@ const char *gpu_open(void)
     return "built without CUDA";
 }
 
+// NOLINTBEGIN(misc-unused-parameters)
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 #define NEVER_CALLED(declaration)                                                                  \
     declaration                                                                                    \
@@ -25,3 +26,4 @@ NEVER_CALLED(const char *gpu_wait(void))
 NEVER_CALLED(void gpu_mark_start(void))
 NEVER_CALLED(void gpu_mark_stop(void))
 NEVER_CALLED(double gpu_marked_seconds(void))
+// NOLINTEND(misc-unused-parameters)

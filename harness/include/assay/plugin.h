@@ -99,7 +99,7 @@ typedef enum {
 
 static inline int assay_type_bits(assay_type type)
 {
-    return type & 0xFF;
+    return (int)type & 0xFF;
 }
 
 /* Rows of entries, lowest bit first. Everything between and around the rows is a guard zone. */

@@ -118,7 +118,7 @@ bool run_case(run_answer *out, const run_request *asked, run_operands given, cha
               failure *why)
 {
     *out = (run_answer){0};
-    problem_case test_case = {0};
+    problem_case test_case = {.problem = given.problem};
     planned_row row;
     const bool fine = run_resolve(&test_case, asked, given, args, why) &&
                       run_choose_row(&row, asked, &test_case, why) &&
