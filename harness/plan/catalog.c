@@ -5,6 +5,7 @@
 #include "support/names.h"
 #include "support/paths.h"
 
+#include <assay/context.h>
 #include <dirent.h>
 #include <dlfcn.h>
 #include <fnmatch.h>
@@ -67,6 +68,39 @@ bool catalog_add_variant(catalog *known, const char *problem, const assay_varian
     return true;
 }
 
+static bool lists_variant(const assay_problem *problem, const char *name)
+{
+    FOR_EACH (assay_variant, variant, problem->variants) {
+        if (strcmp(variant->name, name) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Where libassay solves the problem, the variants "cpu" and "cuda" also stand for each method on
+ * their device that the problem does not list. So a method's name is written only in the library.
+ */
+static bool add_methods(catalog *known, catalog_entry *entry, const assay_variant *fastest,
+                        failure *why)
+{
+    const char *problem = entry->problem->name;
+    const size_t length = strlen(fastest->name);
+    const char *method = NULL;
+    for (size_t i = 0; (method = assay_method_name(problem, i)); i++) {
+        if (strncmp(method, fastest->name, length) != 0 || method[length] != '-' ||
+            lists_variant(entry->problem, method)) {
+            continue;
+        }
+        entry->of_methods[i] = *fastest;
+        entry->of_methods[i].name = method;
+        if (!catalog_add_variant(known, problem, &entry->of_methods[i], why)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static bool add_problem(catalog *known, const assay_problem *problem, failure *why)
 {
     if (!validate_problem(problem, why)) {
@@ -76,9 +110,15 @@ static bool add_problem(catalog *known, const assay_problem *problem, failure *w
         return refuse(why, "there is already a problem %s", problem->name);
     }
     known->entries = grow(known->entries, known->count, sizeof *known->entries);
-    known->entries[known->count++] = (catalog_entry){.problem = problem};
+    size_t methods = 0;
+    while (assay_method_name(problem->name, methods)) {
+        methods++;
+    }
+    catalog_entry *entry = &known->entries[known->count++];
+    *entry = (catalog_entry){problem, .of_methods = allocate(methods, sizeof(assay_variant))};
     FOR_EACH (assay_variant, variant, problem->variants) {
-        if (!catalog_add_variant(known, problem->name, variant, why)) {
+        if (!catalog_add_variant(known, problem->name, variant, why) ||
+            !add_methods(known, entry, variant, why)) {
             return false;
         }
     }
@@ -166,6 +206,7 @@ void catalog_close(catalog *known)
 {
     for (size_t i = 0; i < known->count; i++) {
         free(known->entries[i].variants);
+        free(known->entries[i].of_methods);
     }
     free(known->entries);
     free(known->modules);

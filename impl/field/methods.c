@@ -33,22 +33,18 @@ static const field_kernels gf256_baseline = {&cuda_device, .reduce = gf256_reduc
 #endif
 
 /* clang-format off */
-#define GF2_METHODS                                                                                \
-    {"cuda-wgmma",   NEEDS_HOPPER,  CUDA(cuda_multiply_wgmma, 32768)},                             \
-    {"cuda-mma",     NEEDS_AMPERE,  CUDA(cuda_multiply_mma, 32768)},                               \
-    {"cpu-gfni",     NEEDS_GFNI,    IF_X86(CPU(gfni, 16384))},                                     \
-    {"cpu-avx2",     NEEDS_AVX2,    IF_X86(CPU(avx2, 4096))},                                      \
-    {"cpu-portable", NEEDS_NOTHING, CPU(portable, 4096)}
+#define METHODS(gpu_threshold, gfni_threshold, cpu_threshold)                                      \
+    {"cuda-wgmma",   NEEDS_HOPPER,  CUDA(cuda_multiply_wgmma, gpu_threshold)},                     \
+    {"cuda-mma",     NEEDS_AMPERE,  CUDA(cuda_multiply_mma, gpu_threshold)},                       \
+    {"cpu-gfni",     NEEDS_GFNI,    IF_X86(CPU(gfni, gfni_threshold))},                            \
+    {"cpu-avx2",     NEEDS_AVX2,    IF_X86(CPU(avx2, cpu_threshold))},                             \
+    {"cpu-portable", NEEDS_NOTHING, CPU(portable, cpu_threshold)}
+#define GF2_METHODS       METHODS(32768, 16384, 4096)
+#define GF256_METHODS     METHODS(16384, 2048, 1024)
+#define BASELINE(kernels) {"cuda-baseline", NEEDS_AMPERE, IF_CUDA(&(kernels))}
 
-#define GF256_METHODS                                                                              \
-    {"cuda-wgmma",   NEEDS_HOPPER,  CUDA(cuda_multiply_wgmma, 16384)},                             \
-    {"cuda-mma",     NEEDS_AMPERE,  CUDA(cuda_multiply_mma, 16384)},                               \
-    {"cpu-gfni",     NEEDS_GFNI,    IF_X86(CPU(gfni, 2048))},                                      \
-    {"cpu-avx2",     NEEDS_AVX2,    IF_X86(CPU(avx2, 1024))},                                      \
-    {"cpu-portable", NEEDS_NOTHING, CPU(portable, 1024)}
-
-const method gf2_mul_methods[]    = {GF2_METHODS,   {"cuda-baseline", NEEDS_AMPERE, IF_CUDA(&gf2_baseline)}, {0}};
+const method gf2_mul_methods[]    = {GF2_METHODS,   BASELINE(gf2_baseline), {0}};
 const method gf2_rref_methods[]   = {GF2_METHODS,   {0}};
 const method gf256_mul_methods[]  = {GF256_METHODS, {0}};
-const method gf256_rref_methods[] = {GF256_METHODS, {"cuda-baseline", NEEDS_AMPERE, IF_CUDA(&gf256_baseline)}, {0}};
+const method gf256_rref_methods[] = {GF256_METHODS, BASELINE(gf256_baseline), {0}};
 /* clang-format on */

@@ -92,18 +92,18 @@ static uint8_t *hash_by_library(const trial *t, unsigned on_gpu, assay_status *s
  * not. On the GPU the CPU's method is tried too, for its copies. */
 static void assert_every_method(const trial *t, unsigned on_gpu, bool is_usual)
 {
-    for (const assay_variant *v = lyra2_variants; v->name; v++) {
-        const bool wanted = v->memory == device || strcmp(v->name, "cpu") == 0;
-        if (!wanted || assay_method_check(context, "lyra2", v->name) != ASSAY_OK) {
+    const char *name = NULL;
+    for (size_t i = 0; (name = assay_method_name("lyra2", i)); i++) {
+        const bool wanted = method_device(name) == device || strcmp(name, "cpu") == 0;
+        if (!wanted || assay_method_check(context, "lyra2", name) != ASSAY_OK) {
             continue;
         }
-        assay_context_set_method(context, v->name);
+        assay_context_set_method(context, name);
         assay_status status = ASSAY_OK;
         uint8_t *found = hash_by_library(t, device == ASSAY_MEMORY_CUDA ? on_gpu : 0, &status);
-        const bool declined =
-            status == ASSAY_UNAVAILABLE && v->role == ASSAY_ROLE_BASELINE && !is_usual;
+        const bool declined = status == ASSAY_UNAVAILABLE && strstr(name, "baseline") && !is_usual;
         if (!declined && (status != ASSAY_OK || memcmp(found, t->block, t->bytes) != 0)) {
-            fail_msg("%s: version %d, time %d, %d × %d cells, a batch of %d: %s", v->name,
+            fail_msg("%s: version %d, time %d, %d × %d cells, a batch of %d: %s", name,
                      t->of.version, (int)t->of.time, (int)t->of.rows, (int)t->of.cols,
                      (int)t->batch, status ? assay_context_message(context) : "wrong bytes");
         }

@@ -1,4 +1,5 @@
-/* Variants that are libassay's methods of the same name. */
+/* Variants that are libassay's methods of the same name. A problem lists "cuda" and "cpu", and the
+ * catalog adds its other methods. It names one of those only to give it another role or rate. */
 #pragma once
 
 #include <assay/context.h>

@@ -64,12 +64,8 @@ static void close_lapack(assay_call *call)
 
 const assay_variant det_variants[] = {
     LIBRARY_VARIANT("cuda", TUNED, CUDA, 5e11, run_library),
-    LIBRARY_VARIANT("cuda-lu", TUNED, CUDA, 5e11, run_library),
     LIBRARY_VARIANT("cuda-panels", TUNED, CUDA, 1e10, run_library),
     LIBRARY_VARIANT("cpu", TUNED, HOST, 4e9, run_library),
-    LIBRARY_VARIANT("cpu-avx512", TUNED, HOST, 4e9, run_library),
-    LIBRARY_VARIANT("cpu-avx2", TUNED, HOST, 3e9, run_library),
-    LIBRARY_VARIANT("cpu-portable", TUNED, HOST, 2e9, run_library),
     LIBRARY_VARIANT("cpu-baseline", BASELINE, HOST, 2e9, run_library),
     {sizeof(assay_variant), "lapack", .role = ASSAY_ROLE_REFERENCE, .nominal_rate = GETRF_RATE,
      .open = open_lapack, .run = run_lapack, .close = close_lapack},

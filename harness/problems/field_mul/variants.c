@@ -84,27 +84,17 @@ static double estimate_from_host(const assay_case *test_case)
 
 const assay_variant gf2_mul_variants[] = {
     LIBRARY_VARIANT("cuda", TUNED, CUDA, CUDA_GF2_RATE, run_gf2),
-    LIBRARY_VARIANT("cuda-wgmma", TUNED, CUDA, CUDA_GF2_RATE, run_gf2),
-    LIBRARY_VARIANT("cuda-mma", TUNED, CUDA, 3e15, run_gf2),
     LIBRARY_VARIANT("cuda-baseline", BASELINE, CUDA, 4e14, run_gf2),
     FROM_HOST_VARIANT(run_gf2),
     LIBRARY_VARIANT("cpu", TUNED, HOST, 8e12, run_gf2),
-    LIBRARY_VARIANT("cpu-gfni", TUNED, HOST, 8e12, run_gf2),
-    LIBRARY_VARIANT("cpu-avx2", TUNED, HOST, 3e12, run_gf2),
-    LIBRARY_VARIANT("cpu-portable", TUNED, HOST, 2e12, run_gf2),
     REFERENCE_VARIANT("flint", FLINT_GF2_MUL_RATE, run_flint),
     {0},
 };
 
 const assay_variant gf256_mul_variants[] = {
     LIBRARY_VARIANT("cuda", TUNED, CUDA, CUDA_GF256_RATE, run_gf256),
-    LIBRARY_VARIANT("cuda-wgmma", TUNED, CUDA, CUDA_GF256_RATE, run_gf256),
-    LIBRARY_VARIANT("cuda-mma", TUNED, CUDA, 1e14, run_gf256),
     FROM_HOST_VARIANT(run_gf256),
     LIBRARY_VARIANT("cpu", TUNED, HOST, 1.3e11, run_gf256),
-    LIBRARY_VARIANT("cpu-gfni", TUNED, HOST, 1.3e11, run_gf256),
-    LIBRARY_VARIANT("cpu-avx2", TUNED, HOST, 5e10, run_gf256),
-    LIBRARY_VARIANT("cpu-portable", TUNED, HOST, 3e10, run_gf256),
     REFERENCE_VARIANT("flint", FLINT_GF256_MUL_RATE, run_flint),
     REFERENCE_VARIANT("flint-binary", FLINT_GF2_MUL_RATE / 64, run_expansion),
     {0},

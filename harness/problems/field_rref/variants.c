@@ -80,27 +80,17 @@ static double estimate_baseline(const assay_case *test_case)
 
 const assay_variant gf2_rref_variants[] = {
     LIBRARY_VARIANT("cuda", TUNED, CUDA, 2e15, run_gf2),
-    LIBRARY_VARIANT("cuda-wgmma", TUNED, CUDA, 2e15, run_gf2),
-    LIBRARY_VARIANT("cuda-mma", TUNED, CUDA, 1.5e15, run_gf2),
     LIBRARY_VARIANT("cpu", TUNED, HOST, 4e12, run_gf2),
-    LIBRARY_VARIANT("cpu-gfni", TUNED, HOST, 4e12, run_gf2),
-    LIBRARY_VARIANT("cpu-avx2", TUNED, HOST, 1.5e12, run_gf2),
-    LIBRARY_VARIANT("cpu-portable", TUNED, HOST, 1e12, run_gf2),
     REFERENCE_VARIANT("flint", FLINT_GF2_RREF_RATE, run_flint),
     {0},
 };
 
 const assay_variant gf256_rref_variants[] = {
     LIBRARY_VARIANT("cuda", TUNED, CUDA, 1e14, run_gf256),
-    LIBRARY_VARIANT("cuda-wgmma", TUNED, CUDA, 1e14, run_gf256),
-    LIBRARY_VARIANT("cuda-mma", TUNED, CUDA, 6e13, run_gf256),
     {sizeof(assay_variant), "cuda-baseline", .role = ASSAY_ROLE_BASELINE,
      .memory = ASSAY_MEMORY_CUDA, .open = library_open, .run = run_gf256, .close = library_close,
      .estimate = estimate_baseline},
     LIBRARY_VARIANT("cpu", TUNED, HOST, 7e10, run_gf256),
-    LIBRARY_VARIANT("cpu-gfni", TUNED, HOST, 7e10, run_gf256),
-    LIBRARY_VARIANT("cpu-avx2", TUNED, HOST, 3e10, run_gf256),
-    LIBRARY_VARIANT("cpu-portable", TUNED, HOST, 1.5e10, run_gf256),
     REFERENCE_VARIANT("flint", FLINT_GF256_RREF_RATE, run_flint),
     REFERENCE_VARIANT("flint-binary", FLINT_GF2_RREF_RATE / 512, run_expansion),
     {0},

@@ -34,14 +34,8 @@ static assay_result run_reference(assay_call *call)
 
 const assay_variant lyra2_variants[] = {
     LIBRARY_VARIANT("cuda", TUNED, CUDA, 1e10, run_library),
-    LIBRARY_VARIANT("cuda-relay", TUNED, CUDA, 1e10, run_library),
-    LIBRARY_VARIANT("cuda-quads", TUNED, CUDA, 1e10, run_library),
-    LIBRARY_VARIANT("cuda-global", TUNED, CUDA, 1e10, run_library),
     LIBRARY_VARIANT("cuda-baseline", BASELINE, CUDA, 6e10, run_library),
     LIBRARY_VARIANT("cpu", TUNED, HOST, 2e8, run_library),
-    LIBRARY_VARIANT("cpu-avx512", TUNED, HOST, 2e8, run_library),
-    LIBRARY_VARIANT("cpu-avx2", TUNED, HOST, 1e8, run_library),
-    LIBRARY_VARIANT("cpu-portable", TUNED, HOST, 6e7, run_library),
     REFERENCE_VARIANT("reference", REFERENCE_ROUND_RATE, run_reference),
     {0},
 };

@@ -88,12 +88,8 @@ static double estimate_sterf(const assay_case *test_case)
 
 const assay_variant eig_variants[] = {
     LIBRARY_VARIANT("cuda", TUNED, CUDA, 1e11, run_library),
-    LIBRARY_VARIANT("cuda-sturm", TUNED, CUDA, 1e11, run_library),
     LIBRARY_VARIANT("cuda-baseline", BASELINE, CUDA, 1e9, run_library),
     LIBRARY_VARIANT("cpu", TUNED, HOST, 4e8, run_library),
-    LIBRARY_VARIANT("cpu-avx512", TUNED, HOST, 4e8, run_library),
-    LIBRARY_VARIANT("cpu-avx2", TUNED, HOST, 2e8, run_library),
-    LIBRARY_VARIANT("cpu-portable", TUNED, HOST, 6e7, run_library),
     REFERENCE_VARIANT("lapack", STEBZ_RATE, run_stebz),
     {sizeof(assay_variant), "lapack-sterf", .role = ASSAY_ROLE_PEER, .open = open_sterf,
      .run = run_sterf, .estimate = estimate_sterf},
