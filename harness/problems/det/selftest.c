@@ -8,7 +8,15 @@
 #include <math.h>
 #include <stdlib.h>
 
-typedef enum { NO_MISTAKE, NO_SIGN, THRESHOLD, FIRST_PIVOT, OVERFLOWS, LIFTS_PIVOT } mistake;
+typedef enum {
+    NO_MISTAKE,
+    NO_SIGN,
+    THRESHOLD,
+    FIRST_PIVOT,
+    OVERFLOWS,
+    LIFTS_PIVOT,
+    ROWS_ONLY
+} mistake;
 
 /* What THRESHOLD takes for zero, and the least pivot that LIFTS_PIVOT divides by. */
 static const double NEGLIGIBLE = 1e-6, LEAST_PIVOT = 1e-10;
@@ -41,10 +49,29 @@ static void clear_below(double *a, int64_t n, int64_t k, double pivot)
     }
 }
 
+/* Brings each row's largest entry near 1, and returns the power of two taken out in all. */
+static int scale_rows(double *a, int64_t n)
+{
+    int total = 0;
+    for (double *row = a; row < a + n * n; row += n) {
+        double largest = 0;
+        for (int64_t j = 0; j < n; j++) {
+            largest = fmax(largest, fabs(row[j]));
+        }
+        int exponent = 0;
+        frexp(largest, &exponent);
+        for (int64_t j = 0; j < n; j++) {
+            row[j] = ldexp(row[j], -exponent);
+        }
+        total += exponent;
+    }
+    return total;
+}
+
 static double determinant(double *a, int64_t n, mistake made)
 {
     double product = 1;
-    int exponent = 0;
+    int exponent = made == ROWS_ONLY ? scale_rows(a, n) : 0;
     for (int64_t k = 0; k < n; k++) {
         const int64_t row = find_pivot(a, n, k, made);
         double pivot = a[row * n + k];
@@ -107,6 +134,10 @@ const selftest_case det_selftest[] = {
         HONEST(KERNEL(textbook), "lapack+flint"),
         FAILS(MISTAKE("lifts_pivot", textbook, LIFTS_PIVOT),
               "lifts a zero pivot to 1e-10", "lapack+flint", "det[0]: expected 0,")}},
+    {"n=8 batch=1000 family=scaled-sparse", .kernels = {
+        HONEST(NAMED("cpu"), "lapack"),
+        FAILS(MISTAKE("rows_only", textbook, ROWS_ONLY),
+              "scales rows only, then pivots", "lapack+flint", "det[")}},
     {0},
 };
 /* clang-format on */
