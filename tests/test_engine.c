@@ -79,7 +79,7 @@ static void test_full_lists_expand(void **state)
     (void)state;
     catalog known;
     failure why;
-    assert_true(catalog_open(&known, builtin_problems, NULL, 0, &why));
+    assert_true(catalog_open(&known, builtin_problems, &why));
     for (size_t i = 0; i < known.count; i++) {
         const char *name = known.entries[i].problem->name;
         assert_true(edge_count(&known, name, "full") > edge_count(&known, name, "quick"));

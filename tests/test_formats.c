@@ -120,7 +120,7 @@ static void lines_lose_their_endings(void **state)
     write_text("lines", "\xEF\xBB\xBFone\r\n\ntwo\rthree\nfour");
     text_file file;
     failure why;
-    assert_true(text_file_open(&file, "lines", &why));
+    assert_true(text_file_open(&file, "lines", false, &why));
     for (size_t i = 0; i < COUNT(lines); i++) {
         assert_string_equal(text_file_next(&file), lines[i]);
         assert_int_equal(file.line_number, i + 1);

@@ -77,7 +77,7 @@ static void test_limits_set_the_threads_and_skip_cases(void **state)
     settings words = {0};
     plan work = {0};
     worker w;
-    assert_true(catalog_open(&known, builtin_problems, NULL, 0, &why));
+    assert_true(catalog_open(&known, builtin_problems, &why));
     assert_true(settings_add_line(&words, (char[]){"n=1000 variant=cpu"}, &why));
     assert_true(plan_add(&work, &known, "det", &words, &why));
     assert_int_equal(work.cases->rows->threads, 3);

@@ -46,7 +46,7 @@ static void test_shards_agree_across_machines(void **state)
                               "gf256-rref n=64:4096:x2 variant=cpu threads=1,2\n"
                               "gf256-rref n=64:8192:x2 variant=cpu\n");
     catalog known;
-    assert_true(catalog_open(&known, builtin_problems, NULL, 0, &(failure){0}));
+    assert_true(catalog_open(&known, builtin_problems, &(failure){0}));
     plan whole = plan_shard(&(shard){.count = 1}, &known, 16);
     plan parts[SHARDS];
     shard shards[SHARDS];

@@ -91,7 +91,8 @@ static void reals_are_read(void **state)
     save_npz("format coo/shape 2 2/row 0 0 1 1/col 0 1 0 1/data 9007199254740993 1 "
              "-9007199254740992 -1");
     assert_string_equal(run_assay(0, "run det m.npz --exact").out, "-1\n");
-    assert_contains(run_assay(2, "run eig m.npz").err, "at [1, 0]: the matrix is not symmetric");
+    assert_contains(run_assay(2, "run eig m.npz").err,
+                    "m.npz: the matrix is not symmetric: the entry (1, 2)");
     /* As a dense matrix this would take 8 TB. */
     save_npz("format coo/shape 1000000 1000000/row 7 8/col 8 7/data 3 3");
     assert_string_equal(run_assay(0, "run eig m.npz --index 1:1 --type f32").out, "-3\n");

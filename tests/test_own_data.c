@@ -4,7 +4,7 @@
 
 #include "engine/direct.h"
 #include "engine/fixture.h"
-#include "engine/verdict.h"
+#include "engine/outcome.h"
 #include "problems/field_rref/certified.h"
 #include "support/memory.h"
 
@@ -68,7 +68,7 @@ static void the_altered_copy_has_another_answer(void **state)
         {"lyra2", "version=v1", "00\n"},
     };
     catalog known;
-    assert_true(catalog_open(&known, builtin_problems, NULL, 0, &(failure){0}));
+    assert_true(catalog_open(&known, builtin_problems, &(failure){0}));
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         assert_memory_fails(&known, cases[i][0], cases[i][1], cases[i][2]);
     }

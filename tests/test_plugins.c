@@ -49,7 +49,7 @@ static const char *verdict(void)
 {
     static failure why;
     catalog known;
-    assert_true(catalog_open(&known, builtin_problems, NULL, 0, &why));
+    assert_true(catalog_open(&known, builtin_problems, &why));
     const bool accepted = catalog_add(&known, &made.module, &why);
     catalog_close(&known);
     assert_true(accepted || why.status == EXIT_BAD_INPUT);

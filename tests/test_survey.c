@@ -56,7 +56,7 @@ static void test_the_suite_keeps_to_its_limits(void **state)
     settings words = {0};
     plan drawn = {.timed = true};
     failure why;
-    assert_true(catalog_open(&known, builtin_problems, NULL, 0, &why) &&
+    assert_true(catalog_open(&known, builtin_problems, &why) &&
                 settings_put(&words, "seed", "12345", &why) &&
                 plan_add(&drawn, &known, "shapes", &words, &why));
     assert_int_equal(drawn.count, 2 * (100 + 40));

@@ -51,8 +51,8 @@ bool command_main(struct argp parser, int argc, char **argv, command_body *body,
     parser.parser = take_option;
     asked.operand_count = parse_options(&parser, argc, argv, &parsing, &asked.operands);
     const char *device = option_value(&asked, "device");
-    bool fine = (!device || gpu_choose(device, why)) &&
-                catalog_open(&asked.known, builtin_problems, NULL, 0, why);
+    bool fine =
+        (!device || gpu_choose(device, why)) && catalog_open(&asked.known, builtin_problems, why);
     for (const given_option *option = asked.options; fine && option->name; option++) {
         fine =
             strcmp(option->name, "plugin") != 0 || catalog_load(&asked.known, option->value, why);

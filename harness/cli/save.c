@@ -20,8 +20,7 @@ char *repeat_command(const invocation *asked, failed_row failed, const char *arg
     return timeout > 0 ? extend_text(line, " --timeout %g", timeout) : line;
 }
 
-/* Otherwise the family and the seed make the input again. No lines would make no case of strings.
- */
+/* If not, the family and the seed make the input again. An empty file holds no strings. */
 static bool replays_from_files(const problem_case *test_case)
 {
     int first = -1;

@@ -1,6 +1,5 @@
 /* /proc/self/cgroup gives the process's group in each hierarchy, and /proc/self/mountinfo says
- * which part of a hierarchy is visible where. A group is bound by the limits of all its ancestors.
- */
+ * which part of a hierarchy is visible where. A group is bound by its ancestors' limits. */
 #include "device/cgroup.h"
 
 #include "support/memory.h"

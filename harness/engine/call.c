@@ -1,7 +1,6 @@
 #include "engine/call.h"
 
 #include "device/gpu.h"
-#include "engine/verdict.h"
 
 static void set_running(const running_row *row, bool running)
 {

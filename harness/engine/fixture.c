@@ -4,7 +4,7 @@
 #include "device/gpu_transfer.h"
 #include "device/host.h"
 #include "engine/input_source.h"
-#include "engine/verdict.h"
+#include "engine/outcome.h"
 #include "plan/catalog.h"
 #include "support/clock.h"
 #include "support/memory.h"
@@ -45,7 +45,7 @@ double fixture_host_bytes(const problem_case *test_case)
     return 2 * (INPUTS + 1) * case_bytes(test_case);
 }
 
-static bool make_inputs(fixture *f, const input_source *source, failure *why)
+static bool make_inputs(fixture *f, const dense_matrix *read, failure *why)
 {
     const problem_case *test_case = f->test_case;
     const bool fits = (f->input_count + 1) * case_bytes(test_case) <= memory_total();
@@ -61,7 +61,8 @@ static bool make_inputs(fixture *f, const input_source *source, failure *why)
         }
         assay_array arrays[ASSAY_MAX_ARRAYS];
         arena_arrays(arrays, &f->map, input->pristine[HOST]);
-        if (!input_source_fill(source, &input->test_case, i > 0, arrays, &input->state, why)) {
+        if (!input_source_fill(test_case, read, &input->test_case, i > 0, arrays, &input->state,
+                               why)) {
             return false;
         }
         arena_poison(&f->map, input->pristine[HOST], i);
@@ -82,9 +83,9 @@ bool fixture_open_as(fixture *f, const problem_case *test_case, fixture_mode mod
         f->inputs[0].test_case = case_view(test_case);
         return true;
     }
-    input_source source;
-    const bool fine = input_source_open(&source, test_case, why) && make_inputs(f, &source, why);
-    input_source_close(&source);
+    dense_matrix read[ASSAY_MAX_ARRAYS] = {0};
+    const bool fine = input_source_read(read, test_case, why) && make_inputs(f, read, why);
+    dense_matrices_free(read, ASSAY_MAX_ARRAYS);
     return fine;
 }
 

@@ -50,8 +50,7 @@ bool fixture_open(fixture *f, const problem_case *test_case, failure *why);
 bool fixture_open_as(fixture *f, const problem_case *test_case, fixture_mode mode, failure *why);
 void fixture_close(fixture *f);
 
-/* Copies the inputs to the GPU, once, if the variant's arrays lie there. False if it has no room.
- */
+/* Copies the inputs to the GPU, once, if the variant's arrays lie there. False if it is full. */
 bool fixture_upload(fixture *f, const assay_variant *variant);
 
 /* Lays out a fresh copy of an input where the variant wants it, and gives its arrays. */

@@ -1,25 +1,15 @@
 #include "engine/input_source.h"
 
-#include <stdlib.h>
-
-bool input_source_open(input_source *source, const problem_case *test_case, failure *why)
+bool input_source_read(dense_matrix *read, const problem_case *test_case, failure *why)
 {
-    *source = (input_source){.test_case = test_case};
     for (int i = 0; !test_case->input.held && i < ASSAY_MAX_ARRAYS; i++) {
         const char *path = test_case->input.files[i].path;
-        if (path && !array_file_read(&source->read[i], case_file(test_case, i, path),
+        if (path && !array_file_read(&read[i], case_file(test_case, i, path),
                                      test_case->layout.arrays[i].cols, why)) {
             return false;
         }
     }
     return true;
-}
-
-void input_source_close(input_source *source)
-{
-    for (int i = 0; i < ASSAY_MAX_ARRAYS; i++) {
-        free(source->read[i].data);
-    }
 }
 
 static bool copy_in(const assay_array *array, dense_matrix from, failure *why)
@@ -34,16 +24,16 @@ static bool copy_in(const assay_array *array, dense_matrix from, failure *why)
     return true;
 }
 
-bool input_source_fill(const input_source *source, const assay_case *view, bool second,
-                       const assay_array *arrays, void **state, failure *why)
+bool input_source_fill(const problem_case *test_case, const dense_matrix *read,
+                       const assay_case *view, bool second, const assay_array *arrays, void **state,
+                       failure *why)
 {
-    const problem_case *test_case = source->test_case;
     if (test_case->family) {
         const char *trouble = test_case->problem->generate(view, arrays, state);
         return !trouble || fail(why, EXIT_CHECK_FAILED, "%s", trouble);
     }
     const assay_files *files = problem_files(test_case->problem);
-    const dense_matrix *matrices = test_case->input.held ? test_case->input.held : source->read;
+    const dense_matrix *matrices = test_case->input.held ? test_case->input.held : read;
     for (int i = 0; i < ASSAY_MAX_ARRAYS; i++) {
         for (int j = i; test_case->input.shapes[i].given && j < i + array_file_span(files->kind);
              j++) {

@@ -3,16 +3,12 @@
 
 #include "plan/case.h"
 
-typedef struct {
-    const problem_case *test_case;
-    dense_matrix read[ASSAY_MAX_ARRAYS]; /* from the case's files */
-} input_source;
-
-/* Reads the case's files, if it has any. Close it whether or not this succeeds. */
-bool input_source_open(input_source *source, const problem_case *test_case, failure *why);
-void input_source_close(input_source *source);
+/* Reads the case's files, unless it holds their contents. The caller frees each matrix's data,
+ * whether or not this succeeds. */
+bool input_source_read(dense_matrix *read, const problem_case *test_case, failure *why);
 
 /* Fills in inputs that start as zeros. `view` has the seed, and `state` is as for `generate`. The
  * `second` of a case's two inputs is an altered copy of a user's data. */
-bool input_source_fill(const input_source *source, const assay_case *view, bool second,
-                       const assay_array *arrays, void **state, failure *why);
+bool input_source_fill(const problem_case *test_case, const dense_matrix *read,
+                       const assay_case *view, bool second, const assay_array *arrays, void **state,
+                       failure *why);

@@ -31,3 +31,12 @@ const char *status_name(row_status status);
 /* Ends a row with this status and note. */
 void outcome_end(outcome *row, row_status status, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
+
+/* The verdict with the bound that holds for this role, and with no note if it passes. */
+assay_verdict verdict_for(assay_verdict verdict, assay_role role);
+
+row_status verdict_status(const assay_verdict *verdict);
+bool verdict_passes(const assay_verdict *verdict);
+
+/* A verdict that fails until a check says otherwise. */
+assay_verdict verdict_unchecked(void);

@@ -35,8 +35,7 @@ bool array_file_shapes(assay_shape **shapes, size_t *count, unsigned *polynomial
     *shapes = allocate(*count = 1, sizeof **shapes);
     **shapes = dense_matrix_shape(read);
     *polynomial = read->polynomial;
-    free(read[0].data);
-    free(read[1].data);
+    dense_matrices_free(read, 2);
     return fine;
 }
 

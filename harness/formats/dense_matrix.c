@@ -98,6 +98,13 @@ bool dense_matrix_create_array(dense_matrix *out, const int64_t *shape, int dime
     return dense_matrix_allocate(out, why);
 }
 
+void dense_matrices_free(dense_matrix *matrices, int count)
+{
+    for (int i = 0; i < count; i++) {
+        free(matrices[i].data);
+    }
+}
+
 bool dense_matrix_extend(dense_matrix *matrix, int64_t rows, failure *why)
 {
     dense_matrix larger;

@@ -57,6 +57,8 @@ bool dense_matrix_create(dense_matrix *out, int64_t rows, int64_t cols, assay_ty
 bool dense_matrix_create_array(dense_matrix *out, const int64_t *shape, int dimensions,
                                assay_type type, failure *why);
 
+void dense_matrices_free(dense_matrix *matrices, int count);
+
 /* Adds zero rows to a single matrix until there are `rows`. A failure leaves it as it was. */
 bool dense_matrix_extend(dense_matrix *matrix, int64_t rows, failure *why);
 

@@ -71,7 +71,7 @@ bool hex_lines_read(hex_lines *out, const char *path, failure *why)
 {
     *out = (hex_lines){0};
     text_file file;
-    if (!text_file_open(&file, path, why)) {
+    if (!text_file_open(&file, path, false, why)) {
         return false;
     }
     bool fine = true;

@@ -60,7 +60,7 @@ bool matrix_file_read_exact(dense_matrix *out, long_integers *exact, const char 
 {
     *out = (dense_matrix){0};
     text_file file;
-    if (!text_file_open_or_numpy(&file, path, why)) {
+    if (!text_file_open(&file, path, true, why)) {
         return false;
     }
     file.exact = type == ASSAY_TYPE_F64 ? exact : NULL;

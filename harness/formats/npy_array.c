@@ -46,15 +46,12 @@ static double from_half(uint64_t bits)
 static double from_float(uint64_t bits, int bytes)
 {
     const union {
-        uint32_t bits;
-        float value;
-    } narrow = {(uint32_t)bits};
-    const union {
         uint64_t bits;
-        double value;
-    } wide = {bits};
-    return bytes == sizeof wide     ? wide.value
-           : bytes == sizeof narrow ? narrow.value
+        double wide;
+        float narrow;
+    } item = {bits};
+    return bytes == sizeof(double)  ? item.wide
+           : bytes == sizeof(float) ? item.narrow
                                     : from_half(bits);
 }
 

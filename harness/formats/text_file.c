@@ -80,7 +80,7 @@ static bool read_text(text_file *file, gzFile stream, bool or_numpy, failure *wh
     }
 }
 
-static bool open_file(text_file *file, const char *path, bool or_numpy, failure *why)
+bool text_file_open(text_file *file, const char *path, bool or_numpy, failure *why)
 {
     const bool is_stdin = strcmp(path, "-") == 0;
     *file = (text_file){.path = is_stdin ? "standard input" : path};
@@ -97,16 +97,6 @@ static bool open_file(text_file *file, const char *path, bool or_numpy, failure 
     const bool marked = begins_with(file->text, (int64_t)file->length, byte_order_mark);
     file->unread = file->text + (marked ? strlen(byte_order_mark) : 0);
     return true;
-}
-
-bool text_file_open(text_file *file, const char *path, failure *why)
-{
-    return open_file(file, path, false, why);
-}
-
-bool text_file_open_or_numpy(text_file *file, const char *path, failure *why)
-{
-    return open_file(file, path, true, why);
 }
 
 char *text_file_next(text_file *file)

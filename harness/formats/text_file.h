@@ -23,11 +23,9 @@ typedef struct {
 } text_file;
 
 /* Reads the whole file, so that nothing can fail afterwards. "-" is standard input. A byte order
- * mark is dropped. After a failure there is nothing to close. */
-bool text_file_open(text_file *file, const char *path, failure *why);
-
-/* The same, but a .npy file or a zip archive opens too. */
-bool text_file_open_or_numpy(text_file *file, const char *path, failure *why);
+ * mark is dropped. After a failure there is nothing to close. With `or_numpy`, a .npy file or a zip
+ * archive opens too. */
+bool text_file_open(text_file *file, const char *path, bool or_numpy, failure *why);
 
 /* The next line without its ending, or NULL at the end. It is writable, and lasts until closing. */
 char *text_file_next(text_file *file);

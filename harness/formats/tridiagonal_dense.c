@@ -2,6 +2,7 @@
  * that hold the diagonal and the off-diagonal. Only a 2 x 2 table could be both, and is then
  * taken for columns. */
 #include "formats/tridiagonal_formats.h"
+#include "support/memory.h"
 
 #include <inttypes.h>
 

@@ -5,6 +5,7 @@
  */
 #include "formats/real.h"
 #include "formats/tridiagonal_formats.h"
+#include "support/memory.h"
 
 #include <inttypes.h>
 
@@ -51,8 +52,10 @@ static bool read_row(tridiagonal_matrix *matrix, scanner *in, int64_t n, failure
                       "expected an index, a diagonal and an off-diagonal, found %" PRId64 " %s",
                       count, count == 1 ? "entry" : "entries");
     }
-    const int64_t row = matrix->n;
-    tridiagonal_add_row(matrix);
+    const int64_t row = matrix->n++;
+    matrix->diagonal = grow(matrix->diagonal, (size_t)row, sizeof(double));
+    matrix->off_diagonal = grow(matrix->off_diagonal, (size_t)row, sizeof(double));
+    matrix->off_diagonal[row] = 0;
     return skip_index(in, row, n, why) &&
            real_parse(&matrix->diagonal[row], scan_word(in), ASSAY_TYPE_F64, false, why) &&
            (row == n - 1 ? skip_spare(in)

@@ -184,8 +184,7 @@ static void load_peers(catalog *known)
     free(folder);
 }
 
-bool catalog_open(catalog *known, const assay_problem *const *builtin, char *const *plugins,
-                  size_t plugin_count, failure *why)
+bool catalog_open(catalog *known, const assay_problem *const *builtin, failure *why)
 {
     *known = (catalog){0};
     for (size_t i = 0; builtin[i]; i++) {
@@ -194,11 +193,6 @@ bool catalog_open(catalog *known, const assay_problem *const *builtin, char *con
         }
     }
     load_peers(known);
-    for (size_t i = 0; i < plugin_count; i++) {
-        if (!catalog_load(known, plugins[i], why)) {
-            return false;
-        }
-    }
     return true;
 }
 

@@ -21,8 +21,7 @@ typedef struct {
 
 /* `builtin` ends with NULL. Call catalog_close whether or not this succeeds. A peer whose library
  * is gone is left out, with a warning. */
-bool catalog_open(catalog *known, const assay_problem *const *builtin, char *const *plugins,
-                  size_t plugin_count, failure *why);
+bool catalog_open(catalog *known, const assay_problem *const *builtin, failure *why);
 void catalog_close(catalog *known);
 
 /* The module stays loaded for good. */

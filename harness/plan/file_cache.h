@@ -30,8 +30,7 @@ typedef struct {
 /* In how many ways the settings' files combine; 0 if they name none. */
 double file_cache_combinations(const settings *args);
 
-/* Takes combination `index` for the arrays of this partial case, and reads the files that are new.
- */
+/* Takes combination `index` for the arrays of a partial case, and reads any new files. */
 bool file_cache_choose(file_choice *out, file_cache *cache, const problem_case *partial,
                        const settings *args, size_t index, failure *why);
 

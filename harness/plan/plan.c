@@ -128,7 +128,7 @@ static bool add_suite(plan *to, const catalog *known, const char *path, const se
                       failure *why)
 {
     text_file file;
-    if (!text_file_open(&file, path, why)) {
+    if (!text_file_open(&file, path, false, why)) {
         return false;
     }
     bool fine = true;

@@ -36,8 +36,7 @@ static inline bool variant_is_in_place(const assay_variant *variant)
     return APPENDED(variant, in_place);
 }
 
-/* These two are ASSAY_MEMORY_HOST or ASSAY_MEMORY_CUDA: where it works, and where its arrays lie.
- */
+/* Where it works, and where its arrays lie: ASSAY_MEMORY_HOST or ASSAY_MEMORY_CUDA. */
 static inline assay_memory variant_device(const assay_variant *variant)
 {
     return variant->memory == ASSAY_MEMORY_HOST ? ASSAY_MEMORY_HOST : ASSAY_MEMORY_CUDA;

@@ -1,5 +1,4 @@
-/* The honest kernel follows any that takes the worker down, and so shows that later rows still run.
- */
+/* The honest kernel follows any that ends the worker, to show that later rows still run. */
 #include "selftest/scale.h"
 
 /* clang-format off */

@@ -134,7 +134,7 @@ int main(int argc, char **argv)
     device = device_under_test(argc, argv);
     failure why;
     const struct CMUnitTest tests[] = {cmocka_unit_test(test_known_answers)};
-    const bool fine = catalog_open(&known, builtin_problems, NULL, 0, &why) &&
+    const bool fine = catalog_open(&known, builtin_problems, &why) &&
                       cmocka_run_group_tests(tests, NULL, NULL) == 0;
     catalog_close(&known);
     return !fine;

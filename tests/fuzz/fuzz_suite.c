@@ -21,7 +21,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     static catalog known;
     failure why;
-    if (!known.count && !catalog_open(&known, builtin_problems, NULL, 0, &why)) {
+    if (!known.count && !catalog_open(&known, builtin_problems, &why)) {
         abort();
     }
     if (!has_long_range(data, size)) {

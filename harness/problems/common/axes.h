@@ -7,25 +7,20 @@
 
 _Static_assert(sizeof(assay_status) == sizeof(int32_t), "statuses are ASSAY_TYPE_I32");
 
-#define SIZE_AXIS(name, summary, preset)                                                           \
-    {                                                                                              \
-        sizeof(assay_axis), name, summary, ASSAY_AXIS_INTEGER, preset, 0, ASSAY_MAX_DIMENSION      \
-    }
+/* clang-format off */
+#define AXIS_FROM(least, name, summary, preset)                                                    \
+    {sizeof(assay_axis), name, summary, ASSAY_AXIS_INTEGER, preset, least, ASSAY_MAX_DIMENSION}
+#define SIZE_AXIS(name, summary, preset) AXIS_FROM(0, name, summary, preset)
 
-/* A family whose data is the file's own `recipe`: a struct around one function. */
-#define RECIPE_FAMILY(name, summary, function)                                                     \
-    {                                                                                              \
-        sizeof(assay_family), name, summary, .data = &(const recipe)                               \
-        {                                                                                          \
-            function                                                                               \
-        }                                                                                          \
-    }
+/* A family whose data is the file's own `recipe`, with these fields. */
+#define FAMILY(name, summary, presets, ...)                                                        \
+    {sizeof(assay_family), name, summary, presets, &(const recipe){__VA_ARGS__}}
+#define RECIPE_FAMILY(name, summary, ...) FAMILY(name, summary, NULL, __VA_ARGS__)
 
 #define REFERENCE_VARIANT(name, rate, function)                                                    \
-    {                                                                                              \
-        sizeof(assay_variant), name, .role = ASSAY_ROLE_REFERENCE, .nominal_rate = (rate),         \
-                                     .run = (function)                                             \
-    }
+    {sizeof(assay_variant), name, NULL, ASSAY_ROLE_REFERENCE, .nominal_rate = (rate),              \
+     .run = (function)}
+/* clang-format on */
 
 static inline int64_t axis_integer(const assay_case *test_case, const char *axis)
 {

@@ -46,8 +46,7 @@ bool field_run(const run_request *asked, field_work *work, failure *why)
     dense_matrix inputs[2] = {0};
     const bool fine = read_inputs(inputs, asked, why) && check_pairing(inputs, asked->files, why) &&
                       work(asked, inputs, why);
-    free(inputs[0].data);
-    free(inputs[1].data);
+    dense_matrices_free(inputs, 2);
     return fine;
 }
 

@@ -129,7 +129,5 @@ bool run_case(run_answer *out, const run_request *asked, run_operands given, cha
 
 void run_answer_free(run_answer *answer)
 {
-    for (int i = 0; i < ASSAY_MAX_ARRAYS; i++) {
-        free(answer->arrays[i].data);
-    }
+    dense_matrices_free(answer->arrays, ASSAY_MAX_ARRAYS);
 }

@@ -47,8 +47,7 @@ typedef struct {
 bool run_resolve(problem_case *test_case, const run_request *asked, run_operands given,
                  const char *args, failure *why);
 
-/* A case's outputs in their natural shapes, in their places among its arrays. The rest are zeros.
- */
+/* A case's outputs, in their natural shapes and their arrays' places. The rest are zeros. */
 typedef struct {
     dense_matrix arrays[ASSAY_MAX_ARRAYS];
 } run_answer;

@@ -38,8 +38,7 @@ static double limb_of(const long_integer *integer, int64_t limb)
     return value;
 }
 
-/* The rows that row i gains are those from starts[i] up to starts[i + 1]. For the caller to free.
- */
+/* Row i gains the rows from starts[i] up to starts[i + 1]. For the caller to free. */
 static int64_t *place_new_rows(int64_t n, long_integers integers)
 {
     int64_t *starts = allocate((size_t)n + 1, sizeof *starts);

@@ -5,7 +5,7 @@
 
 typedef struct {
     void (*fill)(ref_matrix m, uint64_t key);
-} filling;
+} recipe;
 
 static void fill_sparse(ref_matrix m, uint64_t key)
 {
@@ -35,18 +35,16 @@ static void fill_ones(ref_matrix m, uint64_t key)
 }
 
 const assay_family mul_families[] = {
-    {sizeof(assay_family), "random", "uniform entries",
-     .data = &(const filling){field_fill_random}},
-    {sizeof(assay_family), "sparse", "three entries a row", .data = &(const filling){fill_sparse}},
-    {sizeof(assay_family), "ones", "every bit set, for the largest sums",
-     .data = &(const filling){fill_ones}},
+    RECIPE_FAMILY("random", "uniform entries", field_fill_random),
+    RECIPE_FAMILY("sparse", "three entries a row", fill_sparse),
+    RECIPE_FAMILY("ones", "every bit set, for the largest sums", fill_ones),
     {0},
 };
 
 const char *mul_generate(const assay_case *test_case, const assay_array *arrays, void **state)
 {
     (void)state;
-    const filling *family = test_case->family->data;
+    const recipe *family = test_case->family->data;
     for (int i = MUL_A; i <= MUL_C; i++) {
         if (arrays[i].use != ASSAY_OUTPUT) {
             family->fill(field_matrix(test_case, &arrays[i]), random_word(test_case->seed, i));

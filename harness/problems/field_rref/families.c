@@ -13,14 +13,6 @@ typedef struct {
     bool random_b;
 } recipe;
 
-#define FAMILY(name, summary, presets, ...)                                                        \
-    {                                                                                              \
-        sizeof(assay_family), name, summary, presets, &(const recipe)                              \
-        {                                                                                          \
-            __VA_ARGS__                                                                            \
-        }                                                                                          \
-    }
-
 /* clang-format off */
 #define FAMILIES \
     FAMILY("random", "dense, of nearly full rank (full for inverse)", NULL, .planting = {.rank = NEARLY_FULL_RANK}), \

@@ -2,11 +2,6 @@
 #include "problems/lyra2/lyra2.h"
 #include "problems/problems.h"
 
-#define AXIS_FROM(least, name, summary, preset)                                                    \
-    {                                                                                              \
-        sizeof(assay_axis), name, summary, ASSAY_AXIS_INTEGER, preset, least, ASSAY_MAX_DIMENSION  \
-    }
-
 static const assay_axis axes[] = {
     SIZE_AXIS("batch", "hashes", "65536"),
     {sizeof(assay_axis), "version", "that of Lyra2REv3, Lyra2REv2 or Lyra2RE", ASSAY_AXIS_CHOICE,

@@ -94,8 +94,7 @@ static bool hash_batch(run_state *j, hex_group group, failure *why)
         run_case(&answer, j->asked, given, format_text("%s", j->parameters), why) &&
         scatter(j, &answer.arrays[LYRA2_DIGESTS], j->passwords.order + group.first, why);
     run_answer_free(&answer);
-    free(inputs[LYRA2_PASSWORDS].data);
-    free(inputs[LYRA2_SALTS].data);
+    dense_matrices_free(inputs, 2);
     return fine;
 }
 

@@ -130,8 +130,7 @@ static bool run(const run_request *asked, failure *why)
                              : choose_by_index(&j, run_option(asked, "index"), why)) &&
                       compute(&j, why);
     run_answer_free(&j.answer);
-    free(j.inputs[EIG_DIAGONAL].data);
-    free(j.inputs[EIG_OFF_DIAGONAL].data);
+    dense_matrices_free(j.inputs, 2);
     free(j.read.diagonal);
     free(j.read.off_diagonal);
     return fine;
