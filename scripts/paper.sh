@@ -60,8 +60,9 @@ draw_panels() {
         [[ $name && $name != \#* ]] || continue
         csv=$(first_csv_of "$problem") || continue
         read -ra arguments <<<"$rest"
-        ASSAY=$program_build/bin/assay gnuplot --default-settings -c "$root/scripts/plot/$script.gp" \
-            "$csv" "panels/$name" "${arguments[@]}" </dev/null 2>panels/log || (($? == 2)) ||
+        ASSAY=$program_build/bin/assay gnuplot --default-settings \
+            -c "$root/scripts/plot/$script.gp" "$csv" "panels/$name" "${arguments[@]}" \
+            </dev/null 2>panels/log || (($? == 2)) ||
             { cat panels/log >&2 && exit 1; }
     done <"$root/paper/figures.txt"
 }

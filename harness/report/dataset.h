@@ -29,7 +29,8 @@ typedef struct {
     report_folder *folders;
     size_t folder_count;
     string_list known; /* the problems that the runs could have measured */
-    dataset *problems;
+    string_list names; /* those, and then any others that the folders have */
+    dataset *problems; /* one a name; that of a problem which no folder has is empty */
     size_t problem_count;
 } report_data;
 

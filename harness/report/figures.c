@@ -11,39 +11,18 @@ enum { LONGEST_SETTINGS_IN_NAME = 160 };
 /* Two values of an axis other than the size are a comparison, and more are a curve. */
 enum { FEWEST_OTHER_VALUES = 3 };
 
-static const struct {
-    size_t fewest_sizes;
-    bool compares;    /* past the first slice, drawn only for several variants */
-    bool by_any_axis; /* also drawn against axes other than the size */
-} RULES[KIND_COUNT] = {
-    [KIND_RATE] = {1, .by_any_axis = true},   [KIND_TIME] = {2, .compares = true},
-    [KIND_SHARE] = {2, .by_any_axis = true},  [KIND_SPEEDUP] = {.fewest_sizes = 2},
-    [KIND_TRANSFERS] = {2, .compares = true}, [KIND_ERROR] = {2, .by_any_axis = true},
-};
-
-static void fill(figure *f, figure_kind kind, const slice_set *slices, const slice *one)
+/* The places on the x axis at which a figure has a point. Beside the transfers, the CPU's curve is
+ * only for comparison. */
+static size_t count_sizes(figure_kind kind, const figure *f)
 {
-    const row_list rows = measured_rows(kind, slices, one->rows);
-    figure_fill(f, kind, slices, rows);
-    free(rows.items);
-}
-
-/* The places on the x axis at which a slice's figure would have a point. */
-static size_t count_sizes(figure_kind kind, const slice_set *slices, const slice *one)
-{
-    figure f = {0};
-    fill(&f, kind, slices, one);
     series all = {0};
-    for (size_t s = f.limit_count; s < f.series_count; s++) {
-        /* Beside the transfers, the CPU's curve is only for comparison. */
-        for (size_t i = 0; i < f.series[s].count &&
-                           (kind != KIND_TRANSFERS || strcmp(f.series[s].variant, "cpu") != 0);
-             i++) {
-            series_point(&all, 0, f.series[s].points[i].x);
+    for (size_t s = f->limit_count; s < f->series_count; s++) {
+        const bool counts = kind != KIND_TRANSFERS || strcmp(f->series[s].variant, "cpu") != 0;
+        for (size_t i = 0; counts && i < f->series[s].count; i++) {
+            series_point(&all, 0, f->series[s].points[i].x);
         }
     }
     free(all.points);
-    figure_free(&f);
     return all.count;
 }
 
@@ -55,9 +34,11 @@ static bool is_worth_drawing(figure_kind kind, const slice_set *slices, const sl
     FOR_EACH_ROW (row, one->rows) {
         one_variant &= !strcmp(row->variant, one->example->variant);
     }
-    const size_t sizes = count_sizes(kind, slices, one);
-    return sizes >= (slices->x_axis ? FEWEST_OTHER_VALUES : RULES[kind].fewest_sizes) &&
-           !(sizes == 1 && survey) && !(RULES[kind].compares && one > slices->items && one_variant);
+    figure f = figure_of(kind, slices, one, 0);
+    const size_t sizes = count_sizes(kind, &f);
+    figure_free(&f);
+    return sizes >= (slices->x_axis ? FEWEST_OTHER_VALUES : KINDS[kind].fewest_sizes) &&
+           !(sizes == 1 && survey) && !(KINDS[kind].compares && one > slices->items && one_variant);
 }
 
 /* "op=mul, pad=8" becomes "-op-mul-pad-8", with a number after it if that is taken. */
@@ -107,12 +88,12 @@ static figure make_figure(figure_kind kind, const slice_set *slices, const slice
     char *own = slice_settings(slices, one, SETTINGS_DISTINCT);
     char *suffix = slices->x_axis ? format_text("by %s%s%s", axis, *own ? " " : "", own)
                                   : format_text("%s", own);
-    figure f = {
-        format_text("%s-%s%s", data->problem, KIND_NAMES[kind], claim_suffix(suffixes, suffix)),
-        data->problem, .title = format_text("%s%s%s", data->problem, *own ? ": " : "", own),
-        .one_size = count_sizes(kind, slices, one) == 1};
-    strings_take(&f.captions, slice_settings(slices, one, SETTINGS_SHARED));
-    fill(&f, kind, slices, one);
+    figure f = figure_of(kind, slices, one, 0);
+    f.name =
+        format_text("%s-%s%s", data->problem, KINDS[kind].name, claim_suffix(suffixes, suffix));
+    f.subject = data->problem;
+    f.title = format_text("%s%s%s", data->problem, *own ? ": " : "", own);
+    f.one_size = count_sizes(kind, &f) == 1;
     note_omitted(&f, kind, one);
     free(suffix);
     free(own);
@@ -147,7 +128,7 @@ void add_problem_figures(figure_list *list, const dataset *data)
     const bool survey = is_survey(data);
     for (size_t x_axis = 0; x_axis < data->axis_count; x_axis++) {
         for (figure_kind kind = 0; kind < KIND_COUNT; kind++) {
-            if ((x_axis == 0 || RULES[kind].by_any_axis) &&
+            if ((x_axis == 0 || KINDS[kind].by_any_axis) &&
                 !(kind == KIND_ERROR && data->is_exact)) {
                 add_figures(list, data, kind, x_axis, survey);
             }

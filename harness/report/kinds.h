@@ -14,15 +14,22 @@ typedef enum {
     KIND_COUNT
 } figure_kind;
 
-/* Each is that of a script, and part of its figures' names. */
-extern const char *const KIND_NAMES[KIND_COUNT];
+typedef struct {
+    const char *name; /* of its script, and in its figures' names */
+    const char *y_scale;
+    size_t fewest_sizes; /* for a report to draw it */
+    bool has_ceilings;
+    bool compares;    /* past the first slice, a report draws it only for several variants */
+    bool by_any_axis; /* a report also draws it against other axes than the size */
+} kind_traits;
 
-/* The rows that have a place on the x axis, and the time or the error that the kind is about. The
- * caller frees the list's items. */
-row_list measured_rows(figure_kind kind, const slice_set *slices, row_list rows);
+extern const kind_traits KINDS[KIND_COUNT];
 
-/* Adds the series of a slice's measured rows, the axes' labels and the hardware. */
-void figure_fill(figure *f, figure_kind kind, const slice_set *slices, row_list rows);
+/* Whether a row has a place on the x axis, and the time or the error that the kind is about. */
+bool is_measured(figure_kind kind, const slice_set *slices, const data_row *row);
+
+/* A slice's series, with the axes' labels, and captions of the shared settings and the hardware. */
+figure figure_of(figure_kind kind, const slice_set *slices, const slice *one, double paper_width);
 
 /* Its parts for errors, and for the other kinds. */
 void add_error_series(figure *f, const slice_set *slices, row_list rows);

@@ -60,16 +60,6 @@ static bool read_folder(report_folder *out, const char *path, const char *label,
                     refuse(why, "%s: there is no <problem>.csv here", path));
 }
 
-/* The first folder's that has a problem of this name, or NULL. */
-static const char *find_problem(const report_data *all, const char *name)
-{
-    const stored_problem *found = NULL;
-    for (size_t f = 0; !found && f < all->folder_count; f++) {
-        found = stored_find(&all->folders[f].stored, name);
-    }
-    return found ? found->name : NULL;
-}
-
 bool report_data_load(report_data *out, char *const *paths, size_t count, failure *why)
 {
     *out = (report_data){allocate(count, sizeof *out->folders), .folder_count = count};
@@ -79,20 +69,17 @@ bool report_data_load(report_data *out, char *const *paths, size_t count, failur
         fine = read_folder(&out->folders[f], paths[f], labels.items[f], why);
         description_add_known(&out->known, out->folders[f].stored.runs);
     }
-    string_list names = {0};
-    strings_include_all(&names, &out->known);
+    strings_include_all(&out->names, &out->known);
     for (size_t f = 0; f < count; f++) {
         for (size_t i = 0; i < out->folders[f].stored.problem_count; i++) {
-            strings_include(&names, out->folders[f].stored.problems[i].name);
+            strings_include(&out->names, out->folders[f].stored.problems[i].name);
         }
     }
-    out->problems = allocate(names.count, sizeof *out->problems);
-    for (size_t i = 0; fine && i < names.count; i++) {
-        const char *name = find_problem(out, names.items[i]);
-        fine = !name ||
-               dataset_gather(&out->problems[out->problem_count++], name, out->folders, count, why);
+    out->problems = allocate(out->names.count, sizeof *out->problems);
+    for (; fine && out->problem_count < out->names.count; out->problem_count++) {
+        fine = dataset_gather(&out->problems[out->problem_count],
+                              out->names.items[out->problem_count], out->folders, count, why);
     }
-    strings_free(&names);
     strings_free(&labels);
     return fine;
 }
@@ -110,6 +97,7 @@ void report_data_free(report_data *all)
         free(folder->label);
     }
     strings_free(&all->known);
+    strings_free(&all->names);
     free(all->problems);
     free(all->folders);
 }

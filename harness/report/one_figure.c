@@ -2,7 +2,6 @@
 #include "report/kinds.h"
 #include "report/report.h"
 #include "support/memory.h"
-#include "support/names.h"
 #include "support/numbers.h"
 
 #include <stdlib.h>
@@ -72,42 +71,26 @@ static bool passes_filters(const request *asked, const slice_set *frame, const d
     return passes;
 }
 
-static size_t count_sizes(const slice_set *slices, row_list rows)
+/* More sizes are better, and then fewer axes that follow the size. */
+static size_t merit(const slice_set *slices, const slice *one)
 {
-    row_list *sizes =
-        rows_group(rows, false, (char *[]){slices->data->case_keys.items[slices->x_axis], NULL});
+    char *const size[] = {slices->data->case_keys.items[slices->x_axis], NULL};
+    row_list *sizes = rows_group(one->rows, false, size);
     const size_t count = groups_count(sizes);
     groups_free(sizes);
-    return count;
-}
-
-/* Keeps the slice with the most sizes, and then with the fewest axes that follow the size. */
-static void keep_longest(slice_set *slices)
-{
-    while (slices->count > 1) {
-        const slice *b = &slices->items[slices->count - 1];
-        const slice *a = b - 1;
-        const size_t a_sizes = count_sizes(slices, a->rows);
-        const size_t b_sizes = count_sizes(slices, b->rows);
-        const bool b_wins = a_sizes != b_sizes ? b_sizes > a_sizes
-                                               : count_following(slices, b->example) <
-                                                     count_following(slices, a->example);
-        slices_remove(slices, slices->count - 1 - b_wins);
-    }
+    return count * slices->data->axis_count - count_following(slices, one->example);
 }
 
 static bool write_slice(const request *asked, const slice_set *slices, size_t candidates,
                         failure *why)
 {
     const row_list rows = slices->items->rows;
-    figure f = {.title = format_text("%s", slices->data->problem),
-                .paper_width = asked->paper_width};
-    strings_take(&f.captions, slice_settings(slices, slices->items, SETTINGS_SHARED));
+    figure f = figure_of(asked->kind, slices, slices->items, asked->paper_width);
+    f.title = format_text("%s", slices->data->problem);
     if (rows.count < candidates) {
         fprintf(stderr, "drawing %s; other rows left out: %zu (choose with KEY=VALUE)\n",
                 f.captions.items[0], candidates - rows.count);
     }
-    figure_fill(&f, asked->kind, slices, rows);
     const bool fine =
         (f.series_count > f.limit_count ||
          refuse(why, "%s: there is nothing to draw", asked->path)) &&
@@ -123,34 +106,33 @@ static bool write_slice(const request *asked, const slice_set *slices, size_t ca
 static bool select_and_write(const request *asked, const dataset *data, failure *why)
 {
     const slice_set frame = {data, .x_axis = asked->x_axis};
-    const row_list measured = measured_rows(asked->kind, &frame, data->rows);
     row_list rows = {0};
-    FOR_EACH_ROW (row, measured) {
-        if (passes_filters(asked, &frame, row)) {
+    FOR_EACH_ROW (row, data->rows) {
+        if (is_measured(asked->kind, &frame, row) && passes_filters(asked, &frame, row)) {
             rows_add(&rows, row);
         }
     }
     slice_set slices = slices_find(data, rows, asked->x_axis, asked->kind == KIND_ERROR);
-    keep_longest(&slices);
+    for (size_t last = slices.count; last-- > 1;) {
+        const slice *one = &slices.items[last];
+        slices_remove(&slices, merit(&slices, one) > merit(&slices, one - 1) ? last - 1 : last);
+    }
     const bool fine = slices.count > 0 ? write_slice(asked, &slices, rows.count, why)
                                        : refuse(why, "%s: no row with %s%s", asked->path,
                                                 asked->kind == KIND_ERROR ? "an error" : "a time",
                                                 asked->columns.count ? " has these settings" : "");
     slices_free(&slices);
     free(rows.items);
-    free(measured.items);
     return fine;
 }
 
 bool report_series(const char *kind, const char *path, char *const *arguments, failure *why)
 {
     request asked = {.path = path};
-    name_list valid = {0};
-    for (; asked.kind < KIND_COUNT && strcmp(KIND_NAMES[asked.kind], kind) != 0; asked.kind++) {
-        name_list_add(&valid, KIND_NAMES[asked.kind]);
-    }
-    if (asked.kind == KIND_COUNT) {
-        return fail_unknown(why, "kind of figure", kind, &valid);
+    while (strcmp(KINDS[asked.kind].name, kind) != 0) {
+        if (++asked.kind == KIND_COUNT) {
+            return refuse(why, "there is no kind of figure '%s'", kind);
+        }
     }
     report_folder folder = {.prefix = "", .label = "", .hardware = ""};
     dataset data = {0};

@@ -41,13 +41,13 @@ static void gather(report *r)
     }
     bool has_survey = false;
     for (const dataset *data = all->problems; data < all->problems + all->problem_count; data++) {
-        if (data->rows.count == 0) {
+        if (data->rows.count > 0) {
+            add_table(r, times_table(data), true);
+            add_problem_figures(&r->figures, data);
+            has_survey |= is_survey(data);
+        } else if (data->axis_count > 0) {
             printf("%s: no rows\n\n", data->problem);
-            continue;
         }
-        add_table(r, times_table(data), true);
-        add_problem_figures(&r->figures, data);
-        has_survey |= is_survey(data);
     }
     add_table(r, shares_table(all), has_survey);
     add_table(r, facts_table(all), false);

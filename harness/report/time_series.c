@@ -127,8 +127,7 @@ void add_time_series(figure *f, figure_kind kind, const slice_set *slices, row_l
 {
     f->script = "curves.gp";
     f->y_label = y_label(kind, slices->data, rows.items[0]);
-    f->y_scale = kind == KIND_SHARE ? "percent" : kind == KIND_SPEEDUP ? "ratio" : "decades";
-    if (kind == KIND_RATE || kind == KIND_TIME) {
+    if (KINDS[kind].has_ceilings) {
         add_ceilings(f, kind, slices, rows);
     }
     row_list *variants = rows_group(rows, true, slices->data->variant_keys.items);

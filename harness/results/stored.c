@@ -231,7 +231,8 @@ static bool list_problems(string_list *names, const char *path, bool or_samples,
 }
 
 /* Frees the names. */
-static bool read_problems(stored_folder *folder, string_list names, failure *why)
+static bool read_problems(stored_folder *folder, string_list names, bool needs_samples,
+                          failure *why)
 {
     folder->problems = allocate(names.count, sizeof *folder->problems);
     bool fine = true;
@@ -243,6 +244,9 @@ static bool read_problems(stored_folder *folder, string_list names, failure *why
         const table_reading how = {.cut_short = problem->cut_short};
         fine = table_scan(&problem->tables[TABLE_ROWS], path, how, why) &&
                read_rows(problem, folder->runs, why);
+        const string_list *header = &problem->tables[TABLE_ROWS].header;
+        const bool can_join = strings_has(header, "run_id") && strings_has(header, "samples");
+        fine = fine && (!(needs_samples || can_join) || read_samples(problem, folder, why));
         free(path);
     }
     strings_free(&names);
@@ -275,13 +279,9 @@ bool stored_read(stored_folder *out, const char *path, bool needs_samples, failu
     out->unfinished = runs_unfinished(out->runs);
     string_list names = {0};
     bool fine = out->runs && list_problems(&names, path, needs_samples, why) &&
-                read_problems(out, names, why);
+                read_problems(out, names, needs_samples, why);
     for (size_t p = 0; fine && p < out->problem_count; p++) {
-        stored_problem *problem = &out->problems[p];
-        const string_list *header = &problem->tables[TABLE_ROWS].header;
-        if (needs_samples || (strings_has(header, "run_id") && strings_has(header, "samples"))) {
-            fine = read_samples(problem, out, why);
-        }
+        const stored_problem *problem = &out->problems[p];
         const bool has_samples = needs_samples || problem->tables[TABLE_SAMPLES].header.count > 0;
         for (size_t i = 0; fine && has_samples && i < problem->row_count; i++) {
             fine = stored_check_samples(problem, &problem->rows[i], why);
@@ -299,11 +299,7 @@ bool stored_read_torn(stored_folder *out, const char *path, json_t *runs, const 
     for (size_t i = 0; i < work->count; i++) {
         strings_include(&names, work->cases[i].test_case.problem->name);
     }
-    bool fine = read_problems(out, names, why);
-    for (size_t p = 0; fine && p < out->problem_count; p++) {
-        fine = read_samples(&out->problems[p], out, why);
-    }
-    return fine;
+    return read_problems(out, names, true, why);
 }
 
 bool stored_read_file(stored_folder *out, const char *path, failure *why)

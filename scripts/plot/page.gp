@@ -1,7 +1,7 @@
 # What the pages of all figures share. A page grows to hold the captions above the axes and the
 # legend below them. Defines above and the least width.
 #
-# The assay program sets these, and all but the last two also for front.gp:
+# The assay program sets these, except that front.gp sets the last two itself:
 #   title, x_label, y_label, y_scale, Caption[captions], Panel[panels]
 #   Size[sizes]      where the x axis may have ticks
 #   paper_width      in inches, for a figure with no heading; or 0

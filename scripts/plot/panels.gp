@@ -81,12 +81,13 @@ do for [extension in "pdf svg png"] {
         # plot runs a loop once even if it is empty, so without bounds it gets one with no points.
         plot for [s = 1:larger(limits, 1)] $points index s - 1 \
                 using ($1 * x_margin**$6):(limits && $5 == p ? level($2) : NaN) with lines \
-                linecolor rgb bound_colour(s) linewidth BOUND_WIDTH dashtype dash_of(s - 1) notitle, \
+                linecolor rgb bound_colour(s) linewidth BOUND_WIDTH dashtype dash_of(s - 1) \
+                notitle, \
             for [s = limits + 1:series] $points index s - 1 using 1:($5 == p ? level($2) : NaN) \
                 with linespoints linecolor rgb Colour[s] linewidth 0.8 dashtype dashes(s) \
                 pointtype Marker[s] pointsize shrink(s) * marker_size(Marker[s]) title Label[s], \
-            $points index limits:series - 1 using 1:($5 == p && $6 > 0 ? level($2) : NaN) with points \
-                linecolor rgb FAILURE_COLOUR pointtype 6 pointsize 2 * marker_scale \
+            $points index limits:series - 1 using 1:($5 == p && $6 > 0 ? level($2) : NaN) \
+                with points linecolor rgb FAILURE_COLOUR pointtype 6 pointsize 2 * marker_scale \
                 title (failures ? "failed" : "")
         unset label
         do for [line = 1:limits] {
