@@ -63,6 +63,11 @@ assay_test(verify.cuda program verify variant=cuda --require-gpu)
 assay_test(verify.gf2_from_host program verify gf2-mul variant=cuda-host --require-gpu)
 assay_test(verify.gf256_from_host program verify gf256-mul variant=cuda-host --require-gpu)
 
+# More matrices than cuSOLVER takes in one call.
+if(TARGET module_cusolver)
+    assay_test(verify.cusolver program verify tridiag-eig n=4 batch=200000 variant=cusolver --require-gpu)
+endif()
+
 # A suite reads only where the peers that it names were built.
 foreach(peer IN ITEMS m4ri m4rie isa-l cusolver cublas)
     if(NOT TARGET module_${peer})

@@ -33,7 +33,7 @@ static size_t dense_bytes(const assay_array &d)
 
 static cudaDataType type_of(const assay_array &d)
 {
-    return d.bits == 64 ? CUDA_R_64F : CUDA_R_32F;
+    return d.type == ASSAY_TYPE_F64 ? CUDA_R_64F : CUDA_R_32F;
 }
 
 static void close_solver(assay_call *call)
@@ -131,7 +131,7 @@ static assay_result solve(assay_call *call)
     const int64_t entries = d.rows * d.cols;
     const unsigned blocks = entries / THREADS + 1;
     cudaMemsetAsync(s->dense, 0, dense_bytes(d), stream);
-    if (d.bits == 64) {
+    if (d.type == ASSAY_TYPE_F64) {
         fill_lower_triangle<<<blocks, THREADS, 0, stream>>>(static_cast<double *>(s->dense), d.data,
                                                             e, d.cols, entries);
     } else {

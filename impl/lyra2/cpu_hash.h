@@ -27,7 +27,7 @@ static lanes input_word(group g, int64_t word)
 
 static void output_word(group g, int64_t word, lanes x)
 {
-    const int64_t length = g.job->of.length;
+    const int64_t length = g.job->shape.length;
     uint8_t *bytes = g.job->digests + g.first * length + 8 * word;
     if (g.count == LANES && 8 * word + 8 <= length) {
         UNROLL
@@ -73,7 +73,7 @@ static void absorb(lanes *s, group g)
 
 static void squeeze(lanes *s, group g)
 {
-    for (int64_t word = 0; 8 * word < g.job->of.length; word++) {
+    for (int64_t word = 0; 8 * word < g.job->shape.length; word++) {
         if (word % CELL_WORDS == 0) {
             permute_fully(s);
         }
@@ -153,16 +153,17 @@ ALWAYS_INLINE lanes rows_of_state(const lanes *s, lanes *selector, bool indirect
 }
 
 /* Ends by adding the last chosen cell to the state. */
-ALWAYS_INLINE void wander(lanes *s, matrices m, assay_lyra2_parameters of)
+ALWAYS_INLINE void wander(lanes *s, matrices m, assay_lyra2_parameters shape)
 {
     lanes selector = {0};
     choice chosen = {0};
-    for (walk w = first_visit(m.rows); w.pass <= of.time; w = next_visit(w, m.rows)) {
+    for (walk w = first_visit(m.rows); w.pass <= shape.time; w = next_visit(w, m.rows)) {
         /* Of what the last visit writes, only column 0 is read again. */
-        const int64_t live_cols = next_visit(w, m.rows).pass <= of.time ? m.cols : 1;
+        const int64_t live_cols = next_visit(w, m.rows).pass <= shape.time ? m.cols : 1;
         const choice previous = choose_alike(m, w.previous);
         const choice current = choose_alike(m, w.row);
-        chosen = choose_each(m, rows_of_state(s, &selector, of.version == ASSAY_LYRA2_V3, m.rows));
+        chosen =
+            choose_each(m, rows_of_state(s, &selector, shape.version == ASSAY_LYRA2_V3, m.rows));
         prefetch_row(m, chosen);
         prefetch_row(m, choose_alike(m, next_visit(w, m.rows).row));
         for (int64_t col = 0; col < m.cols; col++) {
@@ -179,8 +180,8 @@ ALWAYS_INLINE void wander(lanes *s, matrices m, assay_lyra2_parameters of)
 
 ALWAYS_INLINE void hash_group(group g, void *memory, bool interleaved)
 {
-    const assay_lyra2_parameters of = g.job->of;
-    const matrices m = {interleaved,          memory, (uint32_t)of.rows, of.cols,
+    const assay_lyra2_parameters shape = g.job->shape;
+    const matrices m = {interleaved,          memory, (uint32_t)shape.rows, shape.cols,
                         matrix_stride(g.job), g.count};
     lanes state[STATE_WORDS];
     absorb(state, g);
@@ -188,7 +189,7 @@ ALWAYS_INLINE void hash_group(group g, void *memory, bool interleaved)
     lanes s[STATE_WORDS];
     copy_state(s, state);
     fill(s, m);
-    wander(s, m, of);
+    wander(s, m, shape);
     copy_state(state, s);
     squeeze(state, g);
 }

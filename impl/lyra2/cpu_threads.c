@@ -10,9 +10,10 @@ enum {
 
 static double rough_rounds(const lyra2_job *job)
 {
-    const assay_lyra2_parameters of = job->of;
-    const int64_t permutations = job->blocks + divide_up(of.length, CELL_BYTES);
-    return (double)(of.rows * of.cols) * (double)(of.time + 1) + (double)permutations * FULL_ROUNDS;
+    const assay_lyra2_parameters shape = job->shape;
+    const int64_t permutations = job->blocks + divide_up(shape.length, CELL_BYTES);
+    return (double)(shape.rows * shape.cols) * (double)(shape.time + 1) +
+           (double)permutations * FULL_ROUNDS;
 }
 
 static void hash_range(const lyra2_job *job, int64_t first, int64_t end, int width,

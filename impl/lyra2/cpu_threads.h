@@ -18,8 +18,8 @@ typedef void group_hasher(group g, void *memory);
  * With more columns, the rows that are masked in vain no longer come from the nearest caches. */
 static inline bool suits_interleaving(const lyra2_job *job, int lane_count)
 {
-    const assay_lyra2_parameters of = job->of;
-    return of.rows <= 4 ? of.cols <= 256 : of.rows <= lane_count && of.cols <= 32;
+    const assay_lyra2_parameters shape = job->shape;
+    return shape.rows <= 4 ? shape.cols <= 256 : shape.rows <= lane_count && shape.cols <= 32;
 }
 
 /* The extra lines keep the lanes' matrices out of each other's sets of the cache. */

@@ -42,6 +42,7 @@ void lyra2_baseline(assay_context *context, const lyra2_job *job)
                      "digests of 32 bytes that are aligned to 16");
         return;
     }
-    const auto middle = job->of.version == ASSAY_LYRA2_V3 ? work_matrix<true> : work_matrix<false>;
+    const auto middle =
+        job->shape.version == ASSAY_LYRA2_V3 ? work_matrix<true> : work_matrix<false>;
     launch_in_parts(context, job, {absorb, middle, finish, 0, MOST_STATES});
 }

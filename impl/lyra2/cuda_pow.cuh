@@ -16,11 +16,11 @@ static inline bool suits_pairs(const void *data, int64_t length, int64_t stride)
 
 static inline bool is_proof_of_work(const lyra2_job *job)
 {
-    const assay_lyra2_parameters of = job->of;
-    return of.time == 1 && of.rows == POW_ROWS && of.cols == POW_COLS &&
+    const assay_lyra2_parameters shape = job->shape;
+    return shape.time == 1 && shape.rows == POW_ROWS && shape.cols == POW_COLS &&
            suits_pairs(job->passwords.data, job->passwords.length, job->passwords.stride) &&
            suits_pairs(job->salts.data, job->salts.length, job->salts.stride) &&
-           suits_pairs(job->digests, of.length, of.length);
+           suits_pairs(job->digests, shape.length, shape.length);
 }
 
 DEVICE void load_string(uint64_t *words, assay_strings strings, int64_t hash)
@@ -50,7 +50,7 @@ DEVICE void pow_absorb(sponge &s, const lyra2_job &job)
     ROLLED
     for (int block = 1; block <= POW_BLOCKS; block++) {
         permute_fully(s);
-        if (block < POW_BLOCKS && job.of.version != ASSAY_LYRA2_V1) {
+        if (block < POW_BLOCKS && job.shape.version != ASSAY_LYRA2_V1) {
 #pragma unroll
             for (int j = 0; j < BLOCK_WORDS; j++) {
                 s.word[j] ^= job.ending[j];

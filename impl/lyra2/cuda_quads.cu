@@ -27,22 +27,22 @@ static __global__ void __launch_bounds__(END_THREADS)
 }
 
 static __global__ void __launch_bounds__(WARP)
-    work_in_shared(assay_lyra2_parameters of, state_array states, uint64_t *)
+    work_in_shared(assay_lyra2_parameters shape, state_array states, uint64_t *)
 {
     extern __shared__ uint64_t matrices[];
     await_previous_kernel();
-    const shared_matrix m = {matrices + threadIdx.x, uint32_t(of.rows), int(of.cols)};
-    fill_and_wander(states, m, of.time, of.version == ASSAY_LYRA2_V3);
+    const shared_matrix m = {matrices + threadIdx.x, uint32_t(shape.rows), int(shape.cols)};
+    fill_and_wander(states, m, shape.time, shape.version == ASSAY_LYRA2_V3);
 }
 
 static __global__ void __launch_bounds__(WARP, GLOBAL_WARPS)
-    work_in_global(assay_lyra2_parameters of, state_array states, uint64_t *matrices)
+    work_in_global(assay_lyra2_parameters shape, state_array states, uint64_t *matrices)
 {
     const int64_t hash = thread_index() / QUAD;
     await_previous_kernel();
-    uint64_t *own = matrices + hash * of.rows * of.cols * CELL_WORDS + threadIdx.x % QUAD;
-    const global_matrix m = {own, uint32_t(of.rows), of.cols, hash >= states.count};
-    fill_and_wander(states, m, of.time, of.version == ASSAY_LYRA2_V3);
+    uint64_t *own = matrices + hash * shape.rows * shape.cols * CELL_WORDS + threadIdx.x % QUAD;
+    const global_matrix m = {own, uint32_t(shape.rows), shape.cols, hash >= states.count};
+    fill_and_wander(states, m, shape.time, shape.version == ASSAY_LYRA2_V3);
 }
 
 static __global__ void __launch_bounds__(END_THREADS)
@@ -54,7 +54,7 @@ static __global__ void __launch_bounds__(END_THREADS)
         return;
     }
     sponge s = load_sponge(states, hash);
-    for (int64_t word = 0; 8 * word < job.of.length; word += CELL_WORDS) {
+    for (int64_t word = 0; 8 * word < job.shape.length; word += CELL_WORDS) {
         permute_fully(s);
 #pragma unroll
         for (int j = 0; j < CELL_WORDS; j++) {

@@ -257,7 +257,7 @@ static inline void launch_in_parts(assay_context *context, const lyra2_job *job,
         const launch_shape middle = varying_shape(context, dim3(divide_up(part.batch, WARP_HASHES)),
                                                   dim3(WARP), how.shared_bytes);
         launch(context, how.absorb, ends, part, states);
-        launch(context, how.middle, middle, part.of, states, how.matrices);
+        launch(context, how.middle, middle, part.shape, states, how.matrices);
         launch(context, how.finish, ends, part, states);
     }
 }

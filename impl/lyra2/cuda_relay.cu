@@ -67,7 +67,7 @@ void lyra2_relay(assay_context *context, const lyra2_job *job)
     const int fitting = context->gpu.shared_bytes / WARP_BYTES;
     const int team_warps = smaller(MAX_TEAM_WARPS, larger(fitting, 1));
     const int64_t tiles = divide_up(job->batch, team_warps * WARP);
-    launch(context, job->of.version == ASSAY_LYRA2_V3 ? relay<true> : relay<false>,
+    launch(context, job->shape.version == ASSAY_LYRA2_V3 ? relay<true> : relay<false>,
            {dim3(smaller(tiles, context->gpu.multiprocessors)), dim3(TEAMS * team_warps * WARP),
             team_warps * WARP_BYTES},
            *job);

@@ -21,7 +21,7 @@ enum {
 
 /* A batch whose arrays are all where the method runs. */
 typedef struct {
-    assay_lyra2_parameters of;
+    assay_lyra2_parameters shape;
     assay_strings passwords, salts;
     uint8_t *digests;
     int64_t batch;
@@ -37,7 +37,7 @@ typedef struct {
 
 SHARED_INLINE int64_t matrix_bytes(const lyra2_job *job)
 {
-    return job->of.rows * job->of.cols * CELL_BYTES;
+    return job->shape.rows * job->shape.cols * CELL_BYTES;
 }
 
 SHARED_INLINE assay_strings strings_from(assay_strings strings, int64_t first)
@@ -51,7 +51,7 @@ SHARED_INLINE lyra2_job job_part(const lyra2_job *job, int64_t first, int64_t co
     lyra2_job part = *job;
     part.passwords = strings_from(job->passwords, first);
     part.salts = strings_from(job->salts, first);
-    part.digests += first * job->of.length;
+    part.digests += first * job->shape.length;
     part.batch = count;
     return part;
 }
@@ -98,7 +98,7 @@ SHARED_INLINE uint64_t common_input(const lyra2_job *job, int64_t word)
 /* Writes a word of a hash's digest, as far as the digest has room for it. */
 SHARED_INLINE void put_digest(const lyra2_job *job, int64_t hash, int64_t word, uint64_t value)
 {
-    const matrix digests = {job->digests, job->batch, 8 * job->of.length, job->of.length};
+    const matrix digests = {job->digests, job->batch, 8 * job->shape.length, job->shape.length};
     put_word(digests, hash, word, value, false);
 }
 

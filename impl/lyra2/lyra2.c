@@ -34,21 +34,21 @@ static bool check_range(assay_context *context, const char *name, int64_t value,
                         least, most);
 }
 
-static bool check_parameters(assay_context *context, assay_lyra2_parameters of)
+static bool check_parameters(assay_context *context, assay_lyra2_parameters shape)
 {
-    return check_range(context, "the version", of.version, ASSAY_LYRA2_V1, ASSAY_LYRA2_V3) &&
-           check_range(context, "the time", of.time, 1, ASSAY_MAX_DIMENSION) &&
-           check_range(context, "the number of rows", of.rows, 3, ASSAY_MAX_DIMENSION) &&
-           check_range(context, "the number of columns", of.cols, 1, ASSAY_MAX_DIMENSION) &&
-           check_range(context, "the digest's length", of.length, 1, UINT32_MAX) &&
-           ((double)of.rows * (double)of.cols * CELL_BYTES <= MAX_BYTES ||
+    return check_range(context, "the version", shape.version, ASSAY_LYRA2_V1, ASSAY_LYRA2_V3) &&
+           check_range(context, "the time", shape.time, 1, ASSAY_MAX_DIMENSION) &&
+           check_range(context, "the number of rows", shape.rows, 3, ASSAY_MAX_DIMENSION) &&
+           check_range(context, "the number of columns", shape.cols, 1, ASSAY_MAX_DIMENSION) &&
+           check_range(context, "the digest's length", shape.length, 1, UINT32_MAX) &&
+           ((double)shape.rows * (double)shape.cols * CELL_BYTES <= MAX_BYTES ||
             context_fail(context, ASSAY_BAD_ARGUMENT, "the matrix is larger than any memory"));
 }
 
 static int64_t bytes_a_hash(const lyra2_job *job)
 {
     return larger(job->passwords.length, job->passwords.stride) +
-           larger(job->salts.length, job->salts.stride) + job->of.length;
+           larger(job->salts.length, job->salts.stride) + job->shape.length;
 }
 
 static bool check_arrays(assay_context *context, const lyra2_job *job)
@@ -75,16 +75,16 @@ static bool pad(assay_context *context, lyra2_job *job)
 {
     const int64_t given = job->passwords.length + job->salts.length;
     job->blocks = (given + PARAMETER_BYTES) / (8 * BLOCK_WORDS) + 1;
-    job->block_stride = job->of.version == ASSAY_LYRA2_V1 ? 8 * BLOCK_WORDS : BLOCK_WORDS;
+    job->block_stride = job->shape.version == ASSAY_LYRA2_V1 ? 8 * BLOCK_WORDS : BLOCK_WORDS;
     const int64_t span = 8 * (job->block_stride * (job->blocks - 1) + BLOCK_WORDS);
     if (span > matrix_bytes(job)) {
         return context_fail(context, ASSAY_BAD_ARGUMENT,
                             "a password and salt of %" PRId64 " bytes need a matrix of %" PRId64
                             " bytes, but %" PRId64 " × %" PRId64 " cells have %" PRId64,
-                            given, span, job->of.rows, job->of.cols, matrix_bytes(job));
+                            given, span, job->shape.rows, job->shape.cols, matrix_bytes(job));
     }
-    const int64_t parameters[] = {job->of.length, job->passwords.length, job->salts.length,
-                                  job->of.time,   job->of.rows,          job->of.cols};
+    const int64_t parameters[] = {job->shape.length, job->passwords.length, job->salts.length,
+                                  job->shape.time,   job->shape.rows,       job->shape.cols};
     uint8_t *ending = (uint8_t *)job->ending;
     job->ending_start = given / 8;
     memcpy(ending + given % 8, parameters, PARAMETER_BYTES);
@@ -126,7 +126,7 @@ static void hash_part(call *frame, lyra2_job part)
                       salts.stride == passwords.stride;
     part.passwords.data = bring_strings(frame, passwords, part.batch);
     part.salts.data = same ? part.passwords.data : bring_strings(frame, salts, part.batch);
-    part.digests = call_results(frame, part.digests, part.batch * part.of.length);
+    part.digests = call_results(frame, part.digests, part.batch * part.shape.length);
     if (!failed(frame->context)) {
         ((const lyra2_kernels *)frame->kernels)->hash(frame->context, &part);
     }

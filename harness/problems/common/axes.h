@@ -12,10 +12,10 @@ _Static_assert(sizeof(assay_status) == sizeof(int32_t), "statuses are ASSAY_TYPE
     {sizeof(assay_axis), name, summary, ASSAY_AXIS_INTEGER, preset, least, ASSAY_MAX_DIMENSION}
 #define SIZE_AXIS(name, summary, preset) AXIS_FROM(0, name, summary, preset)
 
-/* A family whose data is the file's own `recipe`, with these fields. */
+/* A family whose data is the file's own `family_data`, with these fields. */
 #define FAMILY(name, summary, presets, ...)                                                        \
-    {sizeof(assay_family), name, summary, presets, &(const recipe){__VA_ARGS__}}
-#define RECIPE_FAMILY(name, summary, ...) FAMILY(name, summary, NULL, __VA_ARGS__)
+    {sizeof(assay_family), name, summary, presets, &(const family_data){__VA_ARGS__}}
+#define FAMILY_WITH(name, summary, ...) FAMILY(name, summary, NULL, __VA_ARGS__)
 
 #define REFERENCE_VARIANT(name, rate, function)                                                    \
     {sizeof(assay_variant), name, NULL, ASSAY_ROLE_REFERENCE, .nominal_rate = (rate),              \

@@ -15,29 +15,29 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* Core-seconds of exact arithmetic, for one dispute and for all proofs of singularity. */
+/* Core-seconds of exact arithmetic, for one recheck and for all proofs of singularity. */
 static const double EXACT_BUDGET = 5;
 
 typedef struct {
     double error;
     int64_t worst;
-    int64_t vague; /* matrices that cannot pass the row */
-    bool disputed;
-} finding;
+    int64_t ill_conditioned; /* matrices that cannot pass the row */
+    bool rechecked;
+} worst_error;
 
 typedef struct {
     const assay_array *matrices, *values, *signs;
     ref_det *expected;
-    finding found;
-} inquiry;
+    worst_error found;
+} batch_check;
 
-static bool work_out(int64_t first, int64_t end, void *shared)
+static bool compute_references(int64_t first, int64_t end, void *shared)
 {
-    const inquiry *q = shared;
-    const assay_array *a = q->matrices;
+    const batch_check *check = shared;
+    const assay_array *a = check->matrices;
     void *scratch = ref_det_scratch(a->cols);
     for (int64_t i = first; i < end; i++) {
-        q->expected[i] =
+        check->expected[i] =
             ref_det_bounded(scratch, det_matrix(a, i), a->bits, a->cols, det_row_stride(a));
     }
     free(scratch);
@@ -72,29 +72,30 @@ static double distance_of_log(double sign, double logarithm, ref_det expected, b
                                               : INFINITY;
 }
 
-static double error_at(const inquiry *q, int64_t index)
+static double error_at(const batch_check *check, int64_t index)
 {
-    const ref_det expected = q->expected[index];
-    const int bits = q->values->bits;
-    const double found = ref_real(q->values->data, bits, index);
-    const double sign = q->signs->use ? ref_real(q->signs->data, bits, index) : NAN;
+    const ref_det expected = check->expected[index];
+    const int bits = check->values->bits;
+    const bool single = check->values->type == ASSAY_TYPE_F32;
+    const double found = ref_real(check->values->data, bits, index);
+    const double sign = check->signs->use ? ref_real(check->signs->data, bits, index) : NAN;
     if (isnan(expected.value)) {
         return isnan(found) && isnan(sign) ? 0 : INFINITY;
     }
-    const double distance = q->signs->use ? distance_of_log(sign, found, expected, bits == 32)
-                                          : distance_of_value(found, expected, bits == 32);
+    const double distance = check->signs->use ? distance_of_log(sign, found, expected, single)
+                                              : distance_of_value(found, expected, single);
     return distance == 0 ? 0 : distance / expected.unit;
 }
 
-static bool is_vague(ref_det expected)
+static bool is_ill_conditioned(ref_det expected)
 {
     return REF_DET_BOUND * expected.unit > REF_DET_WIDEST * fabs(expected.value);
 }
 
-static bool dispute(const inquiry *q, int64_t index)
+static bool recheck_exactly(const batch_check *check, int64_t index)
 {
-    const assay_array *a = q->matrices;
-    ref_det *expected = &q->expected[index];
+    const assay_array *a = check->matrices;
+    ref_det *expected = &check->expected[index];
     if (isnan(expected->value) || ref_det_exact_seconds(a->cols) > EXACT_BUDGET) {
         return false;
     }
@@ -103,91 +104,95 @@ static bool dispute(const inquiry *q, int64_t index)
     return true;
 }
 
-static bool examine(int64_t first, int64_t end, void *shared)
+static bool compare_answers(int64_t first, int64_t end, void *shared)
 {
-    inquiry *q = shared;
-    finding here = {.worst = first};
+    batch_check *check = shared;
+    worst_error here = {.worst = first};
     for (int64_t i = first; i < end && here.error <= REF_DET_BOUND; i++) {
-        double error = error_at(q, i);
-        if (error > REF_DET_BOUND && dispute(q, i)) {
-            here.disputed = true;
-            error = error_at(q, i);
+        double error = error_at(check, i);
+        if (error > REF_DET_BOUND && recheck_exactly(check, i)) {
+            here.rechecked = true;
+            error = error_at(check, i);
         }
         here.worst = error > here.error ? i : here.worst;
         here.error = error > here.error ? error : here.error;
-        here.vague += is_vague(q->expected[i]);
+        here.ill_conditioned += is_ill_conditioned(check->expected[i]);
     }
-#pragma omp critical(det_finding)
+#pragma omp critical(det_worst_error)
     {
         /* Of failures, the first is reported. */
-        const bool both_fail = fmin(here.error, q->found.error) > REF_DET_BOUND;
-        if (both_fail ? here.worst < q->found.worst : here.error > q->found.error) {
-            q->found.error = here.error;
-            q->found.worst = here.worst;
+        const bool both_fail = fmin(here.error, check->found.error) > REF_DET_BOUND;
+        if (both_fail ? here.worst < check->found.worst : here.error > check->found.error) {
+            check->found.error = here.error;
+            check->found.worst = here.worst;
         }
-        q->found.vague += here.vague;
-        q->found.disputed |= here.disputed;
+        check->found.ill_conditioned += here.ill_conditioned;
+        check->found.rechecked |= here.rechecked;
     }
     return here.error <= REF_DET_BOUND;
 }
 
-/* Proves vague matrices singular until no more than `allowed` are left, if that can be done. */
-static void excuse_singular(inquiry *q, int64_t allowed)
+/* Proves ill-conditioned matrices singular until no more than `allowed` are left, if that can be
+ * done. */
+static void prove_singular(batch_check *check, int64_t allowed)
 {
-    const assay_array *a = q->matrices;
+    const assay_array *a = check->matrices;
     const double most = EXACT_BUDGET / ref_det_exact_seconds(a->cols);
     int64_t others = 0;
-    for (int64_t i = 0, tried = 0; q->found.vague > allowed && others <= allowed; i++) {
-        if (!is_vague(q->expected[i])) {
+    for (int64_t i = 0, tried = 0; check->found.ill_conditioned > allowed && others <= allowed;
+         i++) {
+        if (!is_ill_conditioned(check->expected[i])) {
             continue;
         }
-        if ((double)(tried++ + q->found.vague - allowed) > most) {
+        if ((double)(tried++ + check->found.ill_conditioned - allowed) > most) {
             return;
         }
         const bool singular =
             ref_is_singular(det_matrix(a, i), a->bits, a->cols, det_row_stride(a));
-        q->found.vague -= singular;
+        check->found.ill_conditioned -= singular;
         others += !singular;
-        q->found.disputed = true;
+        check->found.rechecked = true;
     }
 }
 
-static void explain(char *note, const inquiry *q, int64_t index)
+static void explain(char *note, const batch_check *check, int64_t index)
 {
-    const ref_det expected = q->expected[index];
-    const double found = ref_real(q->values->data, q->values->bits, index);
-    if (q->signs->use) {
+    const ref_det expected = check->expected[index];
+    const double found = ref_real(check->values->data, check->values->bits, index);
+    if (check->signs->use) {
         snprintf(note, ASSAY_NOTE_SIZE,
                  "sign and log[%" PRId64 "]: expected %g and %.17g, found %g and %.17g", index,
                  expected.value == 0 ? 0 : expected.value / fabs(expected.value),
                  log(fabs(expected.value)) + expected.exponent * M_LN2,
-                 ref_real(q->signs->data, q->signs->bits, index), found);
+                 ref_real(check->signs->data, check->signs->bits, index), found);
     } else {
         snprintf(note, ASSAY_NOTE_SIZE, "det[%" PRId64 "]: expected %.17g, found %.17g", index,
                  ldexp(expected.value, expected.exponent), found);
     }
 }
 
-void det_check(const assay_case *of, const assay_array *before, const assay_array *after,
+void det_check(const assay_case *test_case, const assay_array *before, const assay_array *after,
                void **state, assay_verdict *verdict)
 {
-    (void)of;
+    (void)test_case;
     const int64_t batch = after[DET_VALUES].rows;
-    inquiry q = {&before[DET_MATRICES], &after[DET_VALUES], &after[DET_SIGNS], .expected = *state};
-    if (!q.expected) {
-        *state = q.expected = allocate((size_t)batch, sizeof *q.expected);
-        batch_visit_parts(batch, work_out, &q);
+    batch_check check = {&before[DET_MATRICES], &after[DET_VALUES], &after[DET_SIGNS],
+                         .expected = *state};
+    if (!check.expected) {
+        *state = check.expected = allocate((size_t)batch, sizeof *check.expected);
+        batch_visit_parts(batch, compute_references, &check);
     }
-    batch_visit_parts(batch, examine, &q);
-    verdict->error = q.found.error;
+    batch_visit_parts(batch, compare_answers, &check);
+    verdict->error = check.found.error;
     verdict->bound = REF_DET_BOUND;
     if (verdict->error > verdict->bound) {
-        explain(verdict->note, &q, q.found.worst);
+        explain(verdict->note, &check, check.found.worst);
     } else {
-        excuse_singular(&q, batch / 2);
-        verdict->inconclusive = q.found.vague > batch / 2;
+        prove_singular(&check, batch / 2);
+        verdict->inconclusive = check.found.ill_conditioned > batch / 2;
         snprintf(verdict->note, sizeof verdict->note,
                  "too ill-conditioned to judge: the bound is over a tenth of the determinant");
     }
-    snprintf(verdict->check, sizeof verdict->check, "lapack%s", q.found.disputed ? "+flint" : "");
+    snprintf(verdict->check, sizeof verdict->check, "lapack%s",
+             check.found.rechecked ? "+flint" : "");
 }

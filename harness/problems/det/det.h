@@ -30,20 +30,20 @@ static inline int64_t det_row_stride(const assay_array *matrices)
 
 /* Why a library that factors the input as it stands is not run on this case, or NULL.
  * det_beyond_peers would skip its wrong answers too, but only after slow exact arithmetic. */
-static inline const char *det_beyond_plain_getrf(const assay_case *of)
+static inline const char *det_beyond_plain_getrf(const assay_case *test_case)
 {
     static const char *const families[] = {"badly-scaled",  "scaled-rows", "subnormal",
                                            "near-overflow", "not-finite",  "scaled-sparse",
                                            "graded"};
-    for (size_t i = 0; of->family && i < sizeof families / sizeof *families; i++) {
-        if (strcmp(of->family->name, families[i]) == 0) {
+    for (size_t i = 0; test_case->family && i < sizeof families / sizeof *families; i++) {
+        if (strcmp(test_case->family->name, families[i]) == 0) {
             return "getrf neither scales its input nor looks for NaN";
         }
     }
     return NULL;
 }
 
-const char *det_generate(const assay_case *of, const assay_array *arrays, void **state);
-void det_check(const assay_case *of, const assay_array *before, const assay_array *after,
+const char *det_generate(const assay_case *test_case, const assay_array *arrays, void **state);
+void det_check(const assay_case *test_case, const assay_array *before, const assay_array *after,
                void **state, assay_verdict *verdict);
-const char *det_beyond_peers(const assay_case *of, const assay_array *before);
+const char *det_beyond_peers(const assay_case *test_case, const assay_array *before);

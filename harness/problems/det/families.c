@@ -17,14 +17,14 @@ typedef struct {
     double cond;
     uint64_t key;
     int64_t drawn;
-} draft;
+} generator;
 
-static uint64_t next_word(draft *m)
+static uint64_t next_word(generator *m)
 {
     return random_word(m->key, m->drawn++);
 }
 
-static int64_t next_below(draft *m, int64_t bound)
+static int64_t next_below(generator *m, int64_t bound)
 {
     return random_below(m->key, m->drawn++, bound);
 }
@@ -36,7 +36,7 @@ static void swap(double *x, double *y)
     *y = was;
 }
 
-static void shuffle_rows(draft *m)
+static void shuffle_rows(generator *m)
 {
     for (int64_t i = 1; i < m->n; i++) {
         const int64_t other = next_below(m, i + 1);
@@ -46,7 +46,7 @@ static void shuffle_rows(draft *m)
     }
 }
 
-static void transpose(draft *m)
+static void transpose(generator *m)
 {
     for (int64_t i = 0; i < m->n; i++) {
         for (int64_t j = 0; j < i; j++) {
@@ -55,20 +55,20 @@ static void transpose(draft *m)
     }
 }
 
-static void scale_row(draft *m, int64_t row, int exponent)
+static void scale_row(generator *m, int64_t row, int exponent)
 {
     for (int64_t j = 0; j < m->n; j++) {
         m->a[row * m->n + j] = ldexp(m->a[row * m->n + j], exponent);
     }
 }
 
-static void uniform(draft *m)
+static void uniform(generator *m)
 {
     (void)m;
 }
 
 /* Signs on the diagonal, and noise whose norm is about 0.6. */
-static void well_conditioned(draft *m)
+static void well_conditioned(generator *m)
 {
     const double noise = 0.5 / sqrt((double)m->n);
     for (int64_t i = 0; i < m->n * m->n; i++) {
@@ -80,7 +80,7 @@ static void well_conditioned(draft *m)
     shuffle_rows(m);
 }
 
-static void permutation(draft *m)
+static void permutation(generator *m)
 {
     for (int64_t i = 0; i < m->n * m->n; i++) {
         m->a[i] = i % (m->n + 1) == 0;
@@ -90,7 +90,7 @@ static void permutation(draft *m)
 
 /* Each row meets others at distances 1, 2, 4 and so on, which fills the matrix. A rotation by twice
  * the angle whose tangent is t needs no sine. */
-static void rotate_rows(draft *m)
+static void rotate_rows(generator *m)
 {
     for (int64_t distance = 1; distance < m->n; distance *= 2) {
         for (int64_t i = 0; i < m->n; i++) {
@@ -108,13 +108,13 @@ static void rotate_rows(draft *m)
     }
 }
 
-static void orthogonal(draft *m)
+static void orthogonal(generator *m)
 {
     permutation(m);
     rotate_rows(m);
 }
 
-static void conditioned(draft *m)
+static void conditioned(generator *m)
 {
     orthogonal(m);
     for (int64_t j = 0; j < m->n; j++) {
@@ -123,14 +123,14 @@ static void conditioned(draft *m)
     rotate_rows(m);
 }
 
-static void integers(draft *m)
+static void integers(generator *m)
 {
     for (int64_t i = 0; i < m->n * m->n; i++) {
         m->a[i] = floor(4.5 * m->a[i] + 0.5);
     }
 }
 
-static void hilbert(draft *m)
+static void hilbert(generator *m)
 {
     const double scale = 1.5 + m->a[0] / 2;
     for (int64_t i = 0; i < m->n; i++) {
@@ -140,7 +140,7 @@ static void hilbert(draft *m)
     }
 }
 
-static void vandermonde(draft *m)
+static void vandermonde(generator *m)
 {
     for (int64_t i = 0; i < m->n; i++) {
         double *row = m->a + i * m->n;
@@ -152,7 +152,7 @@ static void vandermonde(draft *m)
 }
 
 /* The entries are coarse, so that the sum of two rows is exact in floats too. */
-static void singular(draft *m)
+static void singular(generator *m)
 {
     const int64_t n = m->n;
     well_conditioned(m);
@@ -176,7 +176,7 @@ static void singular(draft *m)
 }
 
 /* The last half undoes the first, so the determinant fits where a running product does not. */
-static void scale_rows_apart(draft *m, int widest)
+static void scale_rows_apart(generator *m, int widest)
 {
     for (int64_t i = 0; i < m->n / 2; i++) {
         const int exponent = widest - (int)next_below(m, widest);
@@ -185,14 +185,14 @@ static void scale_rows_apart(draft *m, int widest)
     }
 }
 
-static void scaled_columns(draft *m)
+static void scaled_columns(generator *m)
 {
     well_conditioned(m);
     scale_rows_apart(m, m->single ? 90 : 900);
     transpose(m);
 }
 
-static void scaled_rows(draft *m)
+static void scaled_rows(generator *m)
 {
     well_conditioned(m);
     scale_rows_apart(m, m->single ? 30 : 200);
@@ -201,7 +201,7 @@ static void scaled_rows(draft *m)
 }
 
 /* Scaling the wrong side first takes a tiny entry for its row's largest, and so for a pivot. */
-static void scaled_sparse(draft *m)
+static void scaled_sparse(generator *m)
 {
     const int widest = m->single ? 30 : 100;
     well_conditioned(m);
@@ -220,7 +220,7 @@ static void scaled_sparse(draft *m)
 }
 
 /* No two neighbouring lines are far apart in their units, but the first and the last are. */
-static void graded(draft *m)
+static void graded(generator *m)
 {
     const int64_t half_band = 2;
     const double widest = m->single ? 100 : 800;
@@ -238,7 +238,7 @@ static void graded(draft *m)
 }
 
 /* One line is subnormal and another so large that the determinant is not. */
-static void subnormal(draft *m)
+static void subnormal(generator *m)
 {
     const int least_normal = m->single ? FLT_MIN_EXP : DBL_MIN_EXP;
     well_conditioned(m);
@@ -252,7 +252,7 @@ static void subnormal(draft *m)
     }
 }
 
-static void near_overflow(draft *m)
+static void near_overflow(generator *m)
 {
     orthogonal(m);
     for (int64_t i = 0; i < m->n * m->n; i++) {
@@ -260,7 +260,7 @@ static void near_overflow(draft *m)
     }
 }
 
-static void not_finite(draft *m)
+static void not_finite(generator *m)
 {
     (m->index % 2 ? permutation : well_conditioned)(m);
     if (m->index % 3 < 2) {
@@ -269,52 +269,53 @@ static void not_finite(draft *m)
 }
 
 typedef struct {
-    void (*make)(draft *m);
-} recipe;
+    void (*make)(generator *m);
+} family_data;
 
 const assay_family det_families[] = {
-    RECIPE_FAMILY("random", "well conditioned, with a determinant near 1 or -1", well_conditioned),
-    RECIPE_FAMILY("uniform", "entries from -1 to 1", uniform),
-    RECIPE_FAMILY("orthogonal", "a product of rotations", orthogonal),
-    RECIPE_FAMILY("conditioned", "singular values of 1, but for one of 1/cond", conditioned),
-    RECIPE_FAMILY("permutation", "a single 1 in each row and column", permutation),
-    RECIPE_FAMILY("integers", "entries from -4 to 4", integers),
-    RECIPE_FAMILY("hilbert", "a multiple of Hilbert's matrix", hilbert),
-    RECIPE_FAMILY("vandermonde", "powers of nodes from -1 to 1", vandermonde),
-    RECIPE_FAMILY("singular", "every other matrix has a line that depends on others", singular),
-    RECIPE_FAMILY("badly-scaled", "columns that span most of the type's range", scaled_columns),
-    RECIPE_FAMILY("scaled-rows", "rows that do, which needs scaled pivoting", scaled_rows),
-    RECIPE_FAMILY("subnormal", "a subnormal row or column, and a huge one", subnormal),
-    RECIPE_FAMILY("near-overflow", "orthogonal, times nearly the largest number", near_overflow),
-    RECIPE_FAMILY("not-finite", "a NaN or an infinity in two matrices of three", not_finite),
-    RECIPE_FAMILY("scaled-sparse", "zeros and tiny entries, with columns or rows in far units",
-                  scaled_sparse),
-    RECIPE_FAMILY("graded", "a band whose columns or rows are in ever larger units", graded),
+    FAMILY_WITH("random", "well conditioned, with a determinant near 1 or -1", well_conditioned),
+    FAMILY_WITH("uniform", "entries from -1 to 1", uniform),
+    FAMILY_WITH("orthogonal", "a product of rotations", orthogonal),
+    FAMILY_WITH("conditioned", "singular values of 1, but for one of 1/cond", conditioned),
+    FAMILY_WITH("permutation", "a single 1 in each row and column", permutation),
+    FAMILY_WITH("integers", "entries from -4 to 4", integers),
+    FAMILY_WITH("hilbert", "a multiple of Hilbert's matrix", hilbert),
+    FAMILY_WITH("vandermonde", "powers of nodes from -1 to 1", vandermonde),
+    FAMILY_WITH("singular", "every other matrix has a line that depends on others", singular),
+    FAMILY_WITH("badly-scaled", "columns that span most of the type's range", scaled_columns),
+    FAMILY_WITH("scaled-rows", "rows that do, which needs scaled pivoting", scaled_rows),
+    FAMILY_WITH("subnormal", "a subnormal row or column, and a huge one", subnormal),
+    FAMILY_WITH("near-overflow", "orthogonal, times nearly the largest number", near_overflow),
+    FAMILY_WITH("not-finite", "a NaN or an infinity in two matrices of three", not_finite),
+    FAMILY_WITH("scaled-sparse", "zeros and tiny entries, with columns or rows in far units",
+                scaled_sparse),
+    FAMILY_WITH("graded", "a band whose columns or rows are in ever larger units", graded),
     {0},
 };
 
 typedef struct {
-    const assay_case *of;
+    const assay_case *test_case;
     const assay_array *matrices;
-} order;
+} generation;
 
 static bool make_matrices(int64_t first, int64_t end, void *shared)
 {
-    const order *wanted = shared;
+    const generation *wanted = shared;
     const assay_array *to = wanted->matrices;
     const int64_t n = to->cols;
     const int64_t stride = det_row_stride(to);
-    draft m = {allocate((size_t)(n * n), sizeof(double)), n, .single = to->bits == 32,
-               .cond = assay_case_value(wanted->of, "cond").real};
+    generator m = {allocate((size_t)(n * n), sizeof(double)), n,
+                   .single = to->type == ASSAY_TYPE_F32,
+                   .cond = assay_case_value(wanted->test_case, "cond").real};
     uint64_t *words = allocate((size_t)(n * n), sizeof *words);
     for (m.index = first; m.index < end; m.index++) {
-        m.key = random_word(wanted->of->seed, m.index);
+        m.key = random_word(wanted->test_case->seed, m.index);
         m.drawn = 0;
         random_bytes(words, n * n * (int64_t)sizeof *words, m.key, 0);
         for (int64_t i = 0; i < n * n; i++) {
             m.a[i] = random_signed(words[i]);
         }
-        ((const recipe *)wanted->of->family->data)->make(&m);
+        ((const family_data *)wanted->test_case->family->data)->make(&m);
         for (int64_t i = 0; i < n; i++) {
             for (int64_t j = 0; j < n; j++) {
                 ref_set_real(det_matrix(to, m.index), to->bits, i * stride + j, m.a[i * n + j]);
@@ -326,12 +327,12 @@ static bool make_matrices(int64_t first, int64_t end, void *shared)
     return true;
 }
 
-const char *det_generate(const assay_case *of, const assay_array *arrays, void **state)
+const char *det_generate(const assay_case *test_case, const assay_array *arrays, void **state)
 {
     (void)state;
     if (arrays[DET_MATRICES].cols > 0) {
         batch_visit_parts(arrays[DET_VALUES].rows, make_matrices,
-                          &(order){of, &arrays[DET_MATRICES]});
+                          &(generation){test_case, &arrays[DET_MATRICES]});
     }
     return NULL;
 }

@@ -5,7 +5,7 @@
 
 typedef struct {
     void (*fill)(ref_matrix m, uint64_t key);
-} recipe;
+} family_data;
 
 static void fill_sparse(ref_matrix m, uint64_t key)
 {
@@ -35,16 +35,16 @@ static void fill_ones(ref_matrix m, uint64_t key)
 }
 
 const assay_family mul_families[] = {
-    RECIPE_FAMILY("random", "uniform entries", field_fill_random),
-    RECIPE_FAMILY("sparse", "three entries a row", fill_sparse),
-    RECIPE_FAMILY("ones", "every bit set, for the largest sums", fill_ones),
+    FAMILY_WITH("random", "uniform entries", field_fill_random),
+    FAMILY_WITH("sparse", "three entries a row", fill_sparse),
+    FAMILY_WITH("ones", "every bit set, for the largest sums", fill_ones),
     {0},
 };
 
 const char *mul_generate(const assay_case *test_case, const assay_array *arrays, void **state)
 {
     (void)state;
-    const recipe *family = test_case->family->data;
+    const family_data *family = test_case->family->data;
     for (int i = MUL_A; i <= MUL_C; i++) {
         if (arrays[i].use != ASSAY_OUTPUT) {
             family->fill(field_matrix(test_case, &arrays[i]), random_word(test_case->seed, i));

@@ -11,7 +11,7 @@ typedef struct {
     void (*closed_form)(ref_matrix m); /* in place of a planting */
     bool over_gf256;                   /* of the closed form */
     bool random_b;
-} recipe;
+} family_data;
 
 /* clang-format off */
 #define FAMILIES \
@@ -65,7 +65,7 @@ typedef struct {
     planted answer;
 } closed_form;
 
-static closed_form closed_form_of(const assay_case *test_case, const recipe *how)
+static closed_form closed_form_of(const assay_case *test_case, const family_data *how)
 {
     const int64_t m = axis_integer(test_case, "m");
     const int64_t n = axis_integer(test_case, "n");
@@ -91,8 +91,8 @@ static bool plant_solution(member to, planted form, uint64_t key)
 typedef struct {
     const assay_case *test_case;
     const assay_array *arrays;
-    recipe how;
-    closed_form shared;  /* if the recipe has one */
+    family_data how;
+    closed_form shared;  /* if the family has one */
     atomic_bool certain; /* the outputs are filled in, unless they are inverses */
     atomic_bool invertible;
 } generator;
@@ -151,7 +151,7 @@ static bool make_member(int64_t index, void *shared)
 const char *rref_generate(const assay_case *test_case, const assay_array *arrays, void **state)
 {
     expected_answer *known = *state = expected_answer_create(arrays);
-    generator all = {test_case, known->arrays, *(const recipe *)test_case->family->data,
+    generator all = {test_case, known->arrays, *(const family_data *)test_case->family->data,
                      .certain = true};
     planting *how = &all.how.planting;
     if (rref_op_of(test_case) == OP_INVERSE && how->rank == NEARLY_FULL_RANK) {

@@ -5,29 +5,29 @@
 typedef struct {
     int64_t period; /* of the random strings; 0 if they never repeat */
     bool counted;   /* a password ends with its index */
-} recipe;
+} family_data;
 
 /* A prime, so that no two lanes, threads or parts of a batch see the same run of inputs. */
 enum { REPEAT_PERIOD = 251, NONCE_BYTES = 4 };
 
 const assay_family lyra2_families[] = {
-    {sizeof(assay_family), "random", "random bytes", .data = &(const recipe){0}},
+    {sizeof(assay_family), "random", "random bytes", .data = &(const family_data){0}},
     {sizeof(assay_family), "nonces", "one random password, with a counter in its last 4 bytes",
-     .data = &(const recipe){1, true}},
+     .data = &(const family_data){1, true}},
     {sizeof(assay_family), "repeating",
      "251 random inputs over and over, so that every digest of any batch is compared",
-     .data = &(const recipe){REPEAT_PERIOD, false}},
+     .data = &(const family_data){REPEAT_PERIOD, false}},
     {0},
 };
 
 int64_t lyra2_period(const assay_case *test_case)
 {
     const int64_t batch = axis_integer(test_case, "batch");
-    const recipe *how = test_case->family ? test_case->family->data : NULL;
+    const family_data *how = test_case->family ? test_case->family->data : NULL;
     return how && !how->counted && how->period && how->period < batch ? how->period : batch;
 }
 
-static void fill(const assay_array *strings, recipe how, uint64_t key)
+static void fill(const assay_array *strings, family_data how, uint64_t key)
 {
     const int64_t nonce_bytes = strings->cols < NONCE_BYTES ? strings->cols : NONCE_BYTES;
 #pragma omp parallel for if (strings->rows > 10000)
@@ -43,9 +43,9 @@ static void fill(const assay_array *strings, recipe how, uint64_t key)
 const char *lyra2_generate(const assay_case *test_case, const assay_array *arrays, void **state)
 {
     (void)state;
-    const recipe *how = test_case->family->data;
+    const family_data *how = test_case->family->data;
     fill(&arrays[LYRA2_PASSWORDS], *how, random_word(test_case->seed, LYRA2_PASSWORDS));
-    fill(&arrays[LYRA2_SALTS], (recipe){how->period, false},
+    fill(&arrays[LYRA2_SALTS], (family_data){how->period, false},
          random_word(test_case->seed, LYRA2_SALTS));
     return NULL;
 }

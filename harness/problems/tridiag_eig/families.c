@@ -88,27 +88,27 @@ static entries not_finite(draw x)
 
 typedef struct {
     entries (*row)(draw x);
-} recipe;
+} family_data;
 
 const assay_family eig_families[] = {
-    RECIPE_FAMILY("random", "uniform entries", uniform),
-    RECIPE_FAMILY("toeplitz", "the second difference", toeplitz),
-    RECIPE_FAMILY("clement", "evenly spaced eigenvalues, and a zero diagonal", clement),
-    RECIPE_FAMILY("wilkinson", "eigenvalues in close pairs", wilkinson),
-    RECIPE_FAMILY("glued-wilkinson", "blocks of 21 rows, weakly joined", glued_wilkinson),
-    RECIPE_FAMILY("graded", "entries that fall by 400 binades, or 100 in floats", graded),
-    RECIPE_FAMILY("clustered", "four tight clusters", clustered),
-    RECIPE_FAMILY("split", "small integers, with many zeros off the diagonal", split),
-    RECIPE_FAMILY("near-overflow", "uniform, up to a quarter of the largest number", near_overflow),
-    RECIPE_FAMILY("near-underflow", "uniform, partly subnormal", near_underflow),
-    RECIPE_FAMILY("not-finite", "a NaN or an infinity in two matrices of three", not_finite),
+    FAMILY_WITH("random", "uniform entries", uniform),
+    FAMILY_WITH("toeplitz", "the second difference", toeplitz),
+    FAMILY_WITH("clement", "evenly spaced eigenvalues, and a zero diagonal", clement),
+    FAMILY_WITH("wilkinson", "eigenvalues in close pairs", wilkinson),
+    FAMILY_WITH("glued-wilkinson", "blocks of 21 rows, weakly joined", glued_wilkinson),
+    FAMILY_WITH("graded", "entries that fall by 400 binades, or 100 in floats", graded),
+    FAMILY_WITH("clustered", "four tight clusters", clustered),
+    FAMILY_WITH("split", "small integers, with many zeros off the diagonal", split),
+    FAMILY_WITH("near-overflow", "uniform, up to a quarter of the largest number", near_overflow),
+    FAMILY_WITH("near-underflow", "uniform, partly subnormal", near_underflow),
+    FAMILY_WITH("not-finite", "a NaN or an infinity in two matrices of three", not_finite),
     {0},
 };
 
 const char *eig_generate(const assay_case *test_case, const assay_array *arrays, void **state)
 {
     (void)state;
-    const recipe *family = test_case->family->data;
+    const family_data *family = test_case->family->data;
     const int bits = arrays[EIG_DIAGONAL].bits;
     const int64_t n = arrays[EIG_DIAGONAL].cols;
     for (int64_t matrix = 0; matrix < arrays[EIG_DIAGONAL].rows; matrix++) {
