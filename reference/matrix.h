@@ -73,6 +73,13 @@ ref_matrix ref_clone(ref_matrix m);
 ref_matrix ref_transposed(ref_matrix m);
 void ref_free(ref_matrix m);
 
+/* Before the declaration of a matrix: it is freed when it leaves its scope. */
+#define AUTO_MATRIX __attribute__((cleanup(ref_free_at)))
+static inline void ref_free_at(const ref_matrix *m)
+{
+    ref_free(*m);
+}
+
 /* Copies `count` entries of one row into another. */
 void ref_copy_entries(ref_matrix to, int64_t to_row, int64_t to_col, ref_matrix from,
                       int64_t from_row, int64_t from_col, int64_t count);

@@ -3,8 +3,6 @@
 
 #include "support/failure.h"
 
-#include <argp.h>
-
 typedef bool command(int argc, char **argv, failure *why);
 
 command command_list, command_doctor, command_verify, command_sweep, command_report,
@@ -12,7 +10,3 @@ command command_list, command_doctor, command_verify, command_sweep, command_rep
 
 /* The whole command line, ending with NULL, as it was before any parsing. */
 extern char **command_line;
-
-/* Parses a command's options. Its other arguments end up in `*operands`. A bad option or --help
- * ends the program. */
-int parse_options(const struct argp *parser, int argc, char **argv, void *input, char ***operands);

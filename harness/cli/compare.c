@@ -1,11 +1,9 @@
 #include "results/compare.h"
-#include "cli/commands.h"
+#include "cli/options.h"
 #include "support/statistics.h"
 
 #include <math.h>
 #include <stdlib.h>
-
-enum { OPTION_THRESHOLD = 256 };
 
 static const char *const CHANGE_NAMES[CHANGE_KINDS] = {
     [CHANGE_SAME] = "same",
@@ -20,15 +18,6 @@ static const char *const CHANGE_NAMES[CHANGE_KINDS] = {
     [CHANGE_STILL_FAILS] = "still fails",
     [CHANGE_NEW_FAILURE] = "new failure",
 };
-
-static error_t take_option(int key, char *argument, struct argp_state *state)
-{
-    if (key != OPTION_THRESHOLD) {
-        return ARGP_ERR_UNKNOWN;
-    }
-    *(const char **)state->input = argument;
-    return 0;
-}
 
 static bool parse_percent(double *percent, const char *text, failure *why)
 {
@@ -101,7 +90,7 @@ static bool print_comparison(const stored_folder sides[2], double percent, failu
             printf("%s is unfinished.\n", sides[i].path);
         }
     }
-    json_t *differences = runs_differences(sides[0].runs, sides[1].runs);
+    json_auto_t *differences = runs_differences(sides[0].runs, sides[1].runs);
     puts(json_object_size(differences) ? "The manifests differ:"
                                        : "The build and the machine are the same.");
     FOR_EACH_MEMBER (fact, differences) {
@@ -110,7 +99,6 @@ static bool print_comparison(const stored_folder sides[2], double percent, failu
                member_text(values, "after"));
     }
     putchar('\n');
-    json_decref(differences);
 
     const comparison all = compare_folders(&sides[0], &sides[1], percent / 100);
     size_t counts[CHANGE_KINDS] = {0};
@@ -123,23 +111,24 @@ static bool print_comparison(const stored_folder sides[2], double percent, failu
 bool command_compare(int argc, char **argv, failure *why)
 {
     static const struct argp_option options[] = {
-        {"threshold", OPTION_THRESHOLD, "PERCENT", .doc = "the change that matters (default 5%)"},
+        {"threshold", .arg = "PERCENT", .doc = "the change that matters (default 5%)"},
         {0},
     };
     static const struct argp parser = {
-        options, take_option, "OLD NEW",
+        options, .args_doc = "OLD NEW",
         .doc = "Says of each row of two folders of results whether it is faster, slower, the same "
                "or unclear. A slower row or a new failure gives exit status 1."};
-    const char *threshold = "5%";
-    char **paths = NULL;
-    if (parse_options(&parser, argc, argv, &threshold, &paths) != 2) {
+    CLEANUP(invocation_free) invocation asked = invocation_parse(parser, argc, argv);
+    const char *threshold = option_value(&asked, "threshold");
+    if (asked.operand_count != 2) {
         return refuse(why, "compare needs two folders of results, OLD and NEW");
     }
     double percent = 0;
     stored_folder sides[2] = {0};
-    const bool fine =
-        parse_percent(&percent, threshold, why) && stored_read(&sides[0], paths[0], true, why) &&
-        stored_read(&sides[1], paths[1], true, why) && print_comparison(sides, percent, why);
+    const bool fine = parse_percent(&percent, threshold ? threshold : "5%", why) &&
+                      stored_read(&sides[0], asked.operands[0], true, why) &&
+                      stored_read(&sides[1], asked.operands[1], true, why) &&
+                      print_comparison(sides, percent, why);
     stored_free(&sides[0]);
     stored_free(&sides[1]);
     return fine;

@@ -3,7 +3,6 @@
 #include "support/memory.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
 static double entries_of(const problem_case *test_case)
 {
@@ -46,11 +45,9 @@ void failures_add(failure_list *list, const invocation *asked, const planned_cas
     if (*verdict->check) {
         printf(" (check %s, error %g, bound %g)", verdict->check, verdict->error, verdict->bound);
     }
-    char *args = case_args(&planned->test_case);
-    char *line = repeat_command(asked, failed, args);
+    AUTO_FREE char *args = case_args(&planned->test_case);
+    AUTO_FREE char *line = repeat_command(asked, failed, args);
     printf("\n  %s\n", line);
-    free(line);
-    free(args);
     keep_if_smallest(list, failed);
 }
 
@@ -58,9 +55,8 @@ bool failures_conclude(const failure_list *list, const invocation *asked, failur
 {
     for (size_t i = 0; i < list->count; i++) {
         const failed_row failed = list->smallest[i];
-        char *args = case_args(&failed.planned->test_case);
+        AUTO_FREE char *args = case_args(&failed.planned->test_case);
         printf("smallest failure of %s in this run: %s\n", failed.row->variant->name, args);
-        free(args);
         if (option_value(asked, "save") && !save_failure(asked, failed, why)) {
             return false;
         }

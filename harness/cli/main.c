@@ -6,12 +6,10 @@
 #include "support/names.h"
 
 #include <assay/context.h>
-#include <errno.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 static const struct {
     const char *name;
@@ -31,33 +29,6 @@ static const struct {
 enum { COMMAND_COUNT = sizeof commands / sizeof *commands };
 
 char **command_line;
-
-static bool is_parsing;
-
-/* argp prints --help and exits, without a look at whether it was written. */
-static void flush_help(void)
-{
-    failure why;
-    if (is_parsing && !streams_flush(&why)) {
-        fprintf(stderr, "assay: %s\n", why.message);
-        _exit((int)why.status);
-    }
-}
-
-int parse_options(const struct argp *parser, int argc, char **argv, void *input, char ***operands)
-{
-    static char name[32];
-    snprintf(name, sizeof name, "assay %s", argv[0]);
-    argv[0] = name;
-    argp_err_exit_status = EXIT_BAD_INPUT;
-    int first = argc;
-    atexit(flush_help);
-    is_parsing = true;
-    argp_parse(parser, argc, argv, 0, &first, input);
-    is_parsing = false;
-    *operands = argv + first;
-    return argc - first;
-}
 
 static void print_usage(void)
 {

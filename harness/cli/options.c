@@ -1,12 +1,15 @@
 #include "cli/options.h"
 
+#include "cli/streams.h"
 #include "device/gpu.h"
 #include "device/gpu_choice.h"
 #include "problems/problems.h"
 #include "support/memory.h"
 #include "support/shell.h"
 
+#include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 /* argp takes a key outside ASCII for an option that has no short form. */
 enum { FIRST_KEY = 256 };
@@ -43,13 +46,45 @@ static error_t take_option(int key, char *argument, struct argp_state *state)
     return ARGP_ERR_UNKNOWN;
 }
 
+static bool is_parsing;
+
+/* argp prints --help and exits, without a look at whether it was written. */
+static void flush_help(void)
+{
+    failure why;
+    if (is_parsing && !streams_flush(&why)) {
+        fprintf(stderr, "assay: %s\n", why.message);
+        _exit((int)why.status);
+    }
+}
+
+invocation invocation_parse(struct argp parser, int argc, char **argv)
+{
+    static char name[32];
+    snprintf(name, sizeof name, "assay %s", argv[0]);
+    argv[0] = name;
+    given_option *given = allocate((size_t)argc, sizeof *given);
+    AUTO_FREE struct argp_option *table = with_keys(parser.options);
+    parser.options = table;
+    parser.parser = take_option;
+    argp_err_exit_status = EXIT_BAD_INPUT;
+    int first = argc;
+    atexit(flush_help);
+    is_parsing = true;
+    argp_parse(&parser, argc, argv, 0, &first, &(parse_state){table, given});
+    is_parsing = false;
+    return (invocation){given, argv + first, .operand_count = argc - first};
+}
+
+void invocation_free(invocation *asked)
+{
+    catalog_close(&asked->known);
+    free(asked->options);
+}
+
 bool command_main(struct argp parser, int argc, char **argv, command_body *body, failure *why)
 {
-    invocation asked = {.options = allocate((size_t)argc, sizeof(given_option))};
-    parse_state parsing = {with_keys(parser.options), asked.options};
-    parser.options = parsing.table;
-    parser.parser = take_option;
-    asked.operand_count = parse_options(&parser, argc, argv, &parsing, &asked.operands);
+    CLEANUP(invocation_free) invocation asked = invocation_parse(parser, argc, argv);
     const char *device = option_value(&asked, "device");
     bool fine =
         (!device || gpu_choose(device, why)) && catalog_open(&asked.known, builtin_problems, why);
@@ -57,11 +92,7 @@ bool command_main(struct argp parser, int argc, char **argv, command_body *body,
         fine =
             strcmp(option->name, "plugin") != 0 || catalog_load(&asked.known, option->value, why);
     }
-    fine = fine && body(&asked, why);
-    catalog_close(&asked.known);
-    free(parsing.table);
-    free(asked.options);
-    return fine;
+    return fine && body(&asked, why);
 }
 
 bool require_gpu(const invocation *asked, const machine *here, failure *why)
@@ -77,9 +108,8 @@ char *with_common_options(char *line, const invocation *asked)
 {
     for (const given_option *option = asked->options; option->name; option++) {
         if (strcmp(option->name, "plugin") == 0 || strcmp(option->name, "device") == 0) {
-            char *value = shell_quoted(option->value);
+            AUTO_FREE char *value = shell_quoted(option->value);
             line = extend_text(line, " --%s %s", option->name, value);
-            free(value);
         }
     }
     return line;

@@ -1,9 +1,12 @@
-/* How the commands that call variants begin: with their options, their GPU and their plug-ins. */
+/* How commands begin: with their options, and if they call variants their GPU and plug-ins. */
 #pragma once
 
 #include "cli/commands.h"
 #include "device/machine.h"
 #include "plan/invocation.h"
+#include "support/memory.h"
+
+#include <argp.h>
 
 /* clang-format off */
 #define DEVICE_OPTION {"device", .arg = "N", .doc = "use the GPU with this number, from 0"}
@@ -13,7 +16,12 @@
 
 typedef bool command_body(invocation *asked, failure *why);
 
-/* The parser needs no function, and its options a key only for a short form. */
+/* The parser needs no function, and its options a key only for a short form. Bad options and --help
+ * end the program. */
+invocation invocation_parse(struct argp parser, int argc, char **argv);
+void invocation_free(invocation *asked);
+
+/* Parses, chooses the GPU, fills the catalog, and then runs the body. */
 bool command_main(struct argp parser, int argc, char **argv, command_body *body, failure *why);
 
 /* Fails if --device or --require-gpu was given and that GPU cannot be used. `here` is NULL for a

@@ -123,7 +123,7 @@ static void add_options(option_table *to, const struct argp_option *options)
 bool command_run(int argc, char **argv, failure *why)
 {
     option_table all = {0};
-    char *usage = allocate(1, 1);
+    AUTO_FREE char *usage = allocate(1, 1);
     name_list headings[sizeof tables / sizeof(void *)] = {0};
     add_options(&all, common_options);
     for (size_t i = 0; tables[i]; i++) {
@@ -144,6 +144,5 @@ bool command_run(int argc, char **argv, failure *why)
         .doc = "Does one operation on your own files, of which - is standard input."};
     const bool fine = command_main(parser, argc, argv, dispatch, why);
     free(all.options);
-    free(usage);
     return fine;
 }

@@ -2,10 +2,10 @@
 
 #include "formats/matrix_file.h"
 #include "formats/notice.h"
+#include "support/memory.h"
 #include "support/names.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
 /* Which arrays there are depends on the choices among the settings. */
 static bool add_files(settings *args, const assay_problem *problem, char *const *operands,
@@ -22,9 +22,8 @@ static bool add_files(settings *args, const assay_problem *problem, char *const 
         if (!case_next_file(&partial, &array)) {
             return refuse(why, "%s has no input left for %s", problem->name, *operands);
         }
-        char *key = case_file_key(&partial, array);
+        AUTO_FREE char *key = case_file_key(&partial, array);
         fine = settings_put(args, key, *operands, why);
-        free(key);
     }
     return fine;
 }
@@ -82,7 +81,7 @@ static bool give_outputs(const run_request *asked, const problem_case *test_case
     const assay_array *arrays = test_case->layout.arrays;
     bool chosen[ASSAY_MAX_ARRAYS] = {0};
     const int count = choose_outputs(chosen, asked, arrays, why);
-    run_answer answer = {0};
+    CLEANUP(run_answer_free) run_answer answer = {0};
     bool fine = count > 0 && run_row(&answer, asked, test_case, row, why);
     for (int i = 0; fine && i < ASSAY_MAX_ARRAYS; i++) {
         if (chosen[i] && count > 1) {
@@ -90,14 +89,13 @@ static bool give_outputs(const run_request *asked, const problem_case *test_case
         }
         fine = !chosen[i] || matrix_file_write(asked->output, &answer.arrays[i], why);
     }
-    run_answer_free(&answer);
     return fine;
 }
 
 bool run_problem(const run_request *asked, failure *why)
 {
-    settings args = {0};
-    plan work = {.unchecked = !asked->check};
+    CLEANUP(settings_free) settings args = {0};
+    CLEANUP(plan_free) plan work = {.unchecked = !asked->check};
     bool fine = plan_one_case(&work, &args, asked, why);
     const planned_case *planned = work.cases;
     if (fine && planned) {
@@ -110,7 +108,5 @@ bool run_problem(const run_request *asked, failure *why)
         }
         fine = fine && give_outputs(asked, &planned->test_case, row, why);
     }
-    plan_free(&work);
-    settings_free(&args);
     return fine;
 }

@@ -87,19 +87,16 @@ static bool write_input(case_input *saved, failed_row failed, const char *folder
 /* A command a line, for the caller to free. */
 static char *replay_commands(const invocation *asked, failed_row failed, const problem_case *saved)
 {
-    char *args = case_args(saved);
+    AUTO_FREE char *args = case_args(saved);
     char *run = with_row_args(format_text("assay run %s", args), failed.row);
     run = with_common_options(extend_text(run, " --check"), asked);
-    char *verify = repeat_command(asked, failed, args);
-    run = extend_text(run, "\n%s\n", verify);
-    free(verify);
-    free(args);
-    return run;
+    AUTO_FREE char *verify = repeat_command(asked, failed, args);
+    return extend_text(run, "\n%s\n", verify);
 }
 
 static bool write_commands(const char *folder, char *commands, failure *why)
 {
-    char *path = format_text("%s/replay.sh", folder);
+    AUTO_FREE char *path = format_text("%s/replay.sh", folder);
     output_file file;
     const bool fine = output_file_open(&file, path, why) &&
                       output_file_close(&file, fputs(commands, file.stream) >= 0, why);
@@ -109,7 +106,6 @@ static bool write_commands(const char *folder, char *commands, failure *why)
             printf("  %s\n", strsep(&rest, "\n"));
         }
     }
-    free(path);
     free(commands);
     return fine;
 }
@@ -120,7 +116,7 @@ bool save_failure(const invocation *asked, failed_row failed, failure *why)
         puts("  not saved, as it failed before it saw an input");
         return true;
     }
-    char *folder = new_folder(option_value(asked, "save"), failed, why);
+    AUTO_FREE char *folder = new_folder(option_value(asked, "save"), failed, why);
     case_input input = {0};
     problem_case saved = failed.planned->test_case;
     const bool fine = folder && write_input(&input, failed, folder, why) &&
@@ -130,6 +126,5 @@ bool save_failure(const invocation *asked, failed_row failed, failure *why)
     for (int i = 0; i < ASSAY_MAX_ARRAYS; i++) {
         free((char *)input.files[i].path);
     }
-    free(folder);
     return fine;
 }

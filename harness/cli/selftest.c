@@ -37,10 +37,8 @@ static bool add_input(settings *args, const selftest_case *s, failure *why)
     if (!s->input) {
         return true;
     }
-    char *path = extend_text(installed_path("share/assay/selftest"), "/%s", s->input);
-    const bool fine = settings_put(args, "input", path, why);
-    free(path);
-    return fine;
+    AUTO_FREE char *path = extend_text(installed_path("share/assay/selftest"), "/%s", s->input);
+    return settings_put(args, "input", path, why);
 }
 
 /* Adds one case, with a row for each kernel. */
@@ -48,18 +46,16 @@ static bool plan_case(plan *to, catalog *known, const char *problem, const selft
                       failure *why)
 {
     const catalog_entry *entry = catalog_problem(known, problem, why);
-    char *line = format_text("--samples 1 %s variant=", s->args);
+    AUTO_FREE char *line = format_text("--samples 1 %s variant=", s->args);
     bool fine = true;
     for (const expectation *next = s->kernels; fine && next->variant.name; next++) {
         line = extend_text(line, "%s%s", next > s->kernels ? "," : "", next->variant.name);
         fine = catalog_variant(entry, next->variant.name, why) ||
                catalog_add_variant(known, problem, &next->variant, why);
     }
-    settings args = {0};
+    CLEANUP(settings_free) settings args = {0};
     fine = fine && settings_add_line(&args, line, why) && add_input(&args, s, why) &&
            plan_add(to, known, problem, &args, why);
-    settings_free(&args);
-    free(line);
     return fine;
 }
 
@@ -182,10 +178,8 @@ static bool choose_cases(selftest *test, plan *to, catalog *known, const char *o
 
 static bool load_kernels(catalog *known, const char *module, failure *why)
 {
-    char *path = extend_text(installed_path("lib/assay/selftest"), "/%s", module);
-    const bool fine = catalog_load(known, path, why);
-    free(path);
-    return fine;
+    AUTO_FREE char *path = extend_text(installed_path("lib/assay/selftest"), "/%s", module);
+    return catalog_load(known, path, why);
 }
 
 static bool run_selftest(invocation *asked, failure *why)
@@ -194,7 +188,7 @@ static bool run_selftest(invocation *asked, failure *why)
         return refuse(why, "selftest takes one problem at most");
     }
     selftest test = {0};
-    plan work = {.timed = true};
+    CLEANUP(plan_free) plan work = {.timed = true};
     worker w = {0};
     const bool fine = load_kernels(&asked->known, "faulty.so", why) &&
                       (!HAS_CUDA || load_kernels(&asked->known, "faulty_cuda.so", why)) &&
@@ -202,7 +196,6 @@ static bool run_selftest(invocation *asked, failure *why)
                       worker_open(&w, &work, why) && require_gpu(asked, &w.shared->machine, why) &&
                       grade_cases(&test, &w, why);
     worker_close(&w);
-    plan_free(&work);
     free(test.cases);
     return fine;
 }

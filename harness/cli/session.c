@@ -4,7 +4,6 @@
 #include "support/memory.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
 /* The options that a suite's lines may have too join the KEY=VALUES operands. */
 static bool read_settings(settings *args, const invocation *asked, int first, failure *why)
@@ -34,9 +33,8 @@ static void print_plan(const plan *work)
     for (size_t i = 0; i < work->count; i++) {
         const listed_case *listed = work->listed[i];
         for (const planned_row *row = listed->rows; row < listed->rows + listed->row_count; row++) {
-            char *args = with_row_args(format_text("%s", listed->args), row);
+            AUTO_FREE char *args = with_row_args(format_text("%s", listed->args), row);
             printf("%s%s\n", row->too_slow ? "# too slow: " : "", args);
-            free(args);
         }
     }
 }
@@ -47,8 +45,8 @@ bool session_main(const invocation *asked, bool timed, failure *why)
     const char *target = first && !is_setting(first) ? first : NULL;
     const char *share = option_value(asked, "shard");
     shard part = {.count = 1};
-    settings args = {0};
-    plan work = {.timed = timed, .list_only = option_value(asked, "dry-run")};
+    CLEANUP(settings_free) settings args = {0};
+    CLEANUP(plan_free) plan work = {.timed = timed, .list_only = option_value(asked, "dry-run")};
     bool fine = (!share || shard_parse(&part, share, why)) &&
                 read_settings(&args, asked, target != NULL, why) &&
                 (!timed || check_sweep(asked, target, why)) &&
@@ -58,7 +56,5 @@ bool session_main(const invocation *asked, bool timed, failure *why)
     } else if (fine) {
         fine = session_run(asked, &work, &part, why);
     }
-    plan_free(&work);
-    settings_free(&args);
     return fine;
 }

@@ -7,6 +7,7 @@
 #include "results/junit.h"
 #include "results/manifest.h"
 #include "support/clock.h"
+#include "support/memory.h"
 #include "support/paths.h"
 #include "support/statistics.h"
 
@@ -58,7 +59,7 @@ static void report_case(totals *t, const invocation *asked, const worker *w,
                         const planned_case *planned)
 {
     const outcome *rows = w->shared->rows;
-    char *args = case_args(&planned->test_case);
+    AUTO_FREE char *args = case_args(&planned->test_case);
     if (w->plan->timed) {
         puts(args);
     }
@@ -80,7 +81,6 @@ static void report_case(totals *t, const invocation *asked, const worker *w,
         }
     }
     fflush(stdout);
-    free(args);
 }
 
 static bool conclude(const totals *t, const machine *here, failure *why)

@@ -12,10 +12,8 @@
 
 static FILE *open_in(const char *folder, const char *name)
 {
-    char *path = format_text("%s/%s", folder, name);
-    FILE *file = fopen(path, "re");
-    free(path);
-    return file;
+    AUTO_FREE char *path = format_text("%s/%s", folder, name);
+    return fopen(path, "re");
 }
 
 /* Word 0 or 1 of a file. NaN, which fmin passes over, for "max", -1 or no file. */
@@ -47,26 +45,22 @@ static void add_group(cgroup_limits *limits, const char *folder)
 static void add_ancestry(cgroup_limits *limits, const char *root, const char *mount_point,
                          const char *group)
 {
-    char *folder = format_text("%s%s%s", root, mount_point, group);
+    AUTO_FREE char *folder = format_text("%s%s%s", root, mount_point, group);
     char *below_mount = folder + strlen(root) + strlen(mount_point);
     add_group(limits, folder);
     for (char *slash = NULL; (slash = strrchr(below_mount, '/'));) {
         *slash = '\0';
         add_group(limits, folder);
     }
-    free(folder);
 }
 
 /* Version 2 has one hierarchy, which names no controllers. */
 static bool mounts_hierarchy(const char *type, const char *options, const char *controllers)
 {
-    char *all = format_text(",%s,", options);
-    char *wanted = format_text(",%s,", controllers);
-    const bool found = *controllers ? strcmp(type, "cgroup") == 0 && strstr(all, wanted)
-                                    : strcmp(type, "cgroup2") == 0;
-    free(wanted);
-    free(all);
-    return found;
+    AUTO_FREE char *all = format_text(",%s,", options);
+    AUTO_FREE char *wanted = format_text(",%s,", controllers);
+    return *controllers ? strcmp(type, "cgroup") == 0 && strstr(all, wanted)
+                        : strcmp(type, "cgroup2") == 0;
 }
 
 static void add_hierarchy(cgroup_limits *limits, const char *root, const char *controllers,
@@ -105,7 +99,7 @@ cgroup_limits cgroup_read_limits(const char *root)
     if (!groups) {
         return limits;
     }
-    char *line = NULL;
+    AUTO_FREE char *line = NULL;
     for (size_t size = 0; getline(&line, &size, groups) > 0;) {
         char *rest = line; /* NUMBER:CONTROLLERS:GROUP */
         strsep(&rest, ":");
@@ -115,7 +109,6 @@ cgroup_limits cgroup_read_limits(const char *root)
             add_hierarchy(&limits, root, controllers, group);
         }
     }
-    free(line);
     fclose(groups);
     return limits;
 }

@@ -20,14 +20,13 @@ bool gpu_choose(const char *number, failure *why)
         return refuse(why, "--device %.100s is not a GPU's number, from 0", number);
     }
     const char *visible = getenv(VISIBLE);
-    char *list = visible ? format_text("%s", visible) : format_text("%d", (int)chosen);
+    AUTO_FREE char *list = visible ? format_text("%s", visible) : format_text("%d", (int)chosen);
     char *rest = list;
     const char *entry = strsep(&rest, ",");
     for (int64_t i = 0; visible && entry && i < chosen; i++) {
         entry = strsep(&rest, ",");
     }
     const bool listed = entry && *entry && setenv(VISIBLE, entry, 1) == 0;
-    free(list);
     return listed || fail(why, EXIT_MACHINE_LACKS, "there is no GPU %s, counting from 0, in %s=%s",
                           number, VISIBLE, visible);
 }

@@ -5,7 +5,6 @@
 #include "device/host.h"
 #include "engine/input_source.h"
 #include "engine/outcome.h"
-#include "plan/catalog.h"
 #include "support/clock.h"
 #include "support/memory.h"
 

@@ -4,8 +4,6 @@
 #include "support/memory.h"
 #include "support/statistics.h"
 
-#include <stdlib.h>
-
 enum {
     MIN_SAMPLES = 3,      /* even past the budget */
     SETTLED_SAMPLES = 12, /* before a tight interval is believed */
@@ -87,7 +85,7 @@ static void warm_up(running_case *c, running_row *r)
 /* The devices go one after the other, or the GPU would fall idle between its samples. */
 static void run_rows_on(running_case *c, assay_memory memory, outcome *rows)
 {
-    running_row *running = allocate(c->planned->row_count, sizeof *running);
+    AUTO_FREE running_row *running = allocate(c->planned->row_count, sizeof *running);
     size_t count = 0;
     for (size_t i = 0; i < c->planned->row_count && !c->fixture.gpu_lost; i++) {
         if (rows[i].status == ROW_PENDING && c->planned->rows[i].variant->memory == memory) {
@@ -108,7 +106,6 @@ static void run_rows_on(running_case *c, assay_memory memory, outcome *rows)
         running[i].outcome->transfer_seconds = transfer_seconds;
         call_close(&running[i]);
     }
-    free(running);
 }
 
 bool runner_run_case(const planned_case *planned, bool timed, outcome *rows, heartbeat *beat)

@@ -157,10 +157,8 @@ bool worker_open(worker *w, const plan *work, failure *why)
     if (ask(w, DESCRIBE_MACHINE) == ANSWERED) {
         return true;
     }
-    char *cause = describe_exit(reap(w));
-    fail(why, EXIT_MACHINE_LACKS, "the worker died while looking at the machine: %s", cause);
-    free(cause);
-    return false;
+    AUTO_FREE char *cause = describe_exit(reap(w));
+    return fail(why, EXIT_MACHINE_LACKS, "the worker died while looking at the machine: %s", cause);
 }
 
 void worker_close(worker *w)
@@ -227,7 +225,7 @@ static void record_exit(worker *w, const planned_case *planned, ending end, size
     if (end == DIED) {
         wait_grace_period(status);
     }
-    char *cause = describe_exit(status);
+    AUTO_FREE char *cause = describe_exit(status);
     if (end == HUNG) {
         outcome_end(&rows[running], ROW_TIMEOUT, "no answer within %.3g s",
                     timeout_of(planned, running));
@@ -243,7 +241,6 @@ static void record_exit(worker *w, const planned_case *planned, ending end, size
             }
         }
     }
-    free(cause);
 }
 
 bool worker_run(worker *w, size_t index, failure *why)

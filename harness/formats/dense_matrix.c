@@ -43,12 +43,11 @@ assay_type array_type(const assay_array *array)
 
 static void fail_too_large(const dense_matrix *matrix, double bytes, failure *why)
 {
-    char *times = format_text("%" PRId64 " x ", matrix->batch);
+    AUTO_FREE char *times = format_text("%" PRId64 " x ", matrix->batch);
     fail(why, EXIT_MACHINE_LACKS,
          "a %s%" PRId64 " x %" PRId64 " %s needs %.3g GiB, more memory than is available",
          matrix->is_batch ? times : "", matrix->rows, matrix->cols,
          matrix->is_batch ? "batch" : "matrix", bytes / gibibyte);
-    free(times);
 }
 
 bool dense_matrix_allocate(dense_matrix *matrix, failure *why)

@@ -4,7 +4,6 @@
 #include "support/memory.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 enum { BATCH, ROWS, COLS };
 
@@ -36,16 +35,14 @@ static bool is_native(const npy_header *found, const dense_matrix *matrix)
 /* The index, which is in C order, is given as NumPy would take it. */
 static bool fail_at_entry(const npy_array *array, int64_t index, failure *why)
 {
-    char *place = allocate(1, 1);
+    AUTO_FREE char *place = allocate(1, 1);
     int64_t step = array->length;
     for (int i = 0; i < array->header.dimensions; i++) {
         const int64_t size = array->header.shape[i];
         step /= size;
         place = extend_text(place, "%s%" PRId64, i ? ", " : "", index / step % size);
     }
-    fail_at(why, "at [%s]", place);
-    free(place);
-    return false;
+    return fail_at(why, "at [%s]", place);
 }
 
 static bool convert_row(const dense_matrix *out, struct long_integers *exact, int64_t row,

@@ -128,35 +128,32 @@ static bool check_length(const npy_header *header, size_t found, failure *why)
 bool npy_header_read(npy_header *out, text_file *file, failure *why)
 {
     *out = (npy_header){0};
-    char *dictionary = take_dictionary(file, why);
+    AUTO_FREE char *dictionary = take_dictionary(file, why);
     const bool parsed = dictionary && parse_type(out, value_of(dictionary, "descr"), why) &&
                         parse_order(out, value_of(dictionary, "fortran_order"), why) &&
                         parse_shape(out, value_of(dictionary, "shape"), why);
-    free(dictionary);
     return parsed && check_length(out, bytes_left(file), why);
 }
 
 /* Its characters have one byte or four, and the other three of ASCII's are zeros. */
 bool npy_read_string(char *out, size_t size, text_file *file, failure *why)
 {
-    char *dictionary = take_dictionary(file, why);
+    AUTO_FREE char *dictionary = take_dictionary(file, why);
     size_t length = 0;
     for (size_t i = 0; dictionary && i < bytes_left(file) && length + 1 < size; i++) {
         out[length] = file->unread[i];
         length += out[length] != '\0';
     }
     out[length] = '\0';
-    const bool found = dictionary != NULL;
-    free(dictionary);
-    return found;
+    return dictionary != NULL;
 }
 
 void npy_header_write(FILE *stream, const npy_header *header)
 {
     enum { START = MAGIC_BYTES + VERSION_BYTES + SHORT_LENGTH_BYTES };
     const char order = (char)(header->item_bytes == 1 ? '|' : header->big_endian ? '>' : '<');
-    char *text = format_text("{'descr': '%c%c%d', 'fortran_order': False, 'shape': (", order,
-                             header->kind, header->item_bytes);
+    AUTO_FREE char *text = format_text("{'descr': '%c%c%d', 'fortran_order': False, 'shape': (",
+                                       order, header->kind, header->item_bytes);
     for (int i = 0; i < header->dimensions; i++) {
         text = extend_text(text, "%" PRId64 ",", header->shape[i]);
     }
@@ -167,5 +164,4 @@ void npy_header_write(FILE *stream, const npy_header *header)
     fputs(NPY_MAGIC, stream);
     fwrite(version_and_length, 1, sizeof version_and_length, stream);
     fprintf(stream, "%-*s\n", length - 1, text);
-    free(text);
 }

@@ -80,12 +80,11 @@ static void release_names(output_file *file)
 /* A file with no name vanishes with the process, however that ends. NFS has no such files. */
 static int create_temporary(output_file *file)
 {
-    char *copy = format_text("%s", file->target);
+    AUTO_FREE char *copy = format_text("%s", file->target);
     const char *folder = dirname(copy);
     file->temporary = format_text("%s/.assay-XXXXXX", folder);
     replace_unfinished(NULL, file->temporary);
     const int descriptor = open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, S_IRUSR | S_IWUSR);
-    free(copy);
     file->is_unnamed = descriptor >= 0;
     return file->is_unnamed ? descriptor : mkostemp(file->temporary, O_CLOEXEC);
 }
@@ -93,12 +92,10 @@ static int create_temporary(output_file *file)
 /* A link cannot replace a file, so the temporary name is still needed, if only for a moment. */
 static bool link_temporary(const output_file *file)
 {
-    char *source = format_text("/proc/self/fd/%d", fileno(file->raw));
+    AUTO_FREE char *source = format_text("/proc/self/fd/%d", fileno(file->raw));
     const int reserved = mkstemp(file->temporary);
-    const bool linked = reserved >= 0 && close(reserved) == 0 && unlink(file->temporary) == 0 &&
-                        linkat(AT_FDCWD, source, AT_FDCWD, file->temporary, AT_SYMLINK_FOLLOW) == 0;
-    free(source);
-    return linked;
+    return reserved >= 0 && close(reserved) == 0 && unlink(file->temporary) == 0 &&
+           linkat(AT_FDCWD, source, AT_FDCWD, file->temporary, AT_SYMLINK_FOLLOW) == 0;
 }
 
 static bool open_temporary(output_file *file, mode_t mode, failure *why)

@@ -115,9 +115,9 @@ typedef struct {
  * else is refused. */
 static const char *skip_headings(text_table *text)
 {
-    heading_line *headings = NULL;
+    AUTO_FREE heading_line *headings = NULL;
     size_t count = 0;
-    char *last_row = NULL;
+    AUTO_FREE char *last_row = NULL;
     const char *line = next_line(text);
     for (; line && is_left_out(text, line, &last_row); line = next_line(text)) {
         headings = grow(headings, count, sizeof *headings);
@@ -128,8 +128,6 @@ static const char *skip_headings(text_table *text)
     for (size_t i = 0; line && i < count; i++) {
         notice_heading(text->file, headings[i].first_line, headings[i].last_line, headings[i].text);
     }
-    free(headings);
-    free(last_row);
     return line;
 }
 

@@ -10,7 +10,6 @@
 #include "support/memory.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 typedef struct {
     double value;
@@ -97,17 +96,15 @@ static bool check_mirror(text_file *file, const band_step *step, int64_t i, fail
     const band_entry mirror = is_below ? step->above : step->below;
     const int64_t row = i + 1 + is_below;
     const int64_t col = i + 2 - is_below;
-    char *found = file->is_zip ? format_text("%.17g", mirror.value)
-                  : mirror.line
-                      ? format_text("%.17g on line %" PRId64, mirror.value, mirror.line)
+    AUTO_FREE char *found =
+        file->is_zip  ? format_text("%.17g", mirror.value)
+        : mirror.line ? format_text("%.17g on line %" PRId64, mirror.value, mirror.line)
                       : format_text("not given; for one triangle, put symmetric in the banner");
     file->line_number = file->is_zip ? NO_LINE : later.line;
-    refuse(why,
-           "the matrix is not symmetric: the entry (%" PRId64 ", %" PRId64
-           ") is %.17g, but (%" PRId64 ", %" PRId64 ") is %s",
-           row, col, later.value, col, row, found);
-    free(found);
-    return false;
+    return refuse(why,
+                  "the matrix is not symmetric: the entry (%" PRId64 ", %" PRId64
+                  ") is %.17g, but (%" PRId64 ", %" PRId64 ") is %s",
+                  row, col, later.value, col, row, found);
 }
 
 static bool fold_band(tridiagonal_matrix *out, const band_step *band, int64_t n, text_file *file,
@@ -129,22 +126,18 @@ static bool fold_band(tridiagonal_matrix *out, const band_step *band, int64_t n,
 bool tridiagonal_market_read(tridiagonal_matrix *out, text_file *file, failure *why)
 {
     market in;
-    band_step *band =
+    AUTO_FREE band_step *band =
         market_begin(&in, file, ASSAY_TYPE_F64, why) ? create_band(in.rows, in.cols, why) : NULL;
-    const bool complete = band && market_read_entries(&in, take_market_entry, band, why) &&
-                          fold_band(out, band, in.rows, file, in.symmetry == MARKET_GENERAL, why);
-    free(band);
-    return complete;
+    return band && market_read_entries(&in, take_market_entry, band, why) &&
+           fold_band(out, band, in.rows, file, in.symmetry == MARKET_GENERAL, why);
 }
 
 bool tridiagonal_npz_read(tridiagonal_matrix *out, const npz_archive *archive, text_file *file,
                           failure *why)
 {
     npz_sparse in;
-    band_step *band =
+    AUTO_FREE band_step *band =
         npz_sparse_open(&in, archive, file, why) ? create_band(in.rows, in.cols, why) : NULL;
-    const bool complete = band && npz_sparse_read(&in, take_npz_entry, band, why) &&
-                          fold_band(out, band, in.rows, file, true, why);
-    free(band);
-    return complete;
+    return band && npz_sparse_read(&in, take_npz_entry, band, why) &&
+           fold_band(out, band, in.rows, file, true, why);
 }

@@ -17,10 +17,8 @@ static const char *first_value(const settings *list, const char *key)
 
 static bool read_args(settings *list, const char *args, failure *why)
 {
-    char *line = format_text("%s", args ? args : "");
-    const bool fine = settings_add_line(list, line, why);
-    free(line);
-    return fine;
+    AUTO_FREE char *line = format_text("%s", args ? args : "");
+    return settings_add_line(list, line, why);
 }
 
 /* An axis that is not given takes its value from `presets`, if they have one. */
@@ -45,10 +43,9 @@ static bool describe(problem_case *out, failure *why)
     const char *objection = out->problem->describe(&view, &out->layout);
     if (objection) {
         out->input = (case_input){0}; /* its arrays may have no names yet */
-        char *args = case_args(out);
+        AUTO_FREE char *args = case_args(out);
         out->undefined = true;
         refuse(why, "%s: %s", args, objection);
-        free(args);
     }
     return !objection;
 }
@@ -57,11 +54,9 @@ bool case_resolve(problem_case *out, const assay_problem *problem, const assay_f
                   uint64_t seed, const char *const *given, failure *why)
 {
     *out = (problem_case){problem, family, .seed = seed};
-    settings presets = {0};
-    const bool fine = read_args(&presets, family ? family->presets : NULL, why) &&
-                      set_values(out, given, &presets, why) && describe(out, why);
-    settings_free(&presets);
-    return fine;
+    CLEANUP(settings_free) settings presets = {0};
+    return read_args(&presets, family ? family->presets : NULL, why) &&
+           set_values(out, given, &presets, why) && describe(out, why);
 }
 
 const assay_family *problem_family(const assay_problem *problem, const char *name, failure *why)
@@ -98,7 +93,7 @@ bool case_from_choices(problem_case *out, const assay_problem *problem, const ch
 /* Fails with "A is 2 x 3 and B is 4 x 5, but OBJECTION". */
 static bool refuse_shapes(const case_input *input, const char *objection, failure *why)
 {
-    char *text = allocate(1, 1);
+    AUTO_FREE char *text = allocate(1, 1);
     for (int i = 0; i < ASSAY_MAX_ARRAYS; i++) {
         const assay_shape shape = input->shapes[i];
         if (input->files[i].path) {
@@ -107,9 +102,7 @@ static bool refuse_shapes(const case_input *input, const char *objection, failur
             text = extend_text(text, "%" PRId64 " x %" PRId64, shape.rows, shape.cols);
         }
     }
-    refuse(why, "%s, but %s", text, objection);
-    free(text);
-    return false;
+    return refuse(why, "%s, but %s", text, objection);
 }
 
 static bool check_measured(problem_case *test_case, const settings *measured, failure *why)
@@ -118,10 +111,9 @@ static bool check_measured(problem_case *test_case, const settings *measured, fa
          value < test_case->values + test_case->value_count; value++) {
         const char *wanted = first_value(measured, value->axis);
         if (wanted && strcasecmp(wanted, value->text) != 0) {
-            char *objection = format_text("that makes %s=%s, not %s=%s", value->axis, wanted,
-                                          value->axis, value->text);
+            AUTO_FREE char *objection = format_text("that makes %s=%s, not %s=%s", value->axis,
+                                                    wanted, value->axis, value->text);
             refuse_shapes(&test_case->input, objection, why);
-            free(objection);
             test_case->contradicted = true;
             return false;
         }
@@ -147,12 +139,11 @@ static bool measure(settings *measured, const problem_case *partial, const case_
 bool case_fit(problem_case *out, const assay_problem *problem, const case_input *input,
               uint64_t seed, const char *const *given, failure *why)
 {
-    settings measured = {0};
+    CLEANUP(settings_free) settings measured = {0};
     bool fine = case_from_choices(out, problem, given, why) && measure(&measured, out, input, why);
     *out = (problem_case){problem, .seed = seed, .input = *input};
     fine = fine && set_values(out, given, &measured, why) && check_measured(out, &measured, why) &&
            describe(out, why);
-    settings_free(&measured);
     char text[ASSAY_NOTE_SIZE];
     return fine &&
            (problem_files(problem)->measure ||
@@ -162,14 +153,13 @@ bool case_fit(problem_case *out, const assay_problem *problem, const case_input 
 bool case_refit(problem_case *out, const problem_case *test_case, const case_input *input,
                 failure *why)
 {
-    settings measured = {0};
+    CLEANUP(settings_free) settings measured = {0};
     const bool fine = measure(&measured, test_case, input, why);
     const char *given[ASSAY_MAX_AXES] = {0};
     for (size_t i = 0; i < test_case->value_count; i++) {
         given[i] =
             settings_find(&measured, test_case->values[i].axis) ? NULL : test_case->values[i].text;
     }
-    settings_free(&measured);
     return fine && case_fit(out, test_case->problem, input, test_case->seed, given, why);
 }
 
@@ -183,7 +173,7 @@ void case_given(const char **given, const assay_problem *problem, const settings
 bool case_parse(problem_case *out, const assay_problem *problem, const case_input *input,
                 const char *args, failure *why)
 {
-    settings list = {0};
+    CLEANUP(settings_free) settings list = {0};
     bool fine = read_args(&list, args, why);
     if (fine) {
         const char *given[ASSAY_MAX_AXES] = {0};
@@ -195,7 +185,6 @@ bool case_parse(problem_case *out, const assay_problem *problem, const case_inpu
         fine = input ? case_fit(out, problem, input, seed, given, why)
                      : (family || !name) && case_resolve(out, problem, family, seed, given, why);
     }
-    settings_free(&list);
     return fine;
 }
 
@@ -231,11 +220,9 @@ char *case_file_args(const problem_case *test_case, bool for_shell)
     for (int i = 0; i < ASSAY_MAX_ARRAYS; i++) {
         const char *path = test_case->input.files[i].path;
         if (path) {
-            char *key = case_file_key(test_case, i);
-            char *quoted = shell_word(path);
+            AUTO_FREE char *key = case_file_key(test_case, i);
+            AUTO_FREE char *quoted = shell_word(path);
             args = extend_text(args, " %s=%s", key, for_shell ? quoted : path);
-            free(quoted);
-            free(key);
         }
     }
     return args;
@@ -253,12 +240,11 @@ char *case_args(const problem_case *test_case)
     for (size_t i = 0; i < test_case->value_count; i++) {
         args = extend_text(args, " %s=%s", test_case->values[i].axis, test_case->values[i].text);
     }
-    char *origin = test_case->family ? format_text(" family=%s", test_case->family->name)
-                                     : case_file_args(test_case, true);
+    AUTO_FREE char *origin = test_case->family ? format_text(" family=%s", test_case->family->name)
+                                               : case_file_args(test_case, true);
     if (*origin) {
         args = extend_text(args, "%s seed=%" PRIu64, origin, test_case->seed);
     }
-    free(origin);
     return args;
 }
 

@@ -168,20 +168,17 @@ static int is_module(const struct dirent *file)
 
 static void load_peers(catalog *known)
 {
-    char *folder = installed_path("lib/assay");
-    struct dirent **files = NULL;
+    AUTO_FREE char *folder = installed_path("lib/assay");
+    AUTO_FREE struct dirent **files = NULL;
     const int count = scandir(folder, &files, is_module, alphasort);
     for (int i = 0; i < count; i++) {
-        char *path = format_text("%s/%s", folder, files[i]->d_name);
+        AUTO_FREE char *path = format_text("%s/%s", folder, files[i]->d_name);
         failure why;
         if (!catalog_load(known, path, &why)) {
             fprintf(stderr, "assay: leaving out a peer: %s\n", why.message);
         }
-        free(path);
         free(files[i]);
     }
-    free(files);
-    free(folder);
 }
 
 bool catalog_open(catalog *known, const assay_problem *const *builtin, failure *why)

@@ -74,10 +74,9 @@ static int array_of(const problem_case *partial, const char *key, failure *why)
     name_list valid = {0};
     int found = -1;
     for (int i = -1; case_next_file(partial, &i);) {
-        char *name = case_file_key(partial, i);
+        AUTO_FREE char *name = case_file_key(partial, i);
         found = strcasecmp(name, key) == 0 ? i : found;
         name_list_add(&valid, name);
-        free(name);
     }
     if (found < 0) {
         refuse(why, "this case has no %.100s; it takes %s", key, valid.text);
@@ -117,10 +116,8 @@ static bool check_none_missing(const file_choice *choice, const problem_case *pa
     for (int i = -1; case_next_file(partial, &i);) {
         if (!choice->input.shapes[i].given &&
             (i == choice->first || !problem_files(partial->problem)->complete)) {
-            char *key = case_file_key(partial, i);
-            refuse(why, "%s needs %s=FILE too", partial->problem->name, key);
-            free(key);
-            return false;
+            AUTO_FREE char *key = case_file_key(partial, i);
+            return refuse(why, "%s needs %s=FILE too", partial->problem->name, key);
         }
     }
     return true;

@@ -16,18 +16,16 @@
 static bool add_edge_cases(plan *to, const catalog_entry *entry, const char *lines,
                            const settings *args, failure *why)
 {
-    char *copy = format_text("%s", lines ? lines : "");
+    AUTO_FREE char *copy = format_text("%s", lines ? lines : "");
     char *rest = NULL;
     bool fine = true;
     for (char *line = strtok_r(copy, "\n", &rest); line && fine;
          line = strtok_r(NULL, "\n", &rest)) {
-        settings merged = {0};
+        CLEANUP(settings_free) settings merged = {0};
         fine = settings_add_line(&merged, line, why);
         settings_override(&merged, args);
         fine = fine && plan_expand(to, entry, &merged, true, why);
-        settings_free(&merged);
     }
-    free(copy);
     return fine;
 }
 
@@ -46,9 +44,8 @@ static bool add_problem(plan *to, const catalog_entry *entry, const settings *ar
         return plan_expand(to, entry, args, false, why);
     }
     /* Edge cases that the settings do not suit are skipped, so those must first be right alone. */
-    plan alone = {0};
+    CLEANUP(plan_free) plan alone = {0};
     const bool right = plan_expand(&alone, entry, args, false, why);
-    plan_free(&alone);
     return right && add_edge_cases(to, entry, problem->quick, args, why) &&
            (!full || add_edge_cases(to, entry, problem->full, args, why));
 }
@@ -91,9 +88,8 @@ static bool is_title(const char *first_word, const char *rest)
 
 static void notice_title(const text_file *file, const char *first_word, const char *rest)
 {
-    char *title = format_text("%s%s%s", first_word, rest ? " " : "", rest ? rest : "");
+    AUTO_FREE char *title = format_text("%s%s%s", first_word, rest ? " " : "", rest ? rest : "");
     notice_heading(file, file->line_number, file->line_number, title);
-    free(title);
 }
 
 /* `merged` has the line's files already. */
@@ -117,11 +113,9 @@ static bool add_tidy_line(plan *to, const catalog *known, const text_file *file,
 static bool add_suite_line(plan *to, const catalog *known, const text_file *file, char *line,
                            const settings *args, failure *why)
 {
-    settings merged = {0};
-    const bool fine = suite_line_take_paths(&merged, line, why) &&
-                      add_tidy_line(to, known, file, suite_line_tidy(line), &merged, args, why);
-    settings_free(&merged);
-    return fine;
+    CLEANUP(settings_free) settings merged = {0};
+    return suite_line_take_paths(&merged, line, why) &&
+           add_tidy_line(to, known, file, suite_line_tidy(line), &merged, args, why);
 }
 
 static bool add_suite(plan *to, const catalog *known, const char *path, const settings *args,
@@ -164,15 +158,12 @@ bool plan_add(plan *to, const catalog *known, const char *target, const settings
     if (strpbrk(target, "./") || strcmp(target, "-") == 0 || is_file) {
         return add_suite(to, known, target, args, why);
     }
-    char *relative = format_text("share/assay/suites/%s.suite", target);
-    char *installed = installed_path(relative);
+    AUTO_FREE char *relative = format_text("share/assay/suites/%s.suite", target);
+    AUTO_FREE char *installed = installed_path(relative);
     const failure unknown = *why;
-    const bool fine = access(installed, F_OK) == 0
-                          ? add_suite(to, known, installed, args, why)
-                          : fail(why, unknown.status, "%s, or name a suite", unknown.message);
-    free(installed);
-    free(relative);
-    return fine;
+    return access(installed, F_OK) == 0
+               ? add_suite(to, known, installed, args, why)
+               : fail(why, unknown.status, "%s, or name a suite", unknown.message);
 }
 
 static void keep(void *listed)

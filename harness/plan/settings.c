@@ -26,13 +26,10 @@ static void clear(setting *item)
 
 bool parse_random_range(const char *text, int64_t *first, int64_t *last)
 {
-    char *copy = format_text("%s", text);
+    AUTO_FREE char *copy = format_text("%s", text);
     char *rest = copy;
-    const bool fine = parse_integer(strsep(&rest, ":"), first) && rest &&
-                      parse_integer(strsep(&rest, ":"), last) && rest &&
-                      strcasecmp(rest, "random") == 0;
-    free(copy);
-    return fine;
+    return parse_integer(strsep(&rest, ":"), first) && rest &&
+           parse_integer(strsep(&rest, ":"), last) && rest && strcasecmp(rest, "random") == 0;
 }
 
 static bool append_range(setting *to, char *range, failure *why)
@@ -122,7 +119,7 @@ bool settings_put(settings *list, const char *key, const char *values, failure *
     setting *item = paths ? found_or_added(list, key) : emptied(list, key);
     /* The commas in a file's own name make no list. */
     const char *separators = paths && access(values, F_OK) == 0 ? "" : ",";
-    char *copy = format_text("%s", values);
+    AUTO_FREE char *copy = format_text("%s", values);
     bool fine = true;
     for (char *rest = copy; rest && fine;) {
         char *value = strsep(&rest, separators);
@@ -136,7 +133,6 @@ bool settings_put(settings *list, const char *key, const char *values, failure *
             fine = append_value(item, value, why);
         }
     }
-    free(copy);
     return fine || fail_at(why, "%.100s=%.100s", key, values);
 }
 
@@ -146,13 +142,10 @@ bool settings_add(settings *list, const char *word, failure *why)
     if (!equals || equals == word) {
         return refuse(why, "'%.100s' is not KEY=VALUES, as in n=64,128", word);
     }
-    char *key = format_text("%.*s", (int)(equals - word), word);
-    const bool fine =
-        settings_find(list, key) && !is_input_key(key)
-            ? refuse(why, "%.100s is given twice; separate its values with commas", key)
-            : settings_put(list, key, equals + 1, why);
-    free(key);
-    return fine;
+    AUTO_FREE char *key = format_text("%.*s", (int)(equals - word), word);
+    return settings_find(list, key) && !is_input_key(key)
+               ? refuse(why, "%.100s is given twice; separate its values with commas", key)
+               : settings_put(list, key, equals + 1, why);
 }
 
 bool settings_add_line(settings *list, char *line, failure *why)

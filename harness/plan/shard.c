@@ -28,14 +28,13 @@ typedef struct {
 
 bool shard_parse(shard *part, const char *text, failure *why)
 {
-    char *copy = format_text("%s", text);
+    AUTO_FREE char *copy = format_text("%s", text);
     char *second = copy;
     int64_t index = 0;
     int64_t count = 0;
     const bool fine = parse_integer(strsep(&second, "/"), &index) && second &&
                       parse_integer(second, &count) && index >= 0 && index < count &&
                       count <= MAX_SHARDS;
-    free(copy);
     *part = (shard){.index = (int)index, .count = (int)count};
     return fine || refuse(why, "--shard %.100s is not I/N, with I from 0 to N-1 and N at most %d",
                           text, MAX_SHARDS);
@@ -89,7 +88,7 @@ static split distinct_cases(const plan *work)
 /* Each case, from the costliest down, goes to the shard that has least so far. */
 static void assign_shards(split *whole, int shards)
 {
-    double *loads = allocate((size_t)shards, sizeof *loads);
+    AUTO_FREE double *loads = allocate((size_t)shards, sizeof *loads);
     qsort(whole->cases, whole->count, sizeof *whole->cases, costliest_first);
     for (shard_case *p = whole->cases; p < whole->cases + whole->count; p++) {
         for (int i = 1; i < shards; i++) {
@@ -98,7 +97,6 @@ static void assign_shards(split *whole, int shards)
         loads[p->owner] += p->cost;
     }
     qsort(whole->cases, whole->count, sizeof *whole->cases, by_args);
-    free(loads);
 }
 
 static int owner_of(const split *whole, const planned_case *planned)
@@ -118,12 +116,12 @@ static unsigned long checksum_of(const plan *work, const split *whole)
         const int owner = whole ? owner_of(whole, planned) : 0;
         const listed_case *listed = work->listed[planned - work->cases];
         for (size_t i = 0; i < planned->row_count; i++) {
-            char *args = with_row_args(format_text("%s", listed->args), &planned->rows[i]);
-            char *line = format_text("%s %d %a %a %d %d\n", args, planned->rows[i].too_slow,
-                                     limits.budget, limits.timeout, limits.samples, owner);
+            AUTO_FREE char *args =
+                with_row_args(format_text("%s", listed->args), &planned->rows[i]);
+            AUTO_FREE char *line =
+                format_text("%s %d %a %a %d %d\n", args, planned->rows[i].too_slow, limits.budget,
+                            limits.timeout, limits.samples, owner);
             checksum = crc32_z(checksum, (const Bytef *)line, strlen(line));
-            free(line);
-            free(args);
         }
     }
     return checksum;
@@ -166,7 +164,7 @@ bool shard_plan(shard *part, plan *to, const catalog *known, const char *target,
     }
     const int threads = omp_get_max_threads();
     omp_set_num_threads(NOMINAL_THREADS);
-    plan nominal = {.timed = to->timed};
+    CLEANUP(plan_free) plan nominal = {.timed = to->timed};
     const bool fine = plan_add(&nominal, known, target, args, why);
     split whole = distinct_cases(&nominal);
     omp_set_num_threads(threads);
@@ -178,6 +176,5 @@ bool shard_plan(shard *part, plan *to, const catalog *known, const char *target,
         free(whole.cases[i].args);
     }
     free(whole.cases);
-    plan_free(&nominal);
     return fine;
 }

@@ -5,7 +5,6 @@
 #include "formats/scanner.h"
 #include "support/memory.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 /* Copies up to the closing mark, and returns what follows it; NULL if there is none. */
@@ -58,19 +57,17 @@ static char *copy_cell(char *path, char *from)
 static bool take_word(settings *to, char *word, bool in_cell, failure *why)
 {
     const size_t length = strcspn(word, SUITE_WORD_ENDS);
-    char *key = format_text("%.*s", (int)length, word);
+    AUTO_FREE char *key = format_text("%.*s", (int)length, word);
     char *equals = word + (skip_blanks(word + length) - word);
     bool fine = true;
     if (*equals == '=' && is_input_key(key)) {
         char *value = word + (skip_blanks(equals + 1) - word);
-        char *path = allocate(strlen(value) + 1, 1);
+        AUTO_FREE char *path = allocate(strlen(value) + 1, 1);
         const char *end = in_cell ? copy_cell(path, value) : copy_word(path, value);
         fine = end ? settings_put(to, key, path, why)
                    : refuse(why, "a quotation mark after %.100s= is never closed", key);
         memset(word, ' ', end ? (size_t)(end - word) : 0);
-        free(path);
     }
-    free(key);
     return fine;
 }
 

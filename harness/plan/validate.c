@@ -3,7 +3,6 @@
 #include "plan/case.h"
 #include "support/memory.h"
 
-#include <stdlib.h>
 #include <strings.h>
 
 enum {
@@ -81,10 +80,8 @@ bool is_reserved_name(const char *name)
         ",problem,variant,role,device,threads,cache,family,input,seed,status,check,error,bound,"
         "samples,throttled,median_s,min_s,ci_low_s,ci_high_s,total_s,rate,rate_unit,"
         "ceiling_fraction,workspace_bytes,run_id,note,sample,seconds,";
-    char *word = format_text(",%s,", name);
-    const bool found = strcasestr(reserved, word);
-    free(word);
-    return found;
+    AUTO_FREE char *word = format_text(",%s,", name);
+    return strcasestr(reserved, word);
 }
 
 /* ---- Problems ---- */

@@ -95,13 +95,12 @@ bool dataset_gather(dataset *out, const char *problem, const report_folder *fold
             fine = own->rows[i].superseded || add_row(out, &folders[f], &own->rows[i], why);
         }
     }
-    row_list *cases = rows_group(out->rows, true, out->case_keys.items);
+    CLEANUP(groups_free) row_list *cases = rows_group(out->rows, true, out->case_keys.items);
     FOR_EACH_GROUP (same_case, cases) {
         FOR_EACH_ROW (row, *same_case) {
             find_rivals(&out->storage[row - out->storage], *same_case);
         }
     }
-    groups_free(cases);
     return fine;
 }
 

@@ -57,10 +57,9 @@ static void add_bounds(figure *f, const slice_set *slices, row_list *variants)
     }
     f->limit_count = f->series_count;
     for (size_t line = 0; line < f->limit_count; line++) {
-        char *joined = strings_join(&names[line], ", ");
+        AUTO_FREE char *joined = strings_join(&names[line], ", ");
         f->series[line].label =
             f->limit_count > 1 ? format_text("bound for %s", joined) : format_text("bound");
-        free(joined);
     }
     free(names);
 }
@@ -73,7 +72,7 @@ void add_error_series(figure *f, const slice_set *slices, row_list rows)
     FOR_EACH_ROW (row, rows) {
         strings_include(&f->panels, row_text(row, "family"));
     }
-    row_list *variants = rows_group(rows, true, (char *[]){"variant", NULL});
+    CLEANUP(groups_free) row_list *variants = rows_group(rows, true, (char *[]){"variant", NULL});
     add_bounds(f, slices, variants);
     FOR_EACH_GROUP (variant, variants) {
         const data_row *first = variant->items[0];
@@ -87,5 +86,4 @@ void add_error_series(figure *f, const slice_set *slices, row_list rows)
         }
         figure_add_series(f, worst);
     }
-    groups_free(variants);
 }

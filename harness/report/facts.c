@@ -1,8 +1,6 @@
 #include "report/tables.h"
 #include "support/memory.h"
 
-#include <stdlib.h>
-
 /* Every run measures them anew, and the first stands for all. */
 static void add_ceilings(json_t *facts, const json_t *ceilings)
 {
@@ -12,10 +10,9 @@ static void add_ceilings(json_t *facts, const json_t *ceilings)
         double rate = 0;
         if (json_unpack(json_array_get(ceilings, i), "{s:s, s:s, s:F}", "device", &device, "name",
                         &subject, "rate", &rate) == 0) {
-            char *name = format_text("ceilings.%s.%s", device, subject);
+            AUTO_FREE char *name = format_text("ceilings.%s.%s", device, subject);
             json_object_update_missing_new(facts,
                                            json_pack("{s:o}", name, json_sprintf("%.4g", rate)));
-            free(name);
         }
     }
 }
@@ -44,8 +41,8 @@ report_table facts_table(const report_data *all)
     strings_add(&t.notes, "Ceilings are in multiply-adds, bytes or rounds a second, and on "
                           "the CPU for one thread, except memory-all.");
     add_heading(&t, "fact", "");
-    json_t *columns = json_array();
-    json_t *names = json_object();
+    json_auto_t *columns = json_array();
+    json_auto_t *names = json_object();
     for (size_t f = 0; f < all->folder_count; f++) {
         add_heading(&t, *all->folders[f].label ? all->folders[f].label : "value", "");
         json_array_append_new(columns, facts_of(&all->folders[f]));
@@ -58,7 +55,5 @@ report_table facts_table(const report_data *all)
             strings_add(&t.body, value ? json_string_value(value) : "-");
         }
     }
-    json_decref(names);
-    json_decref(columns);
     return t;
 }

@@ -34,9 +34,8 @@ static bool is_worth_drawing(figure_kind kind, const slice_set *slices, const sl
     FOR_EACH_ROW (row, one->rows) {
         one_variant &= !strcmp(row->variant, one->example->variant);
     }
-    figure f = figure_of(kind, slices, one, 0);
+    CLEANUP(figure_free) figure f = figure_of(kind, slices, one, 0);
     const size_t sizes = count_sizes(kind, &f);
-    figure_free(&f);
     return sizes >= (slices->x_axis ? FEWEST_OTHER_VALUES : KINDS[kind].fewest_sizes) &&
            !(sizes == 1 && survey) && !(KINDS[kind].compares && one > slices->items && one_variant);
 }
@@ -44,7 +43,8 @@ static bool is_worth_drawing(figure_kind kind, const slice_set *slices, const sl
 /* "op=mul, pad=8" becomes "-op-mul-pad-8", with a number after it if that is taken. */
 static const char *claim_suffix(string_list *taken, const char *text)
 {
-    char *suffix = format_text("%s%.*s", *text ? "-" : "", LONGEST_SETTINGS_IN_NAME, text);
+    AUTO_FREE char *suffix =
+        format_text("%s%.*s", *text ? "-" : "", LONGEST_SETTINGS_IN_NAME, text);
     size_t length = 0;
     for (const char *c = suffix; *c; c++) {
         if (isalnum((unsigned char)*c) || strchr("._", *c)) {
@@ -56,11 +56,9 @@ static const char *claim_suffix(string_list *taken, const char *text)
     suffix[length] = '\0';
     bool is_new = strings_include(taken, suffix);
     for (size_t copy = 2; !is_new; copy++) {
-        char *numbered = format_text("%s-%zu", suffix, copy);
+        AUTO_FREE char *numbered = format_text("%s-%zu", suffix, copy);
         is_new = strings_include(taken, numbered);
-        free(numbered);
     }
-    free(suffix);
     return taken->items[taken->count - 1];
 }
 
@@ -85,9 +83,9 @@ static figure make_figure(figure_kind kind, const slice_set *slices, const slice
 {
     const dataset *data = slices->data;
     const char *axis = data->case_keys.items[slices->x_axis];
-    char *own = slice_settings(slices, one, SETTINGS_DISTINCT);
-    char *suffix = slices->x_axis ? format_text("by %s%s%s", axis, *own ? " " : "", own)
-                                  : format_text("%s", own);
+    AUTO_FREE char *own = slice_settings(slices, one, SETTINGS_DISTINCT);
+    AUTO_FREE char *suffix = slices->x_axis ? format_text("by %s%s%s", axis, *own ? " " : "", own)
+                                            : format_text("%s", own);
     figure f = figure_of(kind, slices, one, 0);
     f.name =
         format_text("%s-%s%s", data->problem, KINDS[kind].name, claim_suffix(suffixes, suffix));
@@ -95,8 +93,6 @@ static figure make_figure(figure_kind kind, const slice_set *slices, const slice
     f.title = format_text("%s%s%s", data->problem, *own ? ": " : "", own);
     f.one_size = count_sizes(kind, &f) == 1;
     note_omitted(&f, kind, one);
-    free(suffix);
-    free(own);
     return f;
 }
 
@@ -104,7 +100,7 @@ static void add_figures(figure_list *list, const dataset *data, figure_kind kind
                         bool survey)
 {
     const bool mixes_families = kind == KIND_ERROR && x_axis == 0;
-    slice_set slices = slices_find(data, data->rows, x_axis, mixes_families);
+    CLEANUP(slices_free) slice_set slices = slices_find(data, data->rows, x_axis, mixes_families);
 
     /* All kinds name a slice of the table alike. Other slices that are not drawn go first, so that
      * they lengthen no name. */
@@ -113,14 +109,12 @@ static void add_figures(figure_list *list, const dataset *data, figure_kind kind
             slices_remove(&slices, i - 1);
         }
     }
-    string_list suffixes = {0};
+    CLEANUP(strings_free) string_list suffixes = {0};
     for (const slice *one = slices.items; one < slices.items + slices.count; one++) {
         if (is_worth_drawing(kind, &slices, one, survey)) {
             figure_list_add(list, make_figure(kind, &slices, one, &suffixes));
         }
     }
-    strings_free(&suffixes);
-    slices_free(&slices);
 }
 
 void add_problem_figures(figure_list *list, const dataset *data)

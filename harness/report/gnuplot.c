@@ -8,7 +8,6 @@
 #include <math.h>
 #include <spawn.h>
 #include <stdatomic.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -33,10 +32,9 @@ static void put_string(FILE *out, const char *text)
 /* Sets a variable, or with an index above 0 an array's element. NULL is the empty string. */
 static void put_text(FILE *out, const char *name, size_t index, const char *text)
 {
-    char *line = utf8_one_line(text ? text : "");
+    AUTO_FREE char *line = utf8_one_line(text ? text : "");
     fprintf(out, index ? "%s[%zu]" : "%s", name, index);
     put_string(out, line);
-    free(line);
 }
 
 /* gnuplot has no empty arrays. */
@@ -138,14 +136,13 @@ static bool check_written(const char *output, failure *why)
     } formats[] = {{"pdf", "%%EOF"}, {"svg", "</svg>"}, {"png", "IEND"}};
     bool whole = true;
     for (size_t i = 0; i < sizeof formats / sizeof *formats; i++) {
-        char *path = format_text("%s.%s", output, formats[i].extension);
+        AUTO_FREE char *path = format_text("%s.%s", output, formats[i].extension);
         if (!ends_with(path, formats[i].trailer)) {
             whole =
                 fail(why, EXIT_MACHINE_LACKS,
                      "%s was cut short: the disk is full, or the size of files is limited", path);
             unlink(path);
         }
-        free(path);
     }
     return whole;
 }
@@ -156,8 +153,8 @@ static bool draw(const figure *f, const char *folder, failure *why)
     if (!commands) {
         return fail_errno(why, "temporary file");
     }
-    char *scripts = installed_path("share/assay/plot/");
-    char *output = format_text("%s/%s", folder, f->name);
+    AUTO_FREE char *scripts = installed_path("share/assay/plot/");
+    AUTO_FREE char *output = format_text("%s/%s", folder, f->name);
     gnuplot_write(commands, f);
     fputs("scripts", commands);
     put_string(commands, scripts);
@@ -170,8 +167,6 @@ static bool draw(const figure *f, const char *folder, failure *why)
             ? (run(command, commands, why) || fail_at(why, "%s", output)) &&
                   check_written(output, why)
             : fail_errno(why, "temporary file");
-    free(output);
-    free(scripts);
     fclose(commands);
     return fine;
 }

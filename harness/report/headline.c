@@ -33,7 +33,7 @@ headline headline_find(const dataset *data, const report_folder *folder, const c
                 rows_add(&points, row);
             }
         }
-        row_list *curves = rows_group(points, false, data->variant_keys.items);
+        CLEANUP(groups_free) row_list *curves = rows_group(points, false, data->variant_keys.items);
         FOR_EACH_GROUP (curve, curves) {
             if (is_better(*curve, top.curve)) {
                 free(top.curve.items);
@@ -41,7 +41,6 @@ headline headline_find(const dataset *data, const report_folder *folder, const c
                 curve->items = NULL;
             }
         }
-        groups_free(curves);
         free(points.items);
     }
     slices_free(&slices);

@@ -80,14 +80,13 @@ static void put_row(FILE *out, const char *problem, const data_row *row)
 
 static void put_facts(FILE *out, const report_folder *folder)
 {
-    json_t *facts = facts_of(folder);
+    json_auto_t *facts = facts_of(folder);
     FOR_EACH_MEMBER (name, facts) {
         if (is_plain(name)) {
             fprintf(out, "\\assayfact{%s}", name);
             markup_put(out, ESCAPES, "{", member_text(facts, name), "}\n");
         }
     }
-    json_decref(facts);
 }
 
 /* A problem comes whole from the first folder that has rows of it, so that a document cannot divide

@@ -12,11 +12,10 @@ static string_list choose_labels(char *const *paths, size_t count)
     string_list labels = {0};
     bool distinct = true;
     for (size_t i = 0; i < count; i++) {
-        char *copy = format_text("%s", paths[i]);
+        AUTO_FREE char *copy = format_text("%s", paths[i]);
         const char *name = count > 1 ? basename(copy) : "";
         distinct &= !strings_has(&labels, name);
         strings_add(&labels, name);
-        free(copy);
     }
     for (size_t i = 0; !distinct && i < count; i++) {
         free(labels.items[i]);
@@ -38,10 +37,8 @@ static char *describe_hardware(const report_folder *folder)
             }
         }
     }
-    char *joined = strings_join(&names, ", ");
-    char *text = format_text("%s%s", folder->prefix, joined);
-    free(joined);
-    return text;
+    AUTO_FREE char *joined = strings_join(&names, ", ");
+    return format_text("%s%s", folder->prefix, joined);
 }
 
 static bool read_folder(report_folder *out, const char *path, const char *label, failure *why)
@@ -63,7 +60,7 @@ static bool read_folder(report_folder *out, const char *path, const char *label,
 bool report_data_load(report_data *out, char *const *paths, size_t count, failure *why)
 {
     *out = (report_data){allocate(count, sizeof *out->folders), .folder_count = count};
-    string_list labels = choose_labels(paths, count);
+    CLEANUP(strings_free) string_list labels = choose_labels(paths, count);
     bool fine = true;
     for (size_t f = 0; fine && f < count; f++) {
         fine = read_folder(&out->folders[f], paths[f], labels.items[f], why);
@@ -80,7 +77,6 @@ bool report_data_load(report_data *out, char *const *paths, size_t count, failur
         fine = dataset_gather(&out->problems[out->problem_count],
                               out->names.items[out->problem_count], out->folders, count, why);
     }
-    strings_free(&labels);
     return fine;
 }
 

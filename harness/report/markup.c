@@ -1,13 +1,12 @@
 #include "report/markup.h"
 
+#include "support/memory.h"
 #include "support/utf8.h"
-
-#include <stdlib.h>
 
 void markup_put(FILE *out, const escape *escapes, const char *before, const char *text,
                 const char *after)
 {
-    char *line = utf8_one_line(text);
+    AUTO_FREE char *line = utf8_one_line(text);
     fputs(before, out);
     for (const char *rest = line; *rest;) {
         const escape *match = escapes;
@@ -22,7 +21,6 @@ void markup_put(FILE *out, const escape *escapes, const char *before, const char
         }
     }
     fputs(after, out);
-    free(line);
 }
 
 void markup_put_list(FILE *out, const escape *escapes, const string_list *list, size_t length,

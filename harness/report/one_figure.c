@@ -41,20 +41,17 @@ static bool parse_arguments(request *asked, dataset *data, char *const *argument
     bool fine = true;
     for (; fine && *arguments; arguments++) {
         char *value = format_text("%s", *arguments);
-        char *key = strsep(&value, "=");
+        AUTO_FREE char *key = strsep(&value, "=");
         fine = value ? parse_argument(asked, data, key, value, why)
                      : refuse(why, "'%s' is not KEY=VALUES", key);
-        free(key);
     }
     return fine;
 }
 
 static bool allows(const char *values, const char *value)
 {
-    char *wanted = format_text(",%s,", value);
-    const bool found = strstr(values, wanted);
-    free(wanted);
-    return found;
+    AUTO_FREE char *wanted = format_text(",%s,", value);
+    return strstr(values, wanted);
 }
 
 /* An axis that follows the size also goes by the size's name, as in m=n. */
@@ -75,9 +72,8 @@ static bool passes_filters(const request *asked, const slice_set *frame, const d
 static size_t merit(const slice_set *slices, const slice *one)
 {
     char *const size[] = {slices->data->case_keys.items[slices->x_axis], NULL};
-    row_list *sizes = rows_group(one->rows, false, size);
+    CLEANUP(groups_free) row_list *sizes = rows_group(one->rows, false, size);
     const size_t count = groups_count(sizes);
-    groups_free(sizes);
     return count * slices->data->axis_count - count_following(slices, one->example);
 }
 
@@ -85,6 +81,7 @@ static bool write_slice(const request *asked, const slice_set *slices, size_t ca
                         failure *why)
 {
     const row_list rows = slices->items->rows;
+    CLEANUP(figure_free)
     figure f = figure_of(asked->kind, slices, slices->items, asked->paper_width);
     f.title = format_text("%s", slices->data->problem);
     if (rows.count < candidates) {
@@ -99,7 +96,6 @@ static bool write_slice(const request *asked, const slice_set *slices, size_t ca
     if (fine) {
         gnuplot_write(stdout, &f);
     }
-    figure_free(&f);
     return fine;
 }
 
@@ -112,6 +108,7 @@ static bool select_and_write(const request *asked, const dataset *data, failure 
             rows_add(&rows, row);
         }
     }
+    CLEANUP(slices_free)
     slice_set slices = slices_find(data, rows, asked->x_axis, asked->kind == KIND_ERROR);
     for (size_t last = slices.count; last-- > 1;) {
         const slice *one = &slices.items[last];
@@ -121,7 +118,6 @@ static bool select_and_write(const request *asked, const dataset *data, failure 
                                        : refuse(why, "%s: no row with %s%s", asked->path,
                                                 asked->kind == KIND_ERROR ? "an error" : "a time",
                                                 asked->columns.count ? " has these settings" : "");
-    slices_free(&slices);
     free(rows.items);
     return fine;
 }
@@ -135,14 +131,13 @@ bool report_series(const char *kind, const char *path, char *const *arguments, f
         }
     }
     report_folder folder = {.prefix = "", .label = "", .hardware = ""};
-    dataset data = {0};
+    CLEANUP(dataset_free) dataset data = {0};
     const bool fine = stored_read_file(&folder.stored, path, why) &&
                       dataset_gather(&data, folder.stored.problems->name, &folder, 1, why) &&
                       parse_arguments(&asked, &data, arguments, why) &&
                       select_and_write(&asked, &data, why);
     strings_free(&asked.columns);
     strings_free(&asked.values);
-    dataset_free(&data);
     stored_free(&folder.stored);
     return fine;
 }

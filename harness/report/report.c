@@ -60,7 +60,7 @@ static bool write_file(const report *r, file_kind kind, const report_table *t, f
                                           [AS_LATEX] = ".tex",
                                           [AS_VALUES] = "values.tex",
                                           [AS_HTML] = "index.html"};
-    char *path = format_text("%s/%s%s", r->folder, t ? t->name : "", endings[kind]);
+    AUTO_FREE char *path = format_text("%s/%s%s", r->folder, t ? t->name : "", endings[kind]);
     output_file file;
     bool fine = output_file_open(&file, path, why);
     if (fine) {
@@ -73,7 +73,6 @@ static bool write_file(const report *r, file_kind kind, const report_table *t, f
         }
         fine = output_file_close(&file, !ferror(file.stream), why);
     }
-    free(path);
     return fine;
 }
 

@@ -14,9 +14,9 @@ void rows_add(row_list *list, const data_row *row)
 row_list *rows_group(row_list rows, bool by_folder, char *const *columns)
 {
     row_list *groups = allocate(rows.count + 1, sizeof *groups);
-    json_t *index = json_object(); /* a hash table from keys to groups' positions */
+    json_auto_t *index = json_object(); /* a hash table from keys to groups' positions */
     FOR_EACH_ROW (row, rows) {
-        char *key = format_text("%p", by_folder ? (const void *)row->folder : NULL);
+        AUTO_FREE char *key = format_text("%p", by_folder ? (const void *)row->folder : NULL);
         for (char *const *column = columns; column && *column; column++) {
             key = extend_text(key, "\n%s", row_text(row, *column));
         }
@@ -25,9 +25,7 @@ row_list *rows_group(row_list rows, bool by_folder, char *const *columns)
                                         json_integer((json_int_t)json_object_size(index)));
         }
         rows_add(&groups[json_integer_value(json_object_get(index, key))], row);
-        free(key);
     }
-    json_decref(index);
     return groups;
 }
 
@@ -40,12 +38,12 @@ size_t groups_count(const row_list *groups)
     return count;
 }
 
-void groups_free(row_list *groups)
+void groups_free(row_list **groups)
 {
-    FOR_EACH_GROUP (group, groups) {
+    FOR_EACH_GROUP (group, *groups) {
         free(group->items);
     }
-    free(groups);
+    free(*groups);
 }
 
 const char *row_text(const data_row *row, const char *column)

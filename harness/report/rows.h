@@ -46,7 +46,7 @@ void rows_add(row_list *list, const data_row *row);
  * folders. The groups and their rows keep the list's order, and an empty group follows the last. */
 row_list *rows_group(row_list rows, bool by_folder, char *const *columns);
 size_t groups_count(const row_list *groups);
-void groups_free(row_list *groups);
+void groups_free(row_list **groups);
 
 const char *row_text(const data_row *row, const char *column);
 bool row_is(const data_row *row, const char *column, const char *text);

@@ -3,12 +3,10 @@
 #include "support/memory.h"
 #include "support/statistics.h"
 
-#include <stdlib.h>
-
 /* A line in which no row has a share is left out. */
 static void add_line(report_table *t, const dataset *data, row_list rows)
 {
-    double *shares = allocate(rows.count, sizeof *shares);
+    AUTO_FREE double *shares = allocate(rows.count, sizeof *shares);
     size_t count = 0;
     size_t untimed = 0;
     const data_row *worst = NULL;
@@ -20,8 +18,8 @@ static void add_line(report_table *t, const dataset *data, row_list rows)
         }
     }
     if (worst) {
-        char *name = format_text("%s%s%s", worst->folder->prefix, worst->variant,
-                                 row_is(worst, "cache", "warm") ? ", warm" : "");
+        AUTO_FREE char *name = format_text("%s%s%s", worst->folder->prefix, worst->variant,
+                                           row_is(worst, "cache", "warm") ? ", warm" : "");
         strings_add(&t->body, data->problem);
         strings_take(&t->body, format_with_threads(name, worst->threads, ""));
         strings_add(&t->body, row_text(worst, "seed"));
@@ -31,9 +29,7 @@ static void add_line(report_table *t, const dataset *data, row_list rows)
         strings_take(&t->body, format_share(worst->share));
         strings_take(&t->body, describe_case(data, worst));
         strings_include(&t->captions, worst->folder->hardware);
-        free(name);
     }
-    free(shares);
 }
 
 report_table shares_table(const report_data *all)
@@ -46,17 +42,15 @@ report_table shares_table(const report_data *all)
     for (size_t i = 0; i < sizeof headings / sizeof *headings; i++) {
         add_heading(&t, headings[i], "");
     }
-    string_list keys = {0};
+    CLEANUP(strings_free) string_list keys = {0};
     strings_add(&keys, "seed");
     schema_add_keys(&keys, KEY_VARIANT);
     schema_add_keys(&keys, KEY_CONDITION);
     for (const dataset *data = all->problems; data < all->problems + all->problem_count; data++) {
-        row_list *lines = rows_group(data->rows, true, keys.items);
+        CLEANUP(groups_free) row_list *lines = rows_group(data->rows, true, keys.items);
         FOR_EACH_GROUP (line, lines) {
             add_line(&t, data, *line);
         }
-        groups_free(lines);
     }
-    strings_free(&keys);
     return t;
 }

@@ -140,7 +140,7 @@ bool is_survey(const dataset *data)
 {
     /* More than a problem has families or operations, which each make a slice of one case. */
     enum { MOST_LONE_CASES = 32 };
-    slice_set all = slices_find(data, data->rows, 0, false);
+    CLEANUP(slices_free) slice_set all = slices_find(data, data->rows, 0, false);
     size_t lone = 0;
     for (const slice *one = all.items; one < all.items + all.count; one++) {
         bool one_size = one->own.count > 0;
@@ -149,6 +149,5 @@ bool is_survey(const dataset *data)
         }
         lone += one_size;
     }
-    slices_free(&all);
     return lone > MOST_LONE_CASES;
 }

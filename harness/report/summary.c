@@ -12,9 +12,8 @@ static char *format_comparison(const headline *top, rival_role role)
         return format_text("-");
     }
     const data_row *rival = row->rivals[role];
-    char *name = format_with_threads(rival->variant, rival->threads, row->threads);
+    AUTO_FREE char *name = format_with_threads(rival->variant, rival->threads, row->threads);
     char *text = extend_text(format_ratio(rival->median_s / row->median_s), "× %s", name);
-    free(name);
     return row == top->row
                ? text
                : extend_text(text, ", at %s=%s", top->data->case_keys.items[0], row->keys[0]);
@@ -24,7 +23,7 @@ static void add_line(report_table *t, const headline *top)
 {
     const data_row *row = top->row;
     const bool throttled = stored_number(row->stored, "throttled") > 0;
-    char *name = describe_case(top->data, row);
+    AUTO_FREE char *name = describe_case(top->data, row);
     strings_add(&t->body, top->data->problem);
     if (*row->folder->label) {
         strings_add(&t->body, row->folder->label);
@@ -38,7 +37,6 @@ static void add_line(report_table *t, const headline *top)
     if (throttled) {
         strings_include(&t->notes, "* Some samples met a power or thermal limit.");
     }
-    free(name);
 }
 
 /* A time at one size must not hide a wrong answer at another. */
@@ -68,7 +66,7 @@ report_table summary_table(const report_data *all, const char *variant)
             add_heading(&t, headings[i], "");
         }
     }
-    string_list timed = {0};
+    CLEANUP(strings_free) string_list timed = {0};
     for (const dataset *data = all->problems; data < all->problems + all->problem_count; data++) {
         for (size_t f = 0; f < all->folder_count; f++) {
             const headline top = headline_find(data, &all->folders[f], variant);
@@ -81,6 +79,5 @@ report_table summary_table(const report_data *all, const char *variant)
         note_failures(&t, data, variant);
     }
     note_missing(&t.notes, "Not measured: ", all, &timed);
-    strings_free(&timed);
     return t;
 }

@@ -18,13 +18,10 @@ static char *describe_comparison(const headline *top, rival_role role)
                               format_with_threads(rival->variant, rival->threads, row->threads));
         }
     }
-    char *own = format_with_threads(top->row->variant, top->row->threads, "");
-    char *names = strings_join(&rivals, " or ");
-    char *text = format_text("%s%s%s over %s", top->row->folder->prefix, own,
-                             *top->row->threads ? "," : "", names);
-    free(names);
-    free(own);
-    return text;
+    AUTO_FREE char *own = format_with_threads(top->row->variant, top->row->threads, "");
+    AUTO_FREE char *names = strings_join(&rivals, " or ");
+    return format_text("%s%s%s over %s", top->row->folder->prefix, own,
+                       *top->row->threads ? "," : "", names);
 }
 
 static bool add_comparison(figure *f, const headline *top, rival_role role)

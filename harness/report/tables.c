@@ -30,10 +30,8 @@ void report_table_free(report_table *t)
 
 char *format_with_threads(const char *text, const char *threads, const char *usual)
 {
-    char *count = format_threads(strcmp(threads, usual) != 0 ? threads : "");
-    char *joined = format_text("%s%s%s", text, *count ? ", " : "", count);
-    free(count);
-    return joined;
+    AUTO_FREE char *count = format_threads(strcmp(threads, usual) != 0 ? threads : "");
+    return format_text("%s%s%s", text, *count ? ", " : "", count);
 }
 
 char *format_time(double seconds)

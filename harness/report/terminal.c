@@ -13,12 +13,11 @@ static const escape NO_ESCAPES[] = {{0}};
 /* The number of characters that are printed for it. */
 static size_t text_width(const char *text)
 {
-    char *line = utf8_one_line(text);
+    AUTO_FREE char *line = utf8_one_line(text);
     size_t width = 0;
     for (const char *c = line; *c; c++) {
         width += (*c & 0xC0) != 0x80;
     }
-    free(line);
     return width;
 }
 

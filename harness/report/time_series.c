@@ -63,11 +63,10 @@ static char *y_label(figure_kind kind, const dataset *data, const data_row *row)
 /* `before`, the name and the row's threads. */
 static char *make_label(const figure *f, const char *before, const char *name, const data_row *row)
 {
-    char *own = f->paper_width > 0 && *row->threads ? format_text("%s (%s)", name, row->threads)
-                                                    : format_with_threads(name, row->threads, "");
-    char *label = format_text("%s%s", before, own);
-    free(own);
-    return label;
+    AUTO_FREE char *own = f->paper_width > 0 && *row->threads
+                              ? format_text("%s (%s)", name, row->threads)
+                              : format_with_threads(name, row->threads, "");
+    return format_text("%s%s", before, own);
 }
 
 /* The y at the time that the rows would take at their ceiling. */
@@ -79,6 +78,7 @@ static void add_ceilings(figure *f, figure_kind kind, const slice_set *slices, r
             rows_add(&bounded, row);
         }
     }
+    CLEANUP(groups_free)
     row_list *groups = rows_group(bounded, true, (char *[]){"device", "threads", NULL});
     FOR_EACH_GROUP (group, groups) {
         const data_row *first = group->items[0];
@@ -92,7 +92,6 @@ static void add_ceilings(figure *f, figure_kind kind, const slice_set *slices, r
         figure_add_series(f, limit);
     }
     f->limit_count = f->series_count;
-    groups_free(groups);
     free(bounded.items);
 }
 
@@ -116,10 +115,9 @@ static series make_curve(const figure *f, figure_kind kind, const slice_set *sli
             strings_take_once(&rivals, make_label(f, " over ", rival->variant, rival));
         }
     }
-    char *names = strings_join(&rivals, " or");
+    AUTO_FREE char *names = strings_join(&rivals, " or");
     curve.label = extend_text(curve.label, "%s%s", names,
                               kind == KIND_TRANSFERS && layer ? " with transfers" : "");
-    free(names);
     return curve;
 }
 
@@ -130,11 +128,11 @@ void add_time_series(figure *f, figure_kind kind, const slice_set *slices, row_l
     if (KINDS[kind].has_ceilings) {
         add_ceilings(f, kind, slices, rows);
     }
+    CLEANUP(groups_free)
     row_list *variants = rows_group(rows, true, slices->data->variant_keys.items);
     FOR_EACH_GROUP (variant, variants) {
         for (int layer = 0; layer < LAYERS; layer++) {
             figure_add_series(f, make_curve(f, kind, slices, *variant, layer));
         }
     }
-    groups_free(variants);
 }

@@ -31,20 +31,18 @@ static char *describe_reason(const dataset *data, row_list rows)
     FOR_EACH_ROW (row, rows) {
         strings_include(&names, row->variant);
     }
-    char *variants = strings_join(&names, ", ");
+    AUTO_FREE char *variants = strings_join(&names, ", ");
     const data_row *first = rows.items[0];
     const char *note = row_text(first, "note");
-    char *text = format_text("%s: %s (%zu %s at %s=%s)%s%s", row_text(first, "status"), variants,
-                             rows.count, rows.count == 1 ? "row," : "rows, first",
-                             data->case_keys.items[0], first->keys[0], *note ? ": " : "", note);
-    free(variants);
-    return text;
+    return format_text("%s: %s (%zu %s at %s=%s)%s%s", row_text(first, "status"), variants,
+                       rows.count, rows.count == 1 ? "row," : "rows, first",
+                       data->case_keys.items[0], first->keys[0], *note ? ": " : "", note);
 }
 
 static void add_reasons(string_list *notes, const dataset *data, bool failures)
 {
-    string_list reasons = {0};
-    row_list *groups = allocate(data->rows.count + 1, sizeof *groups);
+    CLEANUP(strings_free) string_list reasons = {0};
+    CLEANUP(groups_free) row_list *groups = allocate(data->rows.count + 1, sizeof *groups);
     FOR_EACH_ROW (row, data->rows) {
         if (row->stored->status != ROW_PASS && stored_failed(row->stored) == failures) {
             rows_add(&groups[strings_take_once(&reasons, reason_of(row))], row);
@@ -53,8 +51,6 @@ static void add_reasons(string_list *notes, const dataset *data, bool failures)
     FOR_EACH_GROUP (group, groups) {
         strings_take(notes, describe_reason(data, *group));
     }
-    groups_free(groups);
-    strings_free(&reasons);
 }
 
 /* ---- Lines and columns ---- */
@@ -132,7 +128,7 @@ static void add_line(report_table *t, const dataset *data, const bool *shown, ro
 static void add_cells(report_table *t, const slice_set *slices)
 {
     const dataset *data = slices->data;
-    bool *shown = allocate(data->case_keys.count, sizeof *shown);
+    AUTO_FREE bool *shown = allocate(data->case_keys.count, sizeof *shown);
     for (size_t key = 0; key < data->case_keys.count; key++) {
         shown[key] = key == 0 || slices_differ_in(slices, key);
         if (shown[key]) {
@@ -147,21 +143,19 @@ static void add_cells(report_table *t, const slice_set *slices)
         add_heading(t, column->variant, column->threads);
     }
     for (const slice *one = slices->items; one < slices->items + slices->count; one++) {
-        row_list *cases = rows_group(one->own, true, data->case_keys.items);
+        CLEANUP(groups_free) row_list *cases = rows_group(one->own, true, data->case_keys.items);
         qsort(cases, groups_count(cases), sizeof *cases, by_size);
         FOR_EACH_GROUP (same_case, cases) {
             add_line(t, data, shown, columns, *same_case);
         }
-        groups_free(cases);
     }
     free(columns.items);
-    free(shown);
 }
 
 report_table times_table(const dataset *data)
 {
     report_table t = {.name = format_text("%s", data->problem)};
-    slice_set slices = slices_find(data, data->rows, 0, false);
+    CLEANUP(slices_free) slice_set slices = slices_find(data, data->rows, 0, false);
     strings_take(&t.captions, slice_settings(&slices, slices.items, SETTINGS_SHARED));
     bool timed = false;
     FOR_EACH_ROW (row, data->rows) {
@@ -172,6 +166,5 @@ report_table times_table(const dataset *data)
     add_cells(&t, &slices);
     add_reasons(&t.notes, data, true);
     add_reasons(&t.notes, data, false);
-    slices_free(&slices);
     return t;
 }

@@ -78,8 +78,8 @@ static void judge(change *pair, ratio_estimate found, double scatter, double row
 /* Each device has a scatter of its own. */
 static void judge_device(comparison all, bool on_cpu, double rows, double threshold)
 {
-    change **pairs = allocate(all.count, sizeof(change *));
-    ratio_estimate *estimates = allocate(all.count, sizeof *estimates);
+    AUTO_FREE change **pairs = allocate(all.count, sizeof(change *));
+    AUTO_FREE ratio_estimate *estimates = allocate(all.count, sizeof *estimates);
     size_t count = 0;
     for (change *pair = all.changes; pair < all.changes + all.count; pair++) {
         if (has_times(pair) && stored_on_cpu(pair->after) == on_cpu) {
@@ -92,8 +92,6 @@ static void judge_device(comparison all, bool on_cpu, double rows, double thresh
     for (size_t i = 0; i < count; i++) {
         judge(pairs[i], estimates[i], scatter, rows, threshold);
     }
-    free(estimates);
-    free(pairs);
 }
 
 comparison compare_folders(const stored_folder *before, const stored_folder *after,

@@ -100,9 +100,8 @@ json_t *description_find(const json_t *runs, const char *problem, const table *c
     for (size_t i = 0; i < json_array_size(runs); i++) {
         const json_t *run = json_array_get(runs, i);
         const json_t *problems = json_object_get(run, "problems");
-        json_t *own = json_deep_copy(json_object_get(problems, problem));
+        json_auto_t *own = json_deep_copy(json_object_get(problems, problem));
         json_object_update_recursive(description, own);
-        json_decref(own);
         any_older |= !problems;
         unit = unit ? unit : json_object_get(json_object_get(run, "error_units"), problem);
     }

@@ -1,6 +1,7 @@
 #include "results/folder.h"
 
 #include "results/runs.h"
+#include "support/memory.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -65,7 +66,7 @@ bool folder_begin(results_folder *folder, json_t *run, const machine *here, bool
 static bool append(const results_folder *folder, const planned_case *planned, const outcome *rows,
                    table_kind kind, failure *why)
 {
-    char *path = schema_path(folder->path, planned->test_case.problem->name, kind);
+    AUTO_FREE char *path = schema_path(folder->path, planned->test_case.problem->name, kind);
     FILE *file = fopen(path, "a");
     bool fine = file != NULL;
     if (file) {
@@ -75,9 +76,7 @@ static bool append(const results_folder *folder, const planned_case *planned, co
                (!folder->origin.timed || fdatasync(fileno(file)) == 0);
         fine = fclose(file) == 0 && fine;
     }
-    fine = fine || fail_errno(why, path);
-    free(path);
-    return fine;
+    return fine || fail_errno(why, path);
 }
 
 bool folder_add(const results_folder *folder, const planned_case *planned, const outcome *rows,

@@ -20,7 +20,7 @@ bool junit_begin(junit_report *report, const char *path, failure *why)
 static void put_attribute(FILE *file, const char *name, const char *text)
 {
     fprintf(file, " %s=\"", name);
-    char *valid = utf8_make_valid(format_text("%s", text));
+    AUTO_FREE char *valid = utf8_make_valid(format_text("%s", text));
     for (const unsigned char *c = (const unsigned char *)valid; *c; c++) {
         if (strchr("<>&\"", *c)) {
             fprintf(file, "&#%d;", *c);
@@ -29,7 +29,6 @@ static void put_attribute(FILE *file, const char *name, const char *text)
         }
     }
     fputc('"', file);
-    free(valid);
 }
 
 void junit_add(junit_report *report, const planned_case *planned, const outcome *rows)
@@ -39,7 +38,7 @@ void junit_add(junit_report *report, const planned_case *planned, const outcome 
                                                        [ROW_TIMEOUT] = "error",
                                                        [ROW_SKIP] = "skipped"};
     for (size_t i = 0; report->cases && i < planned->row_count; i++) {
-        char *arguments = row_args(planned, &planned->rows[i]);
+        AUTO_FREE char *arguments = row_args(planned, &planned->rows[i]);
         fputs("  <testcase", report->cases);
         put_attribute(report->cases, "classname", planned->test_case.problem->name);
         put_attribute(report->cases, "name", arguments);
@@ -50,7 +49,6 @@ void junit_add(junit_report *report, const planned_case *planned, const outcome 
         } else {
             fputs("/>\n", report->cases);
         }
-        free(arguments);
     }
 }
 

@@ -36,13 +36,13 @@ static bool check_timed_once(stored_row *const *ranked, failure *why)
  */
 static string_list merge_headers(merged_problem all, table_kind kind)
 {
-    string_list axes = {0};
-    string_list present = {0};
+    CLEANUP(strings_free) string_list axes = {0};
+    CLEANUP(strings_free) string_list present = {0};
     for (size_t i = 0; i < all.count; i++) {
         strings_include_all(&axes, &all.sources[i]->axes);
         strings_include_all(&present, &all.sources[i]->tables[kind].header);
     }
-    string_list usual = schema_header(&axes, kind);
+    CLEANUP(strings_free) string_list usual = schema_header(&axes, kind);
     string_list header = {0};
     for (size_t i = 0; i < usual.count; i++) {
         if (strings_has(&present, usual.items[i])) {
@@ -50,9 +50,6 @@ static string_list merge_headers(merged_problem all, table_kind kind)
         }
     }
     strings_include_all(&header, &present);
-    strings_free(&usual);
-    strings_free(&present);
-    strings_free(&axes);
     return header;
 }
 
@@ -90,12 +87,9 @@ static bool copy_samples(line_writer *to, const stored_problem *source, failure 
             to->last_line = row->last_sample_line;
         }
     }
-    table csv = {0};
-    const bool fine =
-        to->last_line == 0 || table_scan(&csv, source->tables[TABLE_SAMPLES].path,
-                                         (table_reading){source->cut_short, copy_line, to}, why);
-    table_free(&csv);
-    return fine;
+    CLEANUP(table_free) table csv = {0};
+    return to->last_line == 0 || table_scan(&csv, source->tables[TABLE_SAMPLES].path,
+                                            (table_reading){source->cut_short, copy_line, to}, why);
 }
 
 static bool write_table(const char *path, merged_problem all, table_kind kind, failure *why)
@@ -133,13 +127,12 @@ static bool write_problem(string_list *written, const char *out, const char *nam
     }
     bool fine = true;
     for (table_kind kind = TABLE_ROWS; fine && kind < TABLE_KINDS; kind++) {
-        char *path = schema_path(out, name, kind);
+        AUTO_FREE char *path = schema_path(out, name, kind);
         fine = lock_check_absent(format_text("%s", path), "", why) &&
                write_table(path, all, kind, why);
         if (fine) {
             strings_add(written, path);
         }
-        free(path);
     }
     free(all.sources);
     return fine;
@@ -147,8 +140,8 @@ static bool write_problem(string_list *written, const char *out, const char *nam
 
 bool merge_write(const char *out, const stored_folder *folders, size_t count, failure *why)
 {
-    json_t *runs = json_array();
-    string_list names = {0};
+    json_auto_t *runs = json_array();
+    CLEANUP(strings_free) string_list names = {0};
     for (const stored_folder *folder = folders; folder < folders + count; folder++) {
         json_array_extend(runs, folder->runs);
         for (size_t i = 0; i < folder->problem_count; i++) {
@@ -156,8 +149,8 @@ bool merge_write(const char *out, const stored_folder *folders, size_t count, fa
         }
     }
     folder_lock lock = {0};
-    string_list written = {0};
-    stored_row **ranked = stored_rank(folders, count);
+    CLEANUP(strings_free) string_list written = {0};
+    AUTO_FREE stored_row **ranked = stored_rank(folders, count);
     bool fine = check_timed_once(ranked, why) && lock_take(&lock, out, why) &&
                 lock_check_absent(runs_path(out), "", why);
     for (size_t i = 0; fine && i < names.count; i++) {
@@ -168,10 +161,6 @@ bool merge_write(const char *out, const stored_folder *folders, size_t count, fa
     for (size_t i = 0; !fine && i < written.count; i++) {
         unlink(written.items[i]);
     }
-    free(ranked);
     lock_release(&lock);
-    strings_free(&written);
-    strings_free(&names);
-    json_decref(runs);
     return fine;
 }

@@ -71,9 +71,8 @@ static void list_missing(name_list *missing, part_list all, const part *example)
     }
     for (int i = 0; i < example->shards && i < MAX_SHARDS; i++) {
         if (!present[i]) {
-            char *name = format_text("%d/%lld", i, example->shards);
+            AUTO_FREE char *name = format_text("%d/%lld", i, example->shards);
             name_list_add(missing, name);
-            free(name);
         }
     }
 }
@@ -103,11 +102,10 @@ static void list_unfinished(name_list *unfinished, part_list all)
     for (const part *p = all.parts; p < all.parts + all.count; p++) {
         const bool known = named && named->folder == p->folder && named->shard == p->shard;
         if (!known && !runs_complete(p->folder->runs, p->run)) {
-            char *name = p->shards > 1 ? format_text("shard %lld/%lld in %s", p->shard, p->shards,
-                                                     p->folder->path)
-                                       : format_text("%s", p->folder->path);
+            AUTO_FREE char *name = p->shards > 1 ? format_text("shard %lld/%lld in %s", p->shard,
+                                                               p->shards, p->folder->path)
+                                                 : format_text("%s", p->folder->path);
             name_list_add(unfinished, name);
-            free(name);
             named = p;
         }
     }

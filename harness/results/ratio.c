@@ -4,7 +4,6 @@
 #include "support/statistics.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 enum {
     BLOCKS = 8,       /* more would be shorter than a drift; fewer would say little of a variance */
@@ -83,7 +82,7 @@ double ratio_scatter(const ratio_estimate *rows, size_t count)
     if (count < SCATTER_ROWS) {
         return 0;
     }
-    double *values = allocate(count, sizeof *values);
+    AUTO_FREE double *values = allocate(count, sizeof *values);
     for (size_t i = 0; i < count; i++) {
         values[i] = rows[i].variance;
     }
@@ -96,7 +95,6 @@ double ratio_scatter(const ratio_estimate *rows, size_t count)
     for (size_t i = 0; i + count / 3 < count; i++) {
         width = fmin(width, values[i + count / 3] - values[i]);
     }
-    free(values);
     return fmin(fmax(0, pow(width / THIRD_WIDTH, 2) - explained), pow(MOST_SCATTER, 2));
 }
 

@@ -4,7 +4,6 @@
 #include "support/memory.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 static bool allow_difference(const char *folder, const char *fact, const json_t *values,
@@ -64,14 +63,13 @@ typedef struct {
 static bool check_header(const table *csv, const assay_problem *problem, table_kind kind,
                          failure *why)
 {
-    string_list axes = schema_axes(problem);
+    CLEANUP(strings_free) string_list axes = schema_axes(problem);
     string_list header = schema_header(&axes, kind);
     bool same = csv->header.count == header.count;
     for (size_t i = 0; same && i < header.count; i++) {
         same = strcmp(csv->header.items[i], header.items[i]) == 0;
     }
     strings_free(&header);
-    strings_free(&axes);
     return same || csv->header.count == 0 ||
            refuse(why, "%s:%zu: these are not the columns that this sweep writes, in its order",
                   csv->path, csv->header_line);
@@ -170,9 +168,9 @@ static bool cut_files(const recovery *r, failure *why)
 bool resume_recover(progress *out, const char *folder, json_t *runs, const plan *work, failure *why)
 {
     *out = (progress){.has_case = allocate(work->count, sizeof *out->has_case)};
-    stored_folder stored;
+    CLEANUP(stored_free) stored_folder stored;
     bool fine = stored_read_torn(&stored, folder, runs, work, why);
-    recovery *problems = allocate(stored.problem_count, sizeof *problems);
+    AUTO_FREE recovery *problems = allocate(stored.problem_count, sizeof *problems);
     for (size_t i = 0; fine && i < stored.problem_count; i++) {
         problems[i].stored = &stored.problems[i];
         fine = follow_plan(&problems[i], out, work, why);
@@ -180,7 +178,5 @@ bool resume_recover(progress *out, const char *folder, json_t *runs, const plan 
     for (size_t i = 0; fine && i < stored.problem_count; i++) {
         fine = cut_files(&problems[i], why);
     }
-    free(problems);
-    stored_free(&stored);
     return fine;
 }

@@ -4,7 +4,6 @@
 #include "support/memory.h"
 #include "support/string_list.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum { RESULTS_FORMAT = 1, REAL_DIGITS = 6 };
@@ -28,17 +27,16 @@ static bool check_manifest(const json_t *manifest, const char *path, failure *wh
 static json_t *load_runs(FILE *file, const char *path, failure *why)
 {
     json_error_t error;
-    json_t *manifest = json_loadf(file, 0, &error);
+    json_auto_t *manifest = json_loadf(file, 0, &error);
     const bool fine = manifest ? check_manifest(manifest, path, why)
                                : refuse(why, "%s:%d: %s", path, error.line, error.text);
     json_t *runs = fine ? json_incref(json_object_get(manifest, "runs")) : NULL;
-    json_decref(manifest);
     return runs;
 }
 
 json_t *runs_read(const char *folder, failure *why)
 {
-    char *path = runs_path(folder);
+    AUTO_FREE char *path = runs_path(folder);
     FILE *file = fopen(path, "r");
     json_t *runs = NULL;
     if (file) {
@@ -47,14 +45,13 @@ json_t *runs_read(const char *folder, failure *why)
     } else {
         fail_errno(why, path);
     }
-    free(path);
     return runs;
 }
 
 bool runs_write(const char *folder, json_t *runs, failure *why)
 {
-    char *path = runs_path(folder);
-    json_t *manifest = json_pack("{s:i, s:O}", "format", RESULTS_FORMAT, "runs", runs);
+    AUTO_FREE char *path = runs_path(folder);
+    json_auto_t *manifest = json_pack("{s:i, s:O}", "format", RESULTS_FORMAT, "runs", runs);
     output_file file;
     bool fine = output_file_open(&file, path, why);
     if (fine) {
@@ -62,8 +59,6 @@ bool runs_write(const char *folder, json_t *runs, failure *why)
         const bool written = json_dumpf(manifest, file.stream, style) == 0;
         fine = output_file_close(&file, written && fputc('\n', file.stream) != EOF, why);
     }
-    json_decref(manifest);
-    free(path);
     return fine;
 }
 
@@ -123,16 +118,13 @@ static char *text_of(const json_t *value)
 static void add_facts(json_t *facts, const char *name, json_t *value)
 {
     FOR_EACH_MEMBER (key, value) {
-        char *longer = format_text("%s.%s", name, key);
+        AUTO_FREE char *longer = format_text("%s.%s", name, key);
         add_facts(facts, longer, json_object_get(value, key));
-        free(longer);
     }
     if (value && !json_is_object(value) && !json_is_null(value)) {
-        char *text = text_of(value);
-        json_t *fact = json_pack("{s:{s:n}}", name, text);
+        AUTO_FREE char *text = text_of(value);
+        json_auto_t *fact = json_pack("{s:{s:n}}", name, text);
         json_object_update_recursive(facts, fact);
-        json_decref(fact);
-        free(text);
     }
 }
 
@@ -155,17 +147,16 @@ static json_t *join_values(json_t *values)
     FOR_EACH_MEMBER (value, values) {
         strings_add(&all, value);
     }
-    char *joined = strings_join(&all, " and ");
+    AUTO_FREE char *joined = strings_join(&all, " and ");
     json_t *text = json_string(values ? joined : "none");
-    free(joined);
     return text;
 }
 
 json_t *runs_differences(const json_t *before, const json_t *after)
 {
-    json_t *old_facts = gather_facts(before);
-    json_t *new_facts = gather_facts(after);
-    json_t *all = json_copy(old_facts);
+    json_auto_t *old_facts = gather_facts(before);
+    json_auto_t *new_facts = gather_facts(after);
+    json_auto_t *all = json_copy(old_facts);
     json_object_update(all, new_facts);
     json_t *differences = json_object();
     FOR_EACH_MEMBER (fact, all) {
@@ -177,9 +168,6 @@ json_t *runs_differences(const json_t *before, const json_t *after)
                 json_pack("{s:o, s:o}", "before", join_values(was), "after", join_values(is)));
         }
     }
-    json_decref(all);
-    json_decref(new_facts);
-    json_decref(old_facts);
     return differences;
 }
 

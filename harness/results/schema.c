@@ -67,10 +67,8 @@ static double get_threads(const measurement *m)
 
 static char *get_input(const measurement *m)
 {
-    char *files = case_file_args(m->test_case, false);
-    char *text = format_text("%s", *files ? strchr(files, '=') + 1 : "");
-    free(files);
-    return text;
+    AUTO_FREE char *files = case_file_args(m->test_case, false);
+    return format_text("%s", *files ? strchr(files, '=') + 1 : "");
 }
 
 static double get_throttled_count(const measurement *m)
@@ -310,7 +308,7 @@ string_list schema_header(const string_list *axes, table_kind kind)
 void schema_write(FILE *file, table_kind kind, const row_origin *origin,
                   const planned_case *planned, const outcome *results)
 {
-    string_list axes = schema_axes(planned->test_case.problem);
+    CLEANUP(strings_free) string_list axes = schema_axes(planned->test_case.problem);
     if (ftell(file) == 0) {
         table_put_line(file, schema_header(&axes, kind));
     }
@@ -322,7 +320,6 @@ void schema_write(FILE *file, table_kind kind, const row_origin *origin,
             table_put_line(file, make_line(&axes, kind, &m));
         }
     }
-    strings_free(&axes);
 }
 
 bool schema_matches(const table *csv, size_t line, const problem_case *test_case,
@@ -335,9 +332,8 @@ bool schema_matches(const table *csv, size_t line, const problem_case *test_case
     }
     for (const column *c = SCHEMA; c->name; c++) {
         if (c->kind != MEASURE && c->name != AXES) {
-            char *cell = format_cell(c, &(measurement){test_case, .row = row});
+            AUTO_FREE char *cell = format_cell(c, &(measurement){test_case, .row = row});
             same &= strcmp(table_text(csv, line, c->name), cell) == 0;
-            free(cell);
         }
     }
     return same;

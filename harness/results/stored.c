@@ -129,10 +129,9 @@ static char *name_and_run(const stored_problem *problem, const table *csv, size_
 
 static bool index_row(sample_reader *in, const stored_row *row, const json_t *runs, failure *why)
 {
-    char *key = name_and_run(in->problem, row->csv, row->index);
+    AUTO_FREE char *key = name_and_run(in->problem, row->csv, row->index);
     const stored_row *twin = find_row(in, key);
     json_object_set_new_nocheck(in->index, key, json_integer((json_int_t)row->index));
-    free(key);
     if (twin) {
         return refuse(why, "%s:%zu: the same row is on line %zu", row->csv->path, row->line,
                       twin->line);
@@ -186,10 +185,9 @@ static bool read_samples(stored_problem *problem, const stored_folder *folder, f
         fine = index_row(&in, &problem->rows[i], folder->runs, why);
     }
     /* A verification has no file of samples. */
-    char *path = schema_path(folder->path, problem->name, TABLE_SAMPLES);
+    AUTO_FREE char *path = schema_path(folder->path, problem->name, TABLE_SAMPLES);
     const table_reading how = {problem->cut_short || access(path, F_OK) != 0, read_sample, &in};
     fine = fine && table_scan(&problem->tables[TABLE_SAMPLES], path, how, why);
-    free(path);
     json_decref(in.index);
     return fine;
 }
@@ -240,14 +238,13 @@ static bool read_problems(stored_folder *folder, string_list names, bool needs_s
         stored_problem *problem = &folder->problems[folder->problem_count++];
         problem->name = format_text("%s", names.items[i]);
         problem->cut_short = folder->unfinished;
-        char *path = schema_path(folder->path, problem->name, TABLE_ROWS);
+        AUTO_FREE char *path = schema_path(folder->path, problem->name, TABLE_ROWS);
         const table_reading how = {.cut_short = problem->cut_short};
         fine = table_scan(&problem->tables[TABLE_ROWS], path, how, why) &&
                read_rows(problem, folder->runs, why);
         const string_list *header = &problem->tables[TABLE_ROWS].header;
         const bool can_join = strings_has(header, "run_id") && strings_has(header, "samples");
         fine = fine && (!(needs_samples || can_join) || read_samples(problem, folder, why));
-        free(path);
     }
     strings_free(&names);
     return fine;

@@ -116,7 +116,7 @@ static bool parse(reader *in, FILE *file, failure *why)
 {
     struct csv_parser parser;
     csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI | CSV_APPEND_NULL | CSV_REPALL_NL);
-    char *text = NULL;
+    AUTO_FREE char *text = NULL;
     size_t capacity = 0;
     bool fine = true;
     for (ssize_t length; fine && (length = getline(&text, &capacity, file)) > 0;) {
@@ -126,7 +126,6 @@ static bool parse(reader *in, FILE *file, failure *why)
            (csv_fini(&parser, end_cell, end_record, in) == 0
                 ? take_records(in, why)
                 : fail_here(in, "a quotation mark is never closed", why));
-    free(text);
     strings_free(&in->record.cells);
     csv_free(&parser);
     return fine;

@@ -6,6 +6,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 static void *require(void *block)
@@ -15,6 +16,13 @@ static void *require(void *block)
         exit(EXIT_MACHINE_LACKS);
     }
     return block;
+}
+
+void free_pointee(const void *address_of_pointer)
+{
+    void *pointer = NULL;
+    memcpy(&pointer, address_of_pointer, sizeof pointer);
+    free(pointer);
 }
 
 void *allocate(size_t count, size_t item_size)

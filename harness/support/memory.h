@@ -4,6 +4,12 @@
 
 #include <stddef.h>
 
+/* Before a declaration: when the variable leaves its scope, the function is given its address. For
+ * a pointer, AUTO_FREE frees what it points to. */
+#define CLEANUP(function) __attribute__((cleanup(function)))
+#define AUTO_FREE CLEANUP(free_pointee)
+void free_pointee(const void *address_of_pointer);
+
 /* `count` zeroed items. Never NULL, even for a count of 0. */
 void *allocate(size_t count, size_t item_size) __attribute__((returns_nonnull));
 

@@ -5,7 +5,6 @@
 #include <errno.h>
 #include <libgen.h>
 #include <limits.h>
-#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -24,8 +23,7 @@ bool make_folder(const char *path, failure *why)
     if (errno != ENOENT || !*path) {
         return fail_errno(why, path);
     }
-    char *copy = format_text("%s", path);
+    AUTO_FREE char *copy = format_text("%s", path);
     const bool made_parent = make_folder(dirname(copy), why);
-    free(copy);
     return made_parent && (mkdir(path, 0777) == 0 || errno == EEXIST || fail_errno(why, path));
 }

@@ -36,11 +36,11 @@ static size_t samples_to_drop(size_t count)
 
 summary_statistics summarise(const double *samples, size_t count)
 {
-    double *sorted = memcpy(allocate(count, sizeof *sorted), samples, count * sizeof *sorted);
+    AUTO_FREE double *sorted =
+        memcpy(allocate(count, sizeof *sorted), samples, count * sizeof *sorted);
     sort_ascending(sorted, count);
     const size_t dropped = samples_to_drop(count);
     const summary_statistics found = {(sorted[(count - 1) / 2] + sorted[count / 2]) / 2, sorted[0],
                                       sorted[dropped], sorted[count - 1 - dropped]};
-    free(sorted);
     return found;
 }

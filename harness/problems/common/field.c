@@ -7,7 +7,6 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 ref_field field_of(const assay_case *test_case)
 {
@@ -109,12 +108,9 @@ uint64_t *field_probe(int64_t cols, uint64_t key)
 
 ref_difference field_certify(ref_product truth, ref_matrix found, uint64_t key)
 {
-    uint64_t *probe = field_probe(found.cols, key);
-    uint64_t *fingerprint = ref_fingerprint(truth, probe);
-    const ref_difference difference = ref_freivalds(truth, probe, fingerprint, found);
-    free(fingerprint);
-    free(probe);
-    return difference;
+    AUTO_FREE uint64_t *probe = field_probe(found.cols, key);
+    AUTO_FREE uint64_t *fingerprint = ref_fingerprint(truth, probe);
+    return ref_freivalds(truth, probe, fingerprint, found);
 }
 
 void field_verdict(assay_verdict *verdict, const char *check, const char *name,

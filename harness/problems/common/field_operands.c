@@ -5,8 +5,6 @@
 #include "support/memory.h"
 #include "support/names.h"
 
-#include <stdlib.h>
-
 static bool read_inputs(dense_matrix *inputs, const run_request *asked, failure *why)
 {
     static const assay_axis axis = POLY_AXIS;

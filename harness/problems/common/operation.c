@@ -36,10 +36,8 @@ bool run_resolve(problem_case *test_case, const run_request *asked, run_operands
     for (int i = 0; asked->files[i]; i++) {
         input.files[i].path = asked->files[i];
     }
-    char *all = format_text("%s seed=%" PRIu32, args, seed);
-    const bool fine = case_parse(test_case, given.problem, &input, all, why);
-    free(all);
-    return fine;
+    AUTO_FREE char *all = format_text("%s seed=%" PRIu32, args, seed);
+    return case_parse(test_case, given.problem, &input, all, why);
 }
 
 bool run_choose_row(planned_row *row, const run_request *asked, const problem_case *test_case,

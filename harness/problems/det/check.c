@@ -13,7 +13,6 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 /* Core-seconds of exact arithmetic, for one recheck and for all proofs of singularity. */
 static const double EXACT_BUDGET = 5;
@@ -35,12 +34,11 @@ static bool compute_references(int64_t first, int64_t end, void *shared)
 {
     const batch_check *check = shared;
     const assay_array *a = check->matrices;
-    void *scratch = ref_det_scratch(a->cols);
+    AUTO_FREE void *scratch = ref_det_scratch(a->cols);
     for (int64_t i = first; i < end; i++) {
         check->expected[i] =
             ref_det_bounded(scratch, det_matrix(a, i), a->bits, a->cols, det_row_stride(a));
     }
-    free(scratch);
     return true;
 }
 

@@ -307,7 +307,7 @@ static bool make_matrices(int64_t first, int64_t end, void *shared)
     generator m = {allocate((size_t)(n * n), sizeof(double)), n,
                    .single = to->type == ASSAY_TYPE_F32,
                    .cond = assay_case_value(wanted->test_case, "cond").real};
-    uint64_t *words = allocate((size_t)(n * n), sizeof *words);
+    AUTO_FREE uint64_t *words = allocate((size_t)(n * n), sizeof *words);
     for (m.index = first; m.index < end; m.index++) {
         m.key = random_word(wanted->test_case->seed, m.index);
         m.drawn = 0;
@@ -322,7 +322,6 @@ static bool make_matrices(int64_t first, int64_t end, void *shared)
             }
         }
     }
-    free(words);
     free(m.a);
     return true;
 }

@@ -34,7 +34,7 @@ static void warn_of_range(const run_request *asked, const dense_matrix *a,
     }
     run_request unchecked = *asked;
     unchecked.check = false;
-    run_answer logs = {0};
+    CLEANUP(run_answer_free) run_answer logs = {0};
     int64_t count = 0;
     if (first < a->batch && compute(&logs, &unchecked, a, "log", &(failure){0})) {
         for (int64_t i = first; i < a->batch; i++) {
@@ -47,12 +47,11 @@ static void warn_of_range(const run_request *asked, const dense_matrix *a,
                 count, count == 1 ? "determinant is" : "determinants are", type_name(a->type),
                 count == 1 ? "it" : "them");
     }
-    run_answer_free(&logs);
 }
 
 static bool give_values(const run_request *asked, const dense_matrix *a, failure *why)
 {
-    run_answer answer;
+    CLEANUP(run_answer_free) run_answer answer;
     dense_matrix *values = &answer.arrays[DET_VALUES];
     bool fine = compute(&answer, asked, a, "value", why);
     if (fine) {
@@ -60,13 +59,12 @@ static bool give_values(const run_request *asked, const dense_matrix *a, failure
         values->leading = a->leading;
         fine = matrix_file_write(asked->output, values, why);
     }
-    run_answer_free(&answer);
     return fine;
 }
 
 static bool give_logarithms(const run_request *asked, const dense_matrix *a, failure *why)
 {
-    run_answer answer;
+    CLEANUP(run_answer_free) run_answer answer;
     dense_matrix pairs = {0};
     bool fine = compute(&answer, asked, a, "log", why) &&
                 dense_matrix_create(&pairs, a->batch, 2, a->type, why);
@@ -77,7 +75,6 @@ static bool give_logarithms(const run_request *asked, const dense_matrix *a, fai
     pairs.leading = a->leading;
     fine = fine && matrix_file_write(asked->output, &pairs, why);
     free(pairs.data);
-    run_answer_free(&answer);
     return fine;
 }
 

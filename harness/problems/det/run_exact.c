@@ -58,7 +58,7 @@ static int64_t *place_new_rows(int64_t n, long_integers integers)
 static bool spread(dense_matrix *out, const dense_matrix *a, long_integers integers, failure *why)
 {
     const int64_t n = a->cols;
-    int64_t *starts = place_new_rows(n, integers);
+    AUTO_FREE int64_t *starts = place_new_rows(n, integers);
     const bool fits = dense_matrix_create(out, starts[n], starts[n], a->type, why);
     for (int64_t i = 0; fits && i < n; i++) {
         memcpy(out->data + i * out->stride, a->data + i * a->stride, (size_t)a->stride);
@@ -76,7 +76,6 @@ static bool spread(dense_matrix *out, const dense_matrix *a, long_integers integ
                 copysign(limb_of(integer, limb), dense_matrix_get(a, i, integer->col)));
         }
     }
-    free(starts);
     return fits;
 }
 
@@ -123,10 +122,10 @@ static bool write_determinants(FILE *stream, const char *path, const dense_matri
         if (!spread(&exact, &member, take_integers(&integers, (i + 1) * a->rows), why)) {
             return false;
         }
-        char *digits = ref_det_exact_text(exact.data, bits, exact.cols, exact.stride * 8 / bits);
+        AUTO_FREE char *digits =
+            ref_det_exact_text(exact.data, bits, exact.cols, exact.stride * 8 / bits);
         fprintf(stream, "%s\n", digits ? digits : "nan");
         warns |= may_be_rounded(&exact);
-        free(digits);
         free(exact.data);
     }
     if (warns) {
@@ -166,11 +165,10 @@ bool run_det_exact(const run_request *asked, failure *why)
 {
     assay_type type = ASSAY_TYPE_NONE;
     dense_matrix a = {0};
-    long_integers integers = {0};
+    CLEANUP(long_integers_free) long_integers integers = {0};
     const bool fine = check_options(asked, why) && run_real_type(&type, asked, why) &&
                       matrix_file_read_exact(&a, &integers, asked->files[0], type, why) &&
                       give_digits(asked, &a, integers, why);
-    long_integers_free(&integers);
     free(a.data);
     return fine;
 }

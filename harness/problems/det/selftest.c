@@ -6,7 +6,6 @@
 #include "support/memory.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 typedef enum {
     NO_MISTAKE,
@@ -99,7 +98,7 @@ static assay_result textbook(assay_call *call)
     const assay_array *matrices = &call->arrays[DET_MATRICES];
     const assay_array *values = &call->arrays[DET_VALUES];
     const int64_t n = matrices->cols;
-    double *a = allocate((size_t)(n * n), sizeof *a);
+    AUTO_FREE double *a = allocate((size_t)(n * n), sizeof *a);
     for (int64_t index = 0; index < values->rows; index++) {
         for (int64_t i = 0; i < n * n; i++) {
             a[i] = ref_real(det_matrix(matrices, index), matrices->bits,
@@ -107,7 +106,6 @@ static assay_result textbook(assay_call *call)
         }
         ref_set_real(values->data, values->bits, index, determinant(a, n, made));
     }
-    free(a);
     return ASSAY_DONE;
 }
 

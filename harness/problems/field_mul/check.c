@@ -64,10 +64,9 @@ void mul_check(const assay_case *test_case, const assay_array *before, const ass
 
 void mul_release(void *state)
 {
-    expected_answer *known = state;
+    AUTO_FREE expected_answer *known = state;
     ref_free(known->untransposed);
     ref_free(known->expected);
     free(known->probe);
     free(known->fingerprint);
-    free(known);
 }

@@ -36,9 +36,9 @@ static void complete(const assay_case *test_case, const assay_shape *shapes,
 {
     if (!shapes[MUL_B].given) {
         const ref_matrix a = field_matrix(test_case, &arrays[MUL_A]);
-        const ref_matrix b = mul_op_of(test_case) == OP_MUL_BT ? ref_clone(a) : ref_transposed(a);
+        AUTO_MATRIX const ref_matrix b =
+            mul_op_of(test_case) == OP_MUL_BT ? ref_clone(a) : ref_transposed(a);
         ref_copy(field_matrix(test_case, &arrays[MUL_B]), 0, b);
-        ref_free(b);
     }
     if (!shapes[MUL_C].given && mul_op_of(test_case) == OP_ADDMUL) {
         field_fill_random(field_matrix(test_case, &arrays[MUL_C]),

@@ -3,6 +3,7 @@
 #include "problems/builtin.h"
 #include "problems/common/field_operands.h"
 #include "problems/field_mul/mul.h"
+#include "support/memory.h"
 
 #include <stdlib.h>
 
@@ -52,13 +53,12 @@ static bool multiply_batches(const run_request *asked, const dense_matrix *a, co
         const dense_matrix pair[] = {
             dense_matrix_part(a, first % a->batch * a->rows, count * a->rows),
             dense_matrix_part(b, first * b->rows, b->rows)};
-        run_answer answer;
+        CLEANUP(run_answer_free) run_answer answer;
         fine = run_case(&answer, asked, factors(pair), product_args(asked), why);
         if (fine) {
             const dense_matrix to = dense_matrix_part(&products, first * a->rows, count * a->rows);
             dense_matrix_copy(&to, &answer.arrays[MUL_C]);
         }
-        run_answer_free(&answer);
     }
     fine = fine && matrix_file_write(asked->output, &products, why);
     free(products.data);
@@ -70,11 +70,9 @@ static bool multiply(const run_request *asked, const dense_matrix *inputs, failu
     if (inputs[MUL_A].is_batch || inputs[MUL_B].is_batch) {
         return multiply_batches(asked, &inputs[MUL_A], &inputs[MUL_B], why);
     }
-    run_answer answer;
-    const bool fine = run_case(&answer, asked, factors(inputs), product_args(asked), why) &&
-                      matrix_file_write(asked->output, &answer.arrays[MUL_C], why);
-    run_answer_free(&answer);
-    return fine;
+    CLEANUP(run_answer_free) run_answer answer;
+    return run_case(&answer, asked, factors(inputs), product_args(asked), why) &&
+           matrix_file_write(asked->output, &answer.arrays[MUL_C], why);
 }
 
 static bool run(const run_request *asked, failure *why)

@@ -35,15 +35,13 @@ static assay_result run_reference(assay_call *call, ref_multiplier *multiply)
 {
     const mul_op op = mul_op_of(call->of);
     const ref_matrix given_b = field_matrix(call->of, &call->arrays[MUL_B]);
-    const ref_matrix b = op == OP_MUL_BT ? ref_transposed(given_b) : ref_clone(given_b);
+    AUTO_MATRIX const ref_matrix b = op == OP_MUL_BT ? ref_transposed(given_b) : ref_clone(given_b);
     const ref_matrix c = field_matrix(call->of, &call->arrays[MUL_C]);
-    const ref_matrix old_c = ref_clone(c);
+    AUTO_MATRIX const ref_matrix old_c = ref_clone(c);
     multiply(c, field_matrix(call->of, &call->arrays[MUL_A]), b);
     if (op == OP_ADDMUL) {
         ref_add(c, old_c);
     }
-    ref_free(old_c);
-    ref_free(b);
     return ASSAY_DONE;
 }
 

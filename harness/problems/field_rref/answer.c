@@ -53,7 +53,7 @@ int64_t members_visit(const assay_case *test_case, bool (*visit)(int64_t index, 
 
 static void write_nullspace(member to, ref_matrix reduced, const int64_t *pivots, int64_t rank)
 {
-    int64_t *frees = allocate((size_t)(to.a.cols - rank), sizeof *frees);
+    AUTO_FREE int64_t *frees = allocate((size_t)(to.a.cols - rank), sizeof *frees);
     for (int64_t col = 0, passed = 0; col < to.a.cols; col++) {
         if (passed < rank && pivots[passed] == col) {
             passed++;
@@ -69,7 +69,6 @@ static void write_nullspace(member to, ref_matrix reduced, const int64_t *pivots
             ref_set(to.result, vector, pivots[i], ref_get(reduced, i, frees[vector]));
         }
     }
-    free(frees);
 }
 
 static void write_solution(member to, ref_matrix reduced, const int64_t *pivots, int64_t rank)
@@ -87,7 +86,7 @@ static void write_solution(member to, ref_matrix reduced, const int64_t *pivots,
 
 void answer_from_reduced(member to, ref_matrix reduced, int64_t rank)
 {
-    int64_t *pivots = allocate((size_t)rank, sizeof *pivots);
+    AUTO_FREE int64_t *pivots = allocate((size_t)rank, sizeof *pivots);
     for (int64_t i = 0; i < rank; i++) {
         pivots[i] = ref_leading_column(reduced, i, i ? pivots[i - 1] : 0);
     }
@@ -104,13 +103,12 @@ void answer_from_reduced(member to, ref_matrix reduced, int64_t rank)
     if (to.count) {
         *to.count = to.op == OP_NULLSPACE ? to.a.cols - rank : rank;
     }
-    free(pivots);
 }
 
 void answer_by(ref_reducer *reduce, member to)
 {
     const int64_t extra = to.status ? to.result.cols : 0;
-    const ref_matrix work = ref_zeros(to.a.field, to.a.rows, to.a.cols + extra);
+    AUTO_MATRIX const ref_matrix work = ref_zeros(to.a.field, to.a.rows, to.a.cols + extra);
     ref_copy(work, 0, to.a);
     ref_copy(work, to.a.cols, to.b);
     for (int64_t i = 0; to.op == OP_INVERSE && i < extra; i++) {
@@ -118,7 +116,6 @@ void answer_by(ref_reducer *reduce, member to)
     }
     const int64_t rank = reduce(work);
     answer_from_reduced(to, work, rank);
-    ref_free(work);
 }
 
 expected_answer *expected_answer_create(const assay_array *arrays)
@@ -135,13 +132,12 @@ expected_answer *expected_answer_create(const assay_array *arrays)
 
 void rref_release(void *state)
 {
-    expected_answer *known = state;
+    AUTO_FREE expected_answer *known = state;
     for (int i = 0; i < RREF_ARRAYS; i++) {
         if (known->arrays[i].use == ASSAY_OUTPUT) {
             free(known->arrays[i].data);
         }
     }
-    free(known);
 }
 
 bool rref_suits_flint(const assay_case *test_case)

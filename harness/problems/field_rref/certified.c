@@ -6,7 +6,6 @@
 #include "support/memory.h"
 
 #include <omp.h>
-#include <stdlib.h>
 
 /* Any will do, since the library cannot know the probes. */
 enum { PROBE_KEY = 1 };
@@ -76,16 +75,15 @@ static bool is_reduced(ref_matrix form, int64_t *pivots, ref_matrix identity)
             return false;
         }
     }
-    const ref_matrix at_pivots = columns_of(form, pivots, form.rows);
+    AUTO_MATRIX const ref_matrix at_pivots = columns_of(form, pivots, form.rows);
     const bool reduced = ref_compare(identity, at_pivots).count == 0;
-    ref_free(at_pivots);
     return reduced;
 }
 
 static bool are_independent(ref_matrix m, const int64_t *rows, ref_matrix identity)
 {
-    const ref_matrix square = ref_zeros(m.field, m.cols, m.cols);
-    const ref_matrix inverse = ref_zeros(m.field, m.cols, m.cols);
+    AUTO_MATRIX const ref_matrix square = ref_zeros(m.field, m.cols, m.cols);
+    AUTO_MATRIX const ref_matrix inverse = ref_zeros(m.field, m.cols, m.cols);
     for (int64_t i = 0; i < m.cols && rows[i] >= 0 && rows[i] < m.rows; i++) {
         ref_copy_entries(square, i, 0, m, rows[i], 0, m.cols);
     }
@@ -96,8 +94,6 @@ static bool are_independent(ref_matrix m, const int64_t *rows, ref_matrix identi
              ? assay_gf2_inverse(context, bits(inverse), NULL, bits(square), 1)
              : assay_gf256_inverse(context, bytes(inverse), NULL, bytes(square), 1)) == ASSAY_OK &&
         is_product(identity, square, inverse, PROBE_KEY);
-    ref_free(inverse);
-    ref_free(square);
     return independent;
 }
 
@@ -107,26 +103,23 @@ bool certify_reduced(ref_matrix a, ref_matrix reduced, int64_t rank, const int64
         return false;
     }
     const ref_matrix form = ref_rows(reduced, 0, rank);
-    const ref_matrix identity = ref_zeros(a.field, rank, rank);
+    AUTO_MATRIX const ref_matrix identity = ref_zeros(a.field, rank, rank);
     for (int64_t i = 0; i < rank; i++) {
         ref_set(identity, i, i, 1);
     }
-    int64_t *pivots = allocate((size_t)rank, sizeof *pivots);
+    AUTO_FREE int64_t *pivots = allocate((size_t)rank, sizeof *pivots);
     bool proved = is_reduced(form, pivots, identity);
     if (proved) {
-        const ref_matrix factor = columns_of(a, pivots, rank);
+        AUTO_MATRIX const ref_matrix factor = columns_of(a, pivots, rank);
         proved = is_product(a, factor, form, PROBE_KEY) && are_independent(factor, rows, identity);
-        ref_free(factor);
     }
-    free(pivots);
-    ref_free(identity);
     return proved;
 }
 
 int64_t certified_reduce(ref_matrix m)
 {
-    const ref_matrix reduced = ref_zeros(m.field, m.rows, m.cols);
-    int64_t *rows = allocate((size_t)m.rows, sizeof *rows);
+    AUTO_MATRIX const ref_matrix reduced = ref_zeros(m.field, m.rows, m.cols);
+    AUTO_FREE int64_t *rows = allocate((size_t)m.rows, sizeof *rows);
     int64_t rank = 0;
     assay_context *context = context_for(m.field);
     if (context &&
@@ -139,7 +132,5 @@ int64_t certified_reduce(ref_matrix m)
     } else {
         rank = ref_plain_reduce(m);
     }
-    free(rows);
-    ref_free(reduced);
     return rank;
 }

@@ -39,12 +39,11 @@ static bool rows_are_independent(int64_t index, void *shared)
             return false;
         }
     }
-    const ref_matrix chosen = ref_zeros(found.a.field, rank, found.a.cols);
+    AUTO_MATRIX const ref_matrix chosen = ref_zeros(found.a.field, rank, found.a.cols);
     for (int64_t i = 0; i < rank; i++) {
         ref_copy_entries(chosen, i, 0, found.a, found.rows[i], 0, chosen.cols);
     }
     const bool independent = rref_quickest_reducer(all->test_case)(chosen) == rank;
-    ref_free(chosen);
     return independent;
 }
 
@@ -67,7 +66,7 @@ static ref_difference certify_inverse(const assay_case *test_case, const assay_a
                                       int64_t index)
 {
     const member found = member_of(test_case, after, index);
-    const ref_matrix expected = ref_zeros(found.a.field, found.a.rows, found.a.rows);
+    AUTO_MATRIX const ref_matrix expected = ref_zeros(found.a.field, found.a.rows, found.a.rows);
     ref_difference d;
     if (*found.status == ASSAY_OK) {
         for (int64_t i = 0; i < expected.rows; i++) {
@@ -81,7 +80,6 @@ static ref_difference certify_inverse(const assay_case *test_case, const assay_a
         d = ref_compare(expected, found.result);
     }
     d.row += index * expected.rows;
-    ref_free(expected);
     return d;
 }
 

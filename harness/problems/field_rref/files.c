@@ -68,7 +68,7 @@ static void shift_right_side(ref_matrix a, ref_matrix b)
  * the rank by exactly one. Only a matrix of zeros has its rank raised instead. */
 static void change_rank(ref_matrix a, ref_reducer *reduce)
 {
-    const ref_matrix reduced = ref_clone(a);
+    AUTO_MATRIX const ref_matrix reduced = ref_clone(a);
     const int64_t last = reduce(reduced) - 1;
     const int64_t pivot = last < 0 ? a.cols : ref_leading_column(reduced, last, 0);
 #pragma omp parallel for if (a.rows * (a.cols - pivot) > REF_PARALLEL_MIN)
@@ -82,7 +82,6 @@ static void change_rank(ref_matrix a, ref_reducer *reduce)
     if (last < 0) {
         ref_set(a, 0, 0, 1);
     }
-    ref_free(reduced);
 }
 
 static void alter(const assay_case *test_case, const assay_array *arrays)

@@ -6,8 +6,6 @@
 #include "support/memory.h"
 #include "support/random.h"
 
-#include <stdlib.h>
-
 /* A random C with this many bits' worth of spare rows has full rank except with chance 2⁻⁶⁴. */
 enum { MARGIN_BITS = 64, REPEATS = 4 };
 
@@ -55,25 +53,21 @@ static void fill_triangle(ref_matrix m, const int64_t *diagonal, bool upper, uin
 /* An upper triangle upside down: each column's pivot is in the last of the rows that remain. */
 static void fill_stairs(ref_matrix c, uint64_t key)
 {
-    int64_t *diagonal = allocate((size_t)c.rows, sizeof *diagonal);
+    AUTO_FREE int64_t *diagonal = allocate((size_t)c.rows, sizeof *diagonal);
     for (int64_t row = 0; row < c.rows; row++) {
         diagonal[row] = c.rows - 1 - row;
     }
     fill_triangle(c, diagonal, true, key);
-    free(diagonal);
 }
 
 static bool fill_product_of_triangles(ref_matrix c, uint64_t key)
 {
-    const ref_matrix lower = ref_zeros(c.field, c.rows, c.cols);
-    const ref_matrix upper = ref_zeros(c.field, c.cols, c.cols);
-    int64_t *order = random_order(random_word(key, DRAW_ROW_ORDER), c.rows);
+    AUTO_MATRIX const ref_matrix lower = ref_zeros(c.field, c.rows, c.cols);
+    AUTO_MATRIX const ref_matrix upper = ref_zeros(c.field, c.cols, c.cols);
+    AUTO_FREE int64_t *order = random_order(random_word(key, DRAW_ROW_ORDER), c.rows);
     fill_triangle(lower, order, false, key);
     fill_stairs(upper, random_word(key, DRAW_UPPER));
     const bool right = certified_multiply(c, lower, upper, key);
-    free(order);
-    ref_free(upper);
-    ref_free(lower);
     return right;
 }
 
@@ -81,16 +75,14 @@ static bool fill_product_of_triangles(ref_matrix c, uint64_t key)
 static void fill_sparse(ref_matrix c, uint64_t key)
 {
     enum { WEIGHT = 3 };
-    int64_t *rows = random_order(random_word(key, DRAW_ROW_ORDER), c.rows);
-    int64_t *cols = random_order(random_word(key, DRAW_COLUMN_ORDER), c.cols);
+    AUTO_FREE int64_t *rows = random_order(random_word(key, DRAW_ROW_ORDER), c.rows);
+    AUTO_FREE int64_t *cols = random_order(random_word(key, DRAW_COLUMN_ORDER), c.cols);
     const uint64_t entries = random_word(key, DRAW_C);
     for (int64_t i = 0; i < WEIGHT * c.cols; i++) {
         const int64_t col = i / WEIGHT;
         const int64_t row = col + (i % WEIGHT ? random_below(entries, 2 * i, c.rows - col) : 0);
         ref_set(c, rows[row], cols[col], field_random_nonzero(c.field, entries, 2 * i + 1));
     }
-    free(cols);
-    free(rows);
 }
 
 static bool fill_c(ref_matrix c, c_kind kind, uint64_t key)
@@ -113,7 +105,7 @@ static bool fill_c(ref_matrix c, c_kind kind, uint64_t key)
 static int64_t *choose_pivots(int64_t rank, int64_t span, int64_t cols, uint64_t key)
 {
     int64_t *pivots = allocate((size_t)rank + 1, sizeof *pivots);
-    int64_t *draws = allocate((size_t)ref_min(span, REF_PARALLEL_MIN), sizeof *draws);
+    AUTO_FREE int64_t *draws = allocate((size_t)ref_min(span, REF_PARALLEL_MIN), sizeof *draws);
     for (int64_t first = 0, chosen = 0; chosen < rank; first += REF_PARALLEL_MIN) {
         const int64_t count = ref_min(span - first, REF_PARALLEL_MIN);
 #pragma omp parallel for if (span > REF_PARALLEL_MIN)
@@ -127,7 +119,6 @@ static int64_t *choose_pivots(int64_t rank, int64_t span, int64_t cols, uint64_t
         }
     }
     pivots[rank] = cols;
-    free(draws);
     return pivots;
 }
 
@@ -178,10 +169,10 @@ bool plant(planted *out, ref_matrix a, planting how, uint64_t key)
     const int64_t rank = usual > how.shortfall ? usual - how.shortfall : 0;
     /* A dense wide matrix of high rank has its pivots at the front. */
     const bool crowded = a.rows < a.cols && 2 * rank > a.rows && how.kind != C_SPARSE;
-    int64_t *pivots =
+    AUTO_FREE int64_t *pivots =
         choose_pivots(rank, crowded ? a.rows + 1 : a.cols, a.cols, random_word(key, DRAW_COLUMNS));
     const ref_matrix c = ref_zeros(a.field, a.rows, rank);
-    const ref_matrix f = ref_zeros(a.field, rank, a.cols - rank);
+    AUTO_MATRIX const ref_matrix f = ref_zeros(a.field, rank, a.cols - rank);
     const ref_matrix free_columns = ref_zeros(a.field, a.rows, f.cols);
     fill_free(f, pivots, how, random_word(key, DRAW_FREE));
     const bool right = fill_c(c, how.kind, random_word(key, DRAW_C)) &&
@@ -199,7 +190,5 @@ bool plant(planted *out, ref_matrix a, planting how, uint64_t key)
     for (int64_t i = 0; i < rank; i++) {
         ref_set(out->reduced, i, pivots[i], 1);
     }
-    ref_free(f);
-    free(pivots);
     return right;
 }

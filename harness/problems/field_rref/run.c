@@ -3,6 +3,7 @@
 #include "problems/builtin.h"
 #include "problems/common/field_operands.h"
 #include "problems/field_rref/rref.h"
+#include "support/memory.h"
 
 #include <assay/context.h>
 #include <stdlib.h>
@@ -64,13 +65,10 @@ static bool eliminate(const run_request *asked, const dense_matrix *inputs, fail
     const run_operands given = {inputs->type == ASSAY_TYPE_BIT ? &gf2_rref_problem
                                                                : &gf256_rref_problem,
                                 inputs, asked->files[1] ? 2 : 1};
-    run_answer answer;
-    const bool fine =
-        run_case(&answer, asked, given, field_args(asked, asked->operation), why) &&
-        check_statuses(&answer.arrays[RREF_STATUSES], *asked->files, inputs->is_batch, why) &&
-        write_answer(asked, inputs, answer.arrays, why);
-    run_answer_free(&answer);
-    return fine;
+    CLEANUP(run_answer_free) run_answer answer;
+    return run_case(&answer, asked, given, field_args(asked, asked->operation), why) &&
+           check_statuses(&answer.arrays[RREF_STATUSES], *asked->files, inputs->is_batch, why) &&
+           write_answer(asked, inputs, answer.arrays, why);
 }
 
 static bool run(const run_request *asked, failure *why)

@@ -39,12 +39,11 @@ static assay_result run_gf256(assay_call *call)
 /* The pivot columns of the transpose are independent rows. */
 static void find_rows(ref_reducer *reduce, member to)
 {
-    const ref_matrix t = ref_transposed(to.a);
+    AUTO_MATRIX const ref_matrix t = ref_transposed(to.a);
     const int64_t rank = reduce(t);
     for (int64_t i = 0; i < t.rows && i < t.cols; i++) {
         to.rows[i] = i < rank ? ref_leading_column(t, i, i) : -1;
     }
-    ref_free(t);
 }
 
 static assay_result run_reference(assay_call *call, ref_reducer *reduce)

@@ -159,13 +159,12 @@ static bool looks_wrong(const comparison *q, const expected_answer *known, int64
 /* The reference has the last word, so a digest that only looks wrong passes. */
 static void screen(comparison *q, const expected_answer *known)
 {
-    uint8_t *expected = allocate(1, known->shape.digest_bytes);
+    AUTO_FREE uint8_t *expected = allocate(1, known->shape.digest_bytes);
     for (int64_t hash = 1; hash < q->digests->rows && q->verdict->error == 0; hash++) {
         if (looks_wrong(q, known, hash) && hash_input(expected, known, hash)) {
             compare(q, hash, expected);
         }
     }
-    free(expected);
 }
 
 void lyra2_check(const assay_case *test_case, const assay_array *before, const assay_array *after,
@@ -196,8 +195,7 @@ void lyra2_check(const assay_case *test_case, const assay_array *before, const a
 
 void lyra2_release(void *state)
 {
-    expected_answer *known = state;
+    AUTO_FREE expected_answer *known = state;
     free(known->sample);
     free(known->expected);
-    free(known);
 }

@@ -86,14 +86,13 @@ static bool hash_batch(run_state *j, hex_group group, failure *why)
     dense_matrix inputs[2] = {0};
     const run_operands given = {&lyra2_problem, inputs, j->salt.count ? 2 : 1};
     hex_group salt = {0};
-    run_answer answer = {0};
+    CLEANUP(run_answer_free) run_answer answer = {0};
     const bool fine =
         hex_lines_gather(&inputs[LYRA2_PASSWORDS], &j->passwords, group, why) &&
         (!hex_lines_next_group(&j->salt, &salt) ||
          hex_lines_gather(&inputs[LYRA2_SALTS], &j->salt, salt, why)) &&
         run_case(&answer, j->asked, given, format_text("%s", j->parameters), why) &&
         scatter(j, &answer.arrays[LYRA2_DIGESTS], j->passwords.order + group.first, why);
-    run_answer_free(&answer);
     dense_matrices_free(inputs, 2);
     return fine;
 }

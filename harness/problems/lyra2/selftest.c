@@ -8,8 +8,6 @@
 #include "problems/lyra2/lyra2.h"
 #include "support/memory.h"
 
-#include <stdlib.h>
-
 enum {
     POSITION_OF_V2 = 1, /* among the values of the axis `version` */
     PASSWORDS = 256,
@@ -46,7 +44,7 @@ static assay_result by_table(assay_call *call)
     const mistake made = (mistake)selftest_mistake(call);
     const uint8_t *passwords = call->arrays[LYRA2_PASSWORDS].data;
     const assay_array *digests = &call->arrays[LYRA2_DIGESTS];
-    uint8_t *table = allocate(PASSWORDS, (size_t)digests->stride);
+    AUTO_FREE uint8_t *table = allocate(PASSWORDS, (size_t)digests->stride);
     const assay_result result = hash_every_password(call, table);
     for (int64_t i = 0; i < digests->rows; i++) {
         const uint8_t password = passwords[made == NARROW_INDEX ? (uint16_t)i : i];
@@ -55,7 +53,6 @@ static assay_result by_table(assay_call *call)
                    table + password * digests->stride, (size_t)digests->cols);
         }
     }
-    free(table);
     return result;
 }
 

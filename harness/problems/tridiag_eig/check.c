@@ -76,9 +76,9 @@ static bool compute_expected(int64_t index, void *shared)
 
 static void certify(const comparison *q, const scaled_values *c)
 {
-    int64_t *open = allocate((size_t)q->count, sizeof *open);
-    int64_t *counts = allocate(2 * (size_t)q->count, sizeof *counts);
-    double *shifts = allocate(2 * (size_t)q->count, sizeof *shifts);
+    AUTO_FREE int64_t *open = allocate((size_t)q->count, sizeof *open);
+    AUTO_FREE int64_t *counts = allocate(2 * (size_t)q->count, sizeof *counts);
+    AUTO_FREE double *shifts = allocate(2 * (size_t)q->count, sizeof *shifts);
     int64_t left = q->count;
     for (int64_t i = 0; i < left; i++) {
         open[i] = i;
@@ -100,9 +100,6 @@ static void certify(const comparison *q, const scaled_values *c)
         }
         left = kept;
     }
-    free(shifts);
-    free(counts);
-    free(open);
 }
 
 static bool recheck_exactly(const comparison *q, const scaled_values *c)

@@ -7,7 +7,6 @@
 #include <assay/tridiag.h>
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 static assay_result run_library(assay_call *call)
 {
@@ -33,7 +32,7 @@ static assay_result run_lapack(assay_call *call, bool by_bisection)
     const int64_t n = x[EIG_DIAGONAL].cols;
     const int64_t first = axis_integer(call->of, "first");
     const double tolerance = assay_case_value(call->of, "tol").real;
-    double *values = allocate((size_t)n, sizeof *values);
+    AUTO_FREE double *values = allocate((size_t)n, sizeof *values);
     bool fine = true;
     for (int64_t index = 0; fine && index < x[EIG_VALUES].rows; index++) {
         const ref_tridiag t = ref_tridiag_scaled(eig_row(&x[EIG_DIAGONAL], index),
@@ -48,7 +47,6 @@ static assay_result run_lapack(assay_call *call, bool by_bisection)
         *(assay_status *)eig_row(&x[EIG_STATUSES], index) = t.finite ? ASSAY_OK : ASSAY_NOT_FINITE;
         ref_tridiag_free(t);
     }
-    free(values);
     if (!fine) {
         snprintf(call->note, sizeof call->note, "LAPACK did not converge");
     }
