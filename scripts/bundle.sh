@@ -41,7 +41,8 @@ if [[ ! -f $packed ]]; then
     mv "$packed.part" "$packed"
 fi
 end_marker=1024
-# The programs each hold the kernels, so the dictionary must reach from one program to the next.
+# The programs each hold the kernels, so the dictionary must reach from one program to the next. More
+# threads would cut the stream into blocks, and repeat the kernels in each.
 tar -C "$stage/own" --blocking-factor=1 -c assay | head -c -$end_marker |
-    xz -T0 --lzma2=preset=1,dict=32MiB | cat - "$packed" >"$archive"
+    xz -T1 --lzma2=preset=1,dict=64MiB | cat - "$packed" >"$archive"
 echo "$archive ($(du -m "$archive" | cut -f1) MB)"

@@ -32,8 +32,8 @@ static void test_sweep_and_report(void **state)
               "rate,rate_unit,ceiling_fraction,workspace_bytes,run_id,note,bytes\r\n"
               "gf2-mul,cpu,tuned,cpu,1,cold,64,64,64,mul,0,random,,1,pass,flint,0,0,7,0,");
     free(text);
-    assert_true(table_read(&csv, "my results/a/gf2-mul.csv", &why));
-    assert_true(table_read(&samples, "my results/a/gf2-mul.samples.csv", &why));
+    assert_true(table_scan(&csv, "my results/a/gf2-mul.csv", (table_reading){0}, &why));
+    assert_true(table_scan(&samples, "my results/a/gf2-mul.samples.csv", (table_reading){0}, &why));
     assert_int_equal(csv.row_count, 6);
     assert_int_equal(samples.row_count, 6 * 7);
     json_t *manifest = json_load_file("my results/a/manifest.json", 0, NULL);

@@ -189,6 +189,9 @@ static void test_names(void **state)
     AFTER(made.variants[1] = made.variants[0], "toy already has a variant mine");
     AFTER((made.variants[0].problem = "gf2-mul", made.variants[0].name = "cpu"),
           "gf2-mul already has a variant cpu");
+    AFTER((made.variants[0].problem = "gf2-mul", made.variants[0].name = "flint"),
+          "gf2-mul already has a variant flint");
+    AFTER((made.variants[0].problem = "gf2-mul", made.variants[0].name = "cpu-avx2"), "accepted");
     AFTER(made.axes[1].name = "N", "the axis N twice");
     AFTER(made.families[1] = made.families[0], "the family random twice");
 }

@@ -20,7 +20,7 @@ static void a_spreadsheets_copy_reads_the_same(void **state)
     table csv;
     failure why;
     double value;
-    assert_true(table_read(&csv, "t.csv", &why));
+    assert_true(table_scan(&csv, "t.csv", (table_reading){0}, &why));
     assert_int_equal(csv.row_count, 2);
     assert_true(table_number(&value, &csv, 0, "a", &why) && value == 1e-3);
     assert_string_equal(table_text(&csv, 0, "b"), "x, \"y\"\nz");

@@ -1,6 +1,8 @@
 /* The figures of times, from `assay report` and by hand. */
 #include "support/reports.h"
 
+#include "support/memory.h"
+
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -78,6 +80,29 @@ static void the_script_reads_a_sweeps_csv(void **state)
     assert_int_equal(run_script("rate", "<a/p.csv", "|out", (char *[3]){"op=addmul"}), 0);
     assert_contains(contents("|out.svg"), ">adder, 4 threads<");
     assert_int_equal(run_script("rate", "<a/p.csv", "|out", (char *[3]){"op=none"}), 2);
+}
+
+static void repeated_rows_are_drawn_at_their_mean(void **state)
+{
+    (void)state;
+    need_gnuplot();
+    write_folder("mean", HEADER SQUARE PASS("cpu", "8,8,mul", "3"));
+    write_folder("joined", HEADER SQUARE PASS("cpu", "8,8,mul", "2") "\xEF\xBB\xBF" HEADER PASS(
+                               "cpu", "8,8,mul", "4"));
+    assert_int_equal(run_script("transfers", "mean/p.csv", "out", (char *[3]){0}), 0);
+    AUTO_FREE char *mean = format_text("%s", contents("out.svg"));
+    assert_int_equal(run_script("transfers", "joined/p.csv", "out", (char *[3]){0}), 0);
+    assert_string_equal(contents("out.svg"), mean);
+}
+
+static void a_running_sweep_may_end_in_a_torn_line(void **state)
+{
+    (void)state;
+    need_gnuplot();
+    write_folder("a", HEADER SQUARE "p,cpu,cp");
+    assert_int_equal(run_script("rate", "a/p.csv", "out", (char *[3]){0}), 2);
+    write_file("a", "manifest.json", "{\"format\": 1, \"runs\": [{\"finished\": false}]}");
+    assert_int_equal(run_script("rate", "a/p.csv", "out", (char *[3]){0}), 0);
 }
 
 static void the_scripts_arguments_stay_text(void **state)
@@ -171,6 +196,8 @@ int main(void)
         IN_SCRATCH(unlike_rows_get_figures_of_their_own),
         IN_SCRATCH(overlaid_names_stay_text),
         IN_SCRATCH(the_script_reads_a_sweeps_csv),
+        IN_SCRATCH(repeated_rows_are_drawn_at_their_mean),
+        IN_SCRATCH(a_running_sweep_may_end_in_a_torn_line),
         IN_SCRATCH(the_scripts_arguments_stay_text),
         IN_SCRATCH(a_script_fails_with_the_status_of_its_cause),
         IN_SCRATCH(rivals_and_transfers_get_curves_of_their_own),

@@ -106,7 +106,7 @@ static void test_rows_from_host_memory_belong_to_the_gpu(void **state)
     run_assay(0, "sweep gf256-mul m=2 k=3 n=5 variant=cpu,cuda-host --samples 1 --out host");
     table csv;
     failure why;
-    assert_true(table_read(&csv, "host/gf256-mul.csv", &why));
+    assert_true(table_scan(&csv, "host/gf256-mul.csv", (table_reading){0}, &why));
     assert_string_equal(table_text(&csv, 0, "bytes"), "31");
     assert_string_equal(table_text(&csv, 1, "device"), "cuda");
     assert_string_equal(table_text(&csv, 1, "threads"), "");

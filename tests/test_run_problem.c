@@ -63,6 +63,7 @@ static void built_in_problems_take_the_same_settings(void **state)
                         "9\n");
     write_text("n=1", "5\n");
     assert_string_equal(run_assay(0, "run det n=1").out, "5\n");
+    assert_string_equal(run_assay(0, "run sum n=1" SUM).out, "5\n");
 }
 
 static void faults_are_named(void **state)

@@ -30,11 +30,10 @@ static bool doctor(invocation *asked, failure *why)
     }
     machine here;
     machine_describe(&here, true);
-    json_t *facts = manifest_describe(&asked->known, &here);
+    json_auto_t *facts = manifest_describe(&asked->known, &here);
     for (size_t i = 0; i < sizeof sections / sizeof *sections; i++) {
         print_section(sections[i], json_object_get(facts, sections[i]));
     }
-    json_decref(facts);
     if (*here.no_gpu) {
         printf("  %s\n", here.no_gpu);
     } else if (gpu_emulates_binary_mma(&here.gpu)) {

@@ -6,25 +6,28 @@
 #include "support/names.h"
 
 #include <assay/context.h>
+#include <omp.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static const struct {
     const char *name;
     command *run;
+    bool measures; /* times on all threads, which are pinned for that */
     const char *summary;
 } commands[] = {
-    {"list", command_list, "problems, axes, families and variants"},
-    {"doctor", command_doctor, "devices, library versions and measured ceilings"},
-    {"verify", command_verify, "check variants on the cases most likely to break them"},
-    {"sweep", command_sweep, "check and time variants, and write CSV"},
-    {"report", command_report, "make figures and tables from results"},
-    {"compare", command_compare, "say which rows have become faster or slower"},
-    {"merge", command_merge, "join shards, or other folders of results"},
-    {"selftest", command_selftest, "show that the checks catch wrong kernels"},
-    {"run", command_run, "do one operation on your own matrices"},
+    {"list", command_list, false, "problems, axes, families and variants"},
+    {"doctor", command_doctor, true, "devices, library versions and measured ceilings"},
+    {"verify", command_verify, false, "check variants on the cases most likely to break them"},
+    {"sweep", command_sweep, true, "check and time variants, and write CSV"},
+    {"report", command_report, false, "make figures and tables from results"},
+    {"compare", command_compare, false, "say which rows have become faster or slower"},
+    {"merge", command_merge, false, "join shards, or other folders of results"},
+    {"selftest", command_selftest, false, "show that the checks catch wrong kernels"},
+    {"run", command_run, false, "do one operation on your own matrices"},
 };
 enum { COMMAND_COUNT = sizeof commands / sizeof *commands };
 
@@ -38,6 +41,19 @@ static void print_usage(void)
         printf("  %-8s %s\n", commands[i].name, commands[i].summary);
     }
     puts("\n'assay COMMAND --help' gives a command's options.");
+}
+
+/* OpenMP reads its settings when it is loaded, so pinning its threads takes a fresh start. A user's
+ * own choice stands. That includes OMP_PLACES, under which this thread is pinned already, and a
+ * fresh start would take its one core for the whole machine. */
+static bool pin_threads(failure *why)
+{
+    if (getenv("OMP_PROC_BIND") || omp_get_proc_bind() != omp_proc_bind_false) {
+        return true;
+    }
+    setenv("OMP_PROC_BIND", "spread", 0);
+    execv("/proc/self/exe", command_line);
+    return fail_errno(why, "cannot restart with pinned threads");
 }
 
 static bool dispatch(int argc, char **argv, failure *why)
@@ -54,7 +70,8 @@ static bool dispatch(int argc, char **argv, failure *why)
     name_list valid = {0};
     for (size_t i = 0; i < COMMAND_COUNT; i++) {
         if (strcmp(commands[i].name, name) == 0) {
-            return commands[i].run(argc - 1, argv + 1, why);
+            return (!commands[i].measures || pin_threads(why)) &&
+                   commands[i].run(argc - 1, argv + 1, why);
         }
         name_list_add(&valid, commands[i].name);
     }

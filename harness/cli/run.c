@@ -2,13 +2,13 @@
 #include "cli/options.h"
 #include "cli/run_problem.h"
 #include "formats/matrix_file.h"
+#include "formats/notice.h"
 #include "problems/builtin.h"
 #include "support/memory.h"
 #include "support/names.h"
 
 #include <limits.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 static const struct argp_option common_options[] = {
     {"output", 'o', "FILE", .doc = "write the result here: text, .csv, .mtx, .npy or .alist"},
@@ -26,6 +26,7 @@ static const run_operation any_problem[] = {
 
 #define OPERATIONS_OF(name) name##_operations,
 static const run_operation *const tables[] = {BUILTIN_PROBLEMS(OPERATIONS_OF) any_problem, NULL};
+enum { BUILTIN_COUNT = sizeof tables / sizeof(void *) - 2 };
 
 static bool check_files(const run_operation *chosen, const run_request *asked, failure *why)
 {
@@ -75,7 +76,7 @@ static bool perform(const run_operation *chosen, const char *name, const invocat
 /* An operation may have its problem's name. A setting that names no file then means the problem. */
 static bool has_settings(char *const *operands)
 {
-    while (*operands && (!is_setting(*operands) || access(*operands, F_OK) == 0)) {
+    while (*operands && !is_run_setting(*operands)) {
         operands++;
     }
     return *operands;
@@ -89,6 +90,11 @@ static bool dispatch(invocation *given, failure *why)
     for (const run_operation *const *table = tables; *table != any_problem; table++) {
         for (const run_operation *op = *table; op->name; op++) {
             if (strcasecmp(op->name, name) == 0 && !(entry && has_settings(given->operands))) {
+                if (entry && entry >= given->known.entries + BUILTIN_COUNT) {
+                    notice("%s is assay's operation; a setting such as seed=1 makes it the "
+                           "plug-in's problem",
+                           name);
+                }
                 return perform(op, op->name, given, why);
             }
             name_list_add(&valid, op->name);
@@ -124,7 +130,7 @@ bool command_run(int argc, char **argv, failure *why)
 {
     option_table all = {0};
     AUTO_FREE char *usage = allocate(1, 1);
-    name_list headings[sizeof tables / sizeof(void *)] = {0};
+    name_list headings[BUILTIN_COUNT + 1] = {0};
     add_options(&all, common_options);
     for (size_t i = 0; tables[i]; i++) {
         for (const run_operation *op = tables[i]; op->name; op++) {

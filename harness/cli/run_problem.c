@@ -16,7 +16,7 @@ static bool add_files(settings *args, const assay_problem *problem, char *const 
     problem_case partial;
     bool fine = case_from_choices(&partial, problem, given, why);
     for (int array = -1; fine && *operands; operands++) {
-        if (is_setting(*operands)) {
+        if (is_run_setting(*operands)) {
             continue;
         }
         if (!case_next_file(&partial, &array)) {
@@ -33,7 +33,7 @@ static bool plan_one_case(plan *to, settings *args, const run_request *asked, fa
     const catalog_entry *entry = catalog_problem(&asked->command->known, asked->operation, why);
     bool fine = !asked->variant || settings_put(args, "variant", asked->variant, why);
     for (char *const *operand = asked->files; fine && *operand; operand++) {
-        fine = !is_setting(*operand) || settings_add(args, *operand, why);
+        fine = !is_run_setting(*operand) || settings_add(args, *operand, why);
     }
     if (!fine || !add_files(args, entry->problem, asked->files, why)) {
         return false;

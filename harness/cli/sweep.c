@@ -1,22 +1,5 @@
 #include "cli/session.h"
 
-#include <omp.h>
-#include <stdlib.h>
-#include <unistd.h>
-
-/* OpenMP reads its settings when it is loaded, so pinning its threads takes a fresh start. A user's
- * own choice stands. That includes OMP_PLACES, under which this thread is pinned already, and a
- * fresh start would take its one core for the whole machine. */
-static bool pin_threads(failure *why)
-{
-    if (getenv("OMP_PROC_BIND") || omp_get_proc_bind() != omp_proc_bind_false) {
-        return true;
-    }
-    setenv("OMP_PROC_BIND", "spread", 0);
-    execv("/proc/self/exe", command_line);
-    return fail_errno(why, "cannot restart with pinned threads");
-}
-
 static bool sweep(invocation *asked, failure *why)
 {
     return session_main(asked, true, why);
@@ -38,5 +21,5 @@ bool command_sweep(int argc, char **argv, failure *why)
         .options = options,
         .args_doc = "PROBLEM|SUITE [KEY=VALUES...] --out DIR",
         .doc = "Checks and times variants, and writes the rows as CSV." SESSION_KEYS};
-    return pin_threads(why) && command_main(parser, argc, argv, sweep, why);
+    return command_main(parser, argc, argv, sweep, why);
 }

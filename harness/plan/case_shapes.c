@@ -70,7 +70,8 @@ bool shapes_fit(char *text, const assay_array *arrays, const assay_shape *shapes
         const assay_array *array = &arrays[i];
         for (int side = 0; shapes[i].given && side < SIDES; side++) {
             if (array_side(array, side) != file_side(shapes[i], array, side)) {
-                snprintf(text, ASSAY_NOTE_SIZE, "with these axes %s must have %" PRId64 " %s",
+                snprintf(text, ASSAY_NOTE_SIZE,
+                         "with these axes %s must have %" PRId64 " %s; KEY=VALUE sets an axis",
                          array->name, array_side(array, side),
                          (const char *[SIDES]){"matrices", "rows", "columns"}[side]);
                 return false;

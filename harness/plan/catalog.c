@@ -1,5 +1,6 @@
 #include "plan/catalog.h"
 
+#include "formats/notice.h"
 #include "plan/validate.h"
 #include "support/memory.h"
 #include "support/names.h"
@@ -9,7 +10,6 @@
 #include <dirent.h>
 #include <dlfcn.h>
 #include <fnmatch.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <strings.h>
 
@@ -50,6 +50,21 @@ const assay_variant *catalog_variant(const catalog_entry *entry, const char *nam
     return NULL;
 }
 
+/* Later releases add methods and peers, and a plug-in may have had the name first. */
+static void give_up_name(catalog_entry *entry, const char *name)
+{
+    for (size_t i = 0; i < entry->shipped_count; i++) {
+        const assay_variant *ours = entry->variants[i];
+        if (strcasecmp(ours->name, name) == 0 && ours->role != ASSAY_ROLE_REFERENCE &&
+            strcmp(ours->name, device_name(ours->memory)) != 0) {
+            notice("a plug-in's %s takes the place of assay's for %s", name, entry->problem->name);
+            memmove(&entry->variants[i], &entry->variants[i + 1],
+                    (--entry->variant_count - i) * sizeof(assay_variant *));
+            entry->shipped_count--;
+        }
+    }
+}
+
 bool catalog_add_variant(catalog *known, const char *problem, const assay_variant *variant,
                          failure *why)
 {
@@ -60,6 +75,7 @@ bool catalog_add_variant(catalog *known, const char *problem, const assay_varian
     if (!validate_variant(variant, why)) {
         return false;
     }
+    give_up_name(entry, variant->name);
     if (catalog_variant(entry, variant->name, why)) {
         return refuse(why, "%s already has a variant %s", entry->problem->name, variant->name);
     }
@@ -148,9 +164,8 @@ bool catalog_add(catalog *known, const assay_module *module, failure *why)
 bool catalog_load(catalog *known, const char *path, failure *why)
 {
     /* Without a slash, dlopen would search the system's folders. */
-    char *exact = format_text("%s%s", strchr(path, '/') ? "" : "./", path);
+    AUTO_FREE char *exact = format_text("%s%s", strchr(path, '/') ? "" : "./", path);
     void *library = dlopen(exact, RTLD_NOW);
-    free(exact);
     if (!library) {
         return refuse(why, "cannot load %s", dlerror());
     }
@@ -175,7 +190,7 @@ static void load_peers(catalog *known)
         AUTO_FREE char *path = format_text("%s/%s", folder, files[i]->d_name);
         failure why;
         if (!catalog_load(known, path, &why)) {
-            fprintf(stderr, "assay: leaving out a peer: %s\n", why.message);
+            notice("leaving out a peer: %s", why.message);
         }
         free(files[i]);
     }
@@ -190,6 +205,9 @@ bool catalog_open(catalog *known, const assay_problem *const *builtin, failure *
         }
     }
     load_peers(known);
+    for (size_t i = 0; i < known->count; i++) {
+        known->entries[i].shipped_count = known->entries[i].variant_count;
+    }
     return true;
 }
 

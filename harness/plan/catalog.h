@@ -9,6 +9,7 @@ typedef struct {
     const assay_problem *problem;
     const assay_variant **variants;
     size_t variant_count;
+    size_t shipped_count;      /* the first so many came with assay */
     assay_variant *of_methods; /* the variants that were made for libassay's methods */
 } catalog_entry;
 

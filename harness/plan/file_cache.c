@@ -25,9 +25,8 @@ double file_cache_combinations(const settings *args)
 /* The name goes into the manifest and onto one line of CSV, and the file is read for each case. */
 static bool check_path(const char *path, failure *why)
 {
-    json_t *text = json_string(path);
+    json_auto_t *text = json_string(path);
     bool printable = text != NULL;
-    json_decref(text);
     for (const char *c = path; *c; c++) {
         printable &= !iscntrl((unsigned char)*c);
     }

@@ -101,9 +101,9 @@ static void assign_shards(split *whole, int shards)
 
 static int owner_of(const split *whole, const planned_case *planned)
 {
-    shard_case wanted = {.args = case_args(&planned->test_case)};
+    AUTO_FREE char *args = case_args(&planned->test_case);
+    const shard_case wanted = {.args = args};
     const shard_case *found = bsearch(&wanted, whole->cases, whole->count, sizeof wanted, by_args);
-    free(wanted.args);
     return found ? found->owner : 0;
 }
 

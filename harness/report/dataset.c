@@ -8,9 +8,8 @@
 /* A later release may add an axis, so two folders need not have the same ones. */
 static bool add_axes(dataset *data, const stored_problem *problem, failure *why)
 {
-    json_t *own = json_deep_copy(problem->description);
+    json_auto_t *own = json_deep_copy(problem->description);
     json_object_update_recursive(data->description, own);
-    json_decref(own);
     strings_include_all(&data->case_keys, &problem->axes);
     const table *csv = &problem->tables[TABLE_ROWS];
     return problem->axes.count == 0 ||

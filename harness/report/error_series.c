@@ -42,7 +42,7 @@ static size_t merge_bound(figure *f, series bound)
 
 static void add_bounds(figure *f, const slice_set *slices, row_list *variants)
 {
-    string_list *names = allocate(groups_count(variants), sizeof *names);
+    AUTO_FREE string_list *names = allocate(groups_count(variants), sizeof *names);
     FOR_EACH_GROUP (variant, variants) {
         series bound = {.variant = ""};
         FOR_EACH_ROW (row, *variant) {
@@ -61,7 +61,6 @@ static void add_bounds(figure *f, const slice_set *slices, row_list *variants)
         f->series[line].label =
             f->limit_count > 1 ? format_text("bound for %s", joined) : format_text("bound");
     }
-    free(names);
 }
 
 void add_error_series(figure *f, const slice_set *slices, row_list rows)

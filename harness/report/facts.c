@@ -38,8 +38,6 @@ report_table facts_table(const report_data *all)
     report_table t = {.name = format_text("machine"),
                       .title = format_text("Machine and build"),
                       .text_columns = all->folder_count + 1};
-    strings_add(&t.notes, "Ceilings are in multiply-adds, bytes or rounds a second, and on "
-                          "the CPU for one thread, except memory-all.");
     add_heading(&t, "fact", "");
     json_auto_t *columns = json_array();
     json_auto_t *names = json_object();
@@ -48,6 +46,11 @@ report_table facts_table(const report_data *all)
         json_array_append_new(columns, facts_of(&all->folders[f]));
         json_object_update(names, json_array_get(columns, f));
     }
+    const char *except =
+        json_object_get(names, "ceilings.cpu.memory-all") ? ", except memory-all" : "";
+    strings_take(&t.notes, format_text("Ceilings are in multiply-adds, bytes or rounds a second, "
+                                       "and on the CPU for one thread%s.",
+                                       except));
     FOR_EACH_MEMBER (name, names) {
         strings_add(&t.body, name);
         for (size_t f = 0; f < all->folder_count; f++) {

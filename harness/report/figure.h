@@ -10,6 +10,7 @@ typedef struct {
     size_t panel; /* from 0 */
     double x, y;
     double low, high; /* the ends of y's interval */
+    int rows;         /* that it is the mean of */
     bool marked;      /* a failure among errors, or the quoted size in the summary */
 } point;
 

@@ -59,14 +59,13 @@ void terminal_print(FILE *out, const report_table *t)
 
     const string_list *parts[] = {&t->headings, &t->threads, &t->body, NULL};
     const size_t columns = t->headings.count;
-    size_t *widths = allocate(columns, sizeof *widths);
+    AUTO_FREE size_t *widths = allocate(columns, sizeof *widths);
     for (size_t i = 0; parts[i]; i++) {
         widen(widths, columns, parts[i]);
     }
     for (size_t i = 0; parts[i]; i++) {
         print_lines(out, widths, columns, parts[i]);
     }
-    free(widths);
 
     for (size_t i = 0; i < t->notes.count && i < MOST_REASONS; i++) {
         markup_put(out, NO_ESCAPES, i ? "" : "\n", t->notes.items[i], "\n");

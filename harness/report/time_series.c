@@ -107,9 +107,9 @@ static series make_curve(const figure *f, figure_kind kind, const slice_set *sli
             continue;
         }
         point *p = series_point(&curve, 0, x_value(slices, row));
-        p->y = y_value(kind, row, layer, row->median_s);
-        p->low = y_value(kind, row, layer, time_at(row, "ci_low_s"));
-        p->high = y_value(kind, row, layer, time_at(row, "ci_high_s"));
+        p->y += (y_value(kind, row, layer, row->median_s) - p->y) / ++p->rows;
+        p->low += (y_value(kind, row, layer, time_at(row, "ci_low_s")) - p->low) / p->rows;
+        p->high += (y_value(kind, row, layer, time_at(row, "ci_high_s")) - p->high) / p->rows;
         if (kind == KIND_SPEEDUP) {
             const data_row *rival = row->rivals[layer ? RIVAL_PEER : RIVAL_BASELINE];
             strings_take_once(&rivals, make_label(f, " over ", rival->variant, rival));

@@ -97,11 +97,9 @@ static void judge_device(comparison all, bool on_cpu, double rows, double thresh
 comparison compare_folders(const stored_folder *before, const stored_folder *after,
                            double threshold)
 {
-    stored_row **old_rows = stored_rank(before, 1);
-    stored_row **new_rows = stored_rank(after, 1);
+    AUTO_FREE stored_row **old_rows = stored_rank(before, 1);
+    AUTO_FREE stored_row **new_rows = stored_rank(after, 1);
     const comparison all = pair_rows(old_rows, new_rows);
-    free(old_rows);
-    free(new_rows);
     double timed = 0;
     for (size_t i = 0; i < all.count; i++) {
         timed += has_times(&all.changes[i]);

@@ -27,9 +27,8 @@ bool folder_open(results_folder *folder, const char *path, const plan *work, boo
     if (!lock_take(&folder->lock, path, why)) {
         return false;
     }
-    char *manifest = runs_path(path);
+    AUTO_FREE char *manifest = runs_path(path);
     const bool begun = access(manifest, F_OK) == 0;
-    free(manifest);
     if (resume && begun) {
         folder->runs = runs_read(path, why);
     } else if (check_unused(path, work, why)) {

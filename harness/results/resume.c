@@ -30,17 +30,14 @@ bool resume_allowed(const char *folder, const json_t *runs, json_t *run, bool an
         return refuse(why, "%s has changed since %s/manifest.json recorded its checksum", changed,
                       folder);
     }
-    json_t *last = json_pack("[O*]", json_array_get(runs, count - 1));
-    json_t *next = json_pack("[O]", run);
-    json_t *differences = runs_differences(last, next);
+    json_auto_t *last = json_pack("[O*]", json_array_get(runs, count - 1));
+    json_auto_t *next = json_pack("[O]", run);
+    json_auto_t *differences = runs_differences(last, next);
     bool fine = true;
     FOR_EACH_MEMBER (fact, differences) {
         fine = fine &&
                allow_difference(folder, fact, json_object_get(differences, fact), any_host, why);
     }
-    json_decref(differences);
-    json_decref(next);
-    json_decref(last);
     for (size_t i = 0; fine && i < count; i++) {
         fine = json_equal(json_object_get(json_array_get(runs, i), "plan"),
                           json_object_get(run, "plan")) ||
@@ -64,12 +61,11 @@ static bool check_header(const table *csv, const assay_problem *problem, table_k
                          failure *why)
 {
     CLEANUP(strings_free) string_list axes = schema_axes(problem);
-    string_list header = schema_header(&axes, kind);
+    CLEANUP(strings_free) string_list header = schema_header(&axes, kind);
     bool same = csv->header.count == header.count;
     for (size_t i = 0; same && i < header.count; i++) {
         same = strcmp(csv->header.items[i], header.items[i]) == 0;
     }
-    strings_free(&header);
     return same || csv->header.count == 0 ||
            refuse(why, "%s:%zu: these are not the columns that this sweep writes, in its order",
                   csv->path, csv->header_line);

@@ -162,9 +162,8 @@ static bool add_sample(stored_row *row, const table *csv, size_t index, failure 
 static bool read_sample(const table *csv, size_t index, void *context, failure *why)
 {
     sample_reader *in = context;
-    char *key = name_and_run(in->problem, csv, index);
+    AUTO_FREE char *key = name_and_run(in->problem, csv, index);
     stored_row *row = find_row(in, key);
-    free(key);
     if (!row && !in->stray_line) {
         in->stray_line = csv->rows[index].line;
     }
@@ -210,7 +209,7 @@ static int is_table(const struct dirent *entry)
 /* Those that have a file of rows, or if asked one of samples. */
 static bool list_problems(string_list *names, const char *path, bool or_samples, failure *why)
 {
-    struct dirent **entries;
+    AUTO_FREE struct dirent **entries = NULL;
     const int count = scandir(path, &entries, is_table, alphasort);
     if (count < 0) {
         return fail_errno(why, path);
@@ -224,11 +223,9 @@ static bool list_problems(string_list *names, const char *path, bool or_samples,
         }
         free(entries[i]);
     }
-    free(entries);
     return true;
 }
 
-/* Frees the names. */
 static bool read_problems(stored_folder *folder, string_list names, bool needs_samples,
                           failure *why)
 {
@@ -246,7 +243,6 @@ static bool read_problems(stored_folder *folder, string_list names, bool needs_s
         const bool can_join = strings_has(header, "run_id") && strings_has(header, "samples");
         fine = fine && (!(needs_samples || can_join) || read_samples(problem, folder, why));
     }
-    strings_free(&names);
     return fine;
 }
 
@@ -274,7 +270,7 @@ bool stored_read(stored_folder *out, const char *path, bool needs_samples, failu
 {
     *out = (stored_folder){path, .runs = runs_read(path, why)};
     out->unfinished = runs_unfinished(out->runs);
-    string_list names = {0};
+    CLEANUP(strings_free) string_list names = {0};
     bool fine = out->runs && list_problems(&names, path, needs_samples, why) &&
                 read_problems(out, names, needs_samples, why);
     for (size_t p = 0; fine && p < out->problem_count; p++) {
@@ -292,7 +288,7 @@ bool stored_read_torn(stored_folder *out, const char *path, json_t *runs, const 
                       failure *why)
 {
     *out = (stored_folder){path, json_incref(runs), .unfinished = true};
-    string_list names = {0};
+    CLEANUP(strings_free) string_list names = {0};
     for (size_t i = 0; i < work->count; i++) {
         strings_include(&names, work->cases[i].test_case.problem->name);
     }
@@ -301,17 +297,15 @@ bool stored_read_torn(stored_folder *out, const char *path, json_t *runs, const 
 
 bool stored_read_file(stored_folder *out, const char *path, failure *why)
 {
-    char *copy = format_text("%s", path);
+    AUTO_FREE char *copy = format_text("%s", path);
     *out = (stored_folder){path, runs_read(dirname(copy), &(failure){0}),
                            .problems = allocate(1, sizeof *out->problems), .problem_count = 1};
-    free(copy);
     table *csv = &out->problems->tables[TABLE_ROWS];
-    bool fine = table_read(csv, path, why);
+    const table_reading how = {.cut_short = runs_unfinished(out->runs)};
+    const bool fine = table_scan(csv, path, how, why);
     out->problems->name =
         format_text("%s", fine && csv->row_count ? table_text(csv, 0, "problem") : "");
-    fine = fine && read_rows(out->problems, out->runs, why);
-    free(stored_rank(out, 1));
-    return fine;
+    return fine && read_rows(out->problems, out->runs, why);
 }
 
 void stored_free(stored_folder *folder)

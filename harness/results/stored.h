@@ -40,8 +40,8 @@ typedef struct {
  * altogether. Call stored_free whether or not this succeeds. */
 bool stored_read(stored_folder *out, const char *path, bool needs_samples, failure *why);
 
-/* Any file of rows, as a folder of one problem. A manifest beside it serves only to describe that.
- */
+/* Any file of rows, as a folder of one problem, in which rows may repeat. A manifest beside it
+ * describes the problem, and says whether the last line may be torn. */
 bool stored_read_file(stored_folder *out, const char *path, failure *why);
 
 /* The plan's problems, from files that may end anywhere. The rows may lack samples. */

@@ -20,15 +20,16 @@ typedef struct {
     size_t rows_checked;
 } reader;
 
-/* A spreadsheet saves a blank line as a run of commas. */
-static bool is_blank(const table_record *record)
+/* A spreadsheet saves a blank line as a run of commas, and joined files repeat their header. */
+static bool holds_nothing(const string_list *cells, const string_list *header)
 {
-    for (size_t i = 0; i < record->cells.count; i++) {
-        if (*record->cells.items[i]) {
-            return false;
-        }
+    bool blank = true;
+    bool repeated = cells->count == header->count;
+    for (size_t i = 0; i < cells->count; i++) {
+        blank = blank && !*cells->items[i];
+        repeated = repeated && strcmp(cells->items[i], header->items[i]) == 0;
     }
-    return true;
+    return blank || repeated;
 }
 
 static void end_cell(void *text, size_t length, void *context)
@@ -41,7 +42,7 @@ static void end_record(int terminator, void *context)
 {
     reader *in = context;
     table *csv = in->csv;
-    if (is_blank(&in->record)) {
+    if (holds_nothing(&in->record.cells, &csv->header)) {
         strings_free(&in->record.cells);
     } else if (!csv->header.count) {
         csv->header = in->record.cells;
@@ -101,11 +102,12 @@ static bool parse_line(reader *in, struct csv_parser *parser, const char *text, 
     if (in->how.cut_short && text[length - 1] != '\n') {
         return !memchr(text, '\r', length - 1) || fail_here(in, "a line feed is missing", why);
     }
+    in->line++;
     if (strlen(text) != length) {
         return fail_here(in, "a zero byte; the file must be UTF-8 text", why);
     }
     const size_t mark = strlen(BYTE_ORDER_MARK);
-    const size_t start = ++in->line == 1 && !strncmp(text, BYTE_ORDER_MARK, mark) ? mark : 0;
+    const size_t start = strncmp(text, BYTE_ORDER_MARK, mark) == 0 ? mark : 0;
     const size_t rest = length - start;
     return csv_parse(parser, text + start, rest, end_cell, end_record, in) == rest
                ? take_records(in, why)
@@ -142,11 +144,6 @@ bool table_scan(table *out, const char *path, table_reading how, failure *why)
     fclose(file);
     return parsed && (out->header.count > 0 || how.cut_short ||
                       refuse(why, "%s:1: there is no header line", path));
-}
-
-bool table_read(table *out, const char *path, failure *why)
-{
-    return table_scan(out, path, (table_reading){0}, why);
 }
 
 void table_free(table *csv)

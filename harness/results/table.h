@@ -19,10 +19,6 @@ typedef struct {
     size_t row_count;
 } table;
 
-/* Reads RFC 4180 text, with or without a byte order mark, carriage returns and blank lines.
- * Damage is refused as "PATH:LINE: ...". Call `table_free` whether or not this succeeds. */
-bool table_read(table *out, const char *path, failure *why);
-
 typedef struct {
     /* The writer may have been stopped. A last line with no line feed is left out, and a missing or
      * empty file gives a table with no columns. */
@@ -32,8 +28,9 @@ typedef struct {
     void *context;
 } table_reading;
 
+/* Reads RFC 4180 text, with or without a byte order mark, carriage returns and blank lines.
+ * Damage is refused as "PATH:LINE: ...". Call `table_free` whether or not this succeeds. */
 bool table_scan(table *out, const char *path, table_reading how, failure *why);
-
 void table_free(table *csv);
 
 /* Fails unless the table has a column of that name. */

@@ -20,7 +20,7 @@ static void assert_rows(const char *path, const expected_row *rows, size_t count
 {
     table csv;
     failure why;
-    assert_true(table_read(&csv, path, &why));
+    assert_true(table_scan(&csv, path, (table_reading){0}, &why));
     assert_int_equal(csv.row_count, count);
     for (size_t i = 0; i < count; i++) {
         assert_string_equal(table_text(&csv, i, "variant"), rows[i].variant);
@@ -166,7 +166,7 @@ static void test_gpu_kinds(void **state)
     table csv;
     failure why;
     double seconds = NAN;
-    assert_true(table_read(&csv, "gpu/scale.csv", &why) &&
+    assert_true(table_scan(&csv, "gpu/scale.csv", (table_reading){0}, &why) &&
                 table_number(&seconds, &csv, 4, "min_s", &why));
     assert_true(seconds > 2e-3);
     table_free(&csv);

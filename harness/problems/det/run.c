@@ -82,7 +82,7 @@ static bool give_logarithms(const run_request *asked, const dense_matrix *a, fai
 static void warn_of_conditioning(const dense_matrix *a)
 {
     const int bits = assay_type_bits(a->type);
-    void *scratch = ref_det_scratch(a->cols);
+    AUTO_FREE void *scratch = ref_det_scratch(a->cols);
     int64_t count = 0;
     for (int64_t i = 0; i < a->batch; i++) {
         const ref_det bounded =
@@ -90,7 +90,6 @@ static void warn_of_conditioning(const dense_matrix *a)
                             a->stride / (bits / 8));
         count += REF_DET_BOUND * bounded.unit > REF_DET_WIDEST * fabs(bounded.value);
     }
-    free(scratch);
     if (count > 0) {
         fprintf(stderr,
                 "assay: %" PRId64 " %s singular or nearly so, and no digit of %s is certain; "

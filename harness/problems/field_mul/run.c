@@ -30,10 +30,8 @@ static bool create_products(dense_matrix *out, const run_request *asked, const d
     const dense_matrix first[] = {dense_matrix_part(a, 0, a->rows),
                                   dense_matrix_part(b, 0, b->rows)};
     problem_case test_case;
-    char *args = product_args(asked);
-    const bool fits = run_resolve(&test_case, asked, factors(first), args, why);
-    free(args);
-    if (!fits) {
+    AUTO_FREE char *args = product_args(asked);
+    if (!run_resolve(&test_case, asked, factors(first), args, why)) {
         return false;
     }
     *out = a->batch != 1 || (b->batch == 1 && a->is_batch) ? *a : *b;
