@@ -75,12 +75,13 @@ static cusolverStatus_t size_workspace(solver *s, const assay_array &d)
                              type, &s->work_bytes, &s->host_bytes, s->part);
 }
 
-/* Some versions refuse a large batch, and others want over 100 KB of workspace for each matrix. So
- * the batch goes in parts, which are halved until cuSOLVER and the memory allow them. */
+/* A large batch may be refused only when it is solved, and wants over 100 KB of workspace for each
+ * matrix. So it goes in parts, which are halved until cuSOLVER and the memory allow them. */
 static bool take_workspace(solver *s, const assay_array &d)
 {
-    for (s->part = d.rows; size_workspace(s, d) || cudaMalloc(&s->work, s->work_bytes);
-         s->part = (s->part + 1) / 2) {
+    constexpr int64_t LARGEST_PART = 16384;
+    for (s->part = min(d.rows, LARGEST_PART);
+         size_workspace(s, d) || cudaMalloc(&s->work, s->work_bytes); s->part = (s->part + 1) / 2) {
         cudaGetLastError();
         if (s->part == 1) {
             return false;
