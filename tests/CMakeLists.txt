@@ -35,6 +35,7 @@ endforeach()
 
 target_link_options(test_sampling PRIVATE
     LINKER:--wrap=clock_gettime,--wrap=host_flush_cache,--wrap=nvml_is_throttled)
+target_include_directories(test_loader PRIVATE ../impl)
 add_subdirectory(stored/first-release first-release)
 
 # It has a CUDA runtime of its own, as a user's program would.

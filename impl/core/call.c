@@ -56,7 +56,7 @@ static const method *choose(assay_context *context, const char *problem, const c
 
 bool call_begin(call *frame, assay_context *context, const char *problem, const void *first_input)
 {
-    const bool has_driver = device_driver_is_loaded();
+    const bool has_driver = device_driver_is_loaded(context);
     const char *name = context->method;
     if (!name) {
         name = holder_of(context, has_driver, first_input) < 0 ? "cpu" : "cuda";

@@ -57,6 +57,8 @@ struct assay_context {
     } latest;
     int threads;
     gpu gpu;
+    bool driver_is_loaded;
+    uint64_t loads_searched; /* the process's count of loaded libraries at the last search for it */
     void *driver_calls[DRIVER_CALLS];
     void *stream;
     /* Small arrays wait here until the stream has copied them to the GPU. */

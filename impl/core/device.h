@@ -14,7 +14,7 @@ C_FUNCTION void device_leave(assay_context *context, device_entry entry);
 C_FUNCTION bool device_is_capturing(const assay_context *context);
 
 /* Whether any memory can be on a GPU at all. Never starts the driver. */
-C_FUNCTION bool device_driver_is_loaded(void);
+C_FUNCTION bool device_driver_is_loaded(assay_context *context);
 
 typedef struct {
     int gpu;     /* the number of the one that holds the memory, or -1 */

@@ -23,11 +23,6 @@ bool device_is_capturing(const assay_context *context)
     return false;
 }
 
-bool device_driver_is_loaded(void)
-{
-    return false;
-}
-
 memory_kind device_memory_kind(assay_context *context, const void *address)
 {
     (void)context, (void)address;

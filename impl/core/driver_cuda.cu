@@ -4,8 +4,6 @@
 
 #include <cuda.h>
 #include <dlfcn.h>
-#include <link.h>
-#include <string.h>
 
 /* The header renames some functions to their current versions, so the name is expanded first. */
 #define SYMBOL(function) #function
@@ -19,16 +17,6 @@ static void *driver_function(assay_context *context, driver_call slot, const cha
         function = dlsym(dlopen("libcuda.so.1", RTLD_LAZY), name);
     }
     return function;
-}
-
-static int is_driver(dl_phdr_info *library, size_t, void *)
-{
-    return strstr(library->dlpi_name, "libcuda.so") != nullptr;
-}
-
-bool device_driver_is_loaded(void)
-{
-    return dl_iterate_phdr(is_driver, nullptr);
 }
 
 /* A driver that nobody has started reports an error, and knows of no memory. */
