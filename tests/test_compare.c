@@ -145,6 +145,41 @@ static void test_rows_without_a_ratio(void **state)
     assert_contains(out, "now skipped p n=3 ");
 }
 
+static void test_skips_can_fail(void **state)
+{
+    (void)state;
+    change_copy("sed -i '/cold,3,/s/pass/skip/' new/p.csv");
+    assert_contains(run_assay(1, "compare old new --fail-on skipped").err,
+                    "1 of the rows are newly skipped");
+    run_assay(0, "compare new new --fail-on skipped");
+    change_copy("sed -i s/pass/skip/ new/p.csv");
+    assert_contains(run_assay(1, "compare new new --fail-on skipped").err, "none of the new rows");
+}
+
+static void test_a_disturbed_time_is_no_slowdown(void **state)
+{
+    (void)state;
+    write_folder("new", QUIET, 3, PLANTED, PLANTED);
+    run_shell("sed -i '1s/$/,disturbed,note/; 2,$s/$/,0,/; /cold,17,/s/$/doubtful: x/' new/p.csv");
+    assert_contains(run_assay(1, "compare old new").out, "variant=v (doubtful)");
+    run_shell("sed -i s/,0,doubtful/,99,doubtful/ new/p.csv");
+    assert_contains(run_assay(0, "compare old new").out,
+                    "n=17 family=f seed=1 variant=v (doubtful)");
+}
+
+static void test_two_variants_of_one_folder(void **state)
+{
+    (void)state;
+    write_folder("both", QUIET, 1.1, PLANTED, PLANTED);
+    run_shell("for f in p.csv p.samples.csv; do sed '1d; s/^v,/w,/' old/$f >>both/$f; done");
+    const char *out = run_assay(1, "compare both --variants w,v").out;
+    assert_contains(out, "199 same, 0 unclear, 0 faster, 1 slower");
+    assert_contains(strstr(out, "\nslower"), "p n=17 family=f seed=1\n");
+    assert_contains(run_assay(0, "compare both --variants v,w").out, "1 faster, 0 slower");
+    assert_contains(run_assay(2, "compare both --variants v,x").err, "no variant 'x'");
+    assert_contains(run_assay(2, "compare both --variants v").err, "two names");
+}
+
 static void test_saved_again(void **state)
 {
     (void)state;
@@ -162,6 +197,7 @@ static void test_refusals(void **state)
         {"true", "--threshold 0.05", "write 5% or 0.05%"},
         {"true", "--threshold few", "percentage"},
         {"true", "third", "two folders"},
+        {"true", "--fail-on slow", "skipped"},
         {"sed -i s/^v,/w,/ new/*.csv", "", "no row in common"},
         {"echo '{' >new/manifest.json", "", "new/manifest.json:2"},
         {"sed -i 's/t\": 1/t\": 2/' new/manifest.json", "", "needs a newer assay"},
@@ -186,6 +222,9 @@ int main(void)
         cmocka_unit_test(test_noise_is_no_change),
         cmocka_unit_test(test_planted_changes_are_found),
         cmocka_unit_test(test_rows_without_a_ratio),
+        cmocka_unit_test(test_skips_can_fail),
+        cmocka_unit_test(test_a_disturbed_time_is_no_slowdown),
+        cmocka_unit_test(test_two_variants_of_one_folder),
         cmocka_unit_test(test_saved_again),
         cmocka_unit_test(test_refusals),
     };

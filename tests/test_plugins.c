@@ -50,7 +50,7 @@ static const char *verdict(void)
     static failure why;
     catalog known;
     assert_true(catalog_open(&known, builtin_problems, &why));
-    const bool accepted = catalog_add(&known, &made.module, &why);
+    const bool accepted = catalog_add(&known, &made.module, NULL, &why);
     catalog_close(&known);
     assert_true(accepted || why.status == EXIT_BAD_INPUT);
     return accepted ? "accepted" : why.message;
@@ -224,7 +224,8 @@ static void test_examples(void **state)
     assert_contains(run_assay(0, "verify sum --plugin \"$PLUGINS/sum.so\"").out, "10 passed");
 }
 
-/* The list of names that an axis may not have must follow the results' columns. */
+/* The list of names that an axis may not have must follow the results' columns. Those that came
+ * after the first release stay free. */
 static void test_no_axis_is_named_as_a_column(void **state)
 {
     (void)state;
@@ -235,7 +236,8 @@ static void test_no_axis_is_named_as_a_column(void **state)
         text[strcspn(text, "\r")] = '\0';
         for (char *rest = text; rest;) {
             const char *column = strsep(&rest, ",");
-            const bool is_free = !strcmp(column, "n") || !strcmp(column, "bytes");
+            const bool is_free =
+                !strcmp(column, "n") || !strcmp(column, "bytes") || !strcmp(column, "disturbed");
             AFTER(made.axes[0].name = column, is_free ? "accepted" : "a column of that name");
         }
         free(text);

@@ -88,6 +88,19 @@ static void tables_need_no_gnuplot_and_hide_nothing(void **state)
                                                 "| 64 | 1.00 ms | skip |\n");
 }
 
+static void a_doubtful_time_is_marked_and_explained(void **state)
+{
+    (void)state;
+    write_folder("a", HEADER SQUARE PASS("cpu", "256,256,mul", "2"));
+    report_without_gnuplot("a");
+    assert_null(strchr(contents("printed"), '?'));
+    write_folder("a",
+                 HEADER SQUARE ROW("cpu", "256,256,mul", "pass,2,2,2,1,madd/s,0.5,doubtful: busy"));
+    report_without_gnuplot("a");
+    assert_contains(contents("printed"), " 2.00 s?\n");
+    assert_contains(contents("printed"), "?: cpu (1 row, at n=256): doubtful: busy\n");
+}
+
 static void a_variant_that_starts_late_keeps_its_place(void **state)
 {
     (void)state;
@@ -166,6 +179,7 @@ int main(void)
         IN_SCRATCH(a_damaged_csv_is_refused_with_its_line),
         IN_SCRATCH(a_bad_manifest_is_refused),
         IN_SCRATCH(tables_need_no_gnuplot_and_hide_nothing),
+        IN_SCRATCH(a_doubtful_time_is_marked_and_explained),
         IN_SCRATCH(a_variant_that_starts_late_keeps_its_place),
         IN_SCRATCH(verdicts_make_a_table_and_no_figure),
         IN_SCRATCH(names_and_notes_stay_text_in_every_markup),

@@ -23,6 +23,17 @@ static void one_slice_makes_one_figure(void **state)
     assert_contains(svg, ">CPU ceiling, 4 threads<");
     assert_contains(svg, ">64<");
     assert_contains(svg, ">100<");
+    assert_null(strstr(svg, "doubtful"));
+}
+
+static void a_doubtful_time_has_a_ring(void **state)
+{
+    (void)state;
+    need_gnuplot();
+    write_folder("a",
+                 HEADER SQUARE ROW("cpu", "256,256,mul", "pass,2,2,2,1,madd/s,0.5,doubtful: busy"));
+    assert_int_equal(report((char *[]){"a"}, 1).status, EXIT_FINE);
+    assert_contains(contents("a/figures/p-time.svg"), ">doubtful<");
 }
 
 static void a_single_point_without_a_ceiling_is_drawn(void **state)
@@ -192,6 +203,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         IN_SCRATCH(one_slice_makes_one_figure),
+        IN_SCRATCH(a_doubtful_time_has_a_ring),
         IN_SCRATCH(a_single_point_without_a_ceiling_is_drawn),
         IN_SCRATCH(unlike_rows_get_figures_of_their_own),
         IN_SCRATCH(overlaid_names_stay_text),

@@ -3,6 +3,7 @@
 
 #include "device/roofline.h"
 #include "problems/problems.h"
+#include "results/doubt.h"
 #include "results/schema.h"
 
 #include <jansson.h>
@@ -65,6 +66,31 @@ static void test_the_slower_limit_counts(void **state)
     }
 }
 
+/* The note of a row that passed with two samples, where the roofline is 1 s. */
+static const char *doubt_of(double seconds, bool warm, bool disturbed)
+{
+    static const machine here = {.ceilings = {{"memory", ASSAY_MEMORY_HOST, 10, .threads = 1}},
+                                 .ceiling_count = 1};
+    static const assay_variant variant = {sizeof variant, .name = "v"};
+    static outcome result;
+    result = (outcome){ROW_PASS, .sample_count = 2, .seconds = {seconds, seconds},
+                       .disturbed = {disturbed}};
+    planned_row row = {&variant, 1, .warm = warm};
+    const planned_case planned = {.test_case.layout.bytes = 10, .rows = &row, .row_count = 1};
+    doubt_rows(&here, &planned, &result);
+    return result.verdict.note;
+}
+
+static void test_doubtful_times(void **state)
+{
+    (void)state;
+    assert_string_equal(doubt_of(0.5, false, false), "");
+    assert_contains(doubt_of(0.1, false, false), "doubtful: 10 times");
+    assert_string_equal(doubt_of(0.1, true, false), "");
+    assert_contains(doubt_of(0.01, true, false), "doubtful: 100 times");
+    assert_contains(doubt_of(2, false, true), "doubtful: 1 of 2 samples");
+}
+
 static void test_ceilings_are_measured_at_each_thread_count(void **state)
 {
     (void)state;
@@ -88,7 +114,7 @@ static void test_an_axis_may_be_named_bytes(void **state)
     (void)state;
     string_list header = schema_header(&(string_list){(char *[]){"n", "bytes"}, 2}, TABLE_ROWS);
     assert_true(strings_find(&header, "bytes") < strings_find(&header, "family"));
-    assert_string_equal(header.items[header.count - 1], "note");
+    assert_string_equal(header.items[header.count - 2], "note");
     strings_free(&header);
 }
 
@@ -119,6 +145,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_bytes),
         cmocka_unit_test(test_the_slower_limit_counts),
+        cmocka_unit_test(test_doubtful_times),
         cmocka_unit_test(test_ceilings_are_measured_at_each_thread_count),
         cmocka_unit_test(test_an_axis_may_be_named_bytes),
         cmocka_unit_test(test_thin_cases_are_not_taken_for_free),

@@ -12,6 +12,8 @@ enum { MAX_ROWS = 3, MILLISECOND = 1000000 };
 static struct {
     int64_t now;        /* in nanoseconds */
     int64_t flush_time; /* likewise */
+    int64_t stolen;     /* likewise: how long another process has had the core */
+    uint64_t preempted; /* bit i is set if call i loses 8 ms so */
     double drift;       /* the share by which each call slows all later ones */
     int calls;          /* of all kernels */
     char log[4096]; /* a kernel's name for each call, and F for each flush of the host's caches */
@@ -37,8 +39,8 @@ bool __wrap_nvml_is_throttled(void)
 
 int __wrap_clock_gettime(clockid_t clock, struct timespec *now)
 {
-    (void)clock;
-    *now = (struct timespec){world.now / 1000000000, world.now % 1000000000};
+    const int64_t time = world.now - (clock == CLOCK_THREAD_CPUTIME_ID ? world.stolen : 0);
+    *now = (struct timespec){time / 1000000000, time % 1000000000};
     return 0;
 }
 
@@ -108,6 +110,10 @@ static assay_result run(assay_call *call)
                         world.flushed_bytes - 1);
     }
     record(*call->variant->name);
+    if (world.calls < 64 && world.preempted >> world.calls & 1) {
+        world.now += (int64_t)8 * MILLISECOND;
+        world.stolen += (int64_t)8 * MILLISECOND;
+    }
     const double slowdown = 1 + world.drift * world.calls++;
     world.now +=
         (int64_t)(((const kernel *)call->variant)->milliseconds[input] * slowdown * MILLISECOND);
@@ -215,6 +221,43 @@ static void only_a_users_own_data_is_timed(void **state)
     }
 }
 
+static void a_disturbed_sample_is_taken_again(void **state)
+{
+    (void)state;
+    world.preempted = 1 << 3 | 1 << 4;
+    assert_int_equal(samples_of(taking("a", 4, 4), (sampling){.budget = 1, .samples = 5}), 5);
+    assert_int_equal(rows->calls, 2 + 5 + 2);
+    assert_int_equal(rows->disturbances, 2);
+    for (int i = 0; i < 5; i++) {
+        assert_near("a", rows->seconds[i], 4e-3, 1e-9);
+        assert_false(rows->disturbed[i]);
+    }
+}
+
+static void a_sample_that_is_always_disturbed_says_so(void **state)
+{
+    (void)state;
+    world.preempted = UINT64_MAX;
+    samples_of(taking("a", 4, 4), (sampling){.budget = 1, .samples = 3});
+    assert_int_equal(rows->disturbances, 3 * 4);
+    assert_true(rows->disturbed[0] && rows->disturbed[2]);
+    /* Retakes end when they have used up the budget. */
+    world.calls = 0;
+    samples_of(taking("a", 4, 4), (sampling){.budget = 0.04, .samples = 10});
+    assert_int_equal(rows->disturbances, 10 + 4);
+}
+
+static void a_verification_repeats_what_is_cheap(void **state)
+{
+    (void)state;
+    kernel kernels[] = {taking("a", 1, 1), taking("b", 60, 60), taking("p", 1, 1)};
+    kernels[2].variant.role = ASSAY_ROLE_PEER;
+    run_case(false, families, (sampling){.repeat_seconds = 0.05}, kernels, 3);
+    assert_int_equal(rows[0].calls, 2 + 49);
+    assert_int_equal(rows[1].calls, 2);
+    assert_int_equal(rows[2].calls, 2);
+}
+
 static void a_cold_call_follows_a_flush_that_is_not_timed(void **state)
 {
     (void)state;
@@ -261,6 +304,9 @@ int main(void)
         cmocka_unit_test_setup(rows_take_turns, reset_world),
         cmocka_unit_test_setup(drift_hits_the_rows_alike, reset_world),
         cmocka_unit_test_setup(only_a_users_own_data_is_timed, reset_world),
+        cmocka_unit_test_setup(a_disturbed_sample_is_taken_again, reset_world),
+        cmocka_unit_test_setup(a_sample_that_is_always_disturbed_says_so, reset_world),
+        cmocka_unit_test_setup(a_verification_repeats_what_is_cheap, reset_world),
         cmocka_unit_test_setup(a_cold_call_follows_a_flush_that_is_not_timed, reset_world),
         cmocka_unit_test_setup(each_device_goes_in_turn_with_its_own_flush, reset_world),
     };

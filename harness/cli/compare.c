@@ -1,5 +1,7 @@
 #include "results/compare.h"
 #include "cli/options.h"
+#include "support/memory.h"
+#include "support/names.h"
 #include "support/statistics.h"
 
 #include <math.h>
@@ -18,6 +20,12 @@ static const char *const CHANGE_NAMES[CHANGE_KINDS] = {
     [CHANGE_STILL_FAILS] = "still fails",
     [CHANGE_NEW_FAILURE] = "new failure",
 };
+
+typedef struct {
+    double percent;
+    bool fail_on_skipped;
+    char *variants[2]; /* NULL where two folders are compared */
+} request;
 
 static bool parse_percent(double *percent, const char *text, failure *why)
 {
@@ -48,7 +56,7 @@ static void print_change(const change *pair)
     if (stored_failed(row)) {
         printf(" (%s)", status_name(row->status));
     }
-    putchar('\n');
+    puts(pair->doubtful ? " (doubtful)" : "");
 }
 
 /* What matters most comes last, where a terminal leaves it in view. */
@@ -66,9 +74,25 @@ static void print_changes(comparison all, size_t *counts)
     }
 }
 
-static bool conclude(comparison all, const size_t *counts, double percent, failure *why)
+/* A row that both sides skip is no regression, but a run in which nothing passed shows nothing. */
+static bool check_skips(comparison all, failure *why)
 {
-    printf("\nAt a threshold of %g%%:", percent);
+    size_t newly_skipped = 0;
+    size_t passed = 0;
+    for (const change *pair = all.changes; pair < all.changes + all.count; pair++) {
+        const bool was_skipped = pair->before && pair->before->status == ROW_SKIP;
+        newly_skipped += pair->after && pair->after->status == ROW_SKIP && !was_skipped;
+        passed += pair->after && pair->after->status == ROW_PASS;
+    }
+    if (newly_skipped > 0) {
+        return fail(why, EXIT_CHECK_FAILED, "%zu of the rows are newly skipped", newly_skipped);
+    }
+    return passed > 0 || fail(why, EXIT_CHECK_FAILED, "none of the new rows passed");
+}
+
+static bool conclude(comparison all, const size_t *counts, const request *asked, failure *why)
+{
+    printf("\nAt a threshold of %g%%:", asked->percent);
     for (change_kind kind = 0; kind < CHANGE_KINDS; kind++) {
         if (counts[kind] > 0 || kind <= CHANGE_SLOWER) {
             printf("%s %zu %s", kind > 0 ? "," : "", counts[kind], CHANGE_NAMES[kind]);
@@ -79,11 +103,14 @@ static bool conclude(comparison all, const size_t *counts, double percent, failu
         return fail(why, EXIT_CHECK_FAILED, "%zu of the rows slowed down, and %zu newly failed",
                     counts[CHANGE_SLOWER], counts[CHANGE_NEW_FAILURE]);
     }
-    return counts[CHANGE_ONLY_OLD] + counts[CHANGE_ONLY_NEW] < all.count ||
-           refuse(why, "the two folders have no row in common");
+    if (counts[CHANGE_ONLY_OLD] + counts[CHANGE_ONLY_NEW] == all.count) {
+        return refuse(why, "the two %s have no row in common",
+                      *asked->variants ? "variants" : "folders");
+    }
+    return !asked->fail_on_skipped || check_skips(all, why);
 }
 
-static bool print_comparison(const stored_folder sides[2], double percent, failure *why)
+static void print_differences(const stored_folder sides[2])
 {
     for (int i = 0; i < 2; i++) {
         if (sides[i].unfinished) {
@@ -98,37 +125,71 @@ static bool print_comparison(const stored_folder sides[2], double percent, failu
         printf("  %s: %s -> %s\n", fact, member_text(values, "before"),
                member_text(values, "after"));
     }
-    putchar('\n');
+}
 
-    const comparison all = compare_folders(&sides[0], &sides[1], percent / 100);
+static bool print_comparison(const stored_folder sides[2], const request *asked, failure *why)
+{
+    if (*asked->variants) {
+        printf("Old is %s, and new is %s.%s\n", asked->variants[0], asked->variants[1],
+               sides->unfinished ? " The sweep is unfinished." : "");
+    } else {
+        print_differences(sides);
+    }
+    putchar('\n');
+    const comparison all = compare_folders(&sides[0], &sides[1], asked->percent / 100);
     size_t counts[CHANGE_KINDS] = {0};
     print_changes(all, counts);
-    const bool fine = conclude(all, counts, percent, why);
+    const bool fine = conclude(all, counts, asked, why);
     free(all.changes);
     return fine;
+}
+
+/* `variants` is a copy of that option, or NULL. */
+static bool read_request(request *out, const invocation *given, char *variants, failure *why)
+{
+    const char *threshold = option_value(given, "threshold");
+    const char *fail_on = option_value(given, "fail-on");
+    *out = (request){.fail_on_skipped = fail_on};
+    if (given->operand_count != (variants ? 1 : 2)) {
+        return refuse(why,
+                      "compare needs two folders of results, OLD and NEW, or one with --variants");
+    }
+    if (variants) {
+        out->variants[0] = strsep(&variants, ",");
+        out->variants[1] = variants;
+        if (!variants || strchr(variants, ',')) {
+            return refuse(why, "--variants needs two names, as in OLD,NEW");
+        }
+    }
+    if (fail_on && strcmp(fail_on, "skipped") != 0) {
+        return fail_unknown(why, "value of --fail-on", fail_on, &(name_list){"skipped"});
+    }
+    return parse_percent(&out->percent, threshold ? threshold : "5%", why);
 }
 
 bool command_compare(int argc, char **argv, failure *why)
 {
     static const struct argp_option options[] = {
         {"threshold", .arg = "PERCENT", .doc = "the change that matters (default 5%)"},
+        {"variants", .arg = "OLD,NEW", .doc = "compare two variants of one folder"},
+        {"fail-on", .arg = "skipped",
+         .doc = "give exit status 1 if a row is newly skipped, or none passed"},
         {0},
     };
     static const struct argp parser = {
-        options, .args_doc = "OLD NEW",
+        options, .args_doc = "OLD NEW\nDIR --variants OLD,NEW",
         .doc = "Says of each row of two folders of results whether it is faster, slower, the same "
                "or unclear. A slower row or a new failure gives exit status 1."};
-    CLEANUP(invocation_free) invocation asked = invocation_parse(parser, argc, argv);
-    const char *threshold = option_value(&asked, "threshold");
-    if (asked.operand_count != 2) {
-        return refuse(why, "compare needs two folders of results, OLD and NEW");
-    }
-    double percent = 0;
+    CLEANUP(invocation_free) invocation given = invocation_parse(parser, argc, argv);
+    const char *names = option_value(&given, "variants");
+    AUTO_FREE char *variants = names ? format_text("%s", names) : NULL;
+    request asked;
     stored_folder sides[2] = {0};
-    const bool fine = parse_percent(&percent, threshold ? threshold : "5%", why) &&
-                      stored_read(&sides[0], asked.operands[0], true, why) &&
-                      stored_read(&sides[1], asked.operands[1], true, why) &&
-                      print_comparison(sides, percent, why);
+    const bool fine = read_request(&asked, &given, variants, why) &&
+                      stored_read(&sides[0], given.operands[0], true, why) &&
+                      stored_read(&sides[1], given.operands[given.operand_count - 1], true, why) &&
+                      (!variants || compare_choose_variants(sides, asked.variants, why)) &&
+                      print_comparison(sides, &asked, why);
     stored_free(&sides[0]);
     stored_free(&sides[1]);
     return fine;

@@ -12,9 +12,8 @@ char *repeat_command(const invocation *asked, failed_row failed, const char *arg
 {
     char *line = with_row_args(format_text("assay verify %s", args), failed.row);
     line = with_common_options(line, asked);
-    if (failed.calls > INPUTS) {
-        line = extend_text(line, " --samples %d",
-                           failed.calls < MAX_SAMPLES ? failed.calls : MAX_SAMPLES);
+    if (failed.calls_to_repeat > 0) {
+        line = extend_text(line, " --samples %d", failed.calls_to_repeat);
     }
     const double timeout = failed.planned->limits.timeout;
     return timeout > 0 ? extend_text(line, " --timeout %g", timeout) : line;

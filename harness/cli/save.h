@@ -7,7 +7,8 @@
 typedef struct {
     const planned_case *planned;
     const planned_row *row;
-    int calls; /* of the variant, of which the last failed */
+    int calls;           /* of the variant, of which the last failed */
+    int calls_to_repeat; /* 0 if the first two will do */
 } failed_row;
 
 /* `assay verify` on the case with these arguments, for the caller to free. */

@@ -1,5 +1,5 @@
 /* Sweeps the wrong kernels, and holds each row against what its problem's table expects. */
-#include "cli/options.h"
+#include "cli/selftest_check.h"
 #include "engine/worker.h"
 #include "problems/builtin.h"
 #include "selftest/scale.h"
@@ -15,9 +15,6 @@ enum { HAS_CUDA = 1 };
 #else
 enum { HAS_CUDA = 0 };
 #endif
-
-typedef enum { CAUGHT, PASSED, SKIPPED, MISSED, WRONG, GRADES } grade;
-static const char *const grade_names[GRADES] = {"caught", "passed", "skipped", "MISSED", "WRONG"};
 
 typedef struct {
     const char *problem;
@@ -80,7 +77,7 @@ static grade grade_row(const expectation *expected, const outcome *row)
 static void begin_line(selftest *test, grade found, const expectation *expected)
 {
     test->counts[found]++;
-    printf("  %-7s %-16s %-36s", grade_names[found], expected->variant.name,
+    printf("  %-7s %-16s %-36s", grade_name(found), expected->variant.name,
            expected->fault ? expected->fault : "is honest");
 }
 
@@ -184,8 +181,14 @@ static bool load_kernels(catalog *known, const char *module, failure *why)
 
 static bool run_selftest(invocation *asked, failure *why)
 {
-    if (asked->operand_count > 1) {
+    const char *name = *asked->operands;
+    const catalog_entry *entry = name ? catalog_problem(&asked->known, name, why) : NULL;
+    if (asked->operand_count > 1 && !is_setting(asked->operands[1])) {
         return refuse(why, "selftest takes one problem at most");
+    }
+    if (asked->operand_count > 1 || option_value(asked, "plugin")) {
+        return name ? entry && selftest_check(asked, why)
+                    : refuse(why, "with --plugin, name the problem whose check is to be tested");
     }
     selftest test = {0};
     CLEANUP(plan_free) plan work = {.timed = true};
@@ -202,10 +205,16 @@ static bool run_selftest(invocation *asked, failure *why)
 
 bool command_selftest(int argc, char **argv, failure *why)
 {
-    static const struct argp_option options[] = {DEVICE_OPTION, REQUIRE_GPU_OPTION, {0}};
+    static const struct argp_option options[] = {
+        {"timeout", .arg = "SECONDS", .doc = "for one call, when a check is tested"},
+        PLUGIN_OPTION,
+        DEVICE_OPTION,
+        REQUIRE_GPU_OPTION,
+        {0}};
     static const struct argp parser = {
-        options, .args_doc = "[PROBLEM]",
+        options, .args_doc = "[PROBLEM]\nPROBLEM [KEY=VALUES...] --plugin FILE",
         .doc = "Runs kernels that are wrong on purpose, and fails unless each is caught for the "
-               "right reason."};
+               "right reason. With a plug-in or settings, it gives the problem's check wrong "
+               "answers, and says which pass."};
     return command_main(parser, argc, argv, run_selftest, why);
 }

@@ -54,6 +54,7 @@ bool session_main(const invocation *asked, bool timed, failure *why)
     if (fine && option_value(asked, "dry-run")) {
         print_plan(&work);
     } else if (fine) {
+        plan_allow_repeats(&work);
         fine = session_run(asked, &work, &part, why);
     }
     return fine;

@@ -3,6 +3,7 @@
 
 #include "cli/failures.h"
 #include "engine/worker.h"
+#include "results/doubt.h"
 #include "results/folder.h"
 #include "results/junit.h"
 #include "results/manifest.h"
@@ -53,6 +54,9 @@ static void print_time(const machine *here, const planned_case *planned, const p
     printf("  %-14s %12.4f ms  %9.3g %s%s%s%s\n", row->variant->name, 1e3 * median,
            planned->test_case.layout.work / median, planned->test_case.problem->rate_unit, share,
            threads, row->warm ? "  cache=warm" : "");
+    if (*result->verdict.note) {
+        printf("    %s\n", result->verdict.note);
+    }
 }
 
 static void report_case(totals *t, const invocation *asked, const worker *w,
@@ -74,9 +78,8 @@ static void report_case(totals *t, const invocation *asked, const worker *w,
             fail(&t->skip, EXIT_MACHINE_LACKS, "nothing was checked; %s: %s",
                  planned->rows[i].variant->name, rows[i].verdict.note);
         }
-        if (rows[i].status != ROW_PASS && rows[i].status != ROW_SKIP) {
-            failures_add(&t->failures, asked, planned, i, &rows[i]);
-        } else if (rows[i].status == ROW_PASS && w->plan->timed) {
+        failures_add(&t->failures, asked, planned, i, &rows[i]);
+        if (rows[i].status == ROW_PASS && w->plan->timed) {
             print_time(&w->shared->machine, planned, &planned->rows[i], &rows[i]);
         }
     }
@@ -109,7 +112,11 @@ static bool run_cases(totals *t, const invocation *asked, worker *w, const resul
         if (folder_has(folder, i)) {
             continue;
         }
-        if (!worker_run(w, i, why) || (out && !folder_add(folder, planned, w->shared->rows, why))) {
+        if (!worker_run(w, i, why)) {
+            return false;
+        }
+        doubt_rows(&w->shared->machine, planned, w->shared->rows);
+        if (out && !folder_add(folder, planned, w->shared->rows, why)) {
             return false;
         }
         report_case(t, asked, w, planned);
@@ -136,7 +143,8 @@ static bool run_with(const invocation *asked, const shard *part, worker *w, resu
         fprintf(stderr, "%s has %zu of the %zu cases already\n", out, folder->earlier.case_count,
                 w->plan->count);
     }
-    totals t = {.started = clock_now(), .reported = clock_now()};
+    totals t = {
+        .started = clock_now(), .reported = clock_now(), .failures.shows_all = w->plan->timed};
     memcpy(t.counts, folder->earlier.counts, sizeof t.counts);
     if (t.counts[ROW_SKIP] > 0) {
         fail(&t.skip, EXIT_MACHINE_LACKS, "nothing was checked; the rows' notes say why");
@@ -144,7 +152,7 @@ static bool run_with(const invocation *asked, const shard *part, worker *w, resu
     const bool fine = run_cases(&t, asked, w, folder, junit, why) &&
                       (!option_value(asked, "junit") || junit_write(junit, t.counts, why)) &&
                       failures_conclude(&t.failures, asked, why) && conclude(&t, here, why);
-    free(t.failures.smallest);
+    free(t.failures.records);
     return fine;
 }
 

@@ -10,7 +10,8 @@ bool command_verify(int argc, char **argv, failure *why)
     static const struct argp_option options[] = {
         {"level", .arg = "LEVEL", .doc = "quick (the default) or full"},
         {"junit", .arg = "FILE", .doc = "write the rows as JUnit XML"},
-        {"samples", .arg = "N", .doc = "call each variant this many times (default 2)"},
+        {"samples", .arg = "N",
+         .doc = "call each variant this many times, not as often as is cheap"},
         SESSION_OPTIONS,
         {0},
     };

@@ -4,8 +4,7 @@
 
 static void set_running(const running_row *row, bool running)
 {
-    row->beat->calls++;
-    row->beat->row = running ? row->index : -1;
+    heartbeat_set(row->beat, running ? row->index : -1, false);
 }
 
 /* Ends the row unless the result is ASSAY_DONE. */
@@ -41,7 +40,7 @@ void call_open(running_row *row)
                              .threads = row->planned->threads,
                              .stream = on_gpu ? gpu_stream() : NULL};
     row->outcome->sample_count = 0;
-    row->outcome->calls = 0;
+    row->outcome->calls = row->outcome->disturbances = 0;
     set_running(row, true);
     row->open = !variant->open || note_result(row, variant->open(&row->call));
     set_running(row, false);
@@ -53,13 +52,15 @@ timed_call call_run(running_row *row, bool warm)
     const int input = result->calls++ % INPUTS;
     fixture_restore(row->fixture, row->planned->variant, input, warm, row->arrays);
     set_running(row, true);
-    const timed_call timed = timer_run(&row->call);
+    const timed_call timed = timer_run(&row->call, row->sampling);
     set_running(row, false);
     if (timed.gpu_error) {
         row->fixture->gpu_lost = true;
         outcome_end(result, ROW_CRASH, "CUDA: %s", timed.gpu_error);
     } else if (note_result(row, timed.result) && !row->fixture->mode.unchecked) {
+        heartbeat_set(row->beat, row->index, true);
         const assay_verdict verdict = fixture_check(row->fixture, row->planned->variant, input);
+        set_running(row, false);
         if (result->calls == 1 || !verdict_passes(&verdict) ||
             verdict.error > result->verdict.error) {
             result->verdict = verdict;

@@ -9,9 +9,17 @@
 
 /* Lets the main process tell who has crashed or hung. */
 typedef struct {
-    atomic_int row;    /* whose code is running; -1 for the harness's own */
-    atomic_uint calls; /* so far */
+    atomic_int row; /* whose variant is running, or whose answer is being checked; else -1 */
+    atomic_bool in_problem; /* one of the problem's own functions is running */
+    atomic_uint calls;      /* so far */
 } heartbeat;
+
+static inline void heartbeat_set(heartbeat *beat, int row, bool in_problem)
+{
+    beat->calls++;
+    beat->in_problem = in_problem;
+    beat->row = row;
+}
 
 /* A row while it runs. Whatever goes wrong ends its outcome, which is pending until then. */
 typedef struct {
@@ -24,7 +32,9 @@ typedef struct {
     assay_call call;
     assay_array arrays[ASSAY_MAX_ARRAYS];
     bool open;
-    double spent; /* on sampling, the harness's own part included */
+    bool sampling;
+    double spent;  /* on sampling, the harness's own part included */
+    double wasted; /* of that, on samples that were taken again */
 } running_row;
 
 static inline bool row_is_pending(const running_row *row)

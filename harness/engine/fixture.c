@@ -13,8 +13,11 @@
 
 enum { HOST = ASSAY_MEMORY_HOST, CUDA = ASSAY_MEMORY_CUDA };
 
-/* The second input's seed differs from the first's in this bit, which no user's seed has. */
-static const uint64_t SECOND_SEED_BIT = UINT64_C(1) << 63;
+/* The second input's differs from the first's in the top bit, which no user's seed has. */
+uint64_t fixture_seed(uint64_t seed, int input)
+{
+    return seed ^ (uint64_t)input << 63;
+}
 
 static void free_on_gpu(void *data, size_t bytes)
 {
@@ -52,7 +55,7 @@ static bool make_inputs(fixture *f, const dense_matrix *read, failure *why)
     for (int i = 0; i < f->input_count; i++) {
         fixture_input *input = &f->inputs[i];
         input->test_case = case_view(test_case);
-        input->test_case.seed ^= i ? SECOND_SEED_BIT : 0;
+        input->test_case.seed = fixture_seed(test_case->seed, i);
         input->pristine[HOST] = host_allocate(f->map.bytes);
         if (!input->pristine[HOST] || !f->work[HOST]) {
             return fail(why, EXIT_MACHINE_LACKS, "no memory for %.3g GB of arrays",

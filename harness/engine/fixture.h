@@ -45,6 +45,9 @@ typedef struct {
 /* The most host memory that a case needs, the problem's own reference included. */
 double fixture_host_bytes(const problem_case *test_case);
 
+/* The seed of one of a case's inputs. */
+uint64_t fixture_seed(uint64_t seed, int input);
+
 /* Generates or reads the inputs. Call fixture_close whether or not this succeeds. */
 bool fixture_open(fixture *f, const problem_case *test_case, failure *why);
 bool fixture_open_as(fixture *f, const problem_case *test_case, fixture_mode mode, failure *why);

@@ -18,12 +18,15 @@ typedef struct {
     row_status status;
     bool lacks_memory;     /* the reason for a skip */
     assay_verdict verdict; /* the worst one; its note also says why a row did not run */
-    int calls;             /* of the variant, the warm-up included */
+    int calls;             /* of the variant, the warm-up included, up to any that failed */
+    /* A verification goes on after a failure, and counts the calls that fail. */
+    int later_calls, faults;
+    int disturbances; /* among the timed calls, those that were made again included */
     size_t workspace_bytes;
     double transfer_seconds;
     size_t sample_count;
     double seconds[MAX_SAMPLES];
-    bool throttled[MAX_SAMPLES];
+    bool throttled[MAX_SAMPLES], disturbed[MAX_SAMPLES];
 } outcome;
 
 const char *status_name(row_status status);

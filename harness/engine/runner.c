@@ -1,5 +1,6 @@
 #include "engine/runner.h"
 
+#include "engine/repeats.h"
 #include "support/clock.h"
 #include "support/memory.h"
 #include "support/statistics.h"
@@ -8,6 +9,7 @@ enum {
     MIN_SAMPLES = 3,      /* even past the budget */
     SETTLED_SAMPLES = 12, /* before a tight interval is believed */
     USUAL_MAX_SAMPLES = 1000,
+    MAX_RETAKES = 3, /* of a sample that was disturbed */
 };
 
 /* Sampling ends when the confidence interval is within this share of the median on both sides. */
@@ -20,9 +22,9 @@ typedef struct {
     fixture fixture;
 } running_case;
 
-static timed_call attempt(const running_case *c, running_row *r)
+static timed_call attempt(running_row *r)
 {
-    return call_run(r, r->planned->warm || !c->timed);
+    return call_run(r, r->planned->warm);
 }
 
 static bool wants_sample(const running_row *r, sampling limits)
@@ -42,17 +44,40 @@ static bool wants_sample(const running_row *r, sampling limits)
 }
 
 /* Of a user's data and its altered copy, which may be easier or harder, only the first is timed. */
+static timed_call time_once(running_case *c, running_row *r)
+{
+    if (!c->planned->test_case.family && r->outcome->calls % INPUTS) {
+        attempt(r);
+    }
+    const timed_call timed = row_is_pending(r) ? attempt(r) : (timed_call){0};
+    r->outcome->disturbances += timed.disturbed;
+    return timed;
+}
+
+/* If every try is disturbed, the fastest stands. */
+static timed_call time_undisturbed(running_case *c, running_row *r)
+{
+    timed_call best = time_once(c, r);
+    for (int retakes = 0; retakes < MAX_RETAKES && best.disturbed && row_is_pending(r) &&
+                          r->wasted < c->planned->limits.budget;
+         retakes++) {
+        const double start = clock_now();
+        const timed_call next = time_once(c, r);
+        best = !next.disturbed || next.seconds < best.seconds ? next : best;
+        r->wasted += clock_now() - start;
+    }
+    return best;
+}
+
 static void take_sample(running_case *c, running_row *r)
 {
     const double start = clock_now();
-    if (!c->planned->test_case.family && r->outcome->calls % INPUTS) {
-        attempt(c, r);
-    }
-    if (row_is_pending(r)) {
-        const timed_call timed = attempt(c, r);
-        r->outcome->seconds[r->outcome->sample_count] = timed.seconds;
-        r->outcome->throttled[r->outcome->sample_count++] = timed.throttled;
-    }
+    outcome *result = r->outcome;
+    r->sampling = true;
+    const timed_call timed = time_undisturbed(c, r);
+    result->seconds[result->sample_count] = timed.seconds;
+    result->throttled[result->sample_count] = timed.throttled;
+    result->disturbed[result->sample_count++] = timed.disturbed;
     r->spent += clock_now() - start;
 }
 
@@ -70,13 +95,12 @@ static void sample(running_case *c, running_row *running, size_t count)
     }
 }
 
-/* A call on each input verifies a row, and warms it up. A slow row of a sweep meets the second
+/* A call on each input verifies a row, and warms it up. A slow row meets the second
  * input in its first sample instead. */
 static void warm_up(running_case *c, running_row *r)
 {
-    const int asked = c->timed ? 0 : c->planned->limits.samples;
-    for (int i = 0; (i < INPUTS || i < asked) && row_is_pending(r); i++) {
-        if (attempt(c, r).seconds > c->planned->limits.budget / MIN_SAMPLES && c->timed) {
+    for (int i = 0; i < INPUTS && row_is_pending(r); i++) {
+        if (attempt(r).seconds > c->planned->limits.budget / MIN_SAMPLES) {
             return;
         }
     }
@@ -93,7 +117,11 @@ static void run_rows_on(running_case *c, assay_memory memory, outcome *rows)
             *r = (running_row){&c->fixture, &c->planned->rows[i], &rows[i], c->beat,
                                .index = (int)i};
             call_open(r);
-            warm_up(c, r);
+            if (c->timed) {
+                warm_up(c, r);
+            } else {
+                repeats_run(r, c->planned->limits);
+            }
         }
     }
     if (c->timed) {
@@ -112,7 +140,10 @@ bool runner_run_case(const planned_case *planned, bool timed, outcome *rows, hea
 {
     running_case c = {.planned = planned, .timed = timed, .beat = beat};
     failure why;
-    if (fixture_open(&c.fixture, &planned->test_case, &why)) {
+    heartbeat_set(beat, -1, true);
+    const bool has_inputs = fixture_open(&c.fixture, &planned->test_case, &why);
+    heartbeat_set(beat, -1, false);
+    if (has_inputs) {
         run_rows_on(&c, ASSAY_MEMORY_CUDA, rows);
         run_rows_on(&c, ASSAY_MEMORY_PAGEABLE, rows);
         run_rows_on(&c, ASSAY_MEMORY_HOST, rows);
@@ -124,6 +155,8 @@ bool runner_run_case(const planned_case *planned, bool timed, outcome *rows, hea
             }
         }
     }
+    heartbeat_set(beat, -1, true);
     fixture_close(&c.fixture);
+    heartbeat_set(beat, -1, false);
     return !c.fixture.gpu_lost;
 }

@@ -4,8 +4,11 @@
 
 #include "device/gpu.h"
 #include "device/nvml.h"
+#include "device/preemption.h"
 #include "support/clock.h"
 #include "support/statistics.h"
+
+#include <math.h>
 
 static assay_result do_nothing(assay_call *call)
 {
@@ -42,12 +45,30 @@ static double empty_call(void)
     return seconds;
 }
 
-timed_call timer_run(assay_call *call)
+static timed_call time_on_cpu(assay_call *call)
+{
+    const double start = clock_now();
+    const assay_result result = call->variant->run(call);
+    return (timed_call){.result = result, .seconds = clock_now() - start};
+}
+
+/* Another process keeps a core for a millisecond or so. A shorter loss is the system's own
+ * housekeeping, which every machine has. */
+static timed_call watch_on_cpu(assay_call *call)
+{
+    const double least_seconds = 2e-4;
+    const double least_share = 0.03;
+    const preemption_watch watch = preemption_begin(call->threads > 1);
+    timed_call timed = time_on_cpu(call);
+    timed.disturbed =
+        preemption_end(watch, timed.seconds) > fmax(least_seconds, least_share * timed.seconds);
+    return timed;
+}
+
+timed_call timer_run(assay_call *call, bool watched)
 {
     if (call->variant->memory == ASSAY_MEMORY_HOST) {
-        const double start = clock_now();
-        const assay_result result = call->variant->run(call);
-        return (timed_call){.result = result, .seconds = clock_now() - start};
+        return watched ? watch_on_cpu(call) : time_on_cpu(call);
     }
     const double empty = empty_call();
     double wall = 0;

@@ -26,6 +26,12 @@ enum { POLL_MILLISECONDS = 50, GRACE_SECONDS = 3, DESCRIBE_MACHINE = -1 };
 static const double BASE_TIMEOUT = 60;
 static const double TIMEOUT_ESTIMATES = 20;
 
+/* A problem's generator and check get a multiple of a call's time, and then as long as plain code
+ * might need for the case's effort and bytes. */
+static const double PROBLEM_TIMEOUTS = 10;
+static const double LEAST_PROBLEM_TIMEOUT = 3;
+static const double PLAIN_RATE = 1e7;
+
 typedef enum { ANSWERED, DIED, HUNG } ending;
 
 /* With the CPU's ceilings at each count of threads that will be timed. A count beyond the cores may
@@ -101,8 +107,19 @@ static int reap(worker *w)
     return status;
 }
 
-static double timeout_of(const planned_case *planned, int index)
+static double timeout_of_problem(const planned_case *planned)
 {
+    const assay_layout *layout = &planned->test_case.layout;
+    const double of_call = planned->limits.timeout > 0 ? planned->limits.timeout : BASE_TIMEOUT;
+    return fmax(LEAST_PROBLEM_TIMEOUT, PROBLEM_TIMEOUTS * of_call) +
+           (fmax(layout->effort, layout->work) + case_bytes(&planned->test_case)) / PLAIN_RATE;
+}
+
+static double timeout_of(const planned_case *planned, int index, bool in_problem)
+{
+    if (in_problem) {
+        return timeout_of_problem(planned);
+    }
     const planned_row *row = &planned->rows[index];
     return planned->limits.timeout > 0
                ? planned->limits.timeout
@@ -113,18 +130,19 @@ static double timeout_of(const planned_case *planned, int index)
 static ending ask(worker *w, int64_t request)
 {
     heartbeat *beat = &w->shared->beat;
-    beat->row = -1;
+    heartbeat_set(beat, -1, false);
     send(w->socket, &request, sizeof request, MSG_NOSIGNAL);
     unsigned calls = beat->calls;
     double since = clock_now();
     while (poll(&(struct pollfd){w->socket, POLLIN, 0}, 1, POLL_MILLISECONDS) <= 0) {
         const int row = beat->row;
-        if (calls != beat->calls || row < 0) {
+        const bool in_problem = beat->in_problem;
+        if (calls != beat->calls || (row < 0 && !in_problem)) {
             calls = beat->calls;
             since = clock_now();
-        } else if (clock_now() - since > timeout_of(&w->plan->cases[request], row)) {
+        } else if (clock_now() - since > timeout_of(&w->plan->cases[request], row, in_problem)) {
             kill(w->process, SIGKILL);
-            beat->row = row;
+            heartbeat_set(beat, row, in_problem);
             return HUNG;
         }
     }
@@ -215,31 +233,37 @@ static void wait_grace_period(int status)
     }
 }
 
-/* Ends the row that was running. If it was the harness, no row of the case can be trusted
- * to run. */
+static void end_pending(outcome *rows, size_t count, row_status status, const char *cause)
+{
+    for (outcome *row = rows; row < rows + count; row++) {
+        if (row->status == ROW_PENDING) {
+            row->lacks_memory = status == ROW_SKIP;
+            outcome_end(row, status, "while making or checking the case: %s", cause);
+        }
+    }
+}
+
+/* Ends the row that was running. If none was, no row of the case can be trusted to run. */
 static void record_exit(worker *w, const planned_case *planned, ending end, size_t were_pending)
 {
     outcome *rows = w->shared->rows;
     const int running = w->shared->beat.row;
+    const bool in_problem = w->shared->beat.in_problem;
     const int status = reap(w);
     if (end == DIED) {
         wait_grace_period(status);
     }
-    AUTO_FREE char *cause = describe_exit(status);
-    if (end == HUNG) {
-        outcome_end(&rows[running], ROW_TIMEOUT, "no answer within %.3g s",
-                    timeout_of(planned, running));
-    } else if (running >= 0) {
-        outcome_end(&rows[running], ROW_CRASH, "%s", cause);
+    AUTO_FREE char *cause = end == HUNG ? format_text("no answer within %.3g s",
+                                                      timeout_of(planned, running, in_problem))
+                                        : describe_exit(status);
+    const row_status fate = end == HUNG ? ROW_TIMEOUT : ROW_CRASH;
+    const bool lacks_memory = WIFEXITED(status) && WEXITSTATUS(status) == EXIT_MACHINE_LACKS;
+    if (running >= 0 && !(in_problem && lacks_memory)) {
+        outcome_end(&rows[running], fate, "%s%s", in_problem ? "while checking its answer: " : "",
+                    cause);
     } else if (count_pending(rows, planned->row_count) == were_pending) {
-        for (outcome *row = rows; row < rows + planned->row_count; row++) {
-            if (row->status == ROW_PENDING) {
-                row->lacks_memory = WIFEXITED(status) && WEXITSTATUS(status) == EXIT_MACHINE_LACKS;
-                outcome_end(row, row->lacks_memory ? ROW_SKIP : ROW_CRASH,
-                            "while making or checking the case: %s",
-                            row->lacks_memory ? "out of memory" : cause);
-            }
-        }
+        end_pending(rows, planned->row_count, lacks_memory ? ROW_SKIP : fate,
+                    lacks_memory ? "out of memory" : cause);
     }
 }
 

@@ -1,6 +1,7 @@
 #include "plan/catalog.h"
 
 #include "formats/notice.h"
+#include "plan/relabel.h"
 #include "plan/validate.h"
 #include "support/memory.h"
 #include "support/names.h"
@@ -12,6 +13,7 @@
 #include <fnmatch.h>
 #include <stdlib.h>
 #include <strings.h>
+#include <unistd.h>
 
 const char *role_name(assay_role role)
 {
@@ -117,14 +119,20 @@ static bool add_methods(catalog *known, catalog_entry *entry, const assay_varian
     return true;
 }
 
-static bool add_problem(catalog *known, const assay_problem *problem, failure *why)
+/* `label` may be NULL, here and below. */
+static bool add_labelled(catalog *known, const char *problem, const assay_variant *variant,
+                         const char *label, failure *why)
 {
-    if (!validate_problem(problem, why)) {
-        return false;
+    if (label && validate_variant(variant, why)) {
+        known->relabelled =
+            grow(known->relabelled, known->relabelled_count, sizeof(assay_variant *));
+        variant = known->relabelled[known->relabelled_count++] = relabel(variant, label);
     }
-    if (catalog_problem(known, problem->name, why)) {
-        return refuse(why, "there is already a problem %s", problem->name);
-    }
+    return catalog_add_variant(known, problem, variant, why);
+}
+
+static catalog_entry *add_entry(catalog *known, const assay_problem *problem)
+{
     known->entries = grow(known->entries, known->count, sizeof *known->entries);
     size_t methods = 0;
     while (assay_method_name(problem->name, methods)) {
@@ -132,8 +140,22 @@ static bool add_problem(catalog *known, const assay_problem *problem, failure *w
     }
     catalog_entry *entry = &known->entries[known->count++];
     *entry = (catalog_entry){problem, .of_methods = allocate(methods, sizeof(assay_variant))};
+    return entry;
+}
+
+static bool add_problem(catalog *known, const assay_problem *problem, const char *label,
+                        failure *why)
+{
+    if (!validate_problem(problem, why)) {
+        return false;
+    }
+    catalog_entry *entry = (catalog_entry *)catalog_problem(known, problem->name, why);
+    if (entry && (!label || entry->shipped_count > 0)) {
+        return refuse(why, "there is already a problem %s", problem->name);
+    }
+    entry = entry ? entry : add_entry(known, problem);
     FOR_EACH (assay_variant, variant, problem->variants) {
-        if (!catalog_add_variant(known, problem->name, variant, why) ||
+        if (!add_labelled(known, problem->name, variant, label, why) ||
             !add_methods(known, entry, variant, why)) {
             return false;
         }
@@ -141,18 +163,18 @@ static bool add_problem(catalog *known, const assay_problem *problem, failure *w
     return true;
 }
 
-bool catalog_add(catalog *known, const assay_module *module, failure *why)
+bool catalog_add(catalog *known, const assay_module *module, const char *label, failure *why)
 {
     if (!validate_module(module, why)) {
         return false;
     }
     FOR_EACH (assay_problem, problem, module->problems) {
-        if (!add_problem(known, problem, why)) {
+        if (!add_problem(known, problem, label, why)) {
             return false;
         }
     }
     FOR_EACH (assay_variant, variant, module->variants) {
-        if (!catalog_add_variant(known, variant->problem ? variant->problem : "", variant, why)) {
+        if (!add_labelled(known, variant->problem ? variant->problem : "", variant, label, why)) {
             return false;
         }
     }
@@ -163,6 +185,9 @@ bool catalog_add(catalog *known, const assay_module *module, failure *why)
 
 bool catalog_load(catalog *known, const char *path, failure *why)
 {
+    const char *equals = access(path, F_OK) == 0 ? NULL : strchr(path, '=');
+    AUTO_FREE char *label = equals ? format_text("%.*s", (int)(equals - path), path) : NULL;
+    path = equals ? equals + 1 : path;
     /* Without a slash, dlopen would search the system's folders. */
     AUTO_FREE char *exact = format_text("%s%s", strchr(path, '/') ? "" : "./", path);
     void *library = dlopen(exact, RTLD_NOW);
@@ -173,7 +198,7 @@ bool catalog_load(catalog *known, const char *path, failure *why)
     if (!module) {
         return refuse(why, "%s: it does not define the symbol assay_plugin", path);
     }
-    return catalog_add(known, module, why) || fail_at(why, "%s", path);
+    return catalog_add(known, module, label, why) || fail_at(why, "%s", path);
 }
 
 static int is_module(const struct dirent *file)
@@ -200,7 +225,7 @@ bool catalog_open(catalog *known, const assay_problem *const *builtin, failure *
 {
     *known = (catalog){0};
     for (size_t i = 0; builtin[i]; i++) {
-        if (!add_problem(known, builtin[i], why)) {
+        if (!add_problem(known, builtin[i], NULL, why)) {
             return false;
         }
     }
@@ -217,6 +242,10 @@ void catalog_close(catalog *known)
         free(known->entries[i].variants);
         free(known->entries[i].of_methods);
     }
+    for (size_t i = 0; i < known->relabelled_count; i++) {
+        free(known->relabelled[i]);
+    }
+    free(known->relabelled);
     free(known->entries);
     free(known->modules);
 }

@@ -18,6 +18,8 @@ typedef struct {
     size_t count;
     const assay_module **modules;
     size_t module_count;
+    assay_variant **relabelled;
+    size_t relabelled_count;
 } catalog;
 
 /* `builtin` ends with NULL. Call catalog_close whether or not this succeeds. A peer whose library
@@ -25,11 +27,12 @@ typedef struct {
 bool catalog_open(catalog *known, const assay_problem *const *builtin, failure *why);
 void catalog_close(catalog *known);
 
-/* The module stays loaded for good. */
+/* The module stays loaded for good. If there is no file `path`, it may be LABEL=FILE: the variants
+ * are then named LABEL-NAME, and join any problem of the same name that is there already. */
 bool catalog_load(catalog *known, const char *path, failure *why);
 
 /* What these add must outlive the catalog. */
-bool catalog_add(catalog *known, const assay_module *module, failure *why);
+bool catalog_add(catalog *known, const assay_module *module, const char *label, failure *why);
 bool catalog_add_variant(catalog *known, const char *problem, const assay_variant *variant,
                          failure *why);
 

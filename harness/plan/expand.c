@@ -59,7 +59,7 @@ static bool read_integer(int64_t *value, const setting *item, size_t index, int6
                   item->values[index], (long long)least, (long long)most);
 }
 
-static bool read_limits(sampling *limits, const settings *args, failure *why)
+static bool read_limits(sampling *limits, const settings *args, bool timed, failure *why)
 {
     const setting *given = settings_find(args, "--samples");
     int64_t samples = 0;
@@ -67,7 +67,7 @@ static bool read_limits(sampling *limits, const settings *args, failure *why)
     if (given && given->count > 1) {
         return refuse(why, "--samples needs one number");
     }
-    const bool fine = read_integer(&samples, given, 0, 1, MAX_SAMPLES, why) &&
+    const bool fine = read_integer(&samples, given, 0, 1, timed ? MAX_SAMPLES : MAX_CALLS, why) &&
                       read_seconds(&limits->budget, args, "--budget", why) &&
                       read_seconds(&limits->timeout, args, "--timeout", why);
     limits->samples = (int)samples;
@@ -115,7 +115,7 @@ static bool read_prototype(planned_case *prototype, const catalog_entry *entry,
             return false;
         }
     }
-    return read_limits(&prototype->limits, args, why);
+    return true;
 }
 
 char *with_row_args(char *args, const planned_row *row)
@@ -307,6 +307,7 @@ bool plan_expand(plan *to, const catalog_entry *entry, const settings *args, boo
     }
     expansion line = {to, problem, .args = args};
     bool fine = read_prototype(&line.prototype, entry, args, why) &&
+                read_limits(&line.prototype.limits, args, to->timed, why) &&
                 survey_read_limits(&line.survey, args, why);
     for (size_t i = 0; fine && i < (size_t)combinations; i++) {
         fine = add_combination(&line, i, why) || (lenient && line.prototype.test_case.undefined);

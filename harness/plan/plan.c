@@ -166,6 +166,20 @@ bool plan_add(plan *to, const catalog *known, const char *target, const settings
                : fail(why, unknown.status, "%s, or name a suite", unknown.message);
 }
 
+void plan_allow_repeats(plan *work)
+{
+    const double seconds = 0.5;
+    planned_case *end = work->cases + work->count;
+    for (planned_case *first = work->cases, *next = first; first < end; first = next) {
+        while (next < end && next->test_case.problem == first->test_case.problem) {
+            next++;
+        }
+        for (planned_case *planned = first; planned < next; planned++) {
+            planned->limits.repeat_seconds = seconds / (double)(next - first);
+        }
+    }
+}
+
 static void keep(void *listed)
 {
     (void)listed;

@@ -4,7 +4,8 @@
 #include "plan/catalog.h"
 #include "plan/file_cache.h"
 
-enum { MAX_SAMPLES = 10000, MAX_THREADS = 4096 };
+/* A verification keeps no times, so it can make more calls than a sweep has samples. */
+enum { MAX_SAMPLES = 10000, MAX_CALLS = 100000000, MAX_THREADS = 4096 };
 
 typedef struct {
     const assay_variant *variant;
@@ -14,9 +15,10 @@ typedef struct {
 } planned_row;
 
 typedef struct {
-    double budget;  /* seconds of sampling for a row */
-    double timeout; /* seconds for one call; 0 to go by the estimate */
-    int samples;    /* 0 to sample until the median is known well */
+    double budget;         /* seconds of sampling for a row */
+    double timeout;        /* seconds for one call; 0 to go by the estimate */
+    int samples;           /* 0 to sample until the median is known well */
+    double repeat_seconds; /* for a row's further calls in a verification */
 } sampling;
 
 typedef struct {
@@ -52,6 +54,9 @@ extern const char *const plan_options[];
  * `args` override those of each line. */
 bool plan_add(plan *to, const catalog *known, const char *target, const settings *args,
               failure *why);
+
+/* Gives each variant of a verification a little time for repeated calls, shared among its cases. */
+void plan_allow_repeats(plan *work);
 
 void plan_free(plan *work);
 

@@ -11,7 +11,7 @@ typedef struct {
     double x, y;
     double low, high; /* the ends of y's interval */
     int rows;         /* that it is the mean of */
-    bool marked;      /* a failure among errors, or the quoted size in the summary */
+    bool marked;      /* a doubtful time, a failure among errors, or the summary's quoted size */
 } point;
 
 typedef struct {

@@ -29,11 +29,15 @@ static void add_line(report_table *t, const headline *top)
         strings_add(&t->body, row->folder->label);
     }
     strings_take(&t->body, format_with_threads(name, row->threads, ""));
-    strings_take(&t->body, extend_text(format_time(row->median_s), "%s", throttled ? "*" : ""));
+    strings_take(&t->body, extend_text(format_row_time(row), "%s", throttled ? "*" : ""));
     strings_take(&t->body, format_comparison(top, RIVAL_BASELINE));
     strings_take(&t->body, format_comparison(top, RIVAL_PEER));
     strings_take(&t->body, format_share(row->share));
     strings_include(&t->captions, row->folder->hardware);
+    if (stored_is_doubtful(row->stored)) {
+        strings_include(&t->notes,
+                        DOUBT_MARK " This time is doubtful; its problem's table says why.");
+    }
     if (throttled) {
         strings_include(&t->notes, "* Some samples met a power or thermal limit.");
     }

@@ -46,6 +46,12 @@ char *format_time(double seconds)
     return format_text("%.*f %s", decimals, value, units[unit]);
 }
 
+char *format_row_time(const data_row *row)
+{
+    return extend_text(format_time(row->median_s), "%s",
+                       stored_is_doubtful(row->stored) ? DOUBT_MARK : "");
+}
+
 char *format_ratio(double ratio)
 {
     const double step = pow(10, floor(log10(ratio)) - 1);

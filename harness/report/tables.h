@@ -44,6 +44,10 @@ char *format_with_threads(const char *text, const char *threads, const char *usu
 /* Three significant digits, or whole seconds beyond that. */
 char *format_time(double seconds);
 
+/* A row's median, with DOUBT_MARK after it if that is doubtful. */
+char *format_row_time(const data_row *row);
+#define DOUBT_MARK "?"
+
 /* Two significant digits. */
 char *format_ratio(double ratio);
 

@@ -110,8 +110,10 @@ static series make_curve(const figure *f, figure_kind kind, const slice_set *sli
         p->y += (y_value(kind, row, layer, row->median_s) - p->y) / ++p->rows;
         p->low += (y_value(kind, row, layer, time_at(row, "ci_low_s")) - p->low) / p->rows;
         p->high += (y_value(kind, row, layer, time_at(row, "ci_high_s")) - p->high) / p->rows;
+        p->marked |= stored_is_doubtful(row->stored);
         if (kind == KIND_SPEEDUP) {
             const data_row *rival = row->rivals[layer ? RIVAL_PEER : RIVAL_BASELINE];
+            p->marked |= stored_is_doubtful(rival->stored);
             strings_take_once(&rivals, make_label(f, " over ", rival->variant, rival));
         }
     }

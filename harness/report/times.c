@@ -6,7 +6,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* ---- Why rows did not pass ---- */
+/* ---- Why rows did not pass, or are doubtful ---- */
 
 /* Rows have one reason if their notes differ only in their numbers, decimal or hexadecimal. */
 static char *reason_of(const data_row *row)
@@ -34,8 +34,9 @@ static char *describe_reason(const dataset *data, row_list rows)
     AUTO_FREE char *variants = strings_join(&names, ", ");
     const data_row *first = rows.items[0];
     const char *note = row_text(first, "note");
-    return format_text("%s: %s (%zu %s at %s=%s)%s%s", row_text(first, "status"), variants,
-                       rows.count, rows.count == 1 ? "row," : "rows, first",
+    return format_text("%s: %s (%zu %s at %s=%s)%s%s",
+                       stored_is_doubtful(first->stored) ? DOUBT_MARK : row_text(first, "status"),
+                       variants, rows.count, rows.count == 1 ? "row," : "rows, first",
                        data->case_keys.items[0], first->keys[0], *note ? ": " : "", note);
 }
 
@@ -44,7 +45,8 @@ static void add_reasons(string_list *notes, const dataset *data, bool failures)
     CLEANUP(strings_free) string_list reasons = {0};
     CLEANUP(groups_free) row_list *groups = allocate(data->rows.count + 1, sizeof *groups);
     FOR_EACH_ROW (row, data->rows) {
-        if (row->stored->status != ROW_PASS && stored_failed(row->stored) == failures) {
+        const bool has_reason = row->stored->status != ROW_PASS || stored_is_doubtful(row->stored);
+        if (has_reason && stored_failed(row->stored) == failures) {
             rows_add(&groups[strings_take_once(&reasons, reason_of(row))], row);
         }
     }
@@ -119,7 +121,7 @@ static void add_line(report_table *t, const dataset *data, const bool *shown, ro
     FOR_EACH_ROW (column, columns) {
         const data_row *row = same_case.items[find_column(data, same_case, column)];
         strings_take(&t->body, row && !isnan(row->median_s)
-                                   ? format_time(row->median_s)
+                                   ? format_row_time(row)
                                    : format_text("%s", row ? row_text(row, "status") : "-"));
     }
 }

@@ -2,9 +2,11 @@
 
 #include "results/ratio.h"
 #include "support/memory.h"
+#include "support/names.h"
 
 #include <math.h>
 #include <stdlib.h>
+#include <strings.h>
 
 /* The chance that an interval misses. */
 static const double RISK = 0.05;
@@ -58,6 +60,13 @@ static comparison pair_rows(stored_row **before, stored_row **after)
     return all;
 }
 
+/* A time that is doubtful only for its speed can still be compared. */
+static bool is_disturbed(const stored_row *row)
+{
+    return stored_is_doubtful(row) &&
+           2 * stored_number(row, "disturbed") >= stored_number(row, "samples");
+}
+
 /* Among many rows, some 95% intervals will miss. So a change must also stand clear of no change in
  * a wider interval, whose risk is shared out among the rows. */
 static void judge(change *pair, ratio_estimate found, double scatter, double rows, double threshold)
@@ -67,6 +76,10 @@ static void judge(change *pair, ratio_estimate found, double scatter, double row
     pair->ratio = exp(found.log_ratio);
     pair->low = exp(found.log_ratio - margin);
     pair->high = exp(found.log_ratio + margin);
+    pair->doubtful = stored_is_doubtful(pair->before) || stored_is_doubtful(pair->after);
+    if (is_disturbed(pair->before) || is_disturbed(pair->after)) {
+        return;
+    }
     if (size + margin <= log1p(threshold)) {
         pair->kind = CHANGE_SAME;
     } else if (size - margin > log1p(threshold) &&
@@ -92,6 +105,62 @@ static void judge_device(comparison all, bool on_cpu, double rows, double thresh
     for (size_t i = 0; i < count; i++) {
         judge(pairs[i], estimates[i], scatter, rows, threshold);
     }
+}
+
+/* Adds the counts of threads at which the variant ran. */
+static bool keep_variant(stored_folder *folder, const char *variant, string_list *threads,
+                         failure *why)
+{
+    CLEANUP(strings_free) string_list seen = {0};
+    name_list valid = {0};
+    for (stored_problem *p = folder->problems; p < folder->problems + folder->problem_count; p++) {
+        size_t kept = 0;
+        for (stored_row *row = p->rows; row < p->rows + p->row_count; row++) {
+            const char *name = stored_text(row, "variant");
+            if (strings_include(&seen, name)) {
+                name_list_add(&valid, name);
+            }
+            if (strcasecmp(name, variant) == 0) {
+                strings_include(threads, stored_text(row, "threads"));
+                p->rows[kept++] = *row;
+            } else {
+                free(row->name);
+                free(row->seconds);
+            }
+        }
+        p->row_count = kept;
+    }
+    return threads->count > 0 || fail_unknown(why, "variant", variant, &valid);
+}
+
+static void rename_rows(stored_folder *folder, const string_list *omitted_keys)
+{
+    for (stored_problem *p = folder->problems; p < folder->problems + folder->problem_count; p++) {
+        for (stored_row *row = p->rows; row < p->rows + p->row_count; row++) {
+            free(row->name);
+            row->name = schema_row_name(p->name, &p->axes, row->csv, row->index, omitted_keys);
+        }
+    }
+}
+
+bool compare_choose_variants(stored_folder sides[2], char *const variants[2], failure *why)
+{
+    CLEANUP(strings_free) string_list omitted = {0};
+    bool one_count = true;
+    for (int i = 0; i < 2; i++) {
+        CLEANUP(strings_free) string_list threads = {0};
+        if (!keep_variant(&sides[i], variants[i], &threads, why)) {
+            return fail_at(why, "%s", sides[i].path);
+        }
+        one_count &= threads.count == 1;
+    }
+    strings_add(&omitted, "variant");
+    if (one_count) {
+        strings_add(&omitted, "threads");
+    }
+    rename_rows(&sides[0], &omitted);
+    rename_rows(&sides[1], &omitted);
+    return true;
 }
 
 comparison compare_folders(const stored_folder *before, const stored_folder *after,

@@ -58,6 +58,8 @@ NUMBER_GETTER(get_rate, m->times.median > 0 ? m->test_case->layout.work / m->tim
 NUMBER_GETTER(get_sample, m->sample)
 NUMBER_GETTER(get_seconds, m->result->seconds[m->sample])
 NUMBER_GETTER(get_throttled, m->result->throttled[m->sample])
+NUMBER_GETTER(get_disturbed, m->result->disturbed[m->sample])
+NUMBER_GETTER(get_disturbances, m->result->disturbances)
 NUMBER_GETTER(get_bytes, m->test_case->layout.bytes > 0 ? m->test_case->layout.bytes : NAN)
 
 static double get_threads(const measurement *m)
@@ -152,6 +154,8 @@ static const column SCHEMA[] = {
     {"run_id", MEASURE, ALL_LINES, TEXT, .text = get_run_id},
     {"note", MEASURE, ALL_ROWS, TEXT, .text = get_note},
     {"bytes", MEASURE, ALL_ROWS, COUNT, .number = get_bytes},
+    {"disturbed", MEASURE, TIMED_ROWS, COUNT, .number = get_disturbances},
+    {"disturbed", MEASURE, SAMPLES, COUNT, .number = get_disturbed},
     {0},
 };
 
@@ -216,7 +220,8 @@ static char *with_key(char *name, const char *key, const char *value)
     return *value ? extend_text(name, " %s=%s", key, value) : name;
 }
 
-char *schema_row_name(const char *problem, const string_list *axes, const table *csv, size_t row)
+char *schema_row_name(const char *problem, const string_list *axes, const table *csv, size_t row,
+                      const string_list *omitted_keys)
 {
     char *name = format_text("%s", problem);
     for (size_t i = 0; i < axes->count; i++) {
@@ -224,7 +229,8 @@ char *schema_row_name(const char *problem, const string_list *axes, const table 
     }
     for (column_kind kind = KEY_INPUT; kind <= KEY_CONDITION; kind++) {
         for (const column *c = SCHEMA; c->name; c++) {
-            const char *value = c->kind == kind ? table_text(csv, row, c->name) : "";
+            const bool omitted = omitted_keys && strings_has(omitted_keys, c->name);
+            const char *value = c->kind == kind && !omitted ? table_text(csv, row, c->name) : "";
             if (c->kind != KEY_CONDITION || strcmp(value, schema_default(c->name)) != 0) {
                 name = with_key(name, c->name, value);
             }

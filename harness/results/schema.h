@@ -27,7 +27,8 @@ typedef struct {
 char *schema_path(const char *folder, const char *problem, table_kind kind);
 string_list schema_axes(const assay_problem *problem);
 string_list schema_header(const string_list *axes, table_kind kind);
-char *schema_row_name(const char *problem, const string_list *axes, const table *csv, size_t row);
+char *schema_row_name(const char *problem, const string_list *axes, const table *csv, size_t row,
+                      const string_list *omitted_keys);
 
 /* Appends the names of the columns of one kind. */
 void schema_add_keys(string_list *names, column_kind kind);

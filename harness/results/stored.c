@@ -32,6 +32,11 @@ bool stored_failed(const stored_row *row)
     return row->status != ROW_PASS && row->status != ROW_SKIP;
 }
 
+bool stored_is_doubtful(const stored_row *row)
+{
+    return row->status == ROW_PASS && fnmatch("doubtful:*", stored_text(row, "note"), 0) == 0;
+}
+
 static int weight_of(const stored_row *row)
 {
     return stored_failed(row) ? 3 : (row->status == ROW_PASS) + (row->samples_claimed > 0);
@@ -74,7 +79,7 @@ static bool read_row(stored_problem *problem, size_t index, failure *why)
     const table *csv = &problem->tables[TABLE_ROWS];
     stored_row *row = &problem->rows[problem->row_count++];
     *row = (stored_row){csv, index, csv->rows[index].line,
-                        .name = schema_row_name(problem->name, &problem->axes, csv, index)};
+                        .name = schema_row_name(problem->name, &problem->axes, csv, index, NULL)};
     for (row_status status = ROW_PASS; status < ROW_STATUSES; status++) {
         if (strcmp(stored_text(row, "status"), status_name(status)) == 0) {
             row->status = status;
@@ -123,7 +128,7 @@ static stored_row *find_row(const sample_reader *in, const char *key)
 
 static char *name_and_run(const stored_problem *problem, const table *csv, size_t line)
 {
-    char *name = schema_row_name(problem->name, &problem->axes, csv, line);
+    char *name = schema_row_name(problem->name, &problem->axes, csv, line, NULL);
     return extend_text(name, " %s", table_text(csv, line, "run_id"));
 }
 

@@ -66,3 +66,4 @@ double stored_number(const stored_row *row, const char *column);
 
 bool stored_on_cpu(const stored_row *row);
 bool stored_failed(const stored_row *row);
+bool stored_is_doubtful(const stored_row *row);

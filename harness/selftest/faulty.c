@@ -23,6 +23,9 @@ static const char *describe(const assay_case *test_case, assay_layout *layout)
 static const char *generate(const assay_case *test_case, const assay_array *arrays, void **state)
 {
     (void)state;
+    if (strcmp(test_case->family->name, "endless") == 0) {
+        pause();
+    }
     for (int64_t i = 0; i < arrays[X].cols; i++) {
         ((double *)arrays[X].data)[i] = (double)(test_case->seed % 1009) + (double)i + 1;
     }
@@ -146,6 +149,13 @@ static assay_result tires(assay_call *call)
     return count_call(call) == 6 ? idle(call) : right(call);
 }
 
+/* The count runs on from row to row, as a race's chances do. */
+static assay_result rarely_idle(assay_call *call)
+{
+    static int calls;
+    return ++calls % 1000 ? right(call) : idle(call);
+}
+
 static assay_result crashes(assay_call *call)
 {
     (void)call;
@@ -188,6 +198,7 @@ static const assay_variant variants[] = {
     {sizeof(assay_variant), "caches", .run = caches, .open = remember, .close = forget},
     {sizeof(assay_variant), "only_once", .run = only_once, .open = remember, .close = forget},
     {sizeof(assay_variant), "tires", .run = tires, .open = remember, .close = forget},
+    KERNEL(rarely_idle),
     KERNEL(hangs),
     KERNEL(gives_up),
     KERNEL(declines),
@@ -200,7 +211,11 @@ static const assay_axis axes[] = {
     {0},
 };
 
-static const assay_family families[] = {{sizeof(assay_family), "random", .summary = ""}, {0}};
+static const assay_family families[] = {
+    {sizeof(assay_family), "random", .summary = ""},
+    {sizeof(assay_family), "endless", .summary = "its generator hangs"},
+    {0},
+};
 
 static const assay_problem problems[] = {
     {sizeof(assay_problem), "scale", "", "entries/s", axes, families, variants,

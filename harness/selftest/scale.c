@@ -21,6 +21,8 @@ const selftest_case scale_selftest[] = {
     {"n=10 --timeout 1", .kernels = {
         {NAMED("hangs"),         "hangs",                               ROW_TIMEOUT, "",       "no answer within 1 s"},
         HONEST(NAMED("right"), "relative")}},
+    {"n=10 family=endless --timeout 0.1", .kernels = {
+        {NAMED("right"),         "has a generator that hangs",          ROW_TIMEOUT, "",       "while making or checking the case"}}},
     /* The last one naps for some 20 ms, where the events alone would see microseconds. */
     {"n=100 --samples 3", {
         {NAMED("gpu_crashes"),      "writes to an illegal address",     ROW_CRASH, "",         "illegal memory access"},

@@ -4,6 +4,8 @@ load scripts . "page.gp"
 stats $points index limits:series - 1 using 1 name "size" nooutput
 stats $points index limits:series - 1 using (smaller($3, $4)) name "low" nooutput
 stats $points index limits:series - 1 using (larger($3, $4)) name "high" nooutput
+stats $points index limits:series - 1 using 6 name "marks" nooutput
+doubtful = marks_max > 0
 bottom = low_min
 top = high_max
 
@@ -26,7 +28,7 @@ do for [s = 1:series] {
     entry = larger(entry, entry_width(Label[s]))
 }
 width = larger(width, entry + 0.1)
-key_rows = rows_for(series)
+key_rows = rows_for(series + doubtful)
 key_top = LINE * key_rows + 0.1
 below = key_top + 3.3 * LINE
 height = above + AXES_HEIGHT + below
@@ -68,6 +70,9 @@ do for [extension in "pdf svg png"] {
             linewidth 0.7 notitle, \
         for [s = limits + 1:series] $points index s - 1 using (place(s, $1)):2 \
             with linespoints linecolor rgb Colour[s] dashtype dashes(s) \
-            pointtype Marker[s] pointsize marker_size(Marker[s]) title Label[s]
+            pointtype Marker[s] pointsize marker_size(Marker[s]) title Label[s], \
+        for [s = limits + 1:series] $points index s - 1 using (place(s, $1)):($6 > 0 ? $2 : NaN) \
+            with points linecolor rgb FAILURE_COLOUR pointtype 6 pointsize 2 * marker_scale \
+            title (doubtful && s == series ? "doubtful" : "")
     unset output
 }

@@ -60,7 +60,7 @@ static void test_junit(void **state)
     assert_contains(run_assay(3, "verify scale variant=declines" FAULTY).err,
                     "nothing was checked");
     assert_contains(run_assay(1, "verify scale variant=tires --samples 9" FAULTY).out,
-                    "--samples 6\n");
+                    "; wrong in 1 of ");
     run_assay(1, "verify scale variant=right,gives_up,declines --junit report.xml" FAULTY);
     char *xml = read_text("report.xml");
     assert_contains(xml, "tests=\"3\" failures=\"1\" errors=\"0\" skipped=\"1\"");

@@ -21,8 +21,9 @@ static inline int selftest_mistake(const assay_call *call)
     return ((const expectation *)call->variant)->mistake;
 }
 
-/* One case, and the kernels that run on it, in order. One of them is honest, and must pass the same
- * check. No row may come twice in a table of these, which ends with one that has no `args`. */
+/* One case, and the kernels that run on it, in order. If the case can be made, one of them is
+ * honest, and must pass the same check. No row may come twice in a table of these, which ends with
+ * one that has no `args`. */
 typedef struct {
     const char *args;
     expectation kernels[MAX_KERNELS + 1];

@@ -1,0 +1,8 @@
+/* Times that are recorded, but should not be believed. No other row that passes has a note. */
+#pragma once
+
+#include "device/machine.h"
+#include "engine/outcome.h"
+
+/* Gives such a note to each of a sweep's rows that deserves one. */
+void doubt_rows(const machine *here, const planned_case *planned, outcome *rows);
