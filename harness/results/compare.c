@@ -1,5 +1,6 @@
 #include "results/compare.h"
 
+#include "results/doubt.h"
 #include "results/ratio.h"
 #include "support/memory.h"
 #include "support/names.h"
@@ -64,7 +65,7 @@ static comparison pair_rows(stored_row **before, stored_row **after)
 static bool is_disturbed(const stored_row *row)
 {
     return stored_is_doubtful(row) &&
-           2 * stored_number(row, "disturbed") >= stored_number(row, "samples");
+           is_mostly_disturbed(stored_number(row, "disturbed"), stored_number(row, "samples"));
 }
 
 /* Among many rows, some 95% intervals will miss. So a change must also stand clear of no change in

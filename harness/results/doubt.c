@@ -21,12 +21,13 @@ static void doubt_row(const machine *here, const problem_case *test_case, const 
     const double share = row_roofline(here, test_case, row) / median;
     if (share > (row->warm ? MOST_WARM_SHARE : MOST_COLD_SHARE)) {
         snprintf(result->verdict.note, ASSAY_NOTE_SIZE,
-                 "doubtful: %.3g times faster than the roofline, so it does not do all the work "
+                 DOUBT_PREFIX
+                 " %.3g times faster than the roofline, so it does not do all the work "
                  "that the case counts",
                  share);
-    } else if (2 * disturbed >= result->sample_count) {
+    } else if (is_mostly_disturbed((double)disturbed, (double)result->sample_count)) {
         snprintf(result->verdict.note, ASSAY_NOTE_SIZE,
-                 "doubtful: %zu of %zu samples had to wait for a core", disturbed,
+                 DOUBT_PREFIX " %zu of %zu samples had to wait for a core", disturbed,
                  result->sample_count);
     }
 }

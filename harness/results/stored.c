@@ -1,5 +1,6 @@
 #include "results/stored.h"
 
+#include "results/doubt.h"
 #include "support/memory.h"
 
 #include <dirent.h>
@@ -34,7 +35,7 @@ bool stored_failed(const stored_row *row)
 
 bool stored_is_doubtful(const stored_row *row)
 {
-    return row->status == ROW_PASS && fnmatch("doubtful:*", stored_text(row, "note"), 0) == 0;
+    return row->status == ROW_PASS && fnmatch(DOUBT_PREFIX "*", stored_text(row, "note"), 0) == 0;
 }
 
 static int weight_of(const stored_row *row)
