@@ -24,6 +24,6 @@ bool make_folder(const char *path, failure *why)
         return fail_errno(why, path);
     }
     AUTO_FREE char *copy = format_text("%s", path);
-    const bool made_parent = make_folder(dirname(copy), why);
-    return made_parent && (mkdir(path, 0777) == 0 || errno == EEXIST || fail_errno(why, path));
+    return make_folder(dirname(copy), why) &&
+           (mkdir(path, 0777) == 0 || errno == EEXIST || fail_errno(why, path));
 }

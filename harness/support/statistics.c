@@ -40,7 +40,6 @@ summary_statistics summarise(const double *samples, size_t count)
         memcpy(allocate(count, sizeof *sorted), samples, count * sizeof *sorted);
     sort_ascending(sorted, count);
     const size_t dropped = samples_to_drop(count);
-    const summary_statistics found = {(sorted[(count - 1) / 2] + sorted[count / 2]) / 2, sorted[0],
-                                      sorted[dropped], sorted[count - 1 - dropped]};
-    return found;
+    return (summary_statistics){(sorted[(count - 1) / 2] + sorted[count / 2]) / 2, sorted[0],
+                                sorted[dropped], sorted[count - 1 - dropped]};
 }

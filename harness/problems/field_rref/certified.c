@@ -76,8 +76,7 @@ static bool is_reduced(ref_matrix form, int64_t *pivots, ref_matrix identity)
         }
     }
     AUTO_MATRIX const ref_matrix at_pivots = columns_of(form, pivots, form.rows);
-    const bool reduced = ref_compare(identity, at_pivots).count == 0;
-    return reduced;
+    return ref_compare(identity, at_pivots).count == 0;
 }
 
 static bool are_independent(ref_matrix m, const int64_t *rows, ref_matrix identity)
@@ -88,13 +87,11 @@ static bool are_independent(ref_matrix m, const int64_t *rows, ref_matrix identi
         ref_copy_entries(square, i, 0, m, rows[i], 0, m.cols);
     }
     assay_context *context = context_for(m.field);
-    const bool independent =
-        context &&
-        (m.field.bits == 1
-             ? assay_gf2_inverse(context, bits(inverse), NULL, bits(square), 1)
-             : assay_gf256_inverse(context, bytes(inverse), NULL, bytes(square), 1)) == ASSAY_OK &&
-        is_product(identity, square, inverse, PROBE_KEY);
-    return independent;
+    return context &&
+           (m.field.bits == 1 ? assay_gf2_inverse(context, bits(inverse), NULL, bits(square), 1)
+                              : assay_gf256_inverse(context, bytes(inverse), NULL, bytes(square),
+                                                    1)) == ASSAY_OK &&
+           is_product(identity, square, inverse, PROBE_KEY);
 }
 
 bool certify_reduced(ref_matrix a, ref_matrix reduced, int64_t rank, const int64_t *rows)

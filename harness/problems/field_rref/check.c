@@ -43,8 +43,7 @@ static bool rows_are_independent(int64_t index, void *shared)
     for (int64_t i = 0; i < rank; i++) {
         ref_copy_entries(chosen, i, 0, found.a, found.rows[i], 0, chosen.cols);
     }
-    const bool independent = rref_quickest_reducer(all->test_case)(chosen) == rank;
-    return independent;
+    return rref_quickest_reducer(all->test_case)(chosen) == rank;
 }
 
 /* The ranks have passed by now. */

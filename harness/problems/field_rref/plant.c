@@ -67,8 +67,7 @@ static bool fill_product_of_triangles(ref_matrix c, uint64_t key)
     AUTO_FREE int64_t *order = random_order(random_word(key, DRAW_ROW_ORDER), c.rows);
     fill_triangle(lower, order, false, key);
     fill_stairs(upper, random_word(key, DRAW_UPPER));
-    const bool right = certified_multiply(c, lower, upper, key);
-    return right;
+    return certified_multiply(c, lower, upper, key);
 }
 
 /* A lower triangle with three entries a column, its rows and columns shuffled. */
