@@ -86,11 +86,41 @@ static void test_intervals_cover(void **state)
             double after[SAMPLES];
             draw(before, 1, of);
             draw(after, 2, of);
-            const ratio_estimate found = ratio_of(before, SAMPLES, after, SAMPLES);
+            static const sample_marks one_round[SAMPLES];
+            const ratio_estimate found = ratio_of((sample_series){before, one_round, SAMPLES},
+                                                  (sample_series){after, one_round, SAMPLES});
             covered += fabs(found.log_ratio - log(2)) <= ratio_margin(found, 0, 0.05);
         }
         assert_in_range(covered, (drifting ? 0.88 : 0.93) * TRIALS, 0.98 * TRIALS);
     }
+}
+
+/* Each round is off by far more than its samples scatter. */
+static void test_intervals_cover_what_rounds_differ_by(void **state)
+{
+    (void)state;
+    enum { TRIALS = 2000, ROUNDS = 6 };
+    int times_covered = 0;
+    int ratios_covered = 0;
+    for (int i = 0; i < TRIALS; i++) {
+        double seconds[2][SAMPLES];
+        sample_marks marks[SAMPLES];
+        for (int side = 0; side < 2; side++) {
+            double offset = 0;
+            for (int s = 0; s < SAMPLES; s++) {
+                offset = s % (SAMPLES / ROUNDS) ? offset : 0.05 * normal();
+                seconds[side][s] = exp(offset + 0.005 * normal());
+                marks[s] = (sample_marks){.round = (uint8_t)(s / (SAMPLES / ROUNDS))};
+            }
+        }
+        const sample_series first = {seconds[0], marks, SAMPLES};
+        const summary_statistics time = summarise_rounds(first);
+        const ratio_estimate ratio = ratio_of(first, (sample_series){seconds[1], marks, SAMPLES});
+        times_covered += time.low <= 1 && 1 <= time.high;
+        ratios_covered += fabs(ratio.log_ratio) <= ratio_margin(ratio, 0, 0.05);
+    }
+    assert_in_range(times_covered, 0.92 * TRIALS, 0.98 * TRIALS);
+    assert_in_range(ratios_covered, 0.92 * TRIALS, 0.98 * TRIALS);
 }
 
 static void test_noise_is_no_change(void **state)
@@ -219,6 +249,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_student_limits),
         cmocka_unit_test(test_intervals_cover),
+        cmocka_unit_test(test_intervals_cover_what_rounds_differ_by),
         cmocka_unit_test(test_noise_is_no_change),
         cmocka_unit_test(test_planted_changes_are_found),
         cmocka_unit_test(test_rows_without_a_ratio),

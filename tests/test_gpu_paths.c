@@ -56,7 +56,7 @@ static const outcome *run_row(assay_memory memory, int array, bool in_guard)
     static outcome result;
     const assay_variant variant = {sizeof variant,   "stand-in",      .memory = memory,
                                    .open = open_cpu, .run = multiply, .close = library_close};
-    planned_case planned = {.limits = {.budget = 10, .samples = 3},
+    planned_case planned = {.limits = {.budget = 10, .samples = 3, .rounds = 1},
                             .rows = &(planned_row){&variant, .threads = 1},
                             .row_count = 1};
     failure why;
@@ -66,7 +66,7 @@ static const outcome *run_row(assay_memory memory, int array, bool in_guard)
     spoils_guard = in_guard;
     gpu_allocations = 0;
     memset(&result, 0, sizeof result);
-    assert_true(runner_run_case(&planned, true, &result, &(heartbeat){0}));
+    assert_true(runner_run_case(&planned, (round_settings){true, 1, &(heartbeat){0}}, &result));
     return &result;
 }
 

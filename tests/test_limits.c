@@ -5,7 +5,7 @@
 #include "device/cgroup.h"
 #include "device/cpu_name.h"
 #include "device/limits.h"
-#include "engine/worker.h"
+#include "engine/rounds.h"
 #include "support/memory.h"
 #include "support/paths.h"
 
@@ -81,9 +81,11 @@ static void test_limits_set_the_threads_and_skip_cases(void **state)
     assert_true(settings_add_line(&words, (char[]){"n=1000 variant=cpu"}, &why));
     assert_true(plan_add(&work, &known, "det", &words, &why));
     assert_int_equal(work.cases->rows->threads, 3);
-    assert_true(worker_open(&w, &work, &why) && worker_run(&w, 0, &why));
-    assert_int_equal(w.shared->rows->status, ROW_SKIP);
-    assert_contains(w.shared->rows->verdict.note, "the machine has 0.001");
+    assert_true(worker_open(&w, &work, &why));
+    outcome *rows = rounds_run_case(&w, 0, &why);
+    assert_int_equal(rows->status, ROW_SKIP);
+    assert_contains(rows->verdict.note, "the machine has 0.001");
+    free(rows);
     worker_close(&w);
     plan_free(&work);
     settings_free(&words);

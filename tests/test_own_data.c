@@ -27,8 +27,8 @@ static void assert_memory_fails(const catalog *known, const char *problem, const
     assay_array first[ASSAY_MAX_ARRAYS];
     assay_array second[ASSAY_MAX_ARRAYS];
     fixture_restore(&b, work.cases->rows->variant, 0, true, first);
-    assert_true(
-        direct_run(test_case, *work.cases->rows, (fixture_mode){true, first}, first, NULL, &why));
+    assert_true(direct_run(test_case, *work.cases->rows, (fixture_mode){true, .borrowed = first},
+                           first, NULL, &why));
     assay_verdict verdict = fixture_check(&b, work.cases->rows->variant, 0);
     assert_true(verdict_passes(&verdict));
 

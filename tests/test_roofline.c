@@ -74,7 +74,7 @@ static const char *doubt_of(double seconds, bool warm, bool disturbed)
     static const assay_variant variant = {sizeof variant, .name = "v"};
     static outcome result;
     result = (outcome){ROW_PASS, .sample_count = 2, .seconds = {seconds, seconds},
-                       .disturbed = {disturbed}};
+                       .marks = {{.disturbed = disturbed}}};
     planned_row row = {&variant, 1, .warm = warm};
     const planned_case planned = {.test_case.layout.bytes = 10, .rows = &row, .row_count = 1};
     doubt_rows(&here, &planned, &result);

@@ -2,21 +2,26 @@
  * and flush, and time passes only when a kernel or a flush says so. */
 #include "support/testing.h"
 
+#include "engine/fresh.h"
 #include "engine/runner.h"
+#include "engine/sampling.h"
 #include "support/gpu_stand_in.h"
 
 #include <time.h>
 
-enum { MAX_ROWS = 3, MILLISECOND = 1000000 };
+enum { MAX_ROWS = 3, WARM_UPS = 4, MILLISECOND = 1000000 };
 
 static struct {
     int64_t now;        /* in nanoseconds */
     int64_t flush_time; /* likewise */
+    int64_t input_time; /* likewise */
+    int inputs_made;
     int64_t stolen;     /* likewise: how long another process has had the core */
     uint64_t preempted; /* bit i is set if call i loses 8 ms so */
     double drift;       /* the share by which each call slows all later ones */
     int calls;          /* of all kernels */
-    char log[4096]; /* a kernel's name for each call, and F for each flush of the host's caches */
+    char log[4096]; /* a kernel's name for each call, F for each flush of the host's caches, and |
+                       between rounds */
     const char *flushed;
     size_t flushed_bytes;
 } world;
@@ -71,6 +76,8 @@ static const char *generate(const assay_case *test_case, const assay_array *arra
 {
     (void)state;
     *byte_of(&arrays[0]) = (uint8_t)(test_case->seed >> 63);
+    world.now += world.input_time;
+    world.inputs_made++;
     return NULL;
 }
 
@@ -99,6 +106,8 @@ typedef struct {
     assay_variant variant;
     int milliseconds[2]; /* on each input */
     bool warm;
+    int odd_calls_lose; /* milliseconds */
+    bool waits;         /* for the GPU */
 } kernel;
 
 static assay_result run(assay_call *call)
@@ -114,35 +123,65 @@ static assay_result run(assay_call *call)
         world.now += (int64_t)8 * MILLISECOND;
         world.stolen += (int64_t)8 * MILLISECOND;
     }
-    const double slowdown = 1 + world.drift * world.calls++;
-    world.now +=
-        (int64_t)(((const kernel *)call->variant)->milliseconds[input] * slowdown * MILLISECOND);
+    const kernel *self = (const kernel *)call->variant;
+    const int milliseconds = self->milliseconds[input] + world.calls % 2 * self->odd_calls_lose;
+    world.now += (int64_t)(milliseconds * (1 + world.drift * world.calls++) * MILLISECOND);
+    if (self->waits) {
+        gpu_wait();
+    }
     *byte_of(&call->arrays[1]) = input;
     return ASSAY_DONE;
 }
 
 static kernel taking(const char *name, int first, int second)
 {
-    return (kernel){{sizeof(assay_variant), name, .run = run}, {first, second}, true};
+    return (kernel){{sizeof(assay_variant), name, .run = run}, {first, second}, .warm = true};
+}
+
+static kernel uneven(int milliseconds, int odd_calls_lose)
+{
+    kernel one = taking("a", milliseconds, milliseconds);
+    one.odd_calls_lose = odd_calls_lose;
+    return one;
 }
 
 static outcome rows[MAX_ROWS];
+
+static bool begin_next_round(size_t count)
+{
+    bool any = false;
+    for (outcome *row = rows; row < rows + count; row++) {
+        assert_int_equal(row->status, ROW_PASS);
+        if (row->sample_count > 0 && (sampling_wants_round(row) || fresh_wants_call(row))) {
+            row->status = ROW_PENDING;
+            any = true;
+        }
+    }
+    if (any) {
+        record('|');
+    }
+    return any;
+}
 
 static void run_case(bool timed, const assay_family *family, sampling limits, const kernel *kernels,
                      size_t count)
 {
     planned_row planned_rows[MAX_ROWS];
     for (size_t i = 0; i < count; i++) {
-        planned_rows[i] = (planned_row){&kernels[i].variant, 1, .warm = kernels[i].warm};
+        planned_rows[i] =
+            (planned_row){&kernels[i].variant, 1, .warm = kernels[i].warm,
+                          .from_plugin = kernels[i].variant.role == ASSAY_ROLE_PLUGIN};
     }
     planned_case planned = {.limits = limits, .rows = planned_rows, .row_count = count};
     assert_true(case_default(&planned.test_case, &problem, family, &(failure){0}));
     memset(rows, 0, sizeof rows);
     memset(world.log, 0, sizeof world.log);
-    gpu_flushes = 0;
-    assert_true(runner_run_case(&planned, timed, rows, &(heartbeat){0}));
+    gpu_flushes = gpu_resets = world.inputs_made = 0;
+    do {
+        assert_true(runner_run_case(&planned, (round_settings){timed, 1, &(heartbeat){0}}, rows));
+    } while (begin_next_round(count));
     for (size_t i = 0; i < count; i++) {
-        assert_int_equal(rows[i].status, ROW_PASS);
+        fresh_conclude(&rows[i]);
     }
 }
 
@@ -164,37 +203,61 @@ static int reset_world(void **state)
 static void sampling_ends_when_the_median_is_known(void **state)
 {
     (void)state;
-    assert_int_equal(samples_of(taking("a", 2, 2), (sampling){.budget = 1}), 12);
-    assert_int_equal(rows->calls, 2 + 12);
+    assert_int_equal(samples_of(taking("a", 2, 2), (sampling){.budget = 1, .rounds = 1}), 12);
+    assert_int_equal(rows->calls, WARM_UPS + 1 + 12);
     assert_near("a", rows->seconds[11], 2e-3, 1e-9);
     /* The interval reaches from one time to the other: 0.5% each way, and then 1.5%. */
-    assert_int_equal(samples_of(taking("a", 100, 101), (sampling){.budget = 1e3}), 12);
-    assert_int_equal(samples_of(taking("a", 100, 103), (sampling){.budget = 1e3}), 1000);
+    assert_int_equal(samples_of(uneven(100, 1), (sampling){.budget = 1e3, .rounds = 1}), 12);
+    assert_int_equal(samples_of(uneven(100, 3), (sampling){.budget = 1e3, .rounds = 1}), 1000);
 }
 
 static void sampling_ends_at_the_budget(void **state)
 {
     (void)state;
-    assert_int_equal(samples_of(taking("a", 1, 3), (sampling){.budget = 0.0995}), 50);
+    assert_int_equal(samples_of(uneven(1, 2), (sampling){.budget = 0.0985, .rounds = 1}), 50);
+    assert_int_equal(samples_of(uneven(1, 2), (sampling){.budget = 0.0985, .rounds = 5}), 50);
+    /* So slow a row gets one call to warm up. */
     assert_int_equal(samples_of(taking("a", 900, 900), (sampling){.budget = 0.5}), 3);
-    assert_int_equal(rows->calls, 1 + 3); /* so slow a row gets one call to warm up */
+    assert_string_equal(world.log, "aaaa|aa");
 }
 
 static void a_count_of_samples_is_kept(void **state)
 {
     (void)state;
     assert_int_equal(samples_of(taking("a", 1, 1), (sampling){.budget = 1, .samples = 40}), 40);
+    assert_int_equal(rows->rounds, 6);
+    assert_int_equal(samples_of(taking("a", 1, 1), (sampling){.budget = 1, .samples = 2}), 2);
+    assert_int_equal(rows->rounds, 2);
     assert_int_equal(samples_of(taking("a", 900, 100), (sampling){.budget = 0.5, .samples = 7}), 7);
+}
+
+static void rounds_are_alike_and_as_many_as_are_cheap(void **state)
+{
+    (void)state;
+    assert_int_equal(samples_of(taking("a", 1, 1), (sampling){.budget = 0.5}), 6 * 5);
+    for (int i = 0; i < 6 * 5; i++) {
+        assert_int_equal(rows->marks[i].round, i / 5);
+    }
+    assert_int_equal(world.inputs_made, 6 + 1);
+    static const int milliseconds_and_rounds[][2] = {{100, 6}, {400, 3}, {2000, 2}, {3000, 1}};
+    for (int i = 0; i < 4; i++) {
+        world.input_time = (int64_t)milliseconds_and_rounds[i][0] * MILLISECOND;
+        assert_in_range(samples_of(taking("a", 1, 1), (sampling){.budget = 0.5}), 12, 30);
+        assert_int_equal(rows->rounds, milliseconds_and_rounds[i][1]);
+    }
+    samples_of(taking("a", 1, 1), (sampling){.budget = 0.5, .rounds = 9});
+    assert_int_equal(rows->rounds, 9);
 }
 
 static void rows_take_turns(void **state)
 {
     (void)state;
     const kernel kernels[] = {taking("a", 1, 1), taking("b", 30, 30), taking("c", 1, 1)};
-    run_case(true, families, (sampling){.budget = 0.1}, kernels, 3);
-    assert_string_equal(world.log, "aabbcc"
-                                   "abcabcabcabc"
-                                   "acacacacacacacac");
+    run_case(true, families, (sampling){.budget = 0.1, .rounds = 2}, kernels, 3);
+    assert_string_equal(world.log, "aaaaabbccccc"
+                                   "abcabcacacacac|"
+                                   "aaaabcccc"
+                                   "abcabcacacacac");
 }
 
 /* One row after the other would make b a fifth slower than a. */
@@ -210,27 +273,43 @@ static void drift_hits_the_rows_alike(void **state)
     assert_true(rows[0].seconds[19] > 1.3 * rows[0].seconds[0]);
 }
 
+static void a_row_that_is_slower_on_fresh_inputs_gets_that_time(void **state)
+{
+    (void)state;
+    const kernel kernels[] = {taking("a", 10, 15), taking("b", 10, 12)};
+    run_case(true, families, (sampling){.budget = 1, .rounds = 2}, kernels, 2);
+    assert_int_equal(rows[0].sample_count, MAX_FRESH_CALLS);
+    assert_near("a", rows[0].seconds[0], 15e-3, 1e-9);
+    assert_near("a", rows[0].repeated_seconds, 10e-3, 1e-9);
+    assert_near("b", rows[1].seconds[0], 10e-3, 1e-9);
+    assert_true(rows[1].repeated_seconds == 0);
+    /* Each round makes the case's own input, and each fresh call gets another. */
+    assert_int_equal(world.inputs_made, 2 * MAX_FRESH_CALLS + 1);
+}
+
+/* It can be fresh to only one plug-in's row in a process, so the second has to wait for a round. */
 static void only_a_users_own_data_is_timed(void **state)
 {
     (void)state;
-    const kernel one = taking("a", 1, 50);
-    run_case(true, NULL, (sampling){.budget = 1, .samples = 4}, &one, 1);
-    assert_int_equal(rows->calls, 2 + 4 + 3);
-    for (int i = 0; i < 4; i++) {
-        assert_near("a", rows->seconds[i], 1e-3, 1e-9);
+    const kernel kernels[] = {taking("a", 1, 50), taking("b", 1, 50)};
+    run_case(true, NULL, (sampling){.budget = 0.1, .samples = 2, .rounds = 1}, kernels, 2);
+    assert_string_equal(world.log, "aababab|bb");
+    for (int i = 0; i < 2; i++) {
+        assert_near("a", rows[0].seconds[i], 1e-3, 1e-9);
+        assert_near("fresh", rows[i].fresh_seconds[0], 1e-3, 1e-9);
     }
 }
 
 static void a_disturbed_sample_is_taken_again(void **state)
 {
     (void)state;
-    world.preempted = 1 << 3 | 1 << 4;
-    assert_int_equal(samples_of(taking("a", 4, 4), (sampling){.budget = 1, .samples = 5}), 5);
-    assert_int_equal(rows->calls, 2 + 5 + 2);
+    world.preempted = 3 << (WARM_UPS + 2);
+    assert_int_equal(samples_of(taking("a", 4, 4), (sampling){1, .samples = 5, .rounds = 1}), 5);
+    assert_int_equal(rows->calls, WARM_UPS + 1 + 5 + 2);
     assert_int_equal(rows->disturbances, 2);
     for (int i = 0; i < 5; i++) {
         assert_near("a", rows->seconds[i], 4e-3, 1e-9);
-        assert_false(rows->disturbed[i]);
+        assert_false(rows->marks[i].disturbed);
     }
 }
 
@@ -240,11 +319,23 @@ static void a_sample_that_is_always_disturbed_says_so(void **state)
     world.preempted = UINT64_MAX;
     samples_of(taking("a", 4, 4), (sampling){.budget = 1, .samples = 3});
     assert_int_equal(rows->disturbances, 3 * 4);
-    assert_true(rows->disturbed[0] && rows->disturbed[2]);
+    assert_true(rows->marks[0].disturbed && rows->marks[2].disturbed);
     /* Retakes end when they have used up the budget. */
     world.calls = 0;
-    samples_of(taking("a", 4, 4), (sampling){.budget = 0.04, .samples = 10});
+    samples_of(taking("a", 4, 4), (sampling){.budget = 0.04, .samples = 10, .rounds = 1});
     assert_int_equal(rows->disturbances, 10 + 4);
+}
+
+static void a_variant_that_waits_for_the_gpu_has_no_device_time(void **state)
+{
+    (void)state;
+    kernel kernels[] = {taking("g", 1, 1), taking("w", 1, 1), taking("h", 1, 1)};
+    kernels[0].variant.memory = kernels[1].variant.memory = ASSAY_MEMORY_CUDA;
+    kernels[1].waits = true;
+    run_case(true, families, (sampling){.budget = 100, .samples = 1}, kernels, 3);
+    assert_int_equal(rows[0].device_count, 5);
+    assert_int_equal(rows[1].device_count + rows[2].device_count, 0);
+    assert_int_equal(gpu_resets, rows[0].calls + rows[1].calls);
 }
 
 static void a_verification_repeats_what_is_cheap(void **state)
@@ -261,38 +352,39 @@ static void a_verification_repeats_what_is_cheap(void **state)
 static void a_cold_call_follows_a_flush_that_is_not_timed(void **state)
 {
     (void)state;
-    kernel kernels[] = {taking("c", 1, 1), taking("w", 1, 1)};
+    kernel kernels[] = {taking("c", 10, 10), taking("w", 10, 10)};
     kernels[0].warm = false;
-    world.flush_time = 24 * MILLISECOND;
-    run_case(true, families, (sampling){.budget = 1, .samples = 2}, kernels, 2);
+    world.flush_time = 15 * MILLISECOND;
+    run_case(true, families, (sampling){.budget = 0.1, .samples = 2, .rounds = 1}, kernels, 2);
     assert_string_equal(world.log, "FcFcww"
                                    "FcwFcw");
-    assert_near("c", rows[0].seconds[1], 1e-3, 1e-9);
+    assert_near("c", rows[0].seconds[1], 10e-3, 1e-9);
     assert_int_equal(gpu_flushes, 0);
     /* It counts towards the budget, though. */
-    assert_int_equal(samples_of(kernels[0], (sampling){.budget = 0.12}), 5);
+    assert_int_equal(samples_of(kernels[0], (sampling){.budget = 0.12, .rounds = 1}), 5);
     run_case(false, families, (sampling){.budget = 1}, kernels, 2);
     assert_string_equal(world.log, "ccww");
 }
 
+/* Each row is warmed up, given a fresh input and sampled; `g` is then timed behind a gate. */
 static void each_device_goes_in_turn_with_its_own_flush(void **state)
 {
     (void)state;
-    kernel kernels[] = {taking("h", 1, 1), taking("p", 1, 1), taking("g", 1, 1)};
+    kernel kernels[] = {taking("h", 10, 10), taking("p", 10, 10), taking("g", 10, 10)};
     kernels[1].variant.memory = ASSAY_MEMORY_PAGEABLE;
     kernels[2].variant.memory = ASSAY_MEMORY_CUDA;
-    const sampling once = {.budget = 10, .samples = 1};
+    const sampling once = {.budget = 0.1, .samples = 1};
     run_case(true, families, once, kernels, 3);
-    assert_string_equal(world.log, "gggppphhh");
+    assert_string_equal(world.log, "ggggppphhh");
     assert_int_equal(gpu_flushes, 0);
     for (int i = 0; i < 3; i++) {
         kernels[i].warm = false;
     }
     run_case(true, families, once, kernels, 3);
-    assert_string_equal(world.log, "ggg"
+    assert_string_equal(world.log, "gggg"
                                    "FpFpFp"
                                    "FhFhFh");
-    assert_int_equal(gpu_flushes, 3 + 3);
+    assert_int_equal(gpu_flushes, 4 + 3);
 }
 
 int main(void)
@@ -301,6 +393,9 @@ int main(void)
         cmocka_unit_test_setup(sampling_ends_when_the_median_is_known, reset_world),
         cmocka_unit_test_setup(sampling_ends_at_the_budget, reset_world),
         cmocka_unit_test_setup(a_count_of_samples_is_kept, reset_world),
+        cmocka_unit_test_setup(rounds_are_alike_and_as_many_as_are_cheap, reset_world),
+        cmocka_unit_test_setup(a_row_that_is_slower_on_fresh_inputs_gets_that_time, reset_world),
+        cmocka_unit_test_setup(a_variant_that_waits_for_the_gpu_has_no_device_time, reset_world),
         cmocka_unit_test_setup(rows_take_turns, reset_world),
         cmocka_unit_test_setup(drift_hits_the_rows_alike, reset_world),
         cmocka_unit_test_setup(only_a_users_own_data_is_timed, reset_world),

@@ -53,7 +53,8 @@ static int calls_to_repeat(const variant_record *record, const outcome *result)
 
 static void print_command(const invocation *asked, failed_row failed)
 {
-    AUTO_FREE char *args = case_args(&failed.planned->test_case);
+    const problem_case test_case = failed_case(failed);
+    AUTO_FREE char *args = case_args(&test_case);
     AUTO_FREE char *line = repeat_command(asked, failed, args);
     printf("  %s\n", line);
 }
@@ -78,8 +79,9 @@ void failures_add(failure_list *list, const invocation *asked, const planned_cas
         return;
     }
     record->faults += fmax(result->faults, 1);
-    const failed_row failed = {planned, &planned->rows[index], result->calls,
-                               calls_to_repeat(record, result)};
+    const failed_row failed = {planned,       &planned->rows[index],
+                               result->calls, calls_to_repeat(record, result),
+                               result->input, result->seed};
     const bool is_first = record->failures++ == 0;
     if (is_first || is_smaller(&planned->test_case, &record->smallest.planned->test_case)) {
         record->smallest = failed;

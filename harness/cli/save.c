@@ -8,6 +8,13 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
+problem_case failed_case(failed_row failed)
+{
+    problem_case test_case = failed.planned->test_case;
+    test_case.seed = failed.calls > 0 ? failed.seed : test_case.seed;
+    return test_case;
+}
+
 char *repeat_command(const invocation *asked, failed_row failed, const char *args)
 {
     char *line = with_row_args(format_text("assay verify %s", args), failed.row);
@@ -72,11 +79,11 @@ static bool write_arrays(case_input *saved, const problem_case *test_case, assay
 static bool write_input(case_input *saved, failed_row failed, const char *folder, failure *why)
 {
     fixture f;
-    bool fine = fixture_open(&f, &failed.planned->test_case, why);
+    const problem_case test_case = failed_case(failed);
+    bool fine = fixture_open(&f, &test_case, why);
     if (fine) {
         assay_array arrays[ASSAY_MAX_ARRAYS];
-        arena_arrays(arrays, &f.map,
-                     f.inputs[(failed.calls - 1) % INPUTS].pristine[ASSAY_MEMORY_HOST]);
+        arena_arrays(arrays, &f.map, f.inputs[failed.input].pristine[ASSAY_MEMORY_HOST]);
         fine = write_arrays(saved, f.test_case, arrays, folder, why);
     }
     fixture_close(&f);
@@ -117,10 +124,10 @@ bool save_failure(const invocation *asked, failed_row failed, failure *why)
     }
     AUTO_FREE char *folder = new_folder(option_value(asked, "save"), failed, why);
     case_input input = {0};
-    problem_case saved = failed.planned->test_case;
+    const problem_case original = failed_case(failed);
+    problem_case saved = original;
     const bool fine = folder && write_input(&input, failed, folder, why) &&
-                      (!replays_from_files(&saved) ||
-                       case_refit(&saved, &failed.planned->test_case, &input, why)) &&
+                      (!replays_from_files(&saved) || case_refit(&saved, &original, &input, why)) &&
                       write_commands(folder, replay_commands(asked, failed, &saved), why);
     for (int i = 0; i < ASSAY_MAX_ARRAYS; i++) {
         free((char *)input.files[i].path);

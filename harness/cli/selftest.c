@@ -1,6 +1,6 @@
 /* Sweeps the wrong kernels, and holds each row against what its problem's table expects. */
 #include "cli/selftest_check.h"
-#include "engine/worker.h"
+#include "engine/rounds.h"
 #include "problems/builtin.h"
 #include "selftest/scale.h"
 #include "support/memory.h"
@@ -122,7 +122,8 @@ static bool grade_case(selftest *test, worker *w, chosen_case chosen, failure *w
     printf("%s %s%s%s\n", chosen.problem, s->args, s->input ? " input=" : "",
            s->input ? s->input : "");
     fflush(stdout);
-    if (!skipped && !worker_run(w, chosen.index, why)) {
+    AUTO_FREE outcome *rows = skipped ? NULL : rounds_run_case(w, chosen.index, why);
+    if (!skipped && !rows) {
         return false;
     }
     for (size_t i = 0; s->kernels[i].variant.name; i++) {
@@ -130,7 +131,7 @@ static bool grade_case(selftest *test, worker *w, chosen_case chosen, failure *w
             begin_line(test, SKIPPED, &s->kernels[i]);
             puts(no_gpu);
         } else {
-            print_row(test, &s->kernels[i], &w->shared->rows[i]);
+            print_row(test, &s->kernels[i], &rows[i]);
         }
     }
     return true;

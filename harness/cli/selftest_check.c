@@ -1,6 +1,6 @@
 #include "cli/selftest_check.h"
 
-#include "engine/worker.h"
+#include "engine/rounds.h"
 #include "selftest/mutants.h"
 #include "support/memory.h"
 
@@ -49,10 +49,10 @@ static bool grade_cases(worker *w, const mutant_case *cases, failure *why)
     for (size_t i = 0; i < w->plan->count; i++) {
         AUTO_FREE char *args = case_args(&w->plan->cases[i].test_case);
         puts(args);
-        if (!worker_run(w, i, why)) {
+        AUTO_FREE outcome *rows = rounds_run_case(w, i, why);
+        if (!rows) {
             return false;
         }
-        const outcome *rows = w->shared->rows;
         for (size_t r = 0; r < w->plan->cases[i].row_count && (!r || rows->status == ROW_PASS);
              r++) {
             const grade found = grade_of(&cases[i].mutants[r], &rows[r]);

@@ -2,7 +2,7 @@
 #include "cli/session.h"
 
 #include "cli/failures.h"
-#include "engine/worker.h"
+#include "engine/rounds.h"
 #include "results/doubt.h"
 #include "results/folder.h"
 #include "results/junit.h"
@@ -12,6 +12,7 @@
 #include "support/paths.h"
 #include "support/statistics.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -24,16 +25,26 @@ typedef struct {
     bool skipped_gpu;
     failure_list failures;
     double started, reported;
-    double cost_done, cost_in_all;
 } totals;
 
-static void show_progress(totals *t, const plan *work, size_t index)
+typedef struct {
+    const invocation *asked;
+    const worker *worker;
+    const results_folder *folder;
+    junit_report *junit;
+    totals totals;
+} session;
+
+static void show_progress(void *context, rounds_progress done)
 {
+    session *s = context;
+    totals *t = &s->totals;
     const double now = clock_now();
-    t->cost_done += case_cost(work, &work->cases[index]);
-    if (now - t->reported >= PROGRESS_SECONDS && index + 1 < work->count) {
-        fprintf(stderr, "%zu of %zu cases, about %.0f s left\n", index + 1, work->count,
-                (now - t->started) * (t->cost_in_all - t->cost_done) / t->cost_done);
+    const double left = (now - t->started) * (1 - done.share) / done.share;
+    if (now - t->reported >= PROGRESS_SECONDS && left >= 1) {
+        AUTO_FREE char *round = format_text(" in round %d", done.round + 1);
+        fprintf(stderr, "%zu of %zu cases%s, about %.0f s left\n", done.index + 1,
+                s->worker->plan->count, s->worker->plan->timed ? round : "", left);
         t->reported = now;
     }
 }
@@ -51,18 +62,22 @@ static void print_time(const machine *here, const planned_case *planned, const p
     if (row->variant->threaded) {
         snprintf(threads, sizeof threads, "  threads=%d", row->threads);
     }
-    printf("  %-14s %12.4f ms  %9.3g %s%s%s%s\n", row->variant->name, 1e3 * median,
+    char device[48] = "";
+    if (result->device_count > 0) {
+        snprintf(device, sizeof device, "  %.4f ms on the device",
+                 1e3 * summarise(result->device_seconds, result->device_count).median);
+    }
+    printf("  %-14s %12.4f ms  %9.3g %s%s%s%s%s\n", row->variant->name, 1e3 * median,
            planned->test_case.layout.work / median, planned->test_case.problem->rate_unit, share,
-           threads, row->warm ? "  cache=warm" : "");
+           device, threads, row->warm ? "  cache=warm" : "");
     if (*result->verdict.note) {
         printf("    %s\n", result->verdict.note);
     }
 }
 
 static void report_case(totals *t, const invocation *asked, const worker *w,
-                        const planned_case *planned)
+                        const planned_case *planned, const outcome *rows)
 {
-    const outcome *rows = w->shared->rows;
     AUTO_FREE char *args = case_args(&planned->test_case);
     if (w->plan->timed) {
         puts(args);
@@ -98,34 +113,18 @@ static bool conclude(const totals *t, const machine *here, failure *why)
     return failed ? fail(why, EXIT_CHECK_FAILED, "%zu of the rows failed", failed) : !why->status;
 }
 
-/* Runs the cases that the folder, if there is one, does not have yet. */
-static bool run_cases(totals *t, const invocation *asked, worker *w, const results_folder *folder,
-                      junit_report *junit, failure *why)
+static bool record_case(void *context, const planned_case *planned, outcome *rows, failure *why)
 {
-    const plan *work = w->plan;
-    const char *out = option_value(asked, "out");
-    for (size_t i = 0; i < work->count; i++) {
-        t->cost_in_all += folder_has(folder, i) ? 0 : case_cost(work, &work->cases[i]);
+    session *s = context;
+    doubt_rows(&s->worker->shared->machine, planned, rows);
+    if (option_value(s->asked, "out") && !folder_add(s->folder, planned, rows, why)) {
+        return false;
     }
-    for (size_t i = 0; i < work->count; i++) {
-        const planned_case *planned = &work->cases[i];
-        if (folder_has(folder, i)) {
-            continue;
-        }
-        if (!worker_run(w, i, why)) {
-            return false;
-        }
-        doubt_rows(&w->shared->machine, planned, w->shared->rows);
-        if (out && !folder_add(folder, planned, w->shared->rows, why)) {
-            return false;
-        }
-        report_case(t, asked, w, planned);
-        show_progress(t, work, i);
-        if (option_value(asked, "junit")) {
-            junit_add(junit, planned, w->shared->rows);
-        }
+    report_case(&s->totals, s->asked, s->worker, planned, rows);
+    if (option_value(s->asked, "junit")) {
+        junit_add(s->junit, planned, rows);
     }
-    return !out || folder_finish(folder, why);
+    return true;
 }
 
 static bool run_with(const invocation *asked, const shard *part, worker *w, results_folder *folder,
@@ -135,6 +134,7 @@ static bool run_with(const invocation *asked, const shard *part, worker *w, resu
     const char *out = option_value(asked, "out");
     if (out) {
         json_t *run = manifest_new_run(command_line, w->plan, part, &asked->known, here);
+        json_object_set_new(run, "fresh_seed", json_sprintf("%" PRIu64, w->fresh_seed));
         if (!folder_begin(folder, run, here, option_value(asked, "any-host"), why)) {
             return false;
         }
@@ -143,16 +143,22 @@ static bool run_with(const invocation *asked, const shard *part, worker *w, resu
         fprintf(stderr, "%s has %zu of the %zu cases already\n", out, folder->earlier.case_count,
                 w->plan->count);
     }
-    totals t = {
-        .started = clock_now(), .reported = clock_now(), .failures.shows_all = w->plan->timed};
-    memcpy(t.counts, folder->earlier.counts, sizeof t.counts);
-    if (t.counts[ROW_SKIP] > 0) {
-        fail(&t.skip, EXIT_MACHINE_LACKS, "nothing was checked; the rows' notes say why");
+    session s = {
+        asked,
+        w,
+        folder,
+        junit,
+        {.started = clock_now(), .reported = clock_now(), .failures.shows_all = w->plan->timed}};
+    totals *t = &s.totals;
+    memcpy(t->counts, folder->earlier.counts, sizeof t->counts);
+    if (t->counts[ROW_SKIP] > 0) {
+        fail(&t->skip, EXIT_MACHINE_LACKS, "nothing was checked; the rows' notes say why");
     }
-    const bool fine = run_cases(&t, asked, w, folder, junit, why) &&
-                      (!option_value(asked, "junit") || junit_write(junit, t.counts, why)) &&
-                      failures_conclude(&t.failures, asked, why) && conclude(&t, here, why);
-    free(t.failures.records);
+    const rounds_listener listener = {folder->earlier.has_case, record_case, show_progress, &s};
+    const bool fine = rounds_run(w, listener, why) && (!out || folder_finish(folder, why)) &&
+                      (!option_value(asked, "junit") || junit_write(junit, t->counts, why)) &&
+                      failures_conclude(&t->failures, asked, why) && conclude(t, here, why);
+    free(t->failures.records);
     return fine;
 }
 

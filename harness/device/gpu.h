@@ -30,6 +30,9 @@ bool gpu_equal(const void *a, const void *b, size_t bytes);
 
 void gpu_flush_cache(void);
 
+/* Undoes a variant's request to keep data in L2, which would outlast a flush. */
+void gpu_reset_persistence(void);
+
 /* Waits for every stream. NULL, or the error after which this process has no use of the GPU. */
 const char *gpu_wait(void);
 

@@ -140,6 +140,15 @@ void gpu_flush_cache(void)
     queue_comparison(gpu.zeros, gpu.zeros + gpu.zero_bytes / sizeof(uint4) / 2, gpu.zero_bytes / 2);
 }
 
+/* A GPU without persisting L2, such as a MIG instance, refuses these. */
+void gpu_reset_persistence(void)
+{
+    const cudaStreamAttrValue no_window = {};
+    cudaStreamSetAttribute(gpu.stream, cudaStreamAttributeAccessPolicyWindow, &no_window);
+    cudaCtxResetPersistingL2Cache();
+    cudaGetLastError();
+}
+
 const char *gpu_wait(void)
 {
     return note(cudaDeviceSynchronize()) ? nullptr : cudaGetErrorString(gpu.error);

@@ -1,4 +1,5 @@
 #include "device/gpu.h"
+#include "device/gpu_gate.h"
 
 #include <stdlib.h>
 
@@ -22,8 +23,12 @@ NEVER_CALLED(void gpu_copy(void *to, const void *from, size_t bytes))
 NEVER_CALLED(void *gpu_staging(int buffer))
 NEVER_CALLED(bool gpu_equal(const void *a, const void *b, size_t bytes))
 NEVER_CALLED(void gpu_flush_cache(void))
+NEVER_CALLED(void gpu_reset_persistence(void))
 NEVER_CALLED(const char *gpu_wait(void))
 NEVER_CALLED(void gpu_mark_start(void))
 NEVER_CALLED(void gpu_mark_stop(void))
 NEVER_CALLED(double gpu_marked_seconds(void))
+NEVER_CALLED(void gpu_gate_close(double limit_seconds))
+NEVER_CALLED(void gpu_gate_release(void))
+NEVER_CALLED(bool gpu_gate_held(void))
 // NOLINTEND(misc-unused-parameters)

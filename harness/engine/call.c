@@ -39,33 +39,59 @@ void call_open(running_row *row)
                              .arrays = row->arrays,
                              .threads = row->planned->threads,
                              .stream = on_gpu ? gpu_stream() : NULL};
-    row->outcome->sample_count = 0;
-    row->outcome->calls = row->outcome->disturbances = 0;
+    row->outcome->calls = 0;
     set_running(row, true);
     row->open = !variant->open || note_result(row, variant->open(&row->call));
     set_running(row, false);
 }
 
-timed_call call_run(running_row *row, bool warm)
+bool call_renew(running_row *row, uint64_t seed)
+{
+    failure why;
+    heartbeat_set(row->beat, -1, true);
+    const bool fine = fixture_renew(row->fixture, seed, &why);
+    set_running(row, false);
+    if (!fine) {
+        outcome_end_with(row->outcome, &why);
+    }
+    return fine;
+}
+
+/* An input from another seed than the case's can fail a row. Otherwise it leaves no trace, so that
+ * the same sweep gives the same errors and skips. */
+static void record_verdict(running_row *row, assay_verdict verdict)
 {
     outcome *result = row->outcome;
-    const int input = result->calls++ % INPUTS;
-    fixture_restore(row->fixture, row->planned->variant, input, warm, row->arrays);
+    const row_status status = verdict_status(&verdict);
+    if (result->seed != row->fixture->test_case->seed && status != ROW_FAIL) {
+        return;
+    }
+    if (!result->verdict.size || status != ROW_PASS || verdict.error > result->verdict.error) {
+        result->verdict = verdict;
+    }
+    result->status = status == ROW_PASS ? ROW_PENDING : status;
+}
+
+timed_call call_run(running_row *row, call_request request)
+{
+    fixture *f = row->fixture;
+    const assay_variant *variant = row->planned->variant;
+    outcome *result = row->outcome;
+    result->calls++;
+    result->input = request.input;
+    result->seed = fixture_seed(f->inputs[request.input].test_case.seed, request.input);
+    f->inputs[request.input].shown_to_plugin |= row->planned->from_plugin;
+    fixture_restore(f, variant, request.input, request.warm, row->arrays);
     set_running(row, true);
-    const timed_call timed = timer_run(&row->call, row->sampling);
+    const timed_call timed = timer_run(&row->call, request.watched, request.gate_seconds);
     set_running(row, false);
     if (timed.gpu_error) {
-        row->fixture->gpu_lost = true;
+        f->gpu_lost = true;
         outcome_end(result, ROW_CRASH, "CUDA: %s", timed.gpu_error);
-    } else if (note_result(row, timed.result) && !row->fixture->mode.unchecked) {
+    } else if (note_result(row, timed.result) && !f->mode.unchecked) {
         heartbeat_set(row->beat, row->index, true);
-        const assay_verdict verdict = fixture_check(row->fixture, row->planned->variant, input);
+        record_verdict(row, fixture_check(f, variant, request.input));
         set_running(row, false);
-        if (result->calls == 1 || !verdict_passes(&verdict) ||
-            verdict.error > result->verdict.error) {
-            result->verdict = verdict;
-        }
-        result->status = verdict_passes(&verdict) ? ROW_PENDING : verdict_status(&verdict);
     }
     return timed;
 }

@@ -32,9 +32,10 @@ typedef struct {
     assay_call call;
     assay_array arrays[ASSAY_MAX_ARRAYS];
     bool open;
-    bool sampling;
-    double spent;  /* on sampling, the harness's own part included */
-    double wasted; /* of that, on samples that were taken again */
+    double call_seconds;   /* in the warm-up */
+    double launch_seconds; /* of the last sample */
+    double spent;          /* on this round's sampling, the harness's own part included */
+    double wasted;         /* of that, on samples that were taken again */
 } running_row;
 
 static inline bool row_is_pending(const running_row *row)
@@ -44,8 +45,19 @@ static inline bool row_is_pending(const running_row *row)
 
 void call_open(running_row *row);
 
-/* One call on the next input, timed and judged. Unless `warm`, the caches are flushed first. */
-timed_call call_run(running_row *row, bool warm);
+/* Makes the fixture's second input anew from a seed, or ends the row and returns false. */
+bool call_renew(running_row *row, uint64_t seed);
+
+typedef struct {
+    int input;
+    bool warm; /* if not, the caches are flushed first */
+    /* As for timer_run. */
+    bool watched;
+    double gate_seconds;
+} call_request;
+
+/* One call, timed and judged. */
+timed_call call_run(running_row *row, call_request request);
 
 /* A row that is still pending passes, unless the GPU has been lost. */
 void call_close(running_row *row);

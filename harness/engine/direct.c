@@ -31,7 +31,7 @@ bool direct_run(const problem_case *test_case, planned_row row, fixture_mode mod
     if (fine) {
         call_open(&running);
         for (int i = 0; answer && i < f.input_count && row_is_pending(&running); i++) {
-            call_run(&running, true);
+            call_run(&running, (call_request){i, .warm = true});
             if (i == 0 && row_is_pending(&running) && !mode.borrowed) {
                 fixture_fetch(&f, variant_memory(row.variant), answer);
             }

@@ -8,6 +8,7 @@
 #include "support/clock.h"
 #include "support/memory.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 
@@ -47,29 +48,45 @@ double fixture_host_bytes(const problem_case *test_case)
     return 2 * (INPUTS + 1) * case_bytes(test_case);
 }
 
-static bool make_inputs(fixture *f, const dense_matrix *read, failure *why)
+static bool fail_for_memory(const fixture *f, failure *why)
 {
-    const problem_case *test_case = f->test_case;
-    const bool fits = (f->input_count + 1) * case_bytes(test_case) <= memory_total();
-    f->work[HOST] = fits ? host_allocate(f->map.bytes) : NULL;
-    for (int i = 0; i < f->input_count; i++) {
-        fixture_input *input = &f->inputs[i];
-        input->test_case = case_view(test_case);
-        input->test_case.seed = fixture_seed(test_case->seed, i);
-        input->pristine[HOST] = host_allocate(f->map.bytes);
-        if (!input->pristine[HOST] || !f->work[HOST]) {
-            return fail(why, EXIT_MACHINE_LACKS, "no memory for %.3g GB of arrays",
-                        case_bytes(test_case) / 1e9);
-        }
-        assay_array arrays[ASSAY_MAX_ARRAYS];
-        arena_arrays(arrays, &f->map, input->pristine[HOST]);
-        if (!input_source_fill(test_case, read, &input->test_case, i > 0, arrays, &input->state,
-                               why)) {
-            return false;
-        }
-        arena_poison(&f->map, input->pristine[HOST], i);
+    return fail(why, EXIT_MACHINE_LACKS, "no memory for %.3g GB of arrays",
+                case_bytes(f->test_case) / 1e9);
+}
+
+static bool make_input(fixture *f, int index, uint64_t seed, const dense_matrix *read, failure *why)
+{
+    fixture_input *input = &f->inputs[index];
+    input->test_case = case_view(f->test_case);
+    input->test_case.seed = fixture_seed(seed, index);
+    input->pristine[HOST] = host_allocate(f->map.bytes);
+    if (!input->pristine[HOST]) {
+        return fail_for_memory(f, why);
     }
+    assay_array arrays[ASSAY_MAX_ARRAYS];
+    arena_arrays(arrays, &f->map, input->pristine[HOST]);
+    if (!input_source_fill(f->test_case, read, &input->test_case, index > 0, arrays, &input->state,
+                           why)) {
+        return false;
+    }
+    arena_poison(&f->map, input->pristine[HOST], index);
+    f->inputs_made++;
     return true;
+}
+
+/* Adds inputs until there are `count`. */
+static bool make_inputs(fixture *f, int count, uint64_t seed, failure *why)
+{
+    const double start = clock_now();
+    dense_matrix read[ASSAY_MAX_ARRAYS] = {0};
+    bool fine = input_source_read(read, f->test_case, why);
+    while (fine && f->input_count < count) {
+        fine = make_input(f, f->input_count, seed, read, why);
+        f->input_count += fine;
+    }
+    dense_matrices_free(read, ASSAY_MAX_ARRAYS);
+    f->input_seconds += clock_now() - start;
+    return fine;
 }
 
 bool fixture_open(fixture *f, const problem_case *test_case, failure *why)
@@ -79,16 +96,15 @@ bool fixture_open(fixture *f, const problem_case *test_case, failure *why)
 
 bool fixture_open_as(fixture *f, const problem_case *test_case, fixture_mode mode, failure *why)
 {
-    *f = (fixture){test_case, mode, mode.borrowed || mode.unchecked ? 1 : INPUTS,
-                   .map = arena_map_of(&test_case->layout)};
+    *f = (fixture){test_case, mode, .map = arena_map_of(&test_case->layout)};
     if (mode.borrowed) {
-        f->inputs[0].test_case = case_view(test_case);
+        f->inputs[f->input_count++].test_case = case_view(test_case);
         return true;
     }
-    dense_matrix read[ASSAY_MAX_ARRAYS] = {0};
-    const bool fine = input_source_read(read, test_case, why) && make_inputs(f, read, why);
-    dense_matrices_free(read, ASSAY_MAX_ARRAYS);
-    return fine;
+    const int count = mode.unchecked || mode.second_on_demand ? 1 : INPUTS;
+    const bool fits = (count + 1) * case_bytes(test_case) <= memory_total();
+    f->work[HOST] = fits ? host_allocate(f->map.bytes) : NULL;
+    return f->work[HOST] ? make_inputs(f, count, test_case->seed, why) : fail_for_memory(f, why);
 }
 
 static void release(int memory, uint8_t **block, size_t bytes)
@@ -99,43 +115,60 @@ static void release(int memory, uint8_t **block, size_t bytes)
     }
 }
 
-static void release_memory(fixture *f, int memory)
+static void release_input(const fixture *f, fixture_input *input)
 {
-    release(memory, &f->work[memory], f->map.bytes);
-    for (fixture_input *input = f->inputs; input < f->inputs + INPUTS; input++) {
+    if (input->state && f->test_case->problem->release) {
+        f->test_case->problem->release(input->state);
+    }
+    for (int memory = 0; memory < MEMORIES; memory++) {
         release(memory, &input->pristine[memory], f->map.bytes);
         for (int i = 0; i < input->accepted_count[memory]; i++) {
             release(memory, &input->accepted[memory][i].outputs, output_bytes(f));
         }
     }
+    *input = (fixture_input){0};
 }
 
 void fixture_close(fixture *f)
 {
     for (int i = 0; i < INPUTS; i++) {
-        if (f->inputs[i].state && f->test_case->problem->release) {
-            f->test_case->problem->release(f->inputs[i].state);
-        }
+        release_input(f, &f->inputs[i]);
     }
-    release_memory(f, HOST);
-    release_memory(f, CUDA);
+    release(HOST, &f->work[HOST], f->map.bytes);
+    release(CUDA, &f->work[CUDA], f->map.bytes);
+}
+
+bool fixture_renew(fixture *f, uint64_t seed, failure *why)
+{
+    release_input(f, &f->inputs[1]);
+    f->input_count = 1;
+    return make_inputs(f, INPUTS, seed, why);
+}
+
+static bool upload_input(const fixture *f, fixture_input *input)
+{
+    if (!input->pristine[CUDA] && (input->pristine[CUDA] = gpu_allocate(f->map.bytes))) {
+        gpu_upload(input->pristine[CUDA], input->pristine[HOST], f->map.bytes);
+    }
+    return input->pristine[CUDA];
 }
 
 bool fixture_upload(fixture *f, const assay_variant *variant)
 {
-    if (f->mode.borrowed || f->work[variant_memory(variant)]) {
+    if (f->mode.borrowed || variant_memory(variant) == ASSAY_MEMORY_HOST) {
         return true;
     }
-    f->work[CUDA] = gpu_allocate(f->map.bytes);
-    for (fixture_input *input = f->inputs; input < f->inputs + f->input_count; input++) {
-        input->pristine[CUDA] = gpu_allocate(f->map.bytes);
-        if (!input->pristine[CUDA] || !f->work[CUDA]) {
-            release_memory(f, CUDA);
-            return false;
-        }
-        gpu_upload(input->pristine[CUDA], input->pristine[HOST], f->map.bytes);
+    const bool in_use = f->work[CUDA];
+    f->work[CUDA] = in_use ? f->work[CUDA] : gpu_allocate(f->map.bytes);
+    bool fits = f->work[CUDA];
+    for (int i = 0; fits && i < f->input_count; i++) {
+        fits = upload_input(f, &f->inputs[i]);
     }
-    return true;
+    if (!fits && !in_use) {
+        release(CUDA, &f->work[CUDA], f->map.bytes);
+        release(CUDA, &f->inputs[0].pristine[CUDA], f->map.bytes);
+    }
+    return fits;
 }
 
 void fixture_restore(fixture *f, const assay_variant *variant, int input, bool warm,
@@ -146,6 +179,9 @@ void fixture_restore(fixture *f, const assay_variant *variant, int input, bool w
         return;
     }
     const assay_memory memory = variant_memory(variant);
+    if (variant_device(variant) == ASSAY_MEMORY_CUDA) {
+        gpu_reset_persistence();
+    }
     memories[memory].copy(f->work[memory], f->inputs[input].pristine[memory], f->map.bytes);
     if (!warm && variant_device(variant) == ASSAY_MEMORY_CUDA) {
         gpu_flush_cache();
@@ -191,6 +227,19 @@ static void accept(fixture *f, fixture_input *input, int memory, assay_verdict v
     }
 }
 
+static void say_which_input(assay_verdict *verdict, const fixture *f, int input)
+{
+    const assay_verdict plain = *verdict;
+    const uint64_t seed = fixture_seed(f->inputs[input].test_case.seed, input);
+    if (input > 0 && !f->test_case->family) {
+        snprintf(verdict->note, sizeof verdict->note, "on the altered copy of the input, %.220s",
+                 plain.note);
+    } else if (seed != f->test_case->seed) {
+        snprintf(verdict->note, sizeof verdict->note, "on a fresh input (seed=%" PRIu64 "), %.200s",
+                 seed, plain.note);
+    }
+}
+
 static assay_verdict judge(fixture *f, assay_memory memory, int input_index)
 {
     fixture_input *input = &f->inputs[input_index];
@@ -207,12 +256,10 @@ static assay_verdict judge(fixture *f, assay_memory memory, int input_index)
         const size_t same = inputs_kept ? f->map.fixed_bytes : 0;
         gpu_download(f->work[HOST] + same, work + same, f->map.bytes - same);
     }
+    const double start = clock_now();
     assay_verdict verdict = judge_on_host(f, input, inputs_kept);
-    if (input_index > 0 && !f->test_case->family) {
-        const assay_verdict plain = verdict;
-        snprintf(verdict.note, sizeof verdict.note, "on the altered copy of the input, %.220s",
-                 plain.note);
-    }
+    f->input_seconds += clock_now() - start;
+    say_which_input(&verdict, f, input_index);
     if (verdict.error <= fmax(verdict.bound, verdict.other_bound)) {
         accept(f, input, (int)memory, verdict);
     }

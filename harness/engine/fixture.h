@@ -1,6 +1,6 @@
 /* The inputs of one case, and a place on each device to run variants on them and judge the result.
  *
- * There are two inputs with different contents, which take turns at the same addresses. Every
+ * There are two inputs with different contents, which variants get at the same addresses. Every
  * answer is judged, but cheaply: one that is bit for bit an answer already accepted needs only a
  * comparison, on the device where it lies.
  */
@@ -22,14 +22,16 @@ typedef struct {
     uint8_t *pristine[MEMORIES];
     accepted_answer accepted[MEMORIES][MAX_ACCEPTED];
     int accepted_count[MEMORIES];
+    bool shown_to_plugin;
 } fixture_input;
 
-/* Ways to spare copies, where a variant is called for its answer. Either leaves only one input. */
+/* Ways to spare work. Each leaves only one input. */
 typedef struct {
     bool unchecked;
     /* If not NULL, the variant gets these host arrays as they are, with no poison and no guard
      * zones. Only the library's variants can take them, and none may be both input and output. */
     const assay_array *borrowed;
+    bool second_on_demand; /* by fixture_renew */
 } fixture_mode;
 
 typedef struct {
@@ -40,18 +42,28 @@ typedef struct {
     arena_map map;
     fixture_input inputs[INPUTS];
     uint8_t *work[MEMORIES];
+    int inputs_made;
+    double input_seconds; /* on making those, and on checks that were more than a comparison */
 } fixture;
 
 /* The most host memory that a case needs, the problem's own reference included. */
 double fixture_host_bytes(const problem_case *test_case);
 
-/* The seed of one of a case's inputs. */
+/* The seed of one of a case's inputs, from the case's; and the other way round. */
 uint64_t fixture_seed(uint64_t seed, int input);
 
 /* Generates or reads the inputs. Call fixture_close whether or not this succeeds. */
 bool fixture_open(fixture *f, const problem_case *test_case, failure *why);
 bool fixture_open_as(fixture *f, const problem_case *test_case, fixture_mode mode, failure *why);
 void fixture_close(fixture *f);
+
+/* Makes the second input, in place of any there was, as the case with this seed would have it. */
+bool fixture_renew(fixture *f, uint64_t seed, failure *why);
+
+static inline double fixture_seconds_per_input(const fixture *f)
+{
+    return f->input_seconds / f->inputs_made;
+}
 
 /* Copies the inputs to the GPU, once, if the variant's arrays lie there. False if it is full. */
 bool fixture_upload(fixture *f, const assay_variant *variant);

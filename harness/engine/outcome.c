@@ -21,6 +21,27 @@ void outcome_end(outcome *row, row_status status, const char *format, ...)
     row->status = status;
 }
 
+void outcome_end_with(outcome *row, const failure *why)
+{
+    row->lacks_memory = why->status == EXIT_MACHINE_LACKS;
+    outcome_end(row, row->lacks_memory ? ROW_SKIP : ROW_FAIL, "%.255s", why->message);
+}
+
+void outcome_copy(outcome *to, const outcome *from)
+{
+    memcpy(to, from, offsetof(outcome, seconds) + from->sample_count * sizeof *from->seconds);
+    memcpy(to->marks, from->marks, from->sample_count * sizeof *from->marks);
+}
+
+size_t outcome_round_start(const outcome *row, int round)
+{
+    size_t start = 0;
+    while (start < row->sample_count && row->marks[start].round < round) {
+        start++;
+    }
+    return start;
+}
+
 row_status verdict_status(const assay_verdict *verdict)
 {
     if (!isfinite(verdict->error) || !(verdict->error <= verdict->bound)) {

@@ -18,6 +18,12 @@ static bool is_under_test(const assay_variant *variant)
     return variant->role != ASSAY_ROLE_REFERENCE && variant->role != ASSAY_ROLE_PEER;
 }
 
+/* The inputs take turns. */
+static timed_call call_next(running_row *row)
+{
+    return call_run(row, (call_request){row->outcome->calls % INPUTS, .warm = true});
+}
+
 static void add_frequency(outcome *result)
 {
     char *note = result->verdict.note;
@@ -38,11 +44,12 @@ static void count_faults(running_row *row, double call_seconds)
     while ((result->status == ROW_FAIL || row_is_pending(row)) && result->faults < ENOUGH_FAULTS &&
            result->calls < first_call + MAX_REPEATS && clock_now() < deadline) {
         result->status = ROW_PENDING;
-        call_run(row, true);
+        call_next(row);
         result->faults += result->status == ROW_FAIL;
     }
     result->later_calls = result->calls - first_call;
     result->calls = first_call;
+    result->input = (first_call - 1) % INPUTS;
     result->status = ROW_FAIL;
     result->verdict = first;
     result->lacks_memory = false;
@@ -56,14 +63,14 @@ void repeats_run(running_row *row, sampling limits)
     const outcome *result = row->outcome;
     double call_seconds = 0;
     while (row_is_pending(row) && (result->calls < INPUTS || result->calls < limits.samples)) {
-        call_seconds = call_run(row, true).seconds;
+        call_seconds = call_next(row).seconds;
     }
     call_seconds += case_bytes(row->fixture->test_case) / HANDLING_RATE;
     const bool repeats = !limits.samples && is_under_test(row->planned->variant);
     const double deadline = clock_now() + limits.repeat_seconds - call_seconds;
     while (repeats && row_is_pending(row) && result->calls < MAX_REPEATS &&
            clock_now() < deadline) {
-        call_run(row, true);
+        call_next(row);
     }
     if (result->status == ROW_FAIL && result->calls > 0) {
         count_faults(row, call_seconds);

@@ -1,8 +1,14 @@
-/* Running the rows of one case, inside the worker. */
+/* Running the rows of one case for one round, inside the worker. */
 #pragma once
 
 #include "engine/call.h"
 
-/* Settles every row that is pending, unless the GPU is lost first: then it returns false, and the
- * process must be replaced. */
-bool runner_run_case(const planned_case *planned, bool timed, outcome *rows, heartbeat *beat);
+typedef struct {
+    bool timed;
+    uint64_t fresh_seed; /* from which this round's fresh inputs are drawn */
+    heartbeat *beat;
+} round_settings;
+
+/* Ends the round for every row that is pending, unless the GPU is lost first: then it returns
+ * false, and the process must be replaced. */
+bool runner_run_case(const planned_case *planned, round_settings round, outcome *rows);

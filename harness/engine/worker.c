@@ -5,6 +5,7 @@
 #include "engine/fixture.h"
 #include "support/clock.h"
 #include "support/memory.h"
+#include "support/random.h"
 #include "support/utf8.h"
 
 #include <errno.h>
@@ -54,15 +55,20 @@ static void describe_machine(machine *here, const plan *work)
     }
 }
 
-/* A request is the index of a case. The answer is a byte; a worker that cannot go on just ends. */
+typedef struct {
+    int64_t index; /* of a case, or DESCRIBE_MACHINE */
+    uint64_t fresh_seed;
+} request;
+
+/* The answer is a byte; a worker that cannot go on just ends. */
 static _Noreturn void serve(const worker *w, int socket)
 {
-    int64_t request = 0;
-    while (recv(socket, &request, sizeof request, MSG_WAITALL) == sizeof request) {
-        if (request == DESCRIBE_MACHINE) {
+    request asked;
+    while (recv(socket, &asked, sizeof asked, MSG_WAITALL) == sizeof asked) {
+        const round_settings round = {w->plan->timed, asked.fresh_seed, &w->shared->beat};
+        if (asked.index == DESCRIBE_MACHINE) {
             describe_machine(&w->shared->machine, w->plan);
-        } else if (!runner_run_case(&w->plan->cases[request], w->plan->timed, w->shared->rows,
-                                    &w->shared->beat)) {
+        } else if (!runner_run_case(&w->plan->cases[asked.index], round, w->shared->rows)) {
             break;
         }
         send(socket, "", 1, MSG_NOSIGNAL);
@@ -127,11 +133,12 @@ static double timeout_of(const planned_case *planned, int index, bool in_problem
                                     case_estimate(&planned->test_case, row->variant, row->threads);
 }
 
-static ending ask(worker *w, int64_t request)
+static ending ask(worker *w, int64_t index)
 {
     heartbeat *beat = &w->shared->beat;
     heartbeat_set(beat, -1, false);
-    send(w->socket, &request, sizeof request, MSG_NOSIGNAL);
+    const request asked = {index, random_word(w->fresh_seed, w->requests++)};
+    send(w->socket, &asked, sizeof asked, MSG_NOSIGNAL);
     unsigned calls = beat->calls;
     double since = clock_now();
     while (poll(&(struct pollfd){w->socket, POLLIN, 0}, 1, POLL_MILLISECONDS) <= 0) {
@@ -140,7 +147,7 @@ static ending ask(worker *w, int64_t request)
         if (calls != beat->calls || (row < 0 && !in_problem)) {
             calls = beat->calls;
             since = clock_now();
-        } else if (clock_now() - since > timeout_of(&w->plan->cases[request], row, in_problem)) {
+        } else if (clock_now() - since > timeout_of(&w->plan->cases[index], row, in_problem)) {
             kill(w->process, SIGKILL);
             heartbeat_set(beat, row, in_problem);
             return HUNG;
@@ -169,6 +176,9 @@ bool worker_open(worker *w, const plan *work, failure *why)
         return fail_errno(why, "memory for the worker");
     }
     w->shared = shared;
+    if (getentropy(&w->fresh_seed, sizeof w->fresh_seed) != 0) {
+        return fail_errno(why, "a random seed");
+    }
     if (!start(w, why)) {
         return false;
     }
@@ -179,11 +189,16 @@ bool worker_open(worker *w, const plan *work, failure *why)
     return fail(why, EXIT_MACHINE_LACKS, "the worker died while looking at the machine: %s", cause);
 }
 
-void worker_close(worker *w)
+void worker_retire(worker *w)
 {
     if (w->process) {
         reap(w);
     }
+}
+
+void worker_close(worker *w)
+{
+    worker_retire(w);
     if (w->shared) {
         munmap(w->shared, w->shared_bytes);
     }
@@ -204,7 +219,9 @@ static void skip_unrunnable(const planned_case *planned, const machine *here, ou
     const double needed = fixture_host_bytes(&planned->test_case);
     for (size_t i = 0; i < planned->row_count; i++) {
         const planned_row *row = &planned->rows[i];
-        memset(&rows[i], 0, offsetof(outcome, seconds));
+        if (rows[i].status != ROW_PENDING) {
+            continue;
+        }
         if (needed > memory_total()) {
             rows[i].lacks_memory = true;
             outcome_end(&rows[i], ROW_SKIP,
@@ -267,24 +284,37 @@ static void record_exit(worker *w, const planned_case *planned, ending end, size
     }
 }
 
-bool worker_run(worker *w, size_t index, failure *why)
+/* A row that is left pending starts its round again, so what it got of this one is dropped. */
+static void collect(outcome *to, const outcome *from, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (to[i].status == ROW_PENDING && from[i].status != ROW_PENDING) {
+            outcome_copy(&to[i], &from[i]);
+            assay_verdict *verdict = &to[i].verdict;
+            verdict->note[sizeof verdict->note - 1] = '\0';
+            verdict->check[sizeof verdict->check - 1] = '\0';
+            utf8_make_valid(verdict->note);
+            utf8_make_valid(verdict->check);
+        }
+    }
+}
+
+bool worker_run(worker *w, size_t index, outcome *rows, failure *why)
 {
     const planned_case *planned = &w->plan->cases[index];
-    skip_unrunnable(planned, &w->shared->machine, w->shared->rows);
-    for (size_t pending = 0; (pending = count_pending(w->shared->rows, planned->row_count));) {
+    skip_unrunnable(planned, &w->shared->machine, rows);
+    for (size_t pending = 0; (pending = count_pending(rows, planned->row_count));) {
         if (!w->process && !start(w, why)) {
             return false;
+        }
+        for (size_t i = 0; i < planned->row_count; i++) {
+            outcome_copy(&w->shared->rows[i], &rows[i]);
         }
         const ending end = ask(w, (int64_t)index);
         if (end != ANSWERED) {
             record_exit(w, planned, end, pending);
         }
-    }
-    for (size_t i = 0; i < planned->row_count; i++) {
-        assay_verdict *verdict = &w->shared->rows[i].verdict;
-        verdict->note[sizeof verdict->note - 1] = verdict->check[sizeof verdict->check - 1] = '\0';
-        utf8_make_valid(verdict->note);
-        utf8_make_valid(verdict->check);
+        collect(rows, w->shared->rows, planned->row_count);
     }
     return file_cache_check_unchanged(&planned->test_case.input, why);
 }

@@ -1,7 +1,8 @@
 /* The process in which cases run, seen from the main one.
  *
  * The main process starts neither CUDA nor OpenMP, so it can fork a worker at any time, and the
- * worker inherits the plan and the plug-ins. One worker serves until it crashes or hangs.
+ * worker inherits the plan and the plug-ins. One worker serves until it crashes, hangs or is
+ * retired.
  */
 #pragma once
 
@@ -22,6 +23,8 @@ typedef struct {
     size_t shared_bytes;
     pid_t process; /* 0 while there is none */
     int socket;
+    uint64_t fresh_seed; /* drawn when it is opened */
+    int64_t requests;    /* so far; each has fresh inputs of its own */
 } worker;
 
 /* Also describes the machine, in shared->machine; with its ceilings if the plan is timed. Call
@@ -29,5 +32,9 @@ typedef struct {
 bool worker_open(worker *w, const plan *work, failure *why);
 void worker_close(worker *w);
 
-/* Settles every row of a case, in shared->rows. It fails if a file of the case has changed. */
-bool worker_run(worker *w, size_t index, failure *why);
+/* The next round will run in a new process. */
+void worker_retire(worker *w);
+
+/* Gives a round to those of a case's rows that are pending, as they are when all zeros. It fails if
+ * a file of the case has changed. */
+bool worker_run(worker *w, size_t index, outcome *rows, failure *why);

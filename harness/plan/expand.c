@@ -16,8 +16,9 @@ static const double DEFAULT_BUDGET = 0.5;
 /* A variant is skipped if one call should take longer than this, or than a larger budget. */
 static const double SLOW_SECONDS = 1;
 
-const char *const plan_options[] = {"--budget", "--level",    "--samples",   "--timeout",
-                                    "--draws",  "--roofline", "--max-bytes", NULL};
+const char *const plan_options[] = {"--budget",    "--level",  "--samples",
+                                    "--timeout",   "--draws",  "--roofline",
+                                    "--max-bytes", "--rounds", NULL};
 
 static bool check_key(const assay_problem *problem, const char *key, failure *why)
 {
@@ -59,19 +60,24 @@ static bool read_integer(int64_t *value, const setting *item, size_t index, int6
                   item->values[index], (long long)least, (long long)most);
 }
 
+/* 0 if there is no such option. */
+static bool read_count(int *count, const settings *args, const char *key, int most, failure *why)
+{
+    const setting *given = settings_find(args, key);
+    int64_t value = 0;
+    const bool fine = (count_of(given) == 1 || refuse(why, "%s needs one number", key)) &&
+                      read_integer(&value, given, 0, 1, most, why);
+    *count = (int)value;
+    return fine;
+}
+
 static bool read_limits(sampling *limits, const settings *args, bool timed, failure *why)
 {
-    const setting *given = settings_find(args, "--samples");
-    int64_t samples = 0;
     *limits = (sampling){.budget = DEFAULT_BUDGET};
-    if (given && given->count > 1) {
-        return refuse(why, "--samples needs one number");
-    }
-    const bool fine = read_integer(&samples, given, 0, 1, timed ? MAX_SAMPLES : MAX_CALLS, why) &&
-                      read_seconds(&limits->budget, args, "--budget", why) &&
-                      read_seconds(&limits->timeout, args, "--timeout", why);
-    limits->samples = (int)samples;
-    return fine;
+    return read_count(&limits->samples, args, "--samples", timed ? MAX_SAMPLES : MAX_CALLS, why) &&
+           read_count(&limits->rounds, args, "--rounds", MAX_ROUNDS, why) &&
+           read_seconds(&limits->budget, args, "--budget", why) &&
+           read_seconds(&limits->timeout, args, "--timeout", why);
 }
 
 planned_row default_row(const assay_variant *variant)
@@ -79,8 +85,18 @@ planned_row default_row(const assay_variant *variant)
     return (planned_row){variant, .threads = variant->threaded ? omp_get_max_threads() : 1};
 }
 
-static bool add_rows_of(planned_case *prototype, const assay_variant *variant, const settings *args,
-                        failure *why)
+static bool is_from_plugin(const catalog_entry *entry, const assay_variant *variant)
+{
+    for (size_t i = 0; i < entry->shipped_count; i++) {
+        if (entry->variants[i] == variant) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool add_rows_of(planned_case *prototype, const catalog_entry *entry,
+                        const assay_variant *variant, const settings *args, failure *why)
 {
     const setting *threads = variant->threaded ? settings_find(args, "threads") : NULL;
     const setting *caches = settings_find(args, "cache");
@@ -98,7 +114,8 @@ static bool add_rows_of(planned_case *prototype, const assay_variant *variant, c
         }
         prototype->rows = grow(prototype->rows, prototype->row_count, sizeof *prototype->rows);
         prototype->rows[prototype->row_count++] =
-            (planned_row){variant, (int)count, strcasecmp(cache, "warm") == 0, false};
+            (planned_row){variant, (int)count, strcasecmp(cache, "warm") == 0,
+                          .from_plugin = is_from_plugin(entry, variant)};
     }
     return true;
 }
@@ -111,7 +128,7 @@ static bool read_prototype(planned_case *prototype, const catalog_entry *entry,
     for (size_t i = 0; i < (names ? names->count : entry->variant_count); i++) {
         const assay_variant *variant =
             names ? catalog_variant(entry, names->values[i], why) : entry->variants[i];
-        if (!variant || !add_rows_of(prototype, variant, args, why)) {
+        if (!variant || !add_rows_of(prototype, entry, variant, args, why)) {
             return false;
         }
     }

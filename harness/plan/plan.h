@@ -5,19 +5,21 @@
 #include "plan/file_cache.h"
 
 /* A verification keeps no times, so it can make more calls than a sweep has samples. */
-enum { MAX_SAMPLES = 10000, MAX_CALLS = 100000000, MAX_THREADS = 4096 };
+enum { MAX_SAMPLES = 10000, MAX_ROUNDS = 100, MAX_CALLS = 100000000, MAX_THREADS = 4096 };
 
 typedef struct {
     const assay_variant *variant;
     int threads;
     bool warm;
-    bool too_slow; /* by estimate, and not asked for by name */
+    bool too_slow;    /* by estimate, and not asked for by name */
+    bool from_plugin; /* whatever role it claims */
 } planned_row;
 
 typedef struct {
     double budget;         /* seconds of sampling for a row */
     double timeout;        /* seconds for one call; 0 to go by the estimate */
     int samples;           /* 0 to sample until the median is known well */
+    int rounds;            /* 0 for as many as are cheap */
     double repeat_seconds; /* for a row's further calls in a verification */
 } sampling;
 

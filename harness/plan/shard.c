@@ -119,8 +119,8 @@ static unsigned long checksum_of(const plan *work, const split *whole)
             AUTO_FREE char *args =
                 with_row_args(format_text("%s", listed->args), &planned->rows[i]);
             AUTO_FREE char *line =
-                format_text("%s %d %a %a %d %d\n", args, planned->rows[i].too_slow, limits.budget,
-                            limits.timeout, limits.samples, owner);
+                format_text("%s %d %a %a %d %d %d\n", args, planned->rows[i].too_slow,
+                            limits.budget, limits.timeout, limits.samples, limits.rounds, owner);
             checksum = crc32_z(checksum, (const Bytef *)line, strlen(line));
         }
     }

@@ -68,6 +68,11 @@ static bool is_disturbed(const stored_row *row)
            is_mostly_disturbed(stored_number(row, "disturbed"), stored_number(row, "samples"));
 }
 
+static bool is_on_fresh_inputs(const stored_row *row)
+{
+    return strstr(stored_text(row, "note"), DOUBT_FRESH_INPUTS);
+}
+
 /* Among many rows, some 95% intervals will miss. So a change must also stand clear of no change in
  * a wider interval, whose risk is shared out among the rows. */
 static void judge(change *pair, ratio_estimate found, double scatter, double rows, double threshold)
@@ -78,7 +83,8 @@ static void judge(change *pair, ratio_estimate found, double scatter, double row
     pair->low = exp(found.log_ratio - margin);
     pair->high = exp(found.log_ratio + margin);
     pair->doubtful = stored_is_doubtful(pair->before) || stored_is_doubtful(pair->after);
-    if (is_disturbed(pair->before) || is_disturbed(pair->after)) {
+    if (is_disturbed(pair->before) || is_disturbed(pair->after) ||
+        is_on_fresh_inputs(pair->before) != is_on_fresh_inputs(pair->after)) {
         return;
     }
     if (size + margin <= log1p(threshold)) {
@@ -98,8 +104,8 @@ static void judge_device(comparison all, bool on_cpu, double rows, double thresh
     for (change *pair = all.changes; pair < all.changes + all.count; pair++) {
         if (has_times(pair) && stored_on_cpu(pair->after) == on_cpu) {
             pairs[count] = pair;
-            estimates[count++] = ratio_of(pair->before->seconds, pair->before->sample_count,
-                                          pair->after->seconds, pair->after->sample_count);
+            estimates[count++] =
+                ratio_of(stored_samples(pair->before), stored_samples(pair->after));
         }
     }
     const double scatter = ratio_scatter(estimates, count);
@@ -125,8 +131,7 @@ static bool keep_variant(stored_folder *folder, const char *variant, string_list
                 strings_include(threads, stored_text(row, "threads"));
                 p->rows[kept++] = *row;
             } else {
-                free(row->name);
-                free(row->seconds);
+                stored_free_row(row);
             }
         }
         p->row_count = kept;

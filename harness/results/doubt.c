@@ -15,11 +15,15 @@ static void doubt_row(const machine *here, const problem_case *test_case, const 
 {
     size_t disturbed = 0;
     for (size_t i = 0; i < result->sample_count; i++) {
-        disturbed += result->disturbed[i];
+        disturbed += result->marks[i].disturbed;
     }
     const double median = summarise(result->seconds, result->sample_count).median;
     const double share = row_roofline(here, test_case, row) / median;
-    if (share > (row->warm ? MOST_WARM_SHARE : MOST_COLD_SHARE)) {
+    if (result->repeated_seconds > 0) {
+        snprintf(result->verdict.note, ASSAY_NOTE_SIZE,
+                 DOUBT_FRESH_INPUTS ", since it is %.3g times faster on one that it knows",
+                 median / result->repeated_seconds);
+    } else if (share > (row->warm ? MOST_WARM_SHARE : MOST_COLD_SHARE)) {
         snprintf(result->verdict.note, ASSAY_NOTE_SIZE,
                  DOUBT_PREFIX
                  " %.3g times faster than the roofline, so it does not do all the work "

@@ -6,6 +6,7 @@
 
 /* How such a note begins, by which stored rows are known. */
 #define DOUBT_PREFIX "doubtful:"
+#define DOUBT_FRESH_INPUTS DOUBT_PREFIX " timed on fresh inputs"
 
 static inline bool is_mostly_disturbed(double disturbed, double samples)
 {

@@ -24,12 +24,6 @@ void folder_close(results_folder *folder);
 bool folder_begin(results_folder *folder, json_t *run, const machine *here, bool any_host,
                   failure *why);
 
-/* Whether an earlier run did this case of the plan. */
-static inline bool folder_has(const results_folder *folder, size_t index)
-{
-    return folder->earlier.has_case && folder->earlier.has_case[index];
-}
-
 bool folder_add(const results_folder *folder, const planned_case *planned, const outcome *rows,
                 failure *why);
 

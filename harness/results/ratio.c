@@ -1,13 +1,13 @@
 #include "results/ratio.h"
 
 #include "support/memory.h"
-#include "support/statistics.h"
 
 #include <math.h>
 
 enum {
-    BLOCKS = 8,       /* more would be shorter than a drift; fewer would say little of a variance */
-    SCATTER_ROWS = 9, /* the fewest whose scatter means anything */
+    BLOCKS = 8, /* more would be shorter than a drift; fewer would say little of a variance */
+    FEWEST_TO_TRIM = 6,
+    SCATTER_ROWS = 9,   /* the fewest whose scatter means anything */
     MOST_FREEDOM = 100, /* past this, t hardly changes */
 };
 
@@ -30,33 +30,71 @@ static double log_median(const double *samples, size_t count)
     return log(fmax(summarise(samples, count).median, LEAST_SECONDS));
 }
 
-/* One stray call does not move a median, so it must not widen its interval: the outermost blocks
- * are drawn in to their neighbours, and the variance is corrected as in Yuen's test. */
-static level level_of(const double *samples, size_t count)
+/* Gives the logarithm of each round's median, and returns how many there are. */
+static size_t medians_of_rounds(double *logs, sample_series samples)
 {
-    const size_t blocks = count < BLOCKS ? count : BLOCKS;
-    double logs[BLOCKS];
-    for (size_t b = 0; b < blocks; b++) {
-        const size_t start = b * count / blocks;
-        logs[b] = log_median(samples + start, (b + 1) * count / blocks - start);
+    size_t rounds = 0;
+    for (size_t start = 0, end = 0; start < samples.count && rounds < MAX_ROUNDS; start = end) {
+        while (end < samples.count && samples.marks[end].round == samples.marks[start].round) {
+            end++;
+        }
+        logs[rounds++] = log_median(samples.seconds + start, end - start);
     }
-    sort_ascending(logs, blocks);
-    double kept = (double)blocks;
-    if (blocks == BLOCKS) {
+    return rounds;
+}
+
+static size_t medians_of_blocks(double *logs, sample_series samples)
+{
+    const size_t blocks = samples.count < BLOCKS ? samples.count : BLOCKS;
+    for (size_t b = 0; b < blocks; b++) {
+        const size_t start = b * samples.count / blocks;
+        logs[b] = log_median(samples.seconds + start, (b + 1) * samples.count / blocks - start);
+    }
+    return blocks;
+}
+
+/* One stray round does not move a median, so it must not widen its interval: the outermost two are
+ * drawn in to their neighbours, and the variance is corrected as in Yuen's test. */
+static level level_of(sample_series samples)
+{
+    double logs[MAX_ROUNDS];
+    size_t count = medians_of_rounds(logs, samples);
+    count = count > 1 ? count : medians_of_blocks(logs, samples);
+    sort_ascending(logs, count);
+    double kept = (double)count;
+    if (count >= FEWEST_TO_TRIM) {
         logs[0] = logs[1];
-        logs[BLOCKS - 1] = logs[BLOCKS - 2];
+        logs[count - 1] = logs[count - 2];
         kept -= 2;
     }
     double mean = 0;
     double squares = 0;
-    for (size_t b = 0; b < blocks; b++) {
-        mean += logs[b] / (double)blocks;
+    for (size_t i = 0; i < count; i++) {
+        mean += logs[i] / (double)count;
     }
-    for (size_t b = 0; b < blocks; b++) {
-        squares += pow(logs[b] - mean, 2);
+    for (size_t i = 0; i < count; i++) {
+        squares += pow(logs[i] - mean, 2);
     }
     const double variance = kept > 1 ? squares / kept / (kept - 1) : INFINITY;
-    return (level){log_median(samples, count), variance, kept - 1};
+    return (level){log_median(samples.seconds, samples.count), variance, kept - 1};
+}
+
+/* With few rounds, t is large enough to reach far past any time that was seen. */
+summary_statistics summarise_rounds(sample_series samples)
+{
+    summary_statistics s = summarise(samples.seconds, samples.count);
+    if (samples.marks[0].round == samples.marks[samples.count - 1].round) {
+        return s;
+    }
+    const level found = level_of(samples);
+    const double factor = exp(student_limit(0.05, (int)found.freedom) * sqrt(found.variance));
+    double most = 0;
+    for (size_t i = 0; i < samples.count; i++) {
+        most = fmax(most, samples.seconds[i]);
+    }
+    s.low = fmin(s.low, fmax(s.least, s.median / factor));
+    s.high = fmax(s.high, fmin(most, s.median * factor));
+    return s;
 }
 
 /* The degrees of freedom of a sum of two variances, after Welch and Satterthwaite. */
@@ -66,11 +104,10 @@ static int joint_freedom(double a, double a_freedom, double b, double b_freedom)
     return (int)fmax(1, fmin(round(freedom), MOST_FREEDOM));
 }
 
-ratio_estimate ratio_of(const double *before, size_t before_count, const double *after,
-                        size_t after_count)
+ratio_estimate ratio_of(sample_series before, sample_series after)
 {
-    const level a = level_of(before, before_count);
-    const level b = level_of(after, after_count);
+    const level a = level_of(before);
+    const level b = level_of(after);
     return (ratio_estimate){b.log_median - a.log_median, a.variance + b.variance,
                             joint_freedom(a.variance, a.freedom, b.variance, b.freedom)};
 }

@@ -1,12 +1,24 @@
-/* How two runs' times differ, row by row.
+/* How well a row's time is known, and how two rows' times differ.
  *
- * All is done in logarithms. A ratio is uncertain for two reasons. A run's samples drift together,
- * so they count not singly but as the medians of a few consecutive blocks. And a row is a little
- * faster or slower for the whole of a run, which only the scatter of many rows' ratios can show.
+ * All is done in logarithms. Samples that were taken together drift together, so they count not
+ * singly but as the medians of their rounds, or if there was one round, of a few consecutive
+ * blocks. A row may also be off for the whole of a run, which only the scatter of many rows' ratios
+ * shows.
  */
 #pragma once
 
-#include <stddef.h>
+#include "engine/outcome.h"
+#include "support/statistics.h"
+
+/* At least one sample, in the order taken. */
+typedef struct {
+    const double *seconds;
+    const sample_marks *marks;
+    size_t count;
+} sample_series;
+
+/* As `summarise`, with an interval that also allows for the differences between rounds. */
+summary_statistics summarise_rounds(sample_series samples);
 
 typedef struct {
     double log_ratio; /* of the medians, new over old */
@@ -14,9 +26,7 @@ typedef struct {
     int freedom;      /* the variance's degrees of freedom */
 } ratio_estimate;
 
-/* Each series has at least one sample, and is in the order taken. */
-ratio_estimate ratio_of(const double *before, size_t before_count, const double *after,
-                        size_t after_count);
+ratio_estimate ratio_of(sample_series before, sample_series after);
 
 /* The variance from run to run that the rows' own variances leave unexplained. */
 double ratio_scatter(const ratio_estimate *rows, size_t count);

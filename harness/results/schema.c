@@ -1,8 +1,8 @@
 #include "results/schema.h"
 
 #include "device/roofline.h"
+#include "results/ratio.h"
 #include "support/memory.h"
-#include "support/statistics.h"
 #include "support/utf8.h"
 
 #include <inttypes.h>
@@ -57,8 +57,10 @@ NUMBER_GETTER(get_total, m->times.median + m->result->transfer_seconds)
 NUMBER_GETTER(get_rate, m->times.median > 0 ? m->test_case->layout.work / m->times.median : 0)
 NUMBER_GETTER(get_sample, m->sample)
 NUMBER_GETTER(get_seconds, m->result->seconds[m->sample])
-NUMBER_GETTER(get_throttled, m->result->throttled[m->sample])
-NUMBER_GETTER(get_disturbed, m->result->disturbed[m->sample])
+NUMBER_GETTER(get_throttled, m->result->marks[m->sample].throttled)
+NUMBER_GETTER(get_disturbed, m->result->marks[m->sample].disturbed)
+NUMBER_GETTER(get_round, m->result->marks[m->sample].round)
+NUMBER_GETTER(get_rounds, m->result->rounds)
 NUMBER_GETTER(get_disturbances, m->result->disturbances)
 NUMBER_GETTER(get_bytes, m->test_case->layout.bytes > 0 ? m->test_case->layout.bytes : NAN)
 
@@ -77,7 +79,7 @@ static double get_throttled_count(const measurement *m)
 {
     double count = 0;
     for (size_t i = 0; i < m->result->sample_count; i++) {
-        count += m->result->throttled[i];
+        count += m->result->marks[i].throttled;
     }
     return count;
 }
@@ -95,6 +97,12 @@ static double get_ceiling_fraction(const measurement *m)
 {
     const double least = row_roofline(m->origin->machine, m->test_case, m->row);
     return !(least > 0) ? NAN : m->times.median > 0 ? least / m->times.median : 0;
+}
+
+static double get_device_seconds(const measurement *m)
+{
+    const size_t count = m->result->device_count;
+    return count ? summarise(m->result->device_seconds, count).median : NAN;
 }
 
 static double get_workspace(const measurement *m)
@@ -156,6 +164,9 @@ static const column SCHEMA[] = {
     {"bytes", MEASURE, ALL_ROWS, COUNT, .number = get_bytes},
     {"disturbed", MEASURE, TIMED_ROWS, COUNT, .number = get_disturbances},
     {"disturbed", MEASURE, SAMPLES, COUNT, .number = get_disturbed},
+    {"rounds", MEASURE, TIMED_ROWS, COUNT, .number = get_rounds},
+    {"round", MEASURE, SAMPLES, COUNT, .number = get_round},
+    {"device_s", MEASURE, TIMED_ROWS, REAL, .number = get_device_seconds},
     {0},
 };
 
@@ -321,7 +332,8 @@ void schema_write(FILE *file, table_kind kind, const row_origin *origin,
     for (size_t i = 0; i < planned->row_count; i++) {
         measurement m = {&planned->test_case, &planned->rows[i], origin, .result = &results[i]};
         const size_t samples = is_timed(&m) ? results[i].sample_count : 0;
-        m.times = samples ? summarise(results[i].seconds, samples) : m.times;
+        const sample_series series = {results[i].seconds, results[i].marks, samples};
+        m.times = samples ? summarise_rounds(series) : m.times;
         for (; m.sample < (kind == TABLE_SAMPLES ? samples : 1); m.sample++) {
             table_put_line(file, make_line(&axes, kind, &m));
         }

@@ -23,6 +23,13 @@ double stored_number(const stored_row *row, const char *column)
     return *text ? strtod(text, NULL) : NAN;
 }
 
+void stored_free_row(stored_row *row)
+{
+    free(row->name);
+    free(row->seconds);
+    free(row->marks);
+}
+
 bool stored_on_cpu(const stored_row *row)
 {
     return strcmp(stored_text(row, "device"), device_name(ASSAY_MEMORY_HOST)) == 0;
@@ -146,19 +153,39 @@ static bool index_row(sample_reader *in, const stored_row *row, const json_t *ru
            table_refuse(row->csv, row->index, "run_id", "in manifest.json", why);
 }
 
-static bool add_sample(stored_row *row, const table *csv, size_t index, failure *why)
+/* Earlier releases had no rounds, and a problem may have an axis of that name. */
+static bool read_round(sample_marks *marks, const stored_problem *problem, const table *csv,
+                       size_t index, failure *why)
+{
+    double round = NAN;
+    if (!strings_has(&problem->axes, "round") && !table_number(&round, csv, index, "round", why)) {
+        return false;
+    }
+    if (round < 0 || round >= MAX_ROUNDS) {
+        return table_refuse(csv, index, "round", "a round", why);
+    }
+    *marks = (sample_marks){.round = isnan(round) ? 0 : (uint8_t)round};
+    return true;
+}
+
+static bool add_sample(stored_row *row, const stored_problem *problem, const table *csv,
+                       size_t index, failure *why)
 {
     double position = 0;
     double seconds = 0;
+    sample_marks marks = {0};
     if (!table_require(csv, "sample", why) || !table_require(csv, "seconds", why) ||
         !table_number(&position, csv, index, "sample", why) ||
-        !table_number(&seconds, csv, index, "seconds", why)) {
+        !table_number(&seconds, csv, index, "seconds", why) ||
+        !read_round(&marks, problem, csv, index, why)) {
         return false;
     }
     if (position != (double)row->sample_count) {
         return table_refuse(csv, index, "sample", "the next of its row", why);
     }
     row->seconds = grow(row->seconds, row->sample_count, sizeof *row->seconds);
+    row->marks = grow(row->marks, row->sample_count, sizeof *row->marks);
+    row->marks[row->sample_count] = marks;
     row->seconds[row->sample_count++] = seconds;
     row->last_sample_line = csv->rows[index].line;
     return seconds >= 0 || table_refuse(csv, index, "seconds", "a time", why);
@@ -177,7 +204,7 @@ static bool read_sample(const table *csv, size_t index, void *context, failure *
         return refuse(why, "%s:%zu: this sample has no row in %s", csv->path, in->stray_line,
                       in->problem->tables[TABLE_ROWS].path);
     }
-    return !row || add_sample(row, csv, index, why);
+    return !row || add_sample(row, in->problem, csv, index, why);
 }
 
 static bool read_samples(stored_problem *problem, const stored_folder *folder, failure *why)
@@ -319,8 +346,7 @@ void stored_free(stored_folder *folder)
     for (size_t p = 0; p < folder->problem_count; p++) {
         stored_problem *problem = &folder->problems[p];
         for (size_t i = 0; i < problem->row_count; i++) {
-            free(problem->rows[i].name);
-            free(problem->rows[i].seconds);
+            stored_free_row(&problem->rows[i]);
         }
         free(problem->rows);
         table_free(&problem->tables[TABLE_ROWS]);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "results/description.h"
+#include "results/ratio.h"
 #include "results/runs.h"
 #include "results/schema.h"
 
@@ -14,6 +15,7 @@ typedef struct {
     bool superseded;
     size_t samples_claimed; /* by a row that passed */
     double *seconds;
+    sample_marks *marks; /* only their rounds are read */
     size_t sample_count, last_sample_line;
 } stored_row;
 
@@ -63,6 +65,14 @@ stored_row **stored_rank(const stored_folder *folders, size_t count);
 /* A cell by its column's name. One that is empty or absent is "", or NaN. */
 const char *stored_text(const stored_row *row, const char *column);
 double stored_number(const stored_row *row, const char *column);
+
+/* Of a row that has some. */
+static inline sample_series stored_samples(const stored_row *row)
+{
+    return (sample_series){row->seconds, row->marks, row->sample_count};
+}
+
+void stored_free_row(stored_row *row);
 
 bool stored_on_cpu(const stored_row *row);
 bool stored_failed(const stored_row *row);

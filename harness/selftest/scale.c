@@ -3,7 +3,7 @@
 
 /* clang-format off */
 const selftest_case scale_selftest[] = {
-    {"n=100 --samples 8", .kernels = {
+    {"n=100 --samples 8 --rounds 1", .kernels = {
         {NAMED("crashes"),       "crashes",                             ROW_CRASH, "",         "Aborted"},
         HONEST(NAMED("right"), "relative"),
         {NAMED("idle"),          "writes nothing, after a right one",   ROW_FAIL,  "relative", "y[0]: expected 0.2, found -nan", .call = 1},
@@ -11,7 +11,7 @@ const selftest_case scale_selftest[] = {
         {NAMED("overruns"),      "writes past the end",                 ROW_FAIL,  "guard",    "past the end of row 0 of y"},
         {NAMED("underruns"),     "writes before the start",             ROW_FAIL,  "guard",    "just outside y"},
         {NAMED("changes_input"), "changes its input",                   ROW_FAIL,  "guard",    "changed row 0 of its input x"},
-        {NAMED("caches"),        "returns its previous result",         ROW_FAIL,  "relative", "found 0.2", .call = 2},
+        {NAMED("caches"),        "returns its previous result",         ROW_FAIL,  "relative", "on a fresh input"},
         {NAMED("only_once"),     "is right only on its first call",     ROW_FAIL,  "relative", "y[0]", .call = 2},
         {NAMED("tires"),         "does nothing in one timed call",      ROW_FAIL,  "relative", "y[0]", .call = 6},
         {NAMED("gives_up"),      "fails to launch, and says so",        ROW_FAIL,  "",         "cannot launch"}}},

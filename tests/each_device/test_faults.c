@@ -45,7 +45,7 @@ static void test_every_status_in_one_sweep(void **state)
         {"gives_up", "fail", "", "cannot launch \"scale<double>\""},
         {"declines", "skip", "", "not today"},
     };
-    const printed p = run_assay(1, "sweep scale --out all --samples 8 --timeout 1" FAULTY
+    const printed p = run_assay(1, "sweep scale --out all --samples 8 --rounds 1 --timeout 1" FAULTY
                                    " variant=crashes,right,idle,hangs,tires,gives_up,declines");
     assert_contains(p.out, "1 passed, 5 failed, 1 skipped");
     assert_null(strstr(p.err, "GPU"));

@@ -3,12 +3,14 @@
 #pragma once
 
 #include "device/gpu.h"
+#include "device/gpu_gate.h"
 #include "support/memory.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-static int gpu_allocations, gpu_flushes;
+static int gpu_allocations, gpu_flushes, gpu_resets;
+static bool gate_is_closed, gate_has_expired;
 static char staging[2][GPU_STAGING_BYTES];
 static struct {
     void *to;
@@ -34,6 +36,7 @@ void *gpu_staging(int buffer)
 
 const char *gpu_wait(void)
 {
+    gate_has_expired |= gate_is_closed;
     if (queued.bytes) {
         memcpy(queued.to, queued.from, queued.bytes);
     }
@@ -70,6 +73,28 @@ bool gpu_equal(const void *a, const void *b, size_t bytes)
 void gpu_flush_cache(void)
 {
     gpu_flushes++;
+}
+
+void gpu_reset_persistence(void)
+{
+    gpu_resets++;
+}
+
+void gpu_gate_close(double limit_seconds)
+{
+    (void)limit_seconds;
+    gate_is_closed = true;
+    gate_has_expired = false;
+}
+
+void gpu_gate_release(void)
+{
+    gate_is_closed = false;
+}
+
+bool gpu_gate_held(void)
+{
+    return !gate_has_expired;
 }
 
 void gpu_mark_start(void)

@@ -101,7 +101,7 @@ bool run_row(run_answer *out, const run_request *asked, const problem_case *test
      * try it. */
     const bool borrows = test_case->input.held && row.variant->open == library_open &&
                          !(asked->check && asked->variant);
-    const fixture_mode mode = {!asked->check, borrows ? bound.arrays : NULL};
+    const fixture_mode mode = {!asked->check, .borrowed = borrows ? bound.arrays : NULL};
     assay_verdict verdict;
     const bool fine = matrix_file_can_write(asked->output, gives_bits, why) &&
                       bind_arrays(out, bound.arrays, test_case->input.held, why) &&
