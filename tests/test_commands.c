@@ -29,8 +29,10 @@ static void test_sweep_and_report(void **state)
     assert_contains(
         text, "problem,variant,role,device,threads,cache,n,m,k,op,pad,family,input,seed,status,"
               "check,error,bound,samples,throttled,median_s,min_s,ci_low_s,ci_high_s,total_s,"
-              "rate,rate_unit,ceiling_fraction,workspace_bytes,run_id,note,bytes,disturbed\r\n"
-              "gf2-mul,cpu,tuned,cpu,1,cold,64,64,64,mul,0,random,,1,pass,flint,0,0,7,0,");
+              "rate,rate_unit,ceiling_fraction,workspace_bytes,run_id,note,bytes,disturbed,"
+              "rounds,device_s");
+    assert_contains(
+        text, "\r\ngf2-mul,cpu,tuned,cpu,1,cold,64,64,64,mul,0,random,,1,pass,flint,0,0,7,0,");
     free(text);
     assert_true(table_scan(&csv, "my results/a/gf2-mul.csv", (table_reading){0}, &why));
     assert_true(table_scan(&samples, "my results/a/gf2-mul.samples.csv", (table_reading){0}, &why));

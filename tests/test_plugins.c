@@ -234,10 +234,11 @@ static void test_no_axis_is_named_as_a_column(void **state)
     for (size_t i = 0; i < 2; i++) {
         char *text = read_text(files[i]);
         text[strcspn(text, "\r")] = '\0';
+        bool is_later = false; /* than the first release, so that an axis may have had the name */
         for (char *rest = text; rest;) {
             const char *column = strsep(&rest, ",");
-            const bool is_free =
-                !strcmp(column, "n") || !strcmp(column, "bytes") || !strcmp(column, "disturbed");
+            const bool is_free = is_later || !strcmp(column, "n");
+            is_later |= !strcmp(column, i == 0 ? "note" : "run_id");
             AFTER(made.axes[0].name = column, is_free ? "accepted" : "a column of that name");
         }
         free(text);

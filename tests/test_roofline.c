@@ -114,7 +114,7 @@ static void test_an_axis_may_be_named_bytes(void **state)
     (void)state;
     string_list header = schema_header(&(string_list){(char *[]){"n", "bytes"}, 2}, TABLE_ROWS);
     assert_true(strings_find(&header, "bytes") < strings_find(&header, "family"));
-    assert_string_equal(header.items[header.count - 2], "note");
+    assert_string_equal(header.items[strings_find(&header, "note") + 1], "disturbed");
     strings_free(&header);
 }
 

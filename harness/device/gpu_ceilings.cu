@@ -1,4 +1,4 @@
-/* What the GPU can do at best: tensor cores with their operands at hand, and a plain copy. */
+/* What the GPU can do at best: arithmetic with its operands at hand, and a plain copy. */
 #include "device/gpu.h"
 #include "device/measure.h"
 
@@ -7,6 +7,7 @@
 #include <stdio.h>
 
 enum { THREADS = 512, ROUNDS = 4096, BURSTS = 8, MMA_CHAINS = 8, PLANE_PRODUCTS = 24 };
+enum { FMA_CHAINS = 16 };
 
 /* Operands are noise, since zeros would draw less power and flatter the clocks. */
 static __device__ uint32_t noise(uint32_t index)
@@ -71,6 +72,31 @@ static __global__ void __launch_bounds__(THREADS) repeat_wgmma([[maybe_unused]] 
 #endif
 }
 
+template <class Real>
+static __global__ void __launch_bounds__(THREADS) repeat_fma(uint32_t *sink)
+{
+    const Real factor = noise(threadIdx.x) * Real(0x1p-32);
+    Real chains[FMA_CHAINS];
+#pragma unroll
+    for (int i = 0; i < FMA_CHAINS; i++) {
+        chains[i] = factor + i;
+    }
+#pragma unroll 16
+    for (int round = 0; round < ROUNDS; round++) {
+#pragma unroll
+        for (Real &chain : chains) {
+            chain = fma(chain, factor, factor);
+        }
+    }
+    Real sum = 0;
+    for (const Real chain : chains) {
+        sum += chain;
+    }
+    if (sum < 0) { /* never, but the compiler cannot tell */
+        *sink = 0;
+    }
+}
+
 /* The best of several bursts. */
 template <class Burst>
 static double seconds_of(Burst burst)
@@ -107,15 +133,17 @@ void measure_gpu(machine *here)
     if (!buffer) {
         return;
     }
-    const int blocks = here->gpu.multiprocessors;
-    const auto tensor_rate = [&](void (*kernel)(uint32_t *), double work_a_thread) {
+    const auto rate_of = [&](void (*kernel)(uint32_t *), double work_a_thread, int waves = 1) {
+        const int blocks = waves * here->gpu.multiprocessors;
         const cudaStream_t stream = static_cast<cudaStream_t>(gpu_stream());
         return work_a_thread * ROUNDS * THREADS * blocks /
                seconds_of([&] { kernel<<<blocks, THREADS, 0, stream>>>(buffer); });
     };
-    const double mma = tensor_rate(repeat_mma, MMA_CHAINS * 16 * 8 * 256 / 32);
+    const double mma = rate_of(repeat_mma, MMA_CHAINS * 16 * 8 * 256 / 32);
     const bool hopper = here->gpu.capability == 90;
-    const double best = hopper ? tensor_rate(repeat_wgmma, 64 * 128 * 256 / 128) : mma;
+    const double best = hopper ? rate_of(repeat_wgmma, 64 * 128 * 256 / 128) : mma;
+    const double fp64 = rate_of(repeat_fma<double>, 2 * FMA_CHAINS, 2);
+    const double fp32 = rate_of(repeat_fma<float>, 2 * FMA_CHAINS, 4);
     const double copy =
         2.0 * half / seconds_of([&] { gpu_copy(buffer, buffer + half / sizeof *buffer, half); });
     gpu_free(buffer);
@@ -128,6 +156,9 @@ void measure_gpu(machine *here)
     machine_add_ceiling(here, "gf2-mma", ASSAY_MEMORY_CUDA, mma, "madd/s", mma_label);
     machine_add_ceiling(here, "gf256", ASSAY_MEMORY_CUDA, best / PLANE_PRODUCTS, "madd/s",
                         emulated ? "24 emulated products over GF(2)" : "24 products over GF(2)");
+    const char *fma_label = "fused multiply-adds, without the tensor cores";
+    machine_add_ceiling(here, "fp64", ASSAY_MEMORY_CUDA, fp64, "flop/s", fma_label);
+    machine_add_ceiling(here, "fp32", ASSAY_MEMORY_CUDA, fp32, "flop/s", fma_label);
     machine_add_ceiling(here, "memory", ASSAY_MEMORY_CUDA, copy, "B/s",
                         "a copy, counting bytes read and written");
 }

@@ -9,7 +9,7 @@ extern "C" {
 
 /* The CPU has a set of ceilings for each count of threads. The rest is room for the GPU's. */
 enum {
-    CPU_CEILINGS = 4,
+    CPU_CEILINGS = 6,
     MAX_THREAD_COUNTS = 256,
     MAX_CEILINGS = CPU_CEILINGS * MAX_THREAD_COUNTS + 16
 };

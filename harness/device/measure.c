@@ -40,6 +40,7 @@ void machine_measure_threads(machine *here, int threads)
         return;
     }
     measure_cpu(here, threads);
+    measure_cpu_flops(here, threads);
     measure_cpu_rounds(here, threads);
     for (size_t i = first; i < here->ceiling_count; i++) {
         here->ceilings[i].threads = threads;

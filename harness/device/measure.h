@@ -22,6 +22,7 @@ double least_seconds(void (*burst)(void), int threads);
 
 void measure_cpu_bus(machine *here);
 void measure_cpu(machine *here, int threads);
+void measure_cpu_flops(machine *here, int threads);
 void measure_cpu_rounds(machine *here, int threads);
 void measure_gpu(machine *here);
 void measure_gpu_rounds(machine *here);

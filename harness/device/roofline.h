@@ -3,6 +3,11 @@
 #pragma once
 
 #include "device/machine.h"
+#include "support/failure.h"
+
+/* Fails, with the valid names, unless the harness measures a ceiling of this name on some device.
+ */
+bool roofline_check_ceiling(const char *name, failure *why);
 
 /* 0 if the layout gives neither, or the machine has neither limit. */
 double roofline_seconds(const machine *here, const assay_layout *layout, assay_memory device,

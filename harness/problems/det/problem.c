@@ -19,11 +19,6 @@ static const assay_axis axes[] = {
     {0},
 };
 
-static const assay_label labels[] = {
-    {sizeof(assay_label), "ceiling_fraction", .text = "memory bandwidth"},
-    {0},
-};
-
 static const char *describe(const assay_case *test_case, assay_layout *layout)
 {
     const int64_t n = axis_integer(test_case, "n");
@@ -49,6 +44,8 @@ static const char *describe(const assay_case *test_case, assay_layout *layout)
     layout->work = matrices;
     /* Small matrices cost more than their multiply-adds. */
     layout->effort = matrices * pow((double)n + 6, 3) / 3;
+    layout->ceiling = type == ASSAY_TYPE_F64 ? "fp64" : "fp32";
+    layout->ceiling_work = matrices * 2 * pow((double)n, 3) / 3;
     layout->bytes = matrices * (double)((n * n + 1 + as_log) * size);
     return NULL;
 }
@@ -68,7 +65,6 @@ const assay_problem det_problem = {
     .rate_unit = "matrices/s",
     .error_unit = "n·u·κ₁",
     .headline_size = 8,
-    .labels = labels,
     .axes = axes,
     .families = det_families,
     .variants = det_variants,

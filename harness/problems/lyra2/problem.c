@@ -74,6 +74,10 @@ static const char *describe(const assay_case *test_case, assay_layout *layout)
     layout->work = (double)batch;
     layout->effort = layout->ceiling_work = layout->work * ref_lyra2_rounds(shape);
     layout->ceiling = "blake2b";
+    layout->bytes = 0;
+    for (const assay_array *x = arrays; x <= arrays + LYRA2_DIGESTS; x++) {
+        layout->bytes += (double)x->rows * (double)x->cols;
+    }
     return NULL;
 }
 

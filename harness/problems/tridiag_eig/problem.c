@@ -15,6 +15,15 @@ static const assay_axis axes[] = {
     {0},
 };
 
+/* A pass over the matrix counts the eigenvalues below one shift, with 4 flops a row. How many a
+ * search needs depends on the spectrum, so the roofline takes round figures: the library makes 6
+ * to 11 for an eigenvalue in doubles and 3 to 9 in floats, and a tolerance may leave only one. */
+static double stated_flops(const assay_case *test_case, double rows)
+{
+    const bool is_rough = assay_case_value(test_case, "tol").real > 0;
+    return 4 * rows * (is_rough ? 1 : axis_real_type(test_case) == ASSAY_TYPE_F64 ? 8 : 4);
+}
+
 static const char *describe(const assay_case *test_case, assay_layout *layout)
 {
     const int64_t n = axis_integer(test_case, "n");
@@ -35,6 +44,9 @@ static const char *describe(const assay_case *test_case, assay_layout *layout)
     arrays[EIG_STATUSES] = list_array("status", ASSAY_TYPE_I32, batch);
     layout->work = (double)batch * (double)count;
     layout->effort = layout->work * (double)n;
+    layout->ceiling = type == ASSAY_TYPE_F64 ? "fp64" : "fp32";
+    layout->ceiling_work = stated_flops(test_case, layout->effort);
+    layout->bytes = (double)batch * (double)(2 * n + count) * assay_type_bits(type) / 8;
     return NULL;
 }
 
