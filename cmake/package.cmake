@@ -3,7 +3,7 @@
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
-install(TARGETS assay assay_static assay_plugin EXPORT assay
+install(TARGETS assay assay_static assay_plugin EXPORT assay COMPONENT library
         INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY impl/include/ harness/include/ TYPE INCLUDE)
 
@@ -12,13 +12,14 @@ install(DIRECTORY impl/include/ harness/include/ TYPE INCLUDE)
 set(version_file ${PROJECT_BINARY_DIR}/package/assayConfigVersion.cmake)
 write_basic_package_version_file(${version_file} COMPATIBILITY AnyNewerVersion)
 install(EXPORT assay NAMESPACE assay:: FILE assayConfig.cmake
-        DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/assay)
-install(FILES ${version_file} DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/assay)
+        DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/assay COMPONENT library)
+install(FILES ${version_file} DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/assay COMPONENT library)
 
 file(RELATIVE_PATH include_from_lib ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
 list(JOIN ASSAY_SYSTEM_LIBRARIES " -l" system_libraries)
 configure_file(cmake/assay.pc.in package/assay.pc @ONLY)
-install(FILES ${PROJECT_BINARY_DIR}/package/assay.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+install(FILES ${PROJECT_BINARY_DIR}/package/assay.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig
+        COMPONENT library)
 
 if(PROJECT_IS_TOP_LEVEL)
     install(FILES README.md LICENSE TYPE DOC)

@@ -8,7 +8,7 @@ packages=(
     build-essential cmake ninja-build pkg-config xz-utils
     libflint-dev liblapacke-dev libgmp-dev libjansson-dev libcsv-dev librandom123-dev zlib1g-dev
     libm4ri-dev libm4rie-dev libisal-dev libpng-dev libcmocka-dev gnuplot-nox fonts-dejavu-core
-    libzip-dev libopenblas-dev
+    libzip-dev libopenblas-dev python3-dev
 )
 
 # Installs those of the given Debian packages that are missing.
@@ -30,6 +30,14 @@ install_packages() {
     "${sudo[@]}" apt-get update -qq
     "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive \
         apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# Installs tools from PyPI into an environment in the build folder, and puts that on the PATH.
+install_python_tools() {
+    install_packages python3-venv
+    [[ -x $build/tools/bin/pip ]] || python3 -m venv "$build/tools"
+    "$build/tools/bin/pip" install -q --disable-pip-version-check "$@"
+    PATH=$build/tools/bin:$PATH
 }
 
 # Builds everything. The arguments go to CMake.

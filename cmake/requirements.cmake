@@ -1,0 +1,43 @@
+# Names everything that the program needs and the machine lacks, so that one installation mends it.
+# The variables are those of the folders that use these libraries, so a user's own choice stands.
+
+set(missing "")
+macro(assay_require found package)
+    if(NOT ${found})
+        list(APPEND missing ${package})
+    endif()
+endmacro()
+
+find_path(FLINT_INCLUDE_DIR flint/flint.h)
+find_library(GMP_LIBRARY gmp)
+find_library(OPENBLAS_LIBRARY openblas)
+find_library(LAPACKE_LIBRARY lapacke)
+find_library(CSV_LIBRARY csv)
+find_path(RANDOM123_INCLUDE_DIR Random123/philox.h)
+find_package(ZLIB QUIET)
+find_package(PkgConfig QUIET)
+if(PKG_CONFIG_FOUND)
+    pkg_check_modules(JANSSON QUIET jansson)
+    pkg_check_modules(LIBZIP QUIET libzip)
+endif()
+
+assay_require(FLINT_INCLUDE_DIR libflint-dev)
+assay_require(GMP_LIBRARY libgmp-dev)
+assay_require(OPENBLAS_LIBRARY libopenblas-dev)
+assay_require(LAPACKE_LIBRARY liblapacke-dev)
+assay_require(CSV_LIBRARY libcsv-dev)
+assay_require(RANDOM123_INCLUDE_DIR librandom123-dev)
+assay_require(ZLIB_FOUND zlib1g-dev)
+assay_require(PKG_CONFIG_FOUND pkg-config)
+assay_require(JANSSON_FOUND libjansson-dev)
+assay_require(LIBZIP_FOUND libzip-dev)
+if(SKBUILD)
+    find_package(Python 3.10 QUIET COMPONENTS Interpreter Development.Module)
+    assay_require(Python_FOUND python3-dev)
+endif()
+
+if(missing)
+    list(JOIN missing " " missing)
+    message(FATAL_ERROR "Some system packages are missing. On Debian and Ubuntu:\n"
+                        "  sudo apt-get install ${missing}\n")
+endif()

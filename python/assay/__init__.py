@@ -1,0 +1,32 @@
+"""CUDA and CPU kernels, and a harness that checks and times them.
+
+The calls take NumPy, PyTorch, CuPy and JAX arrays, run where the arrays are, and return arrays of
+the same kind. Leading dimensions are a batch.
+"""
+
+from . import _core, gf2, gf256
+from ._context import methods, options, release_workspace
+from ._det import det, slogdet
+from ._harness import CheckError, sweep, verify
+from ._lyra2 import lyra2
+from ._results import load
+from ._tridiagonal import eigcount_tridiagonal, eigvalsh_tridiagonal
+
+__version__ = _core.VERSION
+
+__all__ = [
+    "CheckError",
+    "det",
+    "eigcount_tridiagonal",
+    "eigvalsh_tridiagonal",
+    "gf2",
+    "gf256",
+    "load",
+    "lyra2",
+    "methods",
+    "options",
+    "release_workspace",
+    "slogdet",
+    "sweep",
+    "verify",
+]

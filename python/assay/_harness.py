@@ -1,0 +1,88 @@
+"""Runs the `assay` command, and returns its rows."""
+
+import os
+import shlex
+import subprocess
+import tempfile
+from collections.abc import Iterator, Sequence
+from typing import TypeAlias
+
+from _assay_launcher import PROGRAM, environment
+
+from ._results import Row, load
+
+_Path: TypeAlias = str | os.PathLike[str]
+
+_CHECK_FAILED, _BAD_INPUT = 1, 2  # exit statuses
+
+
+class CheckError(AssertionError):
+    """A variant gave a wrong answer, crashed or timed out. `rows` has all the rows of the run."""
+
+    def __init__(self, message: str, rows: Sequence[Row] = ()) -> None:
+        super().__init__(message)
+        self.rows = list(rows)
+
+
+def _flags(options: dict[str, object]) -> Iterator[str]:
+    for name, given in options.items():
+        flag = "--" + name.replace("_", "-")
+        for value in given if isinstance(given, list) else [given]:
+            if value is True:
+                yield flag
+            elif value is not False and value is not None:
+                yield f"{flag}={os.fspath(value) if isinstance(value, os.PathLike) else value}"
+
+
+def _run(
+    command: str, cases: str | Sequence[_Path], out: _Path | None, options: dict[str, object]
+) -> list[Row]:
+    __tracebackhide__ = True  # pytest then shows the caller's line
+    if out is None:
+        with tempfile.TemporaryDirectory(prefix="assay-") as scratch:
+            return _run(command, cases, scratch, options)
+    words = shlex.split(cases) if isinstance(cases, str) else cases
+    done = subprocess.run(
+        [PROGRAM, command, *words, *_flags({**options, "out": out})],
+        env=environment(),
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        encoding="utf-8",
+        errors="replace",
+        check=False,
+    )
+    if done.returncode == 0:
+        return load(out)
+    if done.returncode == _CHECK_FAILED:
+        raise CheckError((done.stdout + done.stderr).strip(), load(out))
+    if done.returncode == _BAD_INPUT:
+        raise ValueError(done.stderr.strip())
+    raise RuntimeError(done.stderr.strip() or f"assay ended with status {done.returncode}")
+
+
+def sweep(
+    cases: str | Sequence[_Path], *, out: _Path | None = None, **options: object
+) -> list[Row]:
+    """Check and time variants, as `assay sweep` does, and return the rows as `load` does.
+
+    Args:
+        cases: What follows the command, such as "det n=2:64:x2", as one string or as its words.
+        out: The folder for the results. By default they are not kept.
+        **options: The command's options: `samples=5` is `--samples 5`, `require_gpu=True` is
+            `--require-gpu`, and a list repeats an option.
+
+    Raises:
+        CheckError: A row failed.
+        ValueError: The command or an input is bad.
+        RuntimeError: The machine lacks something, or every row was skipped.
+    """
+    __tracebackhide__ = True
+    return _run("sweep", cases, out, options)
+
+
+def verify(
+    cases: str | Sequence[_Path] = "", *, out: _Path | None = None, **options: object
+) -> list[Row]:
+    """Check variants, as `assay verify` does. Arguments, rows and errors are those of `sweep`."""
+    __tracebackhide__ = True
+    return _run("verify", cases, out, options)

@@ -1,0 +1,113 @@
+"""Eigenvalues of real symmetric tridiagonal matrices."""
+
+import math
+import operator
+from collections.abc import Sequence
+from typing import Any
+
+from . import _core
+from ._operands import as_type, broadcast, check_dimensions, check_real, common_batch, real_type
+from ._places import HOST, Array, common_place, place_of
+
+# SciPy's names for each kind of selection.
+_ALL = ("a", "all", 0)
+_BY_VALUE = ("v", "value", 1)
+_BY_INDEX = ("i", "index", 2)
+
+
+class _Matrices:
+    """A batch of tridiagonal matrices as the library takes them."""
+
+    __slots__ = ("batch", "dtype", "n", "place", "statuses", "views")
+
+    def __init__(self, d: Array, e: Array, check_finite: bool) -> None:
+        self.place = place = common_place(d, e)
+        d, e = place.asarray(d), place.asarray(e)
+        d_type, e_type = real_type(place, d, "d"), real_type(place, e, "e")
+        self.dtype = d_type if d_type == e_type else place.widest_float
+        d, e = as_type(place, d, self.dtype), as_type(place, e, self.dtype)
+
+        check_dimensions(d.shape, "d", 1)
+        check_dimensions(e.shape, "e", 1)
+        self.n = n = d.shape[-1]
+        if e.shape[-1] != max(n - 1, 0):
+            raise ValueError(f"d has {n} entries and e has {e.shape[-1]}, but must have one fewer")
+        self.batch = batch = common_batch(d.shape[:-1], e.shape[:-1])
+        if batch:
+            # The library steps through both with one stride, so e gets an entry to spare.
+            d, e = broadcast(place, d, batch, 1), broadcast(place, e, batch, 1)
+            e = place.xp.concatenate([e, d[..., :1]], axis=-1)
+        self.views = (place.view(d), place.view(e))
+        # With nowhere to put the statuses, the library fails the call for the first that is bad.
+        self.statuses = None if check_finite else place.view(place.empty(batch, place.int32))
+
+    def by_index(self, first: int, count: int, tol: float) -> Array:
+        place = self.place
+        values = place.empty((*self.batch, count), self.dtype)
+        place.call(_core.eig, self.views, self.statuses, place.view(values), first, tol)
+        return values
+
+    def by_value(self, low: float, high: float, tol: float) -> Array:
+        place = self.place
+        values = place.empty((*self.batch, self.n), self.dtype)
+        ranges = place.empty((*self.batch, 2), place.int64)
+        outputs = place.view(values), place.view(ranges)
+        place.call(_core.eig_between, self.views, self.statuses, *outputs, low, high, tol)
+        most = max(int(ranges[..., 1].max()), 0) if math.prod(self.batch) else 0
+        return place.copy(values[..., :most])
+
+
+def eigvalsh_tridiagonal(
+    d: Array,
+    e: Array,
+    select: str | int = "a",
+    select_range: Sequence[Any] | None = None,
+    check_finite: bool = True,
+    tol: float = 0.0,
+) -> Array:
+    """The eigenvalues of symmetric tridiagonal matrices, in ascending order.
+
+    Args:
+        d: The diagonals, of shape (..., n).
+        e: The off-diagonals, of shape (..., n - 1).
+        select: "a" for all eigenvalues, "i" for a range of indices, or "v" for a range of values.
+        select_range: (min, max). Indices count from 0, and both ends are included. Values are above
+            min and at most max. Where matrices of a batch have different numbers of those, the
+            shorter rows end in NaN.
+        check_finite: Whether a NaN or an infinity is a ValueError. If not, that matrix gets NaN for
+            its eigenvalues, and the call need not wait for the GPU.
+        tol: The absolute error to allow. With 0 it is a few roundings of the matrix's norm.
+    """
+    t = _Matrices(d, e, check_finite)
+    kind = select.lower() if isinstance(select, str) else select
+    if kind in _ALL:
+        return t.by_index(0, t.n, tol)
+    if kind not in _BY_VALUE + _BY_INDEX:
+        raise ValueError(f"select is {select!r}, but must be 'a', 'i' or 'v'")
+    if select_range is None or len(select_range) != 2:
+        raise ValueError(f"select={select!r} needs select_range=(min, max)")
+    if kind in _BY_VALUE:
+        return t.by_value(float(select_range[0]), float(select_range[1]), tol)
+    first, last = map(operator.index, select_range)
+    if not 0 <= first <= last < t.n:
+        raise ValueError(f"select_range is ({first}, {last}), but needs 0 <= min <= max < {t.n}")
+    return t.by_index(first, last - first + 1, tol)
+
+
+def eigcount_tridiagonal(d: Array, e: Array, shifts: Array, check_finite: bool = True) -> Array:
+    """How many eigenvalues of each matrix lie below each of the shifts.
+
+    The result's shape is the batch's followed by that of `shifts`. A shift that is NaN gets -1, as
+    does a matrix that is not finite when that is not checked. The other arguments are those of
+    `eigvalsh_tridiagonal`.
+    """
+    t = _Matrices(d, e, check_finite)
+    place, own = t.place, place_of(shifts)
+    if own is not place and own is not HOST:
+        raise TypeError(f"the matrices are {place}, and the shifts are {own}")
+    shifts = own.asarray(shifts)
+    check_real(own, shifts, "shifts")
+    counts = place.empty((*t.batch, *shifts.shape), place.int64)
+    points = own.view(as_type(own, shifts.reshape(-1), own.float64))
+    place.call(_core.eig_count, t.views, t.statuses, place.view(counts), points)
+    return place.result(counts)
