@@ -4,6 +4,7 @@
 #include "formats/output_file.h"
 #include "support/memory.h"
 #include "support/names.h"
+#include "support/paths.h"
 
 #include <assay/context.h>
 #include <omp.h>
@@ -52,7 +53,7 @@ static bool pin_threads(failure *why)
         return true;
     }
     setenv("OMP_PROC_BIND", "spread", 0);
-    execv("/proc/self/exe", command_line);
+    execv(program_path(), command_line);
     return fail_errno(why, "cannot restart with pinned threads");
 }
 

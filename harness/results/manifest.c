@@ -7,6 +7,7 @@
 #include "results/description.h"
 #include "support/checksum.h"
 #include "support/memory.h"
+#include "support/paths.h"
 
 #include <assay/context.h>
 #include <dlfcn.h>
@@ -90,7 +91,7 @@ static json_t *describe_checksums(const catalog *known)
     failure unread;
     unsigned long program = 0;
     unsigned long modules = 0;
-    checksum_add_file(&program, "/proc/self/exe", &unread);
+    checksum_add_file(&program, program_path(), &unread);
     for (size_t i = 0; i < known->module_count; i++) {
         Dl_info found;
         if (dladdr(known->modules[i], &found)) {

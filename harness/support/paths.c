@@ -5,14 +5,19 @@
 #include <errno.h>
 #include <libgen.h>
 #include <limits.h>
+#include <stdlib.h>
 #include <sys/stat.h>
-#include <unistd.h>
+
+const char *program_path(void)
+{
+    return "/proc/self/exe";
+}
 
 char *installed_path(const char *relative)
 {
     char program[PATH_MAX] = "";
-    const ssize_t length = readlink("/proc/self/exe", program, sizeof program - 1);
-    return format_text("%s/%s", length > 0 ? dirname(dirname(program)) : ".", relative);
+    const bool found = realpath(program_path(), program);
+    return format_text("%s/%s", found ? dirname(dirname(program)) : ".", relative);
 }
 
 bool make_folder(const char *path, failure *why)

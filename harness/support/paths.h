@@ -3,6 +3,9 @@
 
 #include "support/failure.h"
 
+/* A path to the program's file. To hand it to another process, resolve it with realpath. */
+const char *program_path(void);
+
 /* A path under the folder that holds bin/assay, such as "share/assay/plot". The caller frees it. */
 char *installed_path(const char *relative);
 
