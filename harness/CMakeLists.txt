@@ -62,4 +62,5 @@ assay_share(data datasets/examples/*)
 assay_share(lyra2 datasets/lyra2/*)
 
 add_subdirectory(peers)
+add_subdirectory(sanitize)
 add_subdirectory(selftest)

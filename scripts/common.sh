@@ -8,7 +8,7 @@ packages=(
     build-essential cmake ninja-build pkg-config xz-utils
     libflint-dev liblapacke-dev libgmp-dev libjansson-dev libcsv-dev librandom123-dev zlib1g-dev
     libm4ri-dev libm4rie-dev libisal-dev libpng-dev libcmocka-dev gnuplot-nox fonts-dejavu-core
-    libzip-dev libopenblas-dev python3-dev
+    libzip-dev libopenblas-dev valgrind python3-dev
 )
 
 # Installs those of the given Debian packages that are missing.

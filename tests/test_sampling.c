@@ -214,8 +214,8 @@ static void sampling_ends_when_the_median_is_known(void **state)
 static void sampling_ends_at_the_budget(void **state)
 {
     (void)state;
-    assert_int_equal(samples_of(uneven(1, 2), (sampling){.budget = 0.0985, .rounds = 1}), 50);
-    assert_int_equal(samples_of(uneven(1, 2), (sampling){.budget = 0.0985, .rounds = 5}), 50);
+    assert_int_equal(samples_of(uneven(1, 2), (sampling){.budget = 0.0995, .rounds = 1}), 50);
+    assert_int_equal(samples_of(uneven(1, 2), (sampling){.budget = 0.0995, .rounds = 5}), 50);
     /* So slow a row gets one call to warm up. */
     assert_int_equal(samples_of(taking("a", 900, 900), (sampling){.budget = 0.5}), 3);
     assert_string_equal(world.log, "aaaa|aa");
@@ -293,7 +293,7 @@ static void only_a_users_own_data_is_timed(void **state)
     (void)state;
     const kernel kernels[] = {taking("a", 1, 50), taking("b", 1, 50)};
     run_case(true, NULL, (sampling){.budget = 0.1, .samples = 2, .rounds = 1}, kernels, 2);
-    assert_string_equal(world.log, "aababab|bb");
+    assert_string_equal(world.log, "aababab|bbbbb");
     for (int i = 0; i < 2; i++) {
         assert_near("a", rows[0].seconds[i], 1e-3, 1e-9);
         assert_near("fresh", rows[i].fresh_seconds[0], 1e-3, 1e-9);

@@ -17,18 +17,20 @@
 static const struct {
     const char *name;
     command *run;
-    bool measures; /* times on all threads, which are pinned for that */
-    const char *summary;
+    bool measures;       /* times on all threads, which are pinned for that */
+    const char *summary; /* NULL if it is not for users */
 } commands[] = {
     {"list", command_list, false, "problems, axes, families and variants"},
     {"doctor", command_doctor, true, "devices, library versions and measured ceilings"},
     {"verify", command_verify, false, "check variants on the cases most likely to break them"},
     {"sweep", command_sweep, true, "check and time variants, and write CSV"},
+    {"profile", command_profile, false, "explain a call's time with hardware counters"},
     {"report", command_report, false, "make figures and tables from results"},
     {"compare", command_compare, false, "say which rows have become faster or slower"},
     {"merge", command_merge, false, "join shards, or other folders of results"},
     {"selftest", command_selftest, false, "show that the checks catch wrong kernels"},
     {"run", command_run, false, "do one operation on your own matrices"},
+    {"serve", command_serve, false, NULL},
 };
 enum { COMMAND_COUNT = sizeof commands / sizeof *commands };
 
@@ -39,7 +41,9 @@ static void print_usage(void)
     puts("Usage: assay COMMAND [ARGUMENT...]\nChecks compute kernels, and times those that are "
          "right.\n");
     for (size_t i = 0; i < COMMAND_COUNT; i++) {
-        printf("  %-8s %s\n", commands[i].name, commands[i].summary);
+        if (commands[i].summary) {
+            printf("  %-8s %s\n", commands[i].name, commands[i].summary);
+        }
     }
     puts("\n'assay COMMAND --help' gives a command's options.");
 }
@@ -74,7 +78,9 @@ static bool dispatch(int argc, char **argv, failure *why)
             return (!commands[i].measures || pin_threads(why)) &&
                    commands[i].run(argc - 1, argv + 1, why);
         }
-        name_list_add(&valid, commands[i].name);
+        if (commands[i].summary) {
+            name_list_add(&valid, commands[i].name);
+        }
     }
     return argc > 1 ? fail_unknown(why, "command", name, &valid)
                     : refuse(why, "give a command: %s", valid.text);

@@ -3,10 +3,9 @@
 #include "engine/fixture.h"
 #include "formats/output_file.h"
 #include "support/memory.h"
+#include "support/paths.h"
 
-#include <errno.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 
 problem_case failed_case(failed_row failed)
 {
@@ -19,6 +18,9 @@ char *repeat_command(const invocation *asked, failed_row failed, const char *arg
 {
     char *line = with_row_args(format_text("assay verify %s", args), failed.row);
     line = with_common_options(line, asked);
+    if (option_value(asked, "sanitize")) {
+        line = extend_text(line, " --sanitize");
+    }
     if (failed.calls_to_repeat > 0) {
         line = extend_text(line, " --samples %d", failed.calls_to_repeat);
     }
@@ -33,24 +35,6 @@ static bool replays_from_files(const problem_case *test_case)
     return problem_checks_any_data(test_case->problem) && case_next_file(test_case, &first) &&
            (problem_files(test_case->problem)->kind != ASSAY_FILE_STRINGS ||
             test_case->layout.arrays[first].rows > 0);
-}
-
-/* Takes the first number that is free, so that nothing saved before is lost. NULL on failure. */
-static char *new_folder(const char *parent, failed_row failed, failure *why)
-{
-    for (int number = 1;; number++) {
-        char *path =
-            format_text("%s%s/%s.%s.%d", *parent == '-' ? "./" : "", parent,
-                        failed.planned->test_case.problem->name, failed.row->variant->name, number);
-        if (mkdir(path, 0777) == 0) {
-            return path;
-        }
-        const bool taken = errno == EEXIST || fail_errno(why, path);
-        free(path);
-        if (!taken) {
-            return NULL;
-        }
-    }
 }
 
 /* `saved` gets the paths, for the caller to free, and the shapes. */
@@ -122,7 +106,9 @@ bool save_failure(const invocation *asked, failed_row failed, failure *why)
         puts("  not saved, as it failed before it saw an input");
         return true;
     }
-    AUTO_FREE char *folder = new_folder(option_value(asked, "save"), failed, why);
+    AUTO_FREE char *folder =
+        new_numbered_folder(option_value(asked, "save"), failed.planned->test_case.problem->name,
+                            failed.row->variant->name, why);
     case_input input = {0};
     const problem_case original = failed_case(failed);
     problem_case saved = original;

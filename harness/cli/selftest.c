@@ -1,10 +1,14 @@
-/* Sweeps the wrong kernels, and holds each row against what its problem's table expects. */
+/* Runs the wrong kernels, and holds each row against what its problem's table expects. */
 #include "cli/selftest_check.h"
+#include "cli/serve.h"
 #include "engine/rounds.h"
+#include "engine/sanitizers.h"
 #include "problems/builtin.h"
+#include "results/doubt.h"
 #include "selftest/scale.h"
 #include "support/memory.h"
 #include "support/paths.h"
+#include "support/shell.h"
 #include "support/statistics.h"
 
 #include <stdio.h>
@@ -26,6 +30,7 @@ typedef struct {
     chosen_case *cases;
     size_t count;
     int counts[GRADES];
+    char *server; /* the sanitizers' command */
 } selftest;
 
 /* The path is not part of the case's line, since the installation's folder may have spaces. */
@@ -43,7 +48,7 @@ static bool plan_case(plan *to, catalog *known, const char *problem, const selft
                       failure *why)
 {
     const catalog_entry *entry = catalog_problem(known, problem, why);
-    AUTO_FREE char *line = format_text("--samples 1 %s variant=", s->args);
+    AUTO_FREE char *line = format_text("%s%s variant=", to->timed ? "--samples 1 " : "", s->args);
     bool fine = true;
     for (const expectation *next = s->kernels; fine && next->variant.name; next++) {
         line = extend_text(line, "%s%s", next > s->kernels ? "," : "", next->variant.name);
@@ -53,6 +58,9 @@ static bool plan_case(plan *to, catalog *known, const char *problem, const selft
     CLEANUP(settings_free) settings args = {0};
     fine = fine && settings_add_line(&args, line, why) && add_input(&args, s, why) &&
            plan_add(to, known, problem, &args, why);
+    if (fine) { /* as if it were verified alone */
+        plan_allow_repeats(&(plan){.cases = &to->cases[to->count - 1], .count = 1});
+    }
     return fine;
 }
 
@@ -77,7 +85,7 @@ static grade grade_row(const expectation *expected, const outcome *row)
 static void begin_line(selftest *test, grade found, const expectation *expected)
 {
     test->counts[found]++;
-    printf("  %-7s %-16s %-36s", grade_name(found), expected->variant.name,
+    printf("  %-7s %-17s %-36s", grade_name(found), expected->variant.name,
            expected->fault ? expected->fault : "is honest");
 }
 
@@ -114,22 +122,39 @@ static void print_row(selftest *test, const expectation *expected, const outcome
     putchar('\n');
 }
 
+/* Returns the reason if a tool cannot run, for the caller to free. */
+static char *sanitize(const selftest *test, const planned_case *planned, outcome *rows)
+{
+    sanitizers tools = {.server = test->server};
+    failure why;
+    const bool fine = sanitizers_run(&tools, planned, rows, &why);
+    sanitizers_stop(&tools);
+    return fine ? NULL : format_text("%s", why.message);
+}
+
 static bool grade_case(selftest *test, worker *w, chosen_case chosen, failure *why)
 {
     const selftest_case *s = chosen.table_row;
     const char *no_gpu = w->shared->machine.no_gpu;
     const bool skipped = s->on_gpu && *no_gpu;
-    printf("%s %s%s%s\n", chosen.problem, s->args, s->input ? " input=" : "",
-           s->input ? s->input : "");
+    printf("%s%s %s%s%s%s\n", s->command == SWEPT ? "" : "verify ", chosen.problem, s->args,
+           s->input ? " input=" : "", s->input ? s->input : "",
+           s->command == SANITIZED ? " --sanitize" : "");
     fflush(stdout);
     AUTO_FREE outcome *rows = skipped ? NULL : rounds_run_case(w, chosen.index, why);
     if (!skipped && !rows) {
         return false;
     }
+    AUTO_FREE char *no_tool = NULL;
+    if (!skipped) {
+        const planned_case *planned = &w->plan->cases[chosen.index];
+        doubt_rows(&w->shared->machine, planned, rows);
+        no_tool = s->command == SANITIZED ? sanitize(test, planned, rows) : NULL;
+    }
     for (size_t i = 0; s->kernels[i].variant.name; i++) {
-        if (skipped) {
+        if (skipped || no_tool) {
             begin_line(test, SKIPPED, &s->kernels[i]);
-            puts(no_gpu);
+            puts(skipped ? no_gpu : no_tool);
         } else {
             print_row(test, &s->kernels[i], &rows[i]);
         }
@@ -137,13 +162,8 @@ static bool grade_case(selftest *test, worker *w, chosen_case chosen, failure *w
     return true;
 }
 
-static bool grade_cases(selftest *test, worker *w, failure *why)
+static bool conclude(const selftest *test, failure *why)
 {
-    for (size_t i = 0; i < test->count; i++) {
-        if (!grade_case(test, w, test->cases[i], why)) {
-            return false;
-        }
-    }
     const int *counts = test->counts;
     printf("%d wrong kernels caught, %d honest ones passed, %d skipped\n", counts[CAUGHT],
            counts[PASSED], counts[SKIPPED]);
@@ -166,6 +186,9 @@ static bool choose_cases(selftest *test, plan *to, catalog *known, const char *o
         const char *problem = tables[i].problem;
         const bool chosen = !only || strcasecmp(only, problem) == 0;
         for (const selftest_case *s = tables[i].cases; fine && chosen && s->args; s++) {
+            if ((s->command == SWEPT) != to->timed) {
+                continue;
+            }
             test->cases = grow(test->cases, test->count, sizeof *test->cases);
             test->cases[test->count++] = (chosen_case){problem, s, to->count};
             fine = (s->on_gpu && !HAS_CUDA) || plan_case(to, known, problem, s, why);
@@ -174,9 +197,29 @@ static bool choose_cases(selftest *test, plan *to, catalog *known, const char *o
     return fine;
 }
 
-static bool load_kernels(catalog *known, const char *module, failure *why)
+/* The cases that are timed, or the others. */
+static bool run_cases(selftest *test, invocation *asked, bool timed, failure *why)
+{
+    CLEANUP(plan_free) plan work = {.timed = timed};
+    worker w = {0};
+    bool fine = choose_cases(test, &work, &asked->known, *asked->operands, why) &&
+                (test->count == 0 ||
+                 (worker_open(&w, &work, why) && require_gpu(asked, &w.shared->machine, why)));
+    for (size_t i = 0; fine && i < test->count; i++) {
+        fine = grade_case(test, &w, test->cases[i], why);
+    }
+    worker_close(&w);
+    free(test->cases);
+    test->cases = NULL;
+    test->count = 0;
+    return fine;
+}
+
+static bool load_kernels(selftest *test, catalog *known, const char *module, failure *why)
 {
     AUTO_FREE char *path = extend_text(installed_path("lib/assay/selftest"), "/%s", module);
+    AUTO_FREE char *quoted = shell_quoted(path);
+    test->server = extend_text(test->server, " --plugin %s", quoted);
     return catalog_load(known, path, why);
 }
 
@@ -191,16 +234,12 @@ static bool run_selftest(invocation *asked, failure *why)
         return name ? entry && selftest_check(asked, why)
                     : refuse(why, "with --plugin, name the problem whose check is to be tested");
     }
-    selftest test = {0};
-    CLEANUP(plan_free) plan work = {.timed = true};
-    worker w = {0};
-    const bool fine = load_kernels(&asked->known, "faulty.so", why) &&
-                      (!HAS_CUDA || load_kernels(&asked->known, "faulty_cuda.so", why)) &&
-                      choose_cases(&test, &work, &asked->known, *asked->operands, why) &&
-                      worker_open(&w, &work, why) && require_gpu(asked, &w.shared->machine, why) &&
-                      grade_cases(&test, &w, why);
-    worker_close(&w);
-    free(test.cases);
+    selftest test = {.server = serve_command(asked)};
+    const bool fine = load_kernels(&test, &asked->known, "faulty.so", why) &&
+                      (!HAS_CUDA || load_kernels(&test, &asked->known, "faulty_cuda.so", why)) &&
+                      run_cases(&test, asked, true, why) && run_cases(&test, asked, false, why) &&
+                      conclude(&test, why);
+    free(test.server);
     return fine;
 }
 

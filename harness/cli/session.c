@@ -5,8 +5,7 @@
 
 #include <stdio.h>
 
-/* The options that a suite's lines may have too join the KEY=VALUES operands. */
-static bool read_settings(settings *args, const invocation *asked, int first, failure *why)
+bool session_read_settings(settings *args, const invocation *asked, int first, failure *why)
 {
     bool fine = true;
     for (const char *const *key = plan_options; fine && *key; key++) {
@@ -46,9 +45,12 @@ bool session_main(const invocation *asked, bool timed, failure *why)
     const char *share = option_value(asked, "shard");
     shard part = {.count = 1};
     CLEANUP(settings_free) settings args = {0};
-    CLEANUP(plan_free) plan work = {.timed = timed, .list_only = option_value(asked, "dry-run")};
+    CLEANUP(plan_free)
+    plan work = {.timed = timed,
+                 .energy = option_value(asked, "energy"),
+                 .list_only = option_value(asked, "dry-run")};
     bool fine = (!share || shard_parse(&part, share, why)) &&
-                read_settings(&args, asked, target != NULL, why) &&
+                session_read_settings(&args, asked, target != NULL, why) &&
                 (!timed || check_sweep(asked, target, why)) &&
                 shard_plan(&part, &work, &asked->known, target, &args, why);
     if (fine && option_value(asked, "dry-run")) {

@@ -23,6 +23,9 @@
     "input=FILE takes the data and the sizes from your own file, and input.B=FILE a second "       \
     "operand."
 
+/* The KEY=VALUES operands from `first` on, and those options that a suite's lines may have too. */
+bool session_read_settings(settings *args, const invocation *asked, int first, failure *why);
+
 /* Makes the plan, and lists it or runs it. */
 bool session_main(const invocation *asked, bool timed, failure *why);
 

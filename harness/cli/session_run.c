@@ -2,7 +2,9 @@
 #include "cli/session.h"
 
 #include "cli/failures.h"
+#include "cli/serve.h"
 #include "engine/rounds.h"
+#include "engine/sanitizers.h"
 #include "results/doubt.h"
 #include "results/folder.h"
 #include "results/junit.h"
@@ -20,7 +22,7 @@ static const double PROGRESS_SECONDS = 3;
 
 typedef struct {
     size_t counts[ROW_STATUSES];
-    failure lack; /* the first case that was beyond memory */
+    failure lack; /* the first case that was beyond memory, or a sanitizer */
     failure skip; /* the first skipped row */
     bool skipped_gpu;
     failure_list failures;
@@ -33,6 +35,7 @@ typedef struct {
     const results_folder *folder;
     junit_report *junit;
     totals totals;
+    sanitizers sanitizers;
 } session;
 
 static void show_progress(void *context, rounds_progress done)
@@ -70,8 +73,12 @@ static void print_time(const machine *here, const planned_case *planned, const p
     printf("  %-14s %12.4f ms  %9.3g %s%s%s%s%s\n", row->variant->name, 1e3 * median,
            planned->test_case.layout.work / median, planned->test_case.problem->rate_unit, share,
            device, threads, row->warm ? "  cache=warm" : "");
-    if (*result->verdict.note) {
-        printf("    %s\n", result->verdict.note);
+    if (result->joules > 0) {
+        printf("    %.4g J a call, at %.0f W\n", result->joules, result->watts);
+    }
+    AUTO_FREE char *note = outcome_note(result);
+    if (*note) {
+        printf("    %s\n", note);
     }
 }
 
@@ -86,7 +93,7 @@ static void report_case(totals *t, const invocation *asked, const worker *w,
         t->counts[rows[i].status]++;
         t->skipped_gpu |= variant_device(planned->rows[i].variant) == ASSAY_MEMORY_CUDA &&
                           rows[i].status == ROW_SKIP;
-        if (rows[i].lacks_memory && !t->lack.status) {
+        if (rows[i].lacks_means && !t->lack.status) {
             fail(&t->lack, EXIT_MACHINE_LACKS, "%s: %s", args, rows[i].verdict.note);
         }
         if (rows[i].status == ROW_SKIP && !t->skip.status) {
@@ -116,6 +123,9 @@ static bool conclude(const totals *t, const machine *here, failure *why)
 static bool record_case(void *context, const planned_case *planned, outcome *rows, failure *why)
 {
     session *s = context;
+    if (option_value(s->asked, "sanitize") && !sanitizers_run(&s->sanitizers, planned, rows, why)) {
+        return false;
+    }
     doubt_rows(&s->worker->shared->machine, planned, rows);
     if (option_value(s->asked, "out") && !folder_add(s->folder, planned, rows, why)) {
         return false;
@@ -143,12 +153,14 @@ static bool run_with(const invocation *asked, const shard *part, worker *w, resu
         fprintf(stderr, "%s has %zu of the %zu cases already\n", out, folder->earlier.case_count,
                 w->plan->count);
     }
+    AUTO_FREE char *server = serve_command(asked);
     session s = {
         asked,
         w,
         folder,
         junit,
-        {.started = clock_now(), .reported = clock_now(), .failures.shows_all = w->plan->timed}};
+        {.started = clock_now(), .reported = clock_now(), .failures.shows_all = w->plan->timed},
+        {.server = server}};
     totals *t = &s.totals;
     memcpy(t->counts, folder->earlier.counts, sizeof t->counts);
     if (t->counts[ROW_SKIP] > 0) {
@@ -158,6 +170,7 @@ static bool run_with(const invocation *asked, const shard *part, worker *w, resu
     const bool fine = rounds_run(w, listener, why) && (!out || folder_finish(folder, why)) &&
                       (!option_value(asked, "junit") || junit_write(junit, t->counts, why)) &&
                       failures_conclude(&t->failures, asked, why) && conclude(t, here, why);
+    sanitizers_stop(&s.sanitizers);
     free(t->failures.records);
     return fine;
 }

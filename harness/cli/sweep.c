@@ -12,6 +12,7 @@ bool command_sweep(int argc, char **argv, failure *why)
         {"samples", .arg = "N", .doc = "take exactly this many samples of a row"},
         {"rounds", .arg = "N",
          .doc = "sample each row in this many processes (default 6, or fewer for a large case)"},
+        {"energy", .doc = "also measure joules a call, and watts, on the GPU"},
         {"resume", .doc = "complete the sweep that is in DIR, or start it"},
         {"any-host", .doc = "resume on another host with the same hardware"},
         {"shard", .arg = "I/N", .doc = "run part I of N, counting from 0"},

@@ -10,6 +10,7 @@ bool command_verify(int argc, char **argv, failure *why)
     static const struct argp_option options[] = {
         {"level", .arg = "LEVEL", .doc = "quick (the default) or full"},
         {"junit", .arg = "FILE", .doc = "write the rows as JUnit XML"},
+        {"sanitize", .doc = "also look for stray reads, races and uninitialised memory"},
         {"samples", .arg = "N",
          .doc = "call each variant this many times, not as often as is cheap"},
         SESSION_OPTIONS,

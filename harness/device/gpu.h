@@ -36,6 +36,9 @@ void gpu_reset_persistence(void);
 /* Waits for every stream. NULL, or the error after which this process has no use of the GPU. */
 const char *gpu_wait(void);
 
+/* For Nsight Compute, when it is told not to profile from the start. */
+void gpu_switch_profiler(bool on);
+
 /* The events' times are read after gpu_wait. */
 void gpu_mark_start(void);
 void gpu_mark_stop(void);

@@ -154,6 +154,15 @@ const char *gpu_wait(void)
     return note(cudaDeviceSynchronize()) ? nullptr : cudaGetErrorString(gpu.error);
 }
 
+/* These are in the runtime, but their header is a package of its own. */
+extern "C" cudaError_t cudaProfilerStart(void), cudaProfilerStop(void);
+
+void gpu_switch_profiler(bool on)
+{
+    gpu_wait();
+    note(on ? cudaProfilerStart() : cudaProfilerStop());
+}
+
 void gpu_mark_start(void)
 {
     note(cudaEventRecord(gpu.start, gpu.stream));

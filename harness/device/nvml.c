@@ -1,6 +1,7 @@
 #include "device/nvml.h"
 
 #include <dlfcn.h>
+#include <math.h>
 
 enum { CLOCK_MULTIPROCESSOR = 1, CLOCK_MEMORY = 2 };
 
@@ -17,6 +18,7 @@ static struct {
     int (*max_clock)(void *device, int clock, unsigned *mhz);
     int (*power_limit)(void *device, unsigned *milliwatts);
     int (*throttle_reasons)(void *device, unsigned long long *reasons);
+    int (*energy)(void *device, unsigned long long *millijoules);
 } nvml;
 
 static bool find(void *library, const char *name, void *function)
@@ -36,7 +38,7 @@ static bool nvml_open(void)
         find(library, "nvmlDeviceGetMaxClockInfo", &nvml.max_clock) &&
         find(library, "nvmlDeviceGetEnforcedPowerLimit", &nvml.power_limit) &&
         find(library, "nvmlDeviceGetCurrentClocksThrottleReasons", &nvml.throttle_reasons) &&
-        nvml.init() == 0) {
+        find(library, "nvmlDeviceGetTotalEnergyConsumption", &nvml.energy) && nvml.init() == 0) {
         gpu_facts gpu = {0};
 #ifdef ASSAY_CUDA
         describe_gpu(&gpu);
@@ -54,6 +56,13 @@ void nvml_describe(gpu_facts *gpu)
         nvml.max_clock(nvml.device, CLOCK_MEMORY, &gpu->memory_clock_mhz);
         nvml.power_limit(nvml.device, &gpu->power_limit_mw);
     }
+}
+
+double nvml_joules(void)
+{
+    unsigned long long millijoules = 0;
+    return nvml_open() && nvml.energy(nvml.device, &millijoules) == 0 ? (double)millijoules / 1e3
+                                                                      : NAN;
 }
 
 bool nvml_is_throttled(void)

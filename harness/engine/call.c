@@ -12,7 +12,7 @@ static bool note_result(running_row *row, assay_result result)
 {
     if (result != ASSAY_DONE) {
         const bool skipped = result == ASSAY_DECLINED || result == ASSAY_NO_MEMORY;
-        row->outcome->lacks_memory = result == ASSAY_NO_MEMORY;
+        row->outcome->lacks_means = result == ASSAY_NO_MEMORY;
         outcome_end(row->outcome, skipped ? ROW_SKIP : ROW_FAIL, "%.255s",
                     *row->call.note ? row->call.note : "the variant gave up, with no reason");
     }
@@ -25,7 +25,7 @@ void call_open(running_row *row)
     const assay_variant *variant = row->planned->variant;
     const bool on_gpu = variant_device(variant) == ASSAY_MEMORY_CUDA;
     if (on_gpu && (gpu_open() || !fixture_upload(f, variant))) {
-        row->outcome->lacks_memory = !gpu_open();
+        row->outcome->lacks_means = !gpu_open();
         outcome_end(row->outcome, ROW_SKIP, "%s",
                     gpu_open() ? gpu_open() : "the arrays do not fit in the GPU's memory");
         return;
@@ -72,27 +72,64 @@ static void record_verdict(running_row *row, assay_verdict verdict)
     result->status = status == ROW_PASS ? ROW_PENDING : status;
 }
 
-timed_call call_run(running_row *row, call_request request)
+static void note_gpu_error(running_row *row, const char *error)
 {
-    fixture *f = row->fixture;
-    const assay_variant *variant = row->planned->variant;
-    outcome *result = row->outcome;
-    result->calls++;
-    result->input = request.input;
-    result->seed = fixture_seed(f->inputs[request.input].test_case.seed, request.input);
-    f->inputs[request.input].shown_to_plugin |= row->planned->from_plugin;
-    fixture_restore(f, variant, request.input, request.warm, row->arrays);
+    if (error) {
+        row->fixture->gpu_lost = true;
+        outcome_end(row->outcome, ROW_CRASH, "CUDA: %s", error);
+    }
+}
+
+static void count_call(running_row *row, int input)
+{
+    fixture_input *shown = &row->fixture->inputs[input];
+    row->outcome->calls++;
+    row->outcome->input = input;
+    row->outcome->seed = fixture_seed(shown->test_case.seed, input);
+    shown->shown_to_plugin |= row->planned->from_plugin;
+}
+
+void call_queue(running_row *row)
+{
+    count_call(row, 0);
     set_running(row, true);
-    const timed_call timed = timer_run(&row->call, request.watched, request.gate_seconds);
+    note_result(row, row->planned->variant->run(&row->call));
+}
+
+void call_await(running_row *row)
+{
+    note_gpu_error(row, gpu_wait());
     set_running(row, false);
-    if (timed.gpu_error) {
-        f->gpu_lost = true;
-        outcome_end(result, ROW_CRASH, "CUDA: %s", timed.gpu_error);
-    } else if (note_result(row, timed.result) && !f->mode.unchecked) {
+}
+
+void call_judge(running_row *row, int input)
+{
+    if (row_is_pending(row) && !row->fixture->mode.unchecked) {
         heartbeat_set(row->beat, row->index, true);
-        record_verdict(row, fixture_check(f, variant, request.input));
+        record_verdict(row, fixture_check(row->fixture, row->planned->variant, input));
         set_running(row, false);
     }
+}
+
+static void switch_profiler(call_request request, bool on)
+{
+    if (request.profiler) {
+        request.profiler(on);
+    }
+}
+
+timed_call call_run(running_row *row, call_request request)
+{
+    count_call(row, request.input);
+    fixture_restore(row->fixture, row->planned->variant, request.input, request.warm, row->arrays);
+    set_running(row, true);
+    switch_profiler(request, true);
+    const timed_call timed = timer_run(&row->call, request.watched, request.gate_seconds);
+    switch_profiler(request, false);
+    set_running(row, false);
+    note_result(row, timed.result);
+    note_gpu_error(row, timed.gpu_error);
+    call_judge(row, request.input);
     return timed;
 }
 

@@ -48,16 +48,25 @@ void call_open(running_row *row);
 /* Makes the fixture's second input anew from a seed, or ends the row and returns false. */
 bool call_renew(running_row *row, uint64_t seed);
 
+typedef void profiler_switch(bool on);
+
 typedef struct {
     int input;
     bool warm; /* if not, the caches are flushed first */
     /* As for timer_run. */
     bool watched;
     double gate_seconds;
+    profiler_switch *profiler; /* may be NULL */
 } call_request;
 
 /* One call, timed and judged. */
 timed_call call_run(running_row *row, call_request request);
+
+/* The parts of that, for a loop that must not pause: an untimed call on the arrays as they are,
+ * waiting for the GPU, and judging what the last call has left. */
+void call_queue(running_row *row);
+void call_await(running_row *row);
+void call_judge(running_row *row, int input);
 
 /* A row that is still pending passes, unless the GPU has been lost. */
 void call_close(running_row *row);

@@ -28,8 +28,8 @@ typedef struct {
 /* Ways to spare work. Each leaves only one input. */
 typedef struct {
     bool unchecked;
-    /* If not NULL, the variant gets these host arrays as they are, with no poison and no guard
-     * zones. Only the library's variants can take them, and none may be both input and output. */
+    /* If not NULL, the variant gets these arrays as they are, with no poison and no guard
+     * zones. If the answer is checked, none may be changed in place. */
     const assay_array *borrowed;
     bool second_on_demand; /* by fixture_renew */
 } fixture_mode;

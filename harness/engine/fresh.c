@@ -4,6 +4,7 @@
 #include "support/statistics.h"
 
 #include <math.h>
+#include <stdio.h>
 
 /* A row is suspect if fresh inputs usually take this much longer, which leaves room for noise below
  * a gain of 1.5. Some inputs are just harder than others, so none may be as quick as the samples.
@@ -74,6 +75,10 @@ void fresh_conclude(outcome *row)
     row->rounds = row->fresh_count;
     row->sample_count = (size_t)row->fresh_count;
     row->device_count = 0;
+    if (row->joules > 0) {
+        row->joules = row->watts = 0;
+        snprintf(row->no_energy, sizeof row->no_energy, "its loop repeats one input");
+    }
     for (int i = 0; i < row->fresh_count; i++) {
         row->seconds[i] = row->fresh_seconds[i];
         row->marks[i] = (sample_marks){.round = (uint8_t)i};

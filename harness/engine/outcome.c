@@ -1,5 +1,7 @@
 #include "engine/outcome.h"
 
+#include "support/memory.h"
+
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -9,6 +11,14 @@ const char *status_name(row_status status)
     static const char *const names[ROW_STATUSES] = {"pending", "pass",    "fail",
                                                     "crash",   "timeout", "skip"};
     return names[status];
+}
+
+char *outcome_note(const outcome *row)
+{
+    char *note = format_text("%s", row->verdict.note);
+    return *row->no_energy && row->status == ROW_PASS
+               ? extend_text(note, "%sno energy: %s", *note ? "; " : "", row->no_energy)
+               : note;
 }
 
 void outcome_end(outcome *row, row_status status, const char *format, ...)
@@ -23,8 +33,8 @@ void outcome_end(outcome *row, row_status status, const char *format, ...)
 
 void outcome_end_with(outcome *row, const failure *why)
 {
-    row->lacks_memory = why->status == EXIT_MACHINE_LACKS;
-    outcome_end(row, row->lacks_memory ? ROW_SKIP : ROW_FAIL, "%.255s", why->message);
+    row->lacks_means = why->status == EXIT_MACHINE_LACKS;
+    outcome_end(row, row->lacks_means ? ROW_SKIP : ROW_FAIL, "%.255s", why->message);
 }
 
 void outcome_copy(outcome *to, const outcome *from)

@@ -23,7 +23,7 @@ typedef struct {
 
 typedef struct {
     row_status status;     /* between rounds, a row that has passed so far has passed */
-    bool lacks_memory;     /* the reason for a skip */
+    bool lacks_means;      /* the skip is for want of memory, or of a tool that can check it */
     assay_verdict verdict; /* the worst one; its note also says why a row did not run */
     int calls;             /* in this round, the warm-up included, up to any that failed */
     int input;             /* of the last of those */
@@ -33,6 +33,8 @@ typedef struct {
     int disturbances; /* among the timed calls, those that were made again included */
     size_t workspace_bytes;
     double transfer_seconds;
+    double joules, watts;       /* of a call; 0 if not measured */
+    char no_energy[64];         /* why not, if that was asked for */
     int rounds, planned_rounds; /* with samples */
     int fresh_count;            /* of calls on fresh inputs */
     int fresh_rounds[MAX_FRESH_CALLS];
@@ -47,6 +49,16 @@ typedef struct {
 } outcome;
 
 const char *status_name(row_status status);
+
+/* Whether it is ours or a plug-in's, rather than another library's. */
+static inline bool row_is_under_test(const planned_row *row)
+{
+    const assay_role role = row->variant->role;
+    return role != ASSAY_ROLE_REFERENCE && role != ASSAY_ROLE_PEER;
+}
+
+/* The verdict's note, and why there is no energy. The caller frees it. */
+char *outcome_note(const outcome *row);
 
 /* Ends a row with this status and note. */
 void outcome_end(outcome *row, row_status status, const char *format, ...)

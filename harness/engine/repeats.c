@@ -13,11 +13,6 @@ static const double COUNTING_SECONDS = 0.1;
 /* Bytes a second, at which an input is restored and an answer compared. */
 static const double HANDLING_RATE = 1e9;
 
-static bool is_under_test(const assay_variant *variant)
-{
-    return variant->role != ASSAY_ROLE_REFERENCE && variant->role != ASSAY_ROLE_PEER;
-}
-
 /* The inputs take turns. */
 static timed_call call_next(running_row *row)
 {
@@ -52,7 +47,7 @@ static void count_faults(running_row *row, double call_seconds)
     result->input = (first_call - 1) % INPUTS;
     result->status = ROW_FAIL;
     result->verdict = first;
-    result->lacks_memory = false;
+    result->lacks_means = false;
     if (result->faults < result->calls + result->later_calls) {
         add_frequency(result);
     }
@@ -66,7 +61,7 @@ void repeats_run(running_row *row, sampling limits)
         call_seconds = call_next(row).seconds;
     }
     call_seconds += case_bytes(row->fixture->test_case) / HANDLING_RATE;
-    const bool repeats = !limits.samples && is_under_test(row->planned->variant);
+    const bool repeats = !limits.samples && row_is_under_test(row->planned);
     const double deadline = clock_now() + limits.repeat_seconds - call_seconds;
     while (repeats && row_is_pending(row) && result->calls < MAX_REPEATS &&
            clock_now() < deadline) {

@@ -1,5 +1,6 @@
 #include "engine/runner.h"
 
+#include "engine/energy.h"
 #include "engine/fresh.h"
 #include "engine/repeats.h"
 #include "engine/sampling.h"
@@ -46,6 +47,12 @@ static void time_transfers(running_case *c, running_row *rows, size_t count)
     }
 }
 
+static bool wants_energy(const running_row *r)
+{
+    return row_is_pending(r) && r->open && !r->fixture->gpu_lost &&
+           !sampling_wants_round(r->outcome) && r->outcome->joules == 0 && !*r->outcome->no_energy;
+}
+
 /* The devices go one after the other, or the GPU would fall idle between its samples. */
 static void run_rows_on(running_case *c, assay_memory memory, outcome *rows)
 {
@@ -63,6 +70,11 @@ static void run_rows_on(running_case *c, assay_memory memory, outcome *rows)
     }
     if (c->round.timed && memory == ASSAY_MEMORY_CUDA) {
         time_transfers(c, running, count);
+    }
+    for (running_row *r = running; c->round.energy && r < running + count; r++) {
+        if (wants_energy(r)) {
+            energy_measure(r);
+        }
     }
     for (size_t i = 0; i < count; i++) {
         call_close(&running[i]);

@@ -7,6 +7,7 @@ typedef struct {
     bool timed;
     uint64_t fresh_seed; /* from which this round's fresh inputs are drawn */
     heartbeat *beat;
+    bool energy; /* is measured after a row's last samples */
 } round_settings;
 
 /* Ends the round for every row that is pending, unless the GPU is lost first: then it returns

@@ -65,7 +65,8 @@ static _Noreturn void serve(const worker *w, int socket)
 {
     request asked;
     while (recv(socket, &asked, sizeof asked, MSG_WAITALL) == sizeof asked) {
-        const round_settings round = {w->plan->timed, asked.fresh_seed, &w->shared->beat};
+        const round_settings round = {w->plan->timed, asked.fresh_seed, &w->shared->beat,
+                                      w->plan->energy};
         if (asked.index == DESCRIBE_MACHINE) {
             describe_machine(&w->shared->machine, w->plan);
         } else if (!runner_run_case(&w->plan->cases[asked.index], round, w->shared->rows)) {
@@ -223,7 +224,7 @@ static void skip_unrunnable(const planned_case *planned, const machine *here, ou
             continue;
         }
         if (needed > memory_total()) {
-            rows[i].lacks_memory = true;
+            rows[i].lacks_means = true;
             outcome_end(&rows[i], ROW_SKIP,
                         "the case needs %.3g GB of memory, and the machine has %.3g", needed / 1e9,
                         memory_total() / 1e9);
@@ -254,7 +255,7 @@ static void end_pending(outcome *rows, size_t count, row_status status, const ch
 {
     for (outcome *row = rows; row < rows + count; row++) {
         if (row->status == ROW_PENDING) {
-            row->lacks_memory = status == ROW_SKIP;
+            row->lacks_means = status == ROW_SKIP;
             outcome_end(row, status, "while making or checking the case: %s", cause);
         }
     }

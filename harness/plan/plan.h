@@ -40,6 +40,7 @@ typedef struct listed_case {
 
 typedef struct {
     bool timed;     /* a sweep, rather than a verification */
+    bool energy;    /* is measured as well as time */
     bool list_only; /* it will not be run, so `cases` stays empty */
     bool unchecked; /* its answers will not be judged, so any problem may take files */
     planned_case *cases;

@@ -1,4 +1,4 @@
-/* Times that are recorded, but should not be believed. No other row that passes has a note. */
+/* Times that are recorded, but should not be believed. */
 #pragma once
 
 #include "device/machine.h"

@@ -45,7 +45,6 @@ TEXT_GETTER(get_status, "%s", status_name(m->result->status))
 TEXT_GETTER(get_check, "%s", m->result->verdict.check)
 TEXT_GETTER(get_rate_unit, "%s", m->test_case->problem->rate_unit)
 TEXT_GETTER(get_run_id, "%s", m->origin->run_id)
-TEXT_GETTER(get_note, "%s", m->result->verdict.note)
 NUMBER_GETTER(get_error, m->result->verdict.error)
 NUMBER_GETTER(get_bound, m->result->verdict.bound)
 NUMBER_GETTER(get_samples, m->result->sample_count)
@@ -62,7 +61,14 @@ NUMBER_GETTER(get_disturbed, m->result->marks[m->sample].disturbed)
 NUMBER_GETTER(get_round, m->result->marks[m->sample].round)
 NUMBER_GETTER(get_rounds, m->result->rounds)
 NUMBER_GETTER(get_disturbances, m->result->disturbances)
+NUMBER_GETTER(get_energy, m->result->joules > 0 ? m->result->joules : NAN)
+NUMBER_GETTER(get_power, m->result->watts > 0 ? m->result->watts : NAN)
 NUMBER_GETTER(get_bytes, m->test_case->layout.bytes > 0 ? m->test_case->layout.bytes : NAN)
+
+static char *get_note(const measurement *m)
+{
+    return outcome_note(m->result);
+}
 
 static double get_threads(const measurement *m)
 {
@@ -167,6 +173,8 @@ static const column SCHEMA[] = {
     {"rounds", MEASURE, TIMED_ROWS, COUNT, .number = get_rounds},
     {"round", MEASURE, SAMPLES, COUNT, .number = get_round},
     {"device_s", MEASURE, TIMED_ROWS, REAL, .number = get_device_seconds},
+    {"energy_j", MEASURE, TIMED_ROWS, REAL, .number = get_energy},
+    {"power_w", MEASURE, TIMED_ROWS, REAL, .number = get_power},
     {0},
 };
 

@@ -17,7 +17,17 @@ static const char *describe(const assay_case *test_case, assay_layout *layout)
     layout->arrays[X] = (assay_array){"x", ASSAY_INPUT, 64, 1, n, .stride = 8 * n};
     layout->arrays[Y] = (assay_array){"y", ASSAY_OUTPUT, 64, 1, n, .stride = 8 * n};
     layout->work = (double)n;
+    if (test_case->family && strcmp(test_case->family->name, "overstated") == 0) {
+        layout->bytes = 1e12;
+    }
     return NULL;
+}
+
+/* No two seeds that a run is likely to meet give the same. */
+static double entry_of(uint64_t seed, int64_t i)
+{
+    const uint64_t rest = seed / 1009;
+    return (double)(seed % 1009) + (double)i + 1 + ldexp((double)rest, -64);
 }
 
 static const char *generate(const assay_case *test_case, const assay_array *arrays, void **state)
@@ -27,7 +37,7 @@ static const char *generate(const assay_case *test_case, const assay_array *arra
         pause();
     }
     for (int64_t i = 0; i < arrays[X].cols; i++) {
-        ((double *)arrays[X].data)[i] = (double)(test_case->seed % 1009) + (double)i + 1;
+        ((double *)arrays[X].data)[i] = entry_of(test_case->seed, i);
     }
     return NULL;
 }
@@ -149,11 +159,115 @@ static assay_result tires(assay_call *call)
     return count_call(call) == 6 ? idle(call) : right(call);
 }
 
+/* Stands for work that a kernel can spare itself on an input that it knows. */
+static assay_result right_and_slow(assay_call *call)
+{
+    usleep(2000);
+    return right(call);
+}
+
+static double first_entry(const assay_call *call)
+{
+    return *(const double *)call->arrays[X].data;
+}
+
+/* It keeps the last two answers, from row to row, and knows an input by its first entry. */
+static assay_result remembers(assay_call *call)
+{
+    enum { KEPT = 2, MOST = 100 };
+    static double keys[KEPT];
+    static double answers[KEPT][MOST];
+    static int next;
+    const size_t bytes = (size_t)call->arrays[Y].stride;
+    if (bytes > sizeof *answers) {
+        return ASSAY_DECLINED;
+    }
+    for (int i = 0; i < KEPT; i++) {
+        if (keys[i] == first_entry(call)) {
+            memcpy(y_of(call), answers[i], bytes);
+            return ASSAY_DONE;
+        }
+    }
+    right_and_slow(call);
+    keys[next] = first_entry(call);
+    memcpy(answers[next], y_of(call), bytes);
+    next = (next + 1) % KEPT;
+    return ASSAY_DONE;
+}
+
+/* It computes every answer, but prepares its operand only when that has changed. */
+static assay_result repacks_once(assay_call *call)
+{
+    double *packed = ((memory *)call->state)->y;
+    const size_t bytes = (size_t)call->arrays[X].stride;
+    if (memcmp(packed, call->arrays[X].data, bytes) == 0) {
+        return right(call);
+    }
+    memcpy(packed, call->arrays[X].data, bytes);
+    return right_and_slow(call);
+}
+
+/* It is ready for both inputs that the case's seed gives, without having seen them. */
+static assay_result foresees(assay_call *call)
+{
+    const uint64_t seed = call->of->seed;
+    const bool is_ready = first_entry(call) == entry_of(seed, 0) ||
+                          first_entry(call) == entry_of(seed ^ 1ULL << 63, 0);
+    return is_ready ? right(call) : right_and_slow(call);
+}
+
 /* The count runs on from row to row, as a race's chances do. */
 static assay_result rarely_idle(assay_call *call)
 {
     static int calls;
     return ++calls % 1000 ? right(call) : idle(call);
+}
+
+static assay_result reads_past(assay_call *call)
+{
+    const volatile double beyond = ((double *)call->arrays[X].data)[call->arrays[X].cols];
+    (void)beyond;
+    return right(call);
+}
+
+/* Unless the memory holds all ones, the answer is right. */
+static assay_result reads_garbage(assay_call *call)
+{
+    volatile uint64_t *scratch = malloc(sizeof *scratch);
+    // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult)
+    const bool is_done = scratch && *scratch == UINT64_MAX;
+    free((void *)scratch);
+    return is_done ? ASSAY_DONE : right(call);
+}
+
+/* Both threads write the same values. */
+static assay_result races(assay_call *call)
+{
+#pragma omp parallel num_threads(2)
+    right(call);
+    return ASSAY_DONE;
+}
+
+/* Two threads touch the same entries, in each of the orderly ways. */
+static assay_result cooperates(assay_call *call)
+{
+#pragma omp parallel num_threads(2)
+    {
+#pragma omp for schedule(dynamic)
+        for (int64_t i = 0; i < call->arrays[Y].cols; i++) {
+            y_of(call)[i] = 0;
+        }
+#pragma omp critical
+        right(call);
+#pragma omp barrier
+#pragma omp single
+        for (int i = 0; i < 2; i++) {
+#pragma omp task
+            right(call);
+#pragma omp taskwait
+        }
+    }
+    return ASSAY_DONE;
 }
 
 static assay_result crashes(assay_call *call)
@@ -198,7 +312,14 @@ static const assay_variant variants[] = {
     {sizeof(assay_variant), "caches", .run = caches, .open = remember, .close = forget},
     {sizeof(assay_variant), "only_once", .run = only_once, .open = remember, .close = forget},
     {sizeof(assay_variant), "tires", .run = tires, .open = remember, .close = forget},
+    KERNEL(remembers),
+    {sizeof(assay_variant), "repacks_once", .run = repacks_once, .open = remember, .close = forget},
+    KERNEL(foresees),
     KERNEL(rarely_idle),
+    KERNEL(reads_past),
+    KERNEL(reads_garbage),
+    KERNEL(races),
+    KERNEL(cooperates),
     KERNEL(hangs),
     KERNEL(gives_up),
     KERNEL(declines),
@@ -214,6 +335,7 @@ static const assay_axis axes[] = {
 static const assay_family families[] = {
     {sizeof(assay_family), "random", .summary = ""},
     {sizeof(assay_family), "endless", .summary = "its generator hangs"},
+    {sizeof(assay_family), "overstated", .summary = "it claims more bytes than any kernel moves"},
     {0},
 };
 

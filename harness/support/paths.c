@@ -32,3 +32,20 @@ bool make_folder(const char *path, failure *why)
     return make_folder(dirname(copy), why) &&
            (mkdir(path, 0777) == 0 || errno == EEXIST || fail_errno(why, path));
 }
+
+char *new_numbered_folder(const char *parent, const char *problem, const char *variant,
+                          failure *why)
+{
+    for (int number = 1;; number++) {
+        char *path = format_text("%s%s/%s.%s.%d", *parent == '-' ? "./" : "", parent, problem,
+                                 variant, number);
+        if (mkdir(path, 0777) == 0) {
+            return path;
+        }
+        const bool taken = errno == EEXIST || fail_errno(why, path);
+        free(path);
+        if (!taken) {
+            return NULL;
+        }
+    }
+}

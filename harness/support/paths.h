@@ -11,3 +11,8 @@ char *installed_path(const char *relative);
 
 /* Creates a folder and any missing parents. */
 bool make_folder(const char *path, failure *why);
+
+/* Creates PARENT/PROBLEM.VARIANT.N with the first number that is free, so that nothing from before
+ * is lost. Returns the path, for the caller to free, or NULL after a failure. */
+char *new_numbered_folder(const char *parent, const char *problem, const char *variant,
+                          failure *why);

@@ -29,6 +29,7 @@ typedef struct {
     expectation kernels[MAX_KERNELS + 1];
     const char *input; /* a .mtx file of the problem's folder, in place of a family; may be NULL */
     bool on_gpu;
+    enum { SWEPT, VERIFIED, SANITIZED } command;
 } selftest_case;
 
 /* clang-format off */
