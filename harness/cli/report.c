@@ -4,12 +4,23 @@
 bool command_report(int argc, char **argv, failure *why)
 {
     static const struct argp_option options[] = {
-        {"series", .arg = "KIND", .flags = OPTION_HIDDEN, .doc = "for scripts/plot/front.gp"}, {0}};
+        {"brief", .doc = "draw only the overview: a few figures for each problem"},
+        {"all", .doc = "draw every figure, however many there are"},
+        {"commands", .arg = "KIND", .flags = OPTION_HIDDEN, .doc = "for scripts/plot/front.gp"},
+        {0}};
     static const struct argp parser = {
         options, .args_doc = "DIR...",
         .doc = "Makes figures and tables from results, in the first DIR's figures/."};
     CLEANUP(invocation_free) invocation asked = invocation_parse(parser, argc, argv);
-    const char *kind = option_value(&asked, "series");
-    return kind && *asked.operands ? report_series(kind, *asked.operands, asked.operands + 1, why)
-                                   : report_write(asked.operands, (size_t)asked.operand_count, why);
+    const char *kind = option_value(&asked, "commands");
+    if (kind && asked.operand_count >= 2) {
+        return report_commands(kind, asked.operands[0], asked.operands[1], asked.operands + 2, why);
+    }
+    const bool brief = option_value(&asked, "brief");
+    const bool all = option_value(&asked, "all");
+    if (brief && all) {
+        return refuse(why, "give --brief or --all, not both");
+    }
+    const report_scope scope = brief ? REPORT_BRIEF : all ? REPORT_ALL : REPORT_USUAL;
+    return report_write(asked.operands, (size_t)asked.operand_count, scope, why);
 }

@@ -1,6 +1,6 @@
 #include "report/headline.h"
 
-#include "report/slices.h"
+#include "report/data/slices.h"
 #include "support/memory.h"
 
 #include <math.h>
@@ -24,7 +24,7 @@ static bool is_better(row_list curve, row_list best)
 headline headline_find(const dataset *data, const report_folder *folder, const char *variant)
 {
     headline top = {.data = data};
-    slice_set slices = slices_find(data, data->rows, 0, false);
+    slice_set slices = slices_by_size(data);
     for (const slice *one = slices.items; one < slices.items + slices.count; one++) {
         row_list points = {0};
         FOR_EACH_ROW (row, one->rows) {

@@ -1,7 +1,7 @@
 /* The curve that stands for a problem on a device, and the size that stands for the curve. */
 #pragma once
 
-#include "report/dataset.h"
+#include "report/data/dataset.h"
 
 typedef struct {
     const dataset *data;

@@ -1,143 +1,109 @@
 /* One figure from one CSV file, for those who run a script of scripts/plot themselves. */
-#include "report/kinds.h"
+#include "report/data/configurations.h"
+#include "report/data/filter.h"
+#include "report/draw/gnuplot.h"
+#include "report/kinds/kinds.h"
 #include "report/report.h"
 #include "support/memory.h"
 #include "support/numbers.h"
 
 #include <stdlib.h>
 
-typedef struct {
-    figure_kind kind;
-    const char *path;
-    size_t x_axis;
-    double paper_width;
-    string_list columns, values; /* each filter's column, and its values as ",A,B," */
-} request;
+static const double PANEL_FONT_SIZE = 7;
 
-static bool parse_argument(request *asked, dataset *data, const char *key, const char *value,
-                           failure *why)
+typedef struct {
+    const figure_kind *kind;
+    dataset data;
+    const char *x;
+    choices chosen;
+    filter_list filters;
+} script_request;
+
+/* What follows "KEY=", or NULL. */
+static const char *value_after(const char *argument, const char *key)
 {
-    if (strcmp(key, "against") == 0) {
-        asked->x_axis = strings_find(&data->case_keys, value);
-        return asked->x_axis < data->axis_count ||
-               refuse(why, "%s: there is no axis named %s", asked->path, value);
+    return strncmp(argument, key, strlen(key)) == 0 ? argument + strlen(key) : NULL;
+}
+
+static bool parse_argument(script_request *asked, const char *argument, failure *why)
+{
+    const char *axis = value_after(argument, "against=");
+    const char *width = value_after(argument, "paper=");
+    const char *error_unit = value_after(argument, "unit=");
+    if (axis) {
+        asked->x = axis;
+        return strings_find(&asked->data.case_keys, axis) < asked->data.axis_count ||
+               refuse(why, "there is no axis named %s", axis);
     }
-    if (strcmp(key, "paper") == 0) {
-        return parse_real(value, &asked->paper_width) ||
-               refuse(why, "paper=%s is not a width in inches", value);
+    if (width) {
+        page_format *format = &asked->chosen.format;
+        const bool fine = parse_real(width, &format->width);
+        asked->chosen.audience = format->width > 0 ? FOR_PANEL : FOR_REPORT;
+        format->font_size = format->width > 0 ? PANEL_FONT_SIZE : 0;
+        return fine || refuse(why, "%s is not a width in inches", argument);
     }
-    if (strcmp(key, "unit") == 0) {
-        free(data->error_unit);
-        data->error_unit = format_text("%s", value);
+    if (error_unit) {
+        free(asked->data.error_unit);
+        asked->data.error_unit = format_text("%s", error_unit);
         return true;
     }
-    strings_add(&asked->columns, key);
-    strings_take(&asked->values, format_text(",%s,", value));
-    return data->rows.count == 0 || table_require(data->rows.items[0]->stored->csv, key, why);
+    return filters_add_setting(&asked->filters, argument, why);
 }
 
-static bool parse_arguments(request *asked, dataset *data, char *const *arguments, failure *why)
-{
-    bool fine = true;
-    for (; fine && *arguments; arguments++) {
-        char *value = format_text("%s", *arguments);
-        AUTO_FREE char *key = strsep(&value, "=");
-        fine = value ? parse_argument(asked, data, key, value, why)
-                     : refuse(why, "'%s' is not KEY=VALUES", key);
-    }
-    return fine;
-}
-
-static bool allows(const char *values, const char *value)
-{
-    AUTO_FREE char *wanted = format_text(",%s,", value);
-    return strstr(values, wanted);
-}
-
-/* An axis that follows the size also goes by the size's name, as in m=n. */
-static bool passes_filters(const request *asked, const slice_set *frame, const data_row *row)
-{
-    const string_list *keys = &frame->data->case_keys;
-    bool passes = true;
-    for (size_t i = 0; passes && i < asked->columns.count; i++) {
-        const char *column = asked->columns.items[i];
-        passes = allows(asked->values.items[i], row_text(row, column)) ||
-                 (follows_size(frame, row, strings_find(keys, column)) &&
-                  allows(asked->values.items[i], keys->items[asked->x_axis]));
-    }
-    return passes;
-}
-
-/* More sizes are better, and then fewer axes that follow the size. */
-static size_t merit(const slice_set *slices, const slice *one)
-{
-    char *const size[] = {slices->data->case_keys.items[slices->x_axis], NULL};
-    CLEANUP(groups_free) row_list *sizes = rows_group(one->rows, false, size);
-    const size_t count = groups_count(sizes);
-    return count * slices->data->axis_count - count_following(slices, one->example);
-}
-
-static bool write_slice(const request *asked, const slice_set *slices, size_t candidates,
+static bool print_slice(const script_request *asked, const slice_set *slices, const char *output,
                         failure *why)
 {
-    const row_list rows = slices->items->rows;
-    CLEANUP(figure_free)
-    figure f = figure_of(asked->kind, slices, slices->items, asked->paper_width);
-    f.title = format_text("%s", slices->data->problem);
-    if (rows.count < candidates) {
+    CLEANUP(figure_free) figure f = figure_of(asked->kind, &asked->chosen, slices, slices->items);
+    f.title = asked->chosen.audience == FOR_REPORT ? format_text("%s", asked->data.problem) : NULL;
+    size_t measured = 0;
+    FOR_EACH_ROW (row, asked->data.rows) {
+        measured += is_measured(asked->kind, &asked->chosen, &asked->data, asked->x, row);
+    }
+    if (slices->items->rows.count < measured) {
         fprintf(stderr, "drawing %s; other rows left out: %zu (choose with KEY=VALUE)\n",
-                f.captions.items[0], candidates - rows.count);
+                f.captions.items[0], measured - slices->items->rows.count);
     }
-    const bool fine =
-        (f.series_count > f.limit_count ||
-         refuse(why, "%s: there is nothing to draw", asked->path)) &&
-        (asked->kind != KIND_ERROR || f.sizes.count > 1 ||
-         refuse(why, "%s: there is only one size with %s", asked->path, f.captions.items[0]));
-    if (fine) {
-        gnuplot_write(stdout, &f);
+    if (!figure_has_data(&f)) {
+        return refuse(why, "there is nothing to draw");
     }
-    return fine;
+    return !asked->kind->y && f.x.categories.count == 1
+               ? refuse(why, "there is only one size with %s", f.captions.items[0])
+               : gnuplot_print(stdout, &f, output, why);
 }
 
-static bool select_and_write(const request *asked, const dataset *data, failure *why)
+static bool select_and_print(script_request *asked, const char *output, char *const *arguments,
+                             failure *why)
 {
-    const slice_set frame = {data, .x_axis = asked->x_axis};
-    row_list rows = {0};
-    FOR_EACH_ROW (row, data->rows) {
-        if (is_measured(asked->kind, &frame, row) && passes_filters(asked, &frame, row)) {
-            rows_add(&rows, row);
+    dataset *data = &asked->data;
+    asked->x = data->case_keys.items[0];
+    asked->filters.data = data;
+    for (; *arguments; arguments++) {
+        if (!parse_argument(asked, *arguments, why)) {
+            return false;
         }
     }
+    CLEANUP(rows_free) row_list all = data->rows;
+    data->rows = filters_select(&asked->filters, all);
+    fold_configurations(data, asked->x);
     CLEANUP(slices_free)
-    slice_set slices = slices_find(data, rows, asked->x_axis, asked->kind == KIND_ERROR);
-    for (size_t last = slices.count; last-- > 1;) {
-        const slice *one = &slices.items[last];
-        slices_remove(&slices, merit(&slices, one) > merit(&slices, one - 1) ? last - 1 : last);
-    }
-    const bool fine = slices.count > 0 ? write_slice(asked, &slices, rows.count, why)
-                                       : refuse(why, "%s: no row with %s%s", asked->path,
-                                                asked->kind == KIND_ERROR ? "an error" : "a time",
-                                                asked->columns.count ? " has these settings" : "");
-    free(rows.items);
-    return fine;
+    slice_set slices = main_slice(asked->kind, &asked->chosen, data, data->rows, asked->x);
+    return slices.count > 0
+               ? print_slice(asked, &slices, output, why)
+               : refuse(why, "no row with %s%s", asked->kind->y ? "a time" : "an error",
+                        asked->filters.count ? " has these settings" : "");
 }
 
-bool report_series(const char *kind, const char *path, char *const *arguments, failure *why)
+bool report_commands(const char *kind, const char *path, const char *output, char *const *arguments,
+                     failure *why)
 {
-    request asked = {.path = path};
-    while (strcmp(KINDS[asked.kind].name, kind) != 0) {
-        if (++asked.kind == KIND_COUNT) {
-            return refuse(why, "there is no kind of figure '%s'", kind);
-        }
-    }
+    script_request asked = {.kind = kind_named(kind, why)};
     report_folder folder = {.prefix = "", .label = "", .hardware = ""};
-    CLEANUP(dataset_free) dataset data = {0};
-    const bool fine = stored_read_file(&folder.stored, path, why) &&
-                      dataset_gather(&data, folder.stored.problems->name, &folder, 1, why) &&
-                      parse_arguments(&asked, &data, arguments, why) &&
-                      select_and_write(&asked, &data, why);
-    strings_free(&asked.columns);
-    strings_free(&asked.values);
+    const bool fine =
+        asked.kind && stored_read_file(&folder.stored, path, why) &&
+        dataset_gather(&asked.data, folder.stored.problems->name, &folder, 1, why) &&
+        (select_and_print(&asked, output, arguments, why) || fail_at(why, "%s", path));
+    filters_free(&asked.filters);
+    dataset_free(&asked.data);
     stored_free(&folder.stored);
     return fine;
 }

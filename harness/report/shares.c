@@ -18,7 +18,8 @@ static void add_line(report_table *t, const dataset *data, row_list rows)
         }
     }
     if (worst) {
-        AUTO_FREE char *name = format_text("%s%s%s", worst->folder->prefix, worst->variant,
+        AUTO_FREE char *variant = format_variant(worst);
+        AUTO_FREE char *name = format_text("%s%s%s", worst->folder->prefix, variant,
                                            row_is(worst, "cache", "warm") ? ", warm" : "");
         strings_add(&t->body, data->problem);
         strings_take(&t->body, format_with_threads(name, worst->threads, ""));
@@ -44,9 +45,9 @@ report_table shares_table(const report_data *all)
     }
     CLEANUP(strings_free) string_list keys = {0};
     strings_add(&keys, "seed");
-    schema_add_keys(&keys, KEY_VARIANT);
     schema_add_keys(&keys, KEY_CONDITION);
     for (const dataset *data = all->problems; data < all->problems + all->problem_count; data++) {
+        strings_include_all(&keys, &data->variant_keys);
         CLEANUP(groups_free) row_list *lines = rows_group(data->rows, true, keys.items);
         FOR_EACH_GROUP (line, lines) {
             add_line(&t, data, *line);

@@ -4,8 +4,16 @@
 
 #include <stdlib.h>
 
+static void note_doubt(report_table *t, const data_row *row)
+{
+    if (stored_is_doubtful(row->stored)) {
+        strings_include(&t->notes,
+                        DOUBT_MARK " This time is doubtful; its problem's table says why.");
+    }
+}
+
 /* "17× cuda-baseline", and the size if the two did not both run at the headline's. */
-static char *format_comparison(const headline *top, rival_role role)
+static char *format_comparison(report_table *t, const headline *top, rival_role role)
 {
     const data_row *row = headline_compared(top, role);
     if (!row) {
@@ -13,7 +21,9 @@ static char *format_comparison(const headline *top, rival_role role)
     }
     const data_row *rival = row->rivals[role];
     AUTO_FREE char *name = format_with_threads(rival->variant, rival->threads, row->threads);
-    char *text = extend_text(format_ratio(rival->median_s / row->median_s), "× %s", name);
+    note_doubt(t, row);
+    note_doubt(t, rival);
+    char *text = extend_text(format_speedup(row, rival), " %s", name);
     return row == top->row
                ? text
                : extend_text(text, ", at %s=%s", top->data->case_keys.items[0], row->keys[0]);
@@ -30,14 +40,12 @@ static void add_line(report_table *t, const headline *top)
     }
     strings_take(&t->body, format_with_threads(name, row->threads, ""));
     strings_take(&t->body, extend_text(format_row_time(row), "%s", throttled ? "*" : ""));
-    strings_take(&t->body, format_comparison(top, RIVAL_BASELINE));
-    strings_take(&t->body, format_comparison(top, RIVAL_PEER));
+    strings_take(&t->body, format_comparison(t, top, RIVAL_BASELINE));
+    strings_take(&t->body, format_comparison(t, top, RIVAL_PEER));
     strings_take(&t->body, format_share(row->share));
     strings_include(&t->captions, row->folder->hardware);
-    if (stored_is_doubtful(row->stored)) {
-        strings_include(&t->notes,
-                        DOUBT_MARK " This time is doubtful; its problem's table says why.");
-    }
+
+    note_doubt(t, row);
     if (throttled) {
         strings_include(&t->notes, "* Some samples met a power or thermal limit.");
     }

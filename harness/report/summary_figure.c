@@ -1,7 +1,7 @@
 /* The speed-ups of all problems in one figure. Each comparison is a series in a panel of its own.
  */
+#include "report/figures.h"
 #include "report/headline.h"
-#include "report/kinds.h"
 #include "report/tables.h"
 #include "support/memory.h"
 
@@ -30,14 +30,17 @@ static bool add_comparison(figure *f, const headline *top, rival_role role)
     if (!quoted) {
         return false;
     }
-    char *ratio = format_ratio(quoted->rivals[role]->median_s / quoted->median_s);
-    series line = {describe_comparison(top, role),
-                   extend_text(ratio, "× at %s=%s", top->data->case_keys.items[0], quoted->keys[0]),
-                   .variant = quoted->variant};
+    series line = {describe_comparison(top, role), SHAPE_CLOUD, quoted->variant,
+                   .style = style_of_variant(&top->data->variants, quoted->variant)};
     FOR_EACH_ROW (row, top->curve) {
         if (row->rivals[role]) {
             const double speedup = row->rivals[role]->median_s / row->median_s;
-            series_point(&line, f->panels.count, speedup)->marked |= row == quoted;
+            point tick = {f->panels.count, speedup, speedup, .marked = row == quoted};
+            if (tick.marked) {
+                tick.note = extend_text(format_speedup(row, row->rivals[role]), " at %s=%s",
+                                        top->data->case_keys.items[0], row->keys[0]);
+            }
+            series_add(&line, tick);
         }
     }
     figure_add_series(f, line);
@@ -56,9 +59,10 @@ static void add_comparisons(figure *f, headline top)
     free(top.curve.items);
 }
 
-void add_summary_figure(figure_list *list, const report_data *all, const char *subject)
+void add_summary_figure(figure_list *list, const report_data *all)
 {
-    figure f = {format_text("summary"), subject, "summary.gp", .x_label = format_text("speed-up"),
+    figure f = {format_text("summary"), .is_summary = true,
+                .x = {format_text("speed-up"), SCALE_LOG, .rule = 1},
                 .title = format_text(
                     "Speed-up over the baseline and the best peer, or else the reference")};
     strings_add(&f.captions,

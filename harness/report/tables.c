@@ -14,24 +14,37 @@ static char *format_threads(const char *count)
 void add_heading(report_table *to, const char *name, const char *threads)
 {
     strings_add(&to->headings, name);
-    strings_take(&to->threads, format_threads(threads));
+    strings_take(&to->subheadings, format_threads(threads));
 }
 
 void report_table_free(report_table *t)
 {
     free(t->name);
     free(t->title);
+    free(t->is_bold);
     strings_free(&t->captions);
     strings_free(&t->headings);
-    strings_free(&t->threads);
+    strings_free(&t->subheadings);
     strings_free(&t->body);
     strings_free(&t->notes);
+}
+
+int count_decimals(double value, int digits)
+{
+    const double rounded = value * (1 + 0.5 * pow(10, -digits));
+    return (int)fmax(0, digits - 1 - floor(log10(rounded)));
 }
 
 char *format_with_threads(const char *text, const char *threads, const char *usual)
 {
     AUTO_FREE char *count = format_threads(strcmp(threads, usual) != 0 ? threads : "");
     return format_text("%s%s%s", text, *count ? ", " : "", count);
+}
+
+char *format_variant(const data_row *row)
+{
+    const char *configuration = row_text(row, CONFIGURATION);
+    return format_text("%s%s%s", row->variant, *configuration ? ", " : "", configuration);
 }
 
 char *format_time(double seconds)
@@ -52,11 +65,14 @@ char *format_row_time(const data_row *row)
                        stored_is_doubtful(row->stored) ? DOUBT_MARK : "");
 }
 
-char *format_ratio(double ratio)
+char *format_speedup(const data_row *row, const data_row *rival)
 {
+    const double ratio = rival->median_s / row->median_s;
     const double step = pow(10, floor(log10(ratio)) - 1);
-    return ratio < 9.95 ? format_text("%#.2g", ratio)
-                        : format_text("%.0f", step * round(ratio / step));
+    const bool is_doubtful = stored_is_doubtful(row->stored) || stored_is_doubtful(rival->stored);
+    return format_text(ratio < 9.95 ? "%#.2g×%s" : "%.0f×%s",
+                       ratio < 9.95 ? ratio : step * round(ratio / step),
+                       is_doubtful ? DOUBT_MARK : "");
 }
 
 char *format_share(double fraction)

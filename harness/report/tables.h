@@ -1,17 +1,19 @@
 /* A report's tables, as plain strings that are ready for any markup. */
 #pragma once
 
-#include "report/dataset.h"
+#include "report/data/dataset.h"
 
 typedef struct {
-    char *name; /* of its files, without an extension */
-    char *title;
+    char *name;           /* of its files, without an extension */
+    char *title;          /* may be NULL */
     string_list captions; /* such as the settings that all cases share, and the hardware */
     string_list headings;
-    string_list threads; /* under each heading: "16 threads", or empty */
-    string_list body;    /* line after line, a cell a heading */
-    string_list notes;   /* such as why rows did not pass */
-    size_t text_columns; /* these come first, and keep to the left */
+    string_list subheadings; /* under each heading: "16 threads", a unit, or empty */
+    string_list body;        /* line after line, a cell a heading */
+    string_list notes;       /* such as why rows did not pass */
+    size_t text_columns;     /* these come first, and keep to the left */
+    bool *is_bold;           /* for each cell of the body; may be NULL */
+    bool has_footer;         /* the body's last line sums up the others */
 } report_table;
 
 /* A problem's median times: a line a case and folder, and a column a variant and thread count. The
@@ -36,10 +38,16 @@ void add_heading(report_table *to, const char *name, const char *threads);
 
 void report_table_free(report_table *t);
 
+/* The places after the point that give a value this many significant digits, or 0. */
+int count_decimals(double value, int digits);
+
 /* The caller frees these. */
 
 /* "m4ri, 1 thread", or the text alone if the count is empty or the `usual` one. */
 char *format_with_threads(const char *text, const char *threads, const char *usual);
+
+/* "tiled", or "tiled, tile=32" if the row is one of several configurations. */
+char *format_variant(const data_row *row);
 
 /* Three significant digits, or whole seconds beyond that. */
 char *format_time(double seconds);
@@ -48,8 +56,8 @@ char *format_time(double seconds);
 char *format_row_time(const data_row *row);
 #define DOUBT_MARK "?"
 
-/* Two significant digits. */
-char *format_ratio(double ratio);
+/* "17×", to two significant digits, with DOUBT_MARK after it if either time is doubtful. */
+char *format_speedup(const data_row *row, const data_row *rival);
 
 /* A percentage, or "-" unless the fraction is above 0. */
 char *format_share(double fraction);

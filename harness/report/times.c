@@ -1,4 +1,4 @@
-#include "report/slices.h"
+#include "report/data/slices.h"
 #include "report/tables.h"
 #include "support/memory.h"
 
@@ -43,10 +43,10 @@ static char *describe_reason(const dataset *data, row_list rows)
 static void add_reasons(string_list *notes, const dataset *data, bool failures)
 {
     CLEANUP(strings_free) string_list reasons = {0};
-    CLEANUP(groups_free) row_list *groups = allocate(data->rows.count + 1, sizeof *groups);
-    FOR_EACH_ROW (row, data->rows) {
+    CLEANUP(groups_free) row_list *groups = allocate(data->stored_count + 1, sizeof *groups);
+    for (const data_row *row = data->storage; row < data->storage + data->stored_count; row++) {
         const bool has_reason = row->stored->status != ROW_PASS || stored_is_doubtful(row->stored);
-        if (has_reason && stored_failed(row->stored) == failures) {
+        if (has_reason && !row_is_trial(row) && stored_failed(row->stored) == failures) {
             rows_add(&groups[strings_take_once(&reasons, reason_of(row))], row);
         }
     }
@@ -132,7 +132,7 @@ static void add_cells(report_table *t, const slice_set *slices)
     const dataset *data = slices->data;
     AUTO_FREE bool *shown = allocate(data->case_keys.count, sizeof *shown);
     for (size_t key = 0; key < data->case_keys.count; key++) {
-        shown[key] = key == 0 || slices_differ_in(slices, key);
+        shown[key] = key == 0 || slices->differs[key];
         if (shown[key]) {
             add_heading(t, data->case_keys.items[key], "");
         }
@@ -142,7 +142,8 @@ static void add_cells(report_table *t, const slice_set *slices)
     }
     const row_list columns = choose_columns(data);
     FOR_EACH_ROW (column, columns) {
-        add_heading(t, column->variant, column->threads);
+        AUTO_FREE char *name = format_variant(column);
+        add_heading(t, name, column->threads);
     }
     for (const slice *one = slices->items; one < slices->items + slices->count; one++) {
         CLEANUP(groups_free) row_list *cases = rows_group(one->own, true, data->case_keys.items);
@@ -154,10 +155,22 @@ static void add_cells(report_table *t, const slice_set *slices)
     free(columns.items);
 }
 
+static void note_trials(string_list *notes, const dataset *data)
+{
+    CLEANUP(groups_free)
+    row_list *variants = rows_by_variant(data->trials);
+    FOR_EACH_GROUP (trials, variants) {
+        const data_row *first = trials->items[0];
+        strings_take(notes, format_text("%s%s: %zu rows of other configurations are only in the "
+                                        "CSV file and the figure of tuning",
+                                        first->folder->prefix, first->variant, trials->count));
+    }
+}
+
 report_table times_table(const dataset *data)
 {
     report_table t = {.name = format_text("%s", data->problem)};
-    CLEANUP(slices_free) slice_set slices = slices_find(data, data->rows, 0, false);
+    CLEANUP(slices_free) slice_set slices = slices_by_size(data);
     strings_take(&t.captions, slice_settings(&slices, slices.items, SETTINGS_SHARED));
     bool timed = false;
     FOR_EACH_ROW (row, data->rows) {
@@ -168,5 +181,6 @@ report_table times_table(const dataset *data)
     add_cells(&t, &slices);
     add_reasons(&t.notes, data, true);
     add_reasons(&t.notes, data, false);
+    note_trials(&t.notes, data);
     return t;
 }

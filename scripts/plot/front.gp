@@ -2,7 +2,7 @@
 #
 #     gnuplot -c KIND.gp DIR/PROBLEM.csv OUT [KEY=VALUES...]
 #
-# has the assay program choose the series, and draws them into OUT.pdf, OUT.svg and OUT.png.
+# has the assay program write the commands of one figure, which draw it into OUT.pdf, OUT.svg and OUT.png.
 # A loaded script cannot see the arguments, so this one needs them in Arguments.
 
 output = Arguments[2]
@@ -16,7 +16,7 @@ set encoding iso_8859_1
 escaped(s) = strstrt(s, "'") ? s[1:strstrt(s, "'")] . "\\''" . escaped(s[strstrt(s, "'") + 1:*]) : s
 quoted(s) = "'" . escaped(s) . "'"
 arguments = quoted(Arguments[1])
-do for [a = 3:9] {
+do for [a = 2:9] {
     arguments = arguments . (Arguments[a] eq "" ? "" : " " . quoted(Arguments[a]))
 }
 
@@ -27,8 +27,7 @@ load shell . 'build=${ASSAY_BUILD:-$here../../build}; \
     for assay in "$ASSAY" "$build/bin/assay" "$build/without-cuda/bin/assay" \
         "$here../../../bin/assay" "$(command -v assay)"; do [ -f "$assay" ] && break; done || \
         give_up "these scripts need the assay program: build it, or name it in ASSAY"; \
-    "$assay" report --series ' . kind . " -- " . arguments . ' || echo exit status $?'
-load scripts . drawing
+    "$assay" report --commands ' . kind . " -- " . arguments . ' || echo exit status $?'
 
 # gnuplot succeeds even if its writes fail.
 load shell . 'for end in pdf:%%EOF svg:/svg png:IEND; do file=$out.${end%:*}; \

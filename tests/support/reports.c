@@ -82,7 +82,7 @@ failure report(char *const *folders, size_t count)
     dup2(file, STDOUT_FILENO);
     close(file);
     failure why = {0};
-    const bool ok = report_write(folders, count, &why);
+    const bool ok = report_write(folders, count, REPORT_USUAL, &why);
     fflush(stdout);
     dup2(saved, STDOUT_FILENO);
     close(saved);

@@ -1,0 +1,163 @@
+/* The kinds that draw one quantity against another. A variant's cases make a track across the page,
+ * whose ends are named by their sizes. */
+#include "report/kinds/kinds.h"
+#include "support/memory.h"
+
+#include <stdlib.h>
+
+/* How far a roof reaches past the data and its own ridge, as a factor in intensity. */
+static const double ROOF_REACH = 2;
+
+/* A row's rate, time and share are stored to six digits. */
+static const double ROUNDING = 1e-3;
+
+/* Only the first track's ends are named, since the tracks often lie close together. */
+static void name_ends(series *track, const view *v, row_list rows)
+{
+    qsort(track->points, track->count, sizeof *track->points, point_compare);
+    point *ends[] = {track->points, track->points + track->count - 1};
+    FOR_EACH_ROW (row, rows) {
+        for (size_t i = 0; i < 2; i++) {
+            if (!ends[i]->note && ends[i]->order == view_x(v, row)) {
+                ends[i]->note = value_label(v->chosen, row, v->x, true);
+            }
+        }
+    }
+}
+
+static void add_tracks(figure *f, const view *v, quantity_id across, double unit_size)
+{
+    FOR_EACH_GROUP (rows, v->curves) {
+        series track = view_series(v, rows->items[0]);
+        CLEANUP(groups_free) row_list *places = rows_by(*rows, v->x);
+        FOR_EACH_GROUP (same_place, places) {
+            point p = view_point(v, *same_place, v->y);
+            p.x = measure_pool((measure){.quantity = &QUANTITIES[across]}, *same_place).value /
+                  unit_size;
+            if (p.x > 0 && p.y > 0) {
+                series_add(&track, p);
+            }
+        }
+        if (track.count > 1 && !figure_has_data(f)) {
+            name_ends(&track, v, *rows);
+        }
+        figure_add_series(f, track);
+    }
+}
+
+static void replace_x(figure *f, char *label, axis_scale scale)
+{
+    axis_free(&f->x);
+    f->x = (figure_axis){.label = label, .scale = scale};
+}
+
+static extent extent_of(const view *v, quantity_id id)
+{
+    extent values = EMPTY_EXTENT;
+    FOR_EACH_ROW (row, v->rows) {
+        extent_include(&values, measure_row((measure){.quantity = &QUANTITIES[id]}, row).value);
+    }
+    return values;
+}
+
+void add_energy(figure *f, view *v)
+{
+    const extent times = extent_of(v, QUANTITY_TIME);
+    const unit in = unit_for(3 * sqrt(times.least * times.most), "s");
+    replace_x(f, format_text("time (%s)", in.text), SCALE_AUTOMATIC);
+    add_tracks(f, v, QUANTITY_TIME, in.size);
+}
+
+/* ---- The roofline ---- */
+
+/* As machine_ceiling chose it when the row was written: the best on its threads or fewer. */
+static double bandwidth_of(const data_row *row)
+{
+    const json_t *run = runs_find(row->folder->stored.runs, row_text(row, "run_id"));
+    const json_t *ceilings = json_object_get(run, "ceilings");
+    double best = 0;
+    for (size_t i = 0; i < json_array_size(ceilings); i++) {
+        const json_t *c = json_array_get(ceilings, i);
+        if (!strcmp(member_text(c, "name"), "memory") &&
+            row_is(row, "device", member_text(c, "device")) &&
+            json_number_value(json_object_get(c, "threads")) <= strtod(row->threads, NULL)) {
+            best = fmax(best, json_number_value(json_object_get(c, "rate")));
+        }
+    }
+    return best;
+}
+
+typedef struct {
+    double bandwidth; /* 0 if it was not measured */
+    double peak;      /* infinite if no row meets it */
+} roof;
+
+/* A row's ceiling is its rate over its share. Where that is less than the bandwidth would allow, it
+ * is the arithmetic peak, in the problem's own unit of work. */
+static roof roof_of(const view *v, row_list rows)
+{
+    roof found = {0};
+    FOR_EACH_ROW (row, rows) {
+        const double bandwidth = bandwidth_of(row);
+        const double limit = measure_row(v->y, row).value / row->share;
+        const double intensity =
+            measure_row((measure){.quantity = &QUANTITIES[QUANTITY_INTENSITY]}, row).value;
+        found.bandwidth = fmax(found.bandwidth, bandwidth);
+        if (bandwidth == 0 || limit < (1 - ROUNDING) * bandwidth * intensity) {
+            found.peak = fmax(found.peak, limit);
+        }
+    }
+    found.peak = found.peak > 0 ? found.peak : INFINITY;
+    return found;
+}
+
+static bool has_ridge(roof r)
+{
+    return r.bandwidth > 0 && isfinite(r.peak);
+}
+
+static void add_corner(series *line, roof r, double intensity)
+{
+    const double rate = fmin(r.peak, r.bandwidth > 0 ? r.bandwidth * intensity : INFINITY);
+    series_add(line, point_at(intensity, rate));
+}
+
+/* "FLOP" from "GFLOP/s", or the problem's own word. A unit of the user's may count work otherwise.
+ */
+static unit work_unit(const view *v)
+{
+    const char *base = row_text(v->rows.items[0], "rate_unit");
+    unit work = unit_for(1, base);
+    if (strcasestr(v->chosen->unit.text, "OP")) {
+        unit_parse(&work, strcasestr(v->chosen->unit.text, "FLOP") ? "FLOP/s" : "OP/s", base);
+    }
+    work.text[strcspn(work.text, "/")] = '\0';
+    return work;
+}
+
+void add_roofline(figure *f, view *v)
+{
+    const unit work = work_unit(v);
+    replace_x(f, format_text("arithmetic intensity (%s/byte)", work.text), SCALE_LOG);
+    f->y.scale = SCALE_LOG;
+    extent span = extent_of(v, QUANTITY_INTENSITY);
+    CLEANUP(groups_free) row_list *ceilings = view_ceilings(v);
+    FOR_EACH_GROUP (rows, ceilings) {
+        const roof r = roof_of(v, *rows);
+        extent_include(&span, has_ridge(r) ? r.peak / r.bandwidth : NAN);
+    }
+    FOR_EACH_GROUP (rows, ceilings) {
+        const roof r = roof_of(v, *rows);
+        series line = view_limit(v, rows->items[0], groups_count(ceilings) > 1);
+        add_corner(&line, r, span.least / ROOF_REACH);
+        if (has_ridge(r)) {
+            add_corner(&line, r, r.peak / r.bandwidth);
+        }
+        add_corner(&line, r, span.most * ROOF_REACH);
+        FOR_EACH_POINT (p, &line) {
+            p->x /= work.size;
+        }
+        figure_add_series(f, line);
+    }
+    add_tracks(f, v, QUANTITY_INTENSITY, work.size);
+}
