@@ -34,7 +34,7 @@ foreach(file IN LISTS tests)
 endforeach()
 
 target_link_options(test_sampling PRIVATE
-    LINKER:--wrap=clock_gettime,--wrap=host_flush_cache,--wrap=nvml_is_throttled)
+    LINKER:--wrap=clock_gettime,--wrap=host_flush_cache,--wrap=nvml_is_throttled,--wrap=nvml_joules)
 target_include_directories(test_loader PRIVATE ../impl)
 add_subdirectory(stored/first-release first-release)
 

@@ -66,7 +66,8 @@ static const outcome *run_row(assay_memory memory, int array, bool in_guard)
     spoils_guard = in_guard;
     gpu_allocations = 0;
     memset(&result, 0, sizeof result);
-    assert_true(runner_run_case(&planned, (round_settings){true, 1, &(heartbeat){0}}, &result));
+    assert_true(
+        runner_run_case(&planned, (round_settings){true, 1, .beat = &(heartbeat){0}}, &result));
     return &result;
 }
 

@@ -7,6 +7,7 @@
 #include "engine/sampling.h"
 #include "support/gpu_stand_in.h"
 
+#include <math.h>
 #include <time.h>
 
 enum { MAX_ROWS = 3, WARM_UPS = 4, MILLISECOND = 1000000 };
@@ -24,6 +25,7 @@ static struct {
                        between rounds */
     const char *flushed;
     size_t flushed_bytes;
+    double watts; /* NaN without a counter; energy is asked for unless it is 0 */
 } world;
 
 static void record(char event)
@@ -35,6 +37,13 @@ static void record(char event)
 int __wrap_clock_gettime(clockid_t clock, struct timespec *now);
 void __wrap_host_flush_cache(const void *data, size_t bytes);
 bool __wrap_nvml_is_throttled(void);
+double __wrap_nvml_joules(void);
+
+/* It moves ten times a second. */
+double __wrap_nvml_joules(void)
+{
+    return world.watts * floor((double)world.now / 1e8) / 10;
+}
 
 /* On a machine with a GPU, asking would start CUDA on a clock that stands still. */
 bool __wrap_nvml_is_throttled(void)
@@ -106,8 +115,9 @@ typedef struct {
     assay_variant variant;
     int milliseconds[2]; /* on each input */
     bool warm;
-    int odd_calls_lose; /* milliseconds */
-    bool waits;         /* for the GPU */
+    int odd_calls_lose;  /* milliseconds */
+    bool waits;          /* for the GPU */
+    int last_right_call; /* 0 if all are right */
 } kernel;
 
 static assay_result run(assay_call *call)
@@ -129,7 +139,8 @@ static assay_result run(assay_call *call)
     if (self->waits) {
         gpu_wait();
     }
-    *byte_of(&call->arrays[1]) = input;
+    *byte_of(&call->arrays[1]) =
+        input ^ (self->last_right_call && world.calls > self->last_right_call);
     return ASSAY_DONE;
 }
 
@@ -151,8 +162,8 @@ static bool begin_next_round(size_t count)
 {
     bool any = false;
     for (outcome *row = rows; row < rows + count; row++) {
-        assert_int_equal(row->status, ROW_PASS);
-        if (row->sample_count > 0 && (sampling_wants_round(row) || fresh_wants_call(row))) {
+        if (row->status == ROW_PASS && row->sample_count > 0 &&
+            (sampling_wants_round(row) || fresh_wants_call(row))) {
             row->status = ROW_PENDING;
             any = true;
         }
@@ -178,9 +189,11 @@ static void run_case(bool timed, const assay_family *family, sampling limits, co
     memset(world.log, 0, sizeof world.log);
     gpu_flushes = gpu_resets = world.inputs_made = 0;
     do {
-        assert_true(runner_run_case(&planned, (round_settings){timed, 1, &(heartbeat){0}}, rows));
+        assert_true(runner_run_case(
+            &planned, (round_settings){timed, 1, &(heartbeat){0}, world.watts != 0}, rows));
     } while (begin_next_round(count));
     for (size_t i = 0; i < count; i++) {
+        assert_int_equal(rows[i].status, kernels[i].last_right_call ? ROW_FAIL : ROW_PASS);
         fresh_conclude(&rows[i]);
     }
 }
@@ -338,6 +351,29 @@ static void a_variant_that_waits_for_the_gpu_has_no_device_time(void **state)
     assert_int_equal(gpu_resets, rows[0].calls + rows[1].calls);
 }
 
+static void energy_comes_from_one_loop_whose_answer_is_checked(void **state)
+{
+    (void)state;
+    kernel kernels[] = {taking("g", 4, 4), taking("h", 4, 4)};
+    kernels[0].variant.memory = ASSAY_MEMORY_CUDA;
+    const sampling twice = {.budget = 0.1, .samples = 2};
+    world.watts = 300;
+    run_case(true, families, twice, kernels, 2);
+    assert_near("g", rows[0].joules, 1.2, 0.03);
+    assert_near("g", rows[0].watts, 300, 8);
+    assert_in_range(rows[0].calls, 1300 / 4, 1700 / 4);
+    assert_contains(rows[1].no_energy, "only a GPU's");
+
+    kernels->last_right_call = world.calls + 200;
+    run_case(true, families, twice, kernels, 1);
+
+    kernels->last_right_call = 0;
+    world.watts = NAN;
+    run_case(true, families, twice, kernels, 1);
+    assert_true(rows->joules == 0);
+    assert_contains(rows->no_energy, "no energy counter");
+}
+
 static void a_verification_repeats_what_is_cheap(void **state)
 {
     (void)state;
@@ -401,6 +437,7 @@ int main(void)
         cmocka_unit_test_setup(only_a_users_own_data_is_timed, reset_world),
         cmocka_unit_test_setup(a_disturbed_sample_is_taken_again, reset_world),
         cmocka_unit_test_setup(a_sample_that_is_always_disturbed_says_so, reset_world),
+        cmocka_unit_test_setup(energy_comes_from_one_loop_whose_answer_is_checked, reset_world),
         cmocka_unit_test_setup(a_verification_repeats_what_is_cheap, reset_world),
         cmocka_unit_test_setup(a_cold_call_follows_a_flush_that_is_not_timed, reset_world),
         cmocka_unit_test_setup(each_device_goes_in_turn_with_its_own_flush, reset_world),

@@ -85,7 +85,8 @@ static char *with_place(char *text, char *const *lines)
     AUTO_FREE char *source = find_in_frames(lines, "([ (/])([^ (/]+\\.[A-Za-z0-9]+:[0-9]+)");
     AUTO_FREE char *function =
         source ? NULL
-               : find_in_frames(lines, "( at| by| in| 0x[0-9A-F]+:) ([A-Za-z_][^(]{0,80}[^( ])");
+               : find_in_frames(
+                     lines, "( at| 0x[0-9A-F]+:| 0x[0-9a-f]+ in) ([A-Za-z_][^(+]*[^(+ ]) ?[(+]");
     return source     ? extend_text(text, " at %s", source)
            : function ? extend_text(text, " in %s", function)
                       : text;

@@ -118,9 +118,9 @@ static unsigned long checksum_of(const plan *work, const split *whole)
         for (size_t i = 0; i < planned->row_count; i++) {
             AUTO_FREE char *args =
                 with_row_args(format_text("%s", listed->args), &planned->rows[i]);
-            AUTO_FREE char *line =
-                format_text("%s %d %a %a %d %d %d\n", args, planned->rows[i].too_slow,
-                            limits.budget, limits.timeout, limits.samples, limits.rounds, owner);
+            AUTO_FREE char *line = format_text(
+                "%s %d %a %a %d %d %d %d\n", args, planned->rows[i].too_slow, limits.budget,
+                limits.timeout, limits.samples, limits.rounds, work->energy, owner);
             checksum = crc32_z(checksum, (const Bytef *)line, strlen(line));
         }
     }

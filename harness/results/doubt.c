@@ -21,12 +21,12 @@ static void doubt_row(const machine *here, const problem_case *test_case, const 
     const double share = row_roofline(here, test_case, row) / median;
     if (result->repeated_seconds > 0) {
         snprintf(result->verdict.note, ASSAY_NOTE_SIZE,
-                 DOUBT_FRESH_INPUTS ", since it is %.3g times faster on one that it knows",
+                 DOUBT_FRESH_INPUTS ", since it is %.1f times faster on one that it knows",
                  median / result->repeated_seconds);
     } else if (share > (row->warm ? MOST_WARM_SHARE : MOST_COLD_SHARE)) {
         snprintf(result->verdict.note, ASSAY_NOTE_SIZE,
                  DOUBT_PREFIX
-                 " %.3g times faster than the roofline, so it does not do all the work "
+                 " %.1f times faster than the roofline, so it does not do all the work "
                  "that the case counts",
                  share);
     } else if (is_mostly_disturbed((double)disturbed, (double)result->sample_count)) {

@@ -177,7 +177,7 @@ static void test_selftest_on_the_gpu(void **state)
     (void)state;
     const printed p = run_assay(0, "selftest scale --require-gpu");
     assert_contains(p.out, "caught  gpu_hides");
-    assert_contains(p.out, " 0 skipped");
+    assert_null(strstr(p.out, "skipped gpu_"));
 }
 
 int main(int argc, char **argv)
