@@ -99,6 +99,18 @@ double row_roofline(const machine *here, const problem_case *test_case, const pl
                : roofline_seconds(here, &test_case->layout, memory, row->threads);
 }
 
+static char *get_ceiling(const measurement *m)
+{
+    const char *name = m->test_case->layout.ceiling;
+    return format_text("%s", name ? name : "");
+}
+
+static double get_ceiling_work(const measurement *m)
+{
+    const assay_layout *layout = &m->test_case->layout;
+    return layout->ceiling_work > 0 ? layout->ceiling_work : layout->work;
+}
+
 static double get_ceiling_fraction(const measurement *m)
 {
     const double least = row_roofline(m->origin->machine, m->test_case, m->row);
@@ -175,6 +187,8 @@ static const column SCHEMA[] = {
     {"device_s", MEASURE, TIMED_ROWS, REAL, .number = get_device_seconds},
     {"energy_j", MEASURE, TIMED_ROWS, REAL, .number = get_energy},
     {"power_w", MEASURE, TIMED_ROWS, REAL, .number = get_power},
+    {"ceiling", MEASURE, TIMED_ROWS, TEXT, .text = get_ceiling},
+    {"ceiling_work", MEASURE, TIMED_ROWS, REAL, .number = get_ceiling_work},
     {0},
 };
 
