@@ -8,7 +8,7 @@
 #define ROW_OPTIONS \
     {"variants", .arg = "A,B", .doc = "only these variants, in this order"}, \
     {"over", .arg = "VARIANT", .doc = "speed-ups over this variant, or over this folder's rows"}, \
-    {"y", .arg = "QUANTITY", .doc = "time, total, device, rate, bandwidth, share, speedup, " \
+    {"y", .arg = "QUANTITY", .doc = "time, total, device, rate, arithmetic, bandwidth, share, speedup, " \
                                     "efficiency, energy, power, workspace or intensity"}, \
     {"unit", .arg = "UNIT", .doc = "such as GFLOP/s, GB/s or us"}
 #define X_OPTION {"x", .arg = "COLUMN", .doc = "an axis, threads, param.NAME, family, input or variant (default: the size)"}

@@ -83,17 +83,30 @@ static double thread_ratio(const data_row *row, const data_row *rival)
     return number(rival, "threads") / number(row, "threads");
 }
 
+/* That of the row's arithmetic, if it was measured. */
+static const json_t *peak_of(const data_row *row)
+{
+    return row_ceiling(row, row_text(row, "ceiling"));
+}
+
+/* A problem may count matrices, and its ceiling flops. */
+static double arithmetic_rate(const data_row *row)
+{
+    return peak_of(row) ? number(row, "ceiling_work") / row->median_s : number(row, "rate");
+}
+
 QUANTITY(time_of, median_time(row))
 QUANTITY(total_of, delayed(median_time(row), number(row, "total_s") - row->median_s))
 QUANTITY(device_time_of, exactly(number(row, "device_s")))
 QUANTITY(rate_of, per_time(row, number(row, "rate")))
+QUANTITY(arithmetic_of, per_time(row, arithmetic_rate(row)))
 QUANTITY(bandwidth_of, per_time(row, number(row, "bytes") / row->median_s))
 QUANTITY(share_of, per_time(row, 100 * row->share))
 QUANTITY(efficiency_of, scaled(speedup_over(row, rival), 100 * thread_ratio(row, rival)))
 QUANTITY(energy_of, exactly(number(row, "energy_j")))
 QUANTITY(power_of, exactly(number(row, "power_w")))
 QUANTITY(workspace_of, exactly(number(row, "workspace_bytes")))
-QUANTITY(intensity_of, exactly(number(row, "rate") * row->median_s / number(row, "bytes")))
+QUANTITY(intensity_of, exactly(arithmetic_rate(row) * row->median_s / number(row, "bytes")))
 
 /* clang-format off */
 const quantity QUANTITIES[QUANTITY_COUNT] = {
@@ -101,6 +114,7 @@ const quantity QUANTITIES[QUANTITY_COUNT] = {
     [QUANTITY_TOTAL]      = {"total", "time with transfers", "s", "total_s", total_of, .less_is_better = true},
     [QUANTITY_DEVICE]     = {"device", "time on the GPU", "s", "device_s", device_time_of, .less_is_better = true},
     [QUANTITY_RATE]       = {"rate", "rate", NULL, "rate", rate_of, .has_ceiling = true},
+    [QUANTITY_ARITHMETIC] = {"arithmetic", "rate", NULL, "rate", arithmetic_of, .has_ceiling = true},
     [QUANTITY_BANDWIDTH]  = {"bandwidth", "bandwidth", "B/s", "bytes", bandwidth_of, .has_ceiling = true},
     [QUANTITY_SHARE]      = {"share", "share of the ceiling", "%", "ceiling_fraction", .of = share_of},
     [QUANTITY_SPEEDUP]    = {"speedup", "speed-up", "", "median_s", speedup_over, .is_ratio = true},
@@ -127,7 +141,8 @@ const quantity *quantity_named(const char *name, failure *why)
 
 const char *quantity_unit(const quantity *q, const data_row *row)
 {
-    return q->unit ? q->unit : row_text(row, "rate_unit");
+    const json_t *peak = q->of == arithmetic_of ? peak_of(row) : NULL;
+    return q->unit ? q->unit : peak ? member_text(peak, "unit") : row_text(row, "rate_unit");
 }
 
 bool is_ratio_to_itself(const quantity *q, row_list rows)

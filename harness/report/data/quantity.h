@@ -13,6 +13,7 @@ typedef enum {
     QUANTITY_TOTAL,
     QUANTITY_DEVICE,
     QUANTITY_RATE,
+    QUANTITY_ARITHMETIC,
     QUANTITY_BANDWIDTH,
     QUANTITY_SHARE,
     QUANTITY_SPEEDUP,
@@ -26,7 +27,7 @@ typedef enum {
 
 typedef struct {
     const char *name, *label;
-    const char *unit;  /* NULL for the rows' own rate_unit */
+    const char *unit;  /* NULL for that of the rows' work, which quantity_unit gives */
     const char *needs; /* the column, without which a timed row has none */
     estimate (*of)(const data_row *row, const data_row *rival);
     bool less_is_better;

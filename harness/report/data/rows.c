@@ -102,3 +102,20 @@ bool row_is(const data_row *row, const char *column, const char *text)
 {
     return strcmp(row_text(row, column), text) == 0;
 }
+
+const json_t *row_ceiling(const data_row *row, const char *name)
+{
+    const json_t *run = runs_find(row->folder->stored.runs, row_text(row, "run_id"));
+    const json_t *ceilings = json_object_get(run, "ceilings");
+    const json_t *best = NULL;
+    for (size_t i = 0; i < json_array_size(ceilings); i++) {
+        const json_t *c = json_array_get(ceilings, i);
+        if (!strcmp(member_text(c, "name"), name) &&
+            row_is(row, "device", member_text(c, "device")) &&
+            json_number_value(json_object_get(c, "threads")) <= strtod(row->threads, NULL) &&
+            ceiling_rate(c) > ceiling_rate(best)) {
+            best = c;
+        }
+    }
+    return best;
+}

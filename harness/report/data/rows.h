@@ -78,6 +78,16 @@ const char *parameter_name(const char *column);
 const char *row_text(const data_row *row, const char *column);
 bool row_is(const data_row *row, const char *column, const char *text);
 
+/* The manifest's entry for a ceiling, as machine_ceiling chose it when the row was written: the
+ * best on the row's threads or fewer. NULL if there is none. */
+const json_t *row_ceiling(const data_row *row, const char *name);
+
+/* 0 for NULL. */
+static inline double ceiling_rate(const json_t *entry)
+{
+    return json_number_value(json_object_get(entry, "rate"));
+}
+
 /* Whether it is the winner of a tuning, timed afresh. Its parameters differ from case to case. */
 static inline bool row_is_winner(const data_row *row)
 {

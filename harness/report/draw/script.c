@@ -246,10 +246,11 @@ static void put_key(FILE *out, const drawing *d)
 
 /* ---- Series ---- */
 
-/* A filled marker looks larger than an open one. */
+/* A filled marker looks larger than an open one, except for the two triangles. */
 double script_marker_size(const drawing *d, int marker, double size)
 {
-    const double shape = marker > 3 && marker % 2 ? 0.7 : 0.95;
+    const bool is_heavy = marker > 3 && marker % 2 && marker != 9 && marker != 11;
+    const double shape = is_heavy ? 0.7 : 0.95;
     return rounded(size * shape * FORMATS[d->format].marker_scale * d->page->font_size / 8);
 }
 

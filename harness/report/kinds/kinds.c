@@ -15,11 +15,11 @@ const figure_kind KINDS[KIND_COUNT] = {
     [KIND_TIME]      = {"time",      add_curves,    Y(TIME),    .takes_any_y = true, .has_levels = true},
     [KIND_SHARE]     = {"share",     add_curves,    Y(SHARE),   .has_levels = true},
     [KIND_SPEEDUP]   = {"speedup",   add_speedups,  Y(SPEEDUP), .has_levels = true},
-    [KIND_TRANSFERS] = {"transfers", add_transfers, Y(TIME),    .needs = NULL},
-    [KIND_ERROR]     = {"error",     add_errors,    NULL,       .needs = "error", .mixes = "family"},
+    [KIND_TRANSFERS] = {"transfers", add_transfers, Y(TIME),    .needs = {0}},
+    [KIND_ERROR]     = {"error",     add_errors,    NULL,       .needs = {"error"}, .mixes = "family"},
     [KIND_BARS]      = {"bars",      add_bars,      Y(RATE),    .takes_any_y = true, .has_groups = true},
-    [KIND_SCALING]   = {"scaling",   add_scaling,   Y(SPEEDUP), .takes_any_y = true, .x = "threads", .needs = "threads"},
-    [KIND_ROOFLINE]  = {"roofline",  add_roofline,  Y(RATE),    .needs = "bytes"},
+    [KIND_SCALING]   = {"scaling",   add_scaling,   Y(SPEEDUP), .takes_any_y = true, .x = "threads", .needs = {"threads"}},
+    [KIND_ROOFLINE]  = {"roofline",  add_roofline,  Y(ARITHMETIC), .needs = {"bytes", "ceiling_work"}},
     [KIND_ENERGY]    = {"energy",    add_energy,    Y(ENERGY),  .takes_any_y = true},
     [KIND_TUNING]    = {"tuning",    add_tuning,    Y(RATE),    .takes_any_y = true, .has_levels = true, .shows_trials = true},
     [KIND_SCATTER]   = {"scatter",   add_scatter,   Y(RATE),    .takes_any_y = true, .mixes = "*"},
@@ -44,6 +44,15 @@ bool kind_mixes(const figure_kind *kind, const char *key)
     return kind->mixes && fnmatch(kind->mixes, key, 0) == 0;
 }
 
+const char *lacking_column(const figure_kind *kind, const data_row *row)
+{
+    const char *const *column = kind->needs;
+    while (*column && *row_text(row, *column)) {
+        column++;
+    }
+    return *column;
+}
+
 /* A row that was too ill-conditioned to judge is a skip, and its error says nothing. A row with no
  * threads, or without a parameter, holds for all their values and is drawn as a level. */
 bool is_measured(const figure_kind *kind, const choices *chosen, const dataset *data, const char *x,
@@ -53,7 +62,7 @@ bool is_measured(const figure_kind *kind, const choices *chosen, const dataset *
     const bool can_be_level = kind->has_levels && !strings_has(&data->case_keys, x);
     const bool has_x = chosen->audience == FOR_PAPER ? can_be_level || *row_text(row, x)
                                                      : x_value(data, x, row) > 0;
-    return has_y && has_x && (!kind->needs || *row_text(row, kind->needs));
+    return has_y && has_x && !lacking_column(kind, row);
 }
 
 static row_list measured_rows(const figure_kind *kind, const choices *chosen, const dataset *data,

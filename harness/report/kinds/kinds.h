@@ -24,10 +24,10 @@ typedef void series_maker(figure *f, view *v);
 typedef struct {
     const char *name;
     series_maker *add_series;
-    const quantity *y; /* NULL for errors */
-    const char *x;     /* the only column that it is drawn against, if there is one */
-    const char *needs; /* a column without which a row has no point, besides its quantity's */
-    const char *mixes; /* a pattern of the case keys that may vary within a series */
+    const quantity *y;    /* NULL for errors */
+    const char *x;        /* the only column that it is drawn against, if there is one */
+    const char *needs[3]; /* columns without which a row has no point, besides its quantity's */
+    const char *mixes;    /* a pattern of the case keys that may vary within a series */
     bool takes_any_y;
     bool has_levels; /* a row with no value of x is drawn from edge to edge */
     bool has_groups; /* x names groups, even if it is a number */
@@ -40,6 +40,9 @@ extern const figure_kind KINDS[KIND_COUNT];
 const figure_kind *kind_named(const char *name, failure *why);
 
 bool kind_mixes(const figure_kind *kind, const char *key);
+
+/* The first that the kind needs and the row lacks, or NULL. */
+const char *lacking_column(const figure_kind *kind, const data_row *row);
 
 /* Whether a row has the time or the error that the kind is about, and a place on the x axis. */
 bool is_measured(const figure_kind *kind, const choices *chosen, const dataset *data, const char *x,

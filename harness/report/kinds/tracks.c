@@ -8,9 +8,6 @@
 /* How far a roof reaches past the data and its own ridge, as a factor in intensity. */
 static const double ROOF_REACH = 2;
 
-/* A row's rate, time and share are stored to six digits. */
-static const double ROUNDING = 1e-3;
-
 /* Only the first track's ends are named, since the tracks often lie close together. */
 static void name_ends(series *track, const view *v, row_list rows)
 {
@@ -70,45 +67,15 @@ void add_energy(figure *f, view *v)
 
 /* ---- The roofline ---- */
 
-/* As machine_ceiling chose it when the row was written: the best on its threads or fewer. */
-static double bandwidth_of(const data_row *row)
-{
-    const json_t *run = runs_find(row->folder->stored.runs, row_text(row, "run_id"));
-    const json_t *ceilings = json_object_get(run, "ceilings");
-    double best = 0;
-    for (size_t i = 0; i < json_array_size(ceilings); i++) {
-        const json_t *c = json_array_get(ceilings, i);
-        if (!strcmp(member_text(c, "name"), "memory") &&
-            row_is(row, "device", member_text(c, "device")) &&
-            json_number_value(json_object_get(c, "threads")) <= strtod(row->threads, NULL)) {
-            best = fmax(best, json_number_value(json_object_get(c, "rate")));
-        }
-    }
-    return best;
-}
-
 typedef struct {
     double bandwidth; /* 0 if it was not measured */
-    double peak;      /* infinite if no row meets it */
+    double peak;      /* infinite if it was not */
 } roof;
 
-/* A row's ceiling is its rate over its share. Where that is less than the bandwidth would allow, it
- * is the arithmetic peak, in the problem's own unit of work. */
-static roof roof_of(const view *v, row_list rows)
+static roof roof_of(const data_row *row)
 {
-    roof found = {0};
-    FOR_EACH_ROW (row, rows) {
-        const double bandwidth = bandwidth_of(row);
-        const double limit = measure_row(v->y, row).value / row->share;
-        const double intensity =
-            measure_row((measure){.quantity = &QUANTITIES[QUANTITY_INTENSITY]}, row).value;
-        found.bandwidth = fmax(found.bandwidth, bandwidth);
-        if (bandwidth == 0 || limit < (1 - ROUNDING) * bandwidth * intensity) {
-            found.peak = fmax(found.peak, limit);
-        }
-    }
-    found.peak = found.peak > 0 ? found.peak : INFINITY;
-    return found;
+    const double peak = ceiling_rate(row_ceiling(row, row_text(row, "ceiling")));
+    return (roof){ceiling_rate(row_ceiling(row, "memory")), peak > 0 ? peak : INFINITY};
 }
 
 static bool has_ridge(roof r)
@@ -122,11 +89,10 @@ static void add_corner(series *line, roof r, double intensity)
     series_add(line, point_at(intensity, rate));
 }
 
-/* "FLOP" from "GFLOP/s", or the problem's own word. A unit of the user's may count work otherwise.
- */
+/* "FLOP" from "GFLOP/s", or the problem's own word. The user's unit may count work otherwise. */
 static unit work_unit(const view *v)
 {
-    const char *base = row_text(v->rows.items[0], "rate_unit");
+    const char *base = quantity_unit(v->y.quantity, v->rows.items[0]);
     unit work = unit_for(1, base);
     if (strcasestr(v->chosen->unit.text, "OP")) {
         unit_parse(&work, strcasestr(v->chosen->unit.text, "FLOP") ? "FLOP/s" : "OP/s", base);
@@ -143,11 +109,11 @@ void add_roofline(figure *f, view *v)
     extent span = extent_of(v, QUANTITY_INTENSITY);
     CLEANUP(groups_free) row_list *ceilings = view_ceilings(v);
     FOR_EACH_GROUP (rows, ceilings) {
-        const roof r = roof_of(v, *rows);
+        const roof r = roof_of(rows->items[0]);
         extent_include(&span, has_ridge(r) ? r.peak / r.bandwidth : NAN);
     }
     FOR_EACH_GROUP (rows, ceilings) {
-        const roof r = roof_of(v, *rows);
+        const roof r = roof_of(rows->items[0]);
         series line = view_limit(v, rows->items[0], groups_count(ceilings) > 1);
         add_corner(&line, r, span.least / ROOF_REACH);
         if (has_ridge(r)) {

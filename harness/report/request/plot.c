@@ -83,12 +83,12 @@ static bool finds_rivals(const selection *s, const figure_kind *kind)
 /* What the rows lack for this kind, beyond a value of its quantity. */
 static bool require_columns(selection *s, const figure_kind *kind, failure *why)
 {
-    const char *needed = kind->shows_trials ? "params" : kind->needs;
-    bool found = !needed;
+    const char *needed = "";
     FOR_EACH_ROW (row, s->data->rows) {
-        found = found || *row_text(row, needed);
+        const bool lacks_params = kind->shows_trials && !row->parameters;
+        needed = !needed ? NULL : lacks_params ? "params" : lacking_column(kind, row);
     }
-    if (!found) {
+    if (needed) {
         return lack_rows(s, why, "a figure of %s needs the column %s, which is empty in these rows",
                          kind->name, needed);
     }
