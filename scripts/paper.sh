@@ -44,27 +44,9 @@ write_report() {
     mv "$copy/figures" .
 }
 
-first_csv_of() {
-    local folder
-    for folder in "${folders[@]}"; do
-        [[ -f $folder/$1.csv ]] && echo "$folder/$1.csv" && return
-    done
-    return 1
-}
-
-# A script's status 2 says that the folder has no rows for it, which the paper then says too.
-draw_panels() {
-    local name script problem rest csv arguments
-    mkdir panels
-    while read -r name script problem rest; do
-        [[ $name && $name != \#* ]] || continue
-        csv=$(first_csv_of "$problem") || continue
-        read -ra arguments <<<"$rest"
-        ASSAY=$program_build/bin/assay gnuplot --default-settings \
-            -c "$root/scripts/plot/$script.gp" "$csv" "panels/$name" "${arguments[@]}" \
-            </dev/null 2>panels/log || (($? == 2)) ||
-            { cat panels/log >&2 && exit 1; }
-    done <"$root/paper/figures.txt"
+# A claim that the rows do not support stops the build. What they lack, the paper says is not measured.
+run_figures() {
+    "$program_build/bin/assay" figures --skip-missing --out panels -- "$root/paper/figures.txt" "${folders[@]}"
 }
 
 # The second pass settles the references.
@@ -82,7 +64,7 @@ rm -rf "$out"
 mkdir -p "$out"
 cp "$root"/paper/*.{tex,sty} "$out"
 cd "$out"
+run_figures
 write_report
-draw_panels
 typeset_paper
 echo "The paper is $out/paper.pdf, and the whole report is $out/figures/index.html"

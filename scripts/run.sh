@@ -12,6 +12,6 @@ build_all
 # The report's table has the times, so of the sweep's own output only the failures are shown.
 status=0
 "$build/bin/assay" sweep quick --out "$out" | grep -A1 -E '^(fail|crash|timeout) |passed,' || status=$?
-"$build/bin/assay" report -- "$out"
+"$build/bin/assay" report --brief -- "$out"
 echo "The CSV files are in $out"
 exit $status
