@@ -87,7 +87,7 @@ static void test_doubtful_times(void **state)
     assert_string_equal(doubt_of(0.5, false, false), "");
     assert_contains(doubt_of(0.1, false, false), "doubtful: 10.0 times");
     assert_string_equal(doubt_of(0.1, true, false), "");
-    assert_contains(doubt_of(0.01, true, false), "doubtful: 100 times");
+    assert_contains(doubt_of(0.01, true, false), "doubtful: 100.0 times");
     assert_contains(doubt_of(2, false, true), "doubtful: 1 of 2 samples");
 }
 

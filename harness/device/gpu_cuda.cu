@@ -155,7 +155,8 @@ const char *gpu_wait(void)
 }
 
 /* These are in the runtime, but their header is a package of its own. */
-extern "C" cudaError_t cudaProfilerStart(void), cudaProfilerStop(void);
+extern "C" cudaError_t cudaProfilerStart(void);
+extern "C" cudaError_t cudaProfilerStop(void);
 
 void gpu_switch_profiler(bool on)
 {

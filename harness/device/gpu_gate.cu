@@ -7,6 +7,7 @@
 #include "device/gpu_gate.h"
 
 #include <cuda_runtime.h>
+#include <new>
 
 enum { THREADS = 512, NAP_NANOSECONDS = 200 };
 
@@ -67,7 +68,7 @@ static bool prepare(void)
         cudaMallocHost(&gate.host, sizeof *gate.host)) {
         return false;
     }
-    gate.host->closed = gate.host->released = gate.host->expired = 0;
+    new (gate.host) signals();
     gate.blocks = multiprocessors * resident;
     return true;
 }

@@ -89,7 +89,8 @@ static assay_result gpu_persists(assay_call *call)
 /* Each of these runs before the honest kernel, and leaves the answer right. */
 enum mischief { NAP_IF_NEW, READ_PAST, READ_GARBAGE, RACE, DIVERGE };
 
-static __device__ double last_seen, sink;
+static __device__ double last_seen;
+__device__ double sink;
 
 template <mischief WHICH>
 static __global__ void misbehave(const double *x, int64_t n, const double *scratch)
