@@ -25,7 +25,7 @@ typedef struct {
     claim claimed;
     unit in;
     size_t rows, unsupported;
-size_t missing; /* those of the unsupported that were not run, or whose rivals were not */
+    size_t missing; /* those of the unsupported that were not run, or whose rivals were not */
     estimate closest;
     char *closest_name;
 } tally;
@@ -127,8 +127,10 @@ static void judge_curve(tally *t, const row_list *curves, row_list rows)
         AUTO_FREE char *obstacle = find_obstacle(t, row);
         if (obstacle) {
             fprintf(stderr, "%s: %s\n", name, obstacle);
-t->unsupported++;
-t->missing += !was_run(row) || (s->chosen.y->is_ratio && !was_run(row->rivals[RIVAL_CHOSEN]) && !stored_failed(row->stored));
+            t->unsupported++;
+            t->missing +=
+                !was_run(row) || (s->chosen.y->is_ratio && !was_run(row->rivals[RIVAL_CHOSEN]) &&
+                                  !stored_failed(row->stored));
         } else if (t->claimed.is_of_mean) {
             values[count++] = measure_row((measure){s->chosen.y, RIVAL_CHOSEN}, row);
         } else {
@@ -187,7 +189,7 @@ static bool try_claim(selection *s, claim claimed, failure *why)
     AUTO_FREE char *closest_name = t.closest_name;
     AUTO_FREE char *statement = describe_claim(&t);
     if (t.unsupported > 0) {
-s->lacks_rows = t.missing == t.unsupported;
+        s->lacks_rows = t.missing == t.unsupported;
         return fail(why, EXIT_CHECK_FAILED, "the claim that %s is not supported by the %s above",
                     statement, t.unsupported == 1 ? "line" : "lines");
     }
