@@ -21,6 +21,10 @@ static void list_variants(const catalog_entry *entry)
             printf("  cannot run here: %s", why.message);
         }
         putchar('\n');
+        FOR_EACH (assay_param, param, APPENDED(variant, params)) {
+            printf("      param.%s=%s", param->name, param->values);
+            printf("%s%s\n", param->preset ? ", by default " : "", or_empty(param->preset));
+        }
     }
 }
 

@@ -17,7 +17,8 @@
 /* clang-format on */
 
 #define SESSION_KEYS                                                                               \
-    "\vA KEY is an axis (see 'assay list'), variant, family, input, seed, threads or cache. "      \
+    "\vA KEY is an axis (see 'assay list'), variant, family, input, seed, threads, cache, or "     \
+    "param.NAME for a variant's parameter. "                                                       \
     "VALUES are lists and ranges, such as n=63,64,65 or n=100:1000:100 or n=1024:65536:x2. "       \
     "n=2:65536:random draws sizes log-uniformly, by the seed. "                                    \
     "input=FILE takes the data and the sizes from your own file, and input.B=FILE a second "       \

@@ -70,9 +70,10 @@ static void print_time(const machine *here, const planned_case *planned, const p
         snprintf(device, sizeof device, "  %.4f ms on the device",
                  1e3 * summarise(result->device_seconds, result->device_count).median);
     }
-    printf("  %-14s %12.4f ms  %9.3g %s%s%s%s%s\n", row->variant->name, 1e3 * median,
+    AUTO_FREE char *params = params_text(row->variant, row->configuration, "");
+    printf("  %-14s %12.4f ms  %9.3g %s%s%s%s%s%s%s\n", row->variant->name, 1e3 * median,
            planned->test_case.layout.work / median, planned->test_case.problem->rate_unit, share,
-           device, threads, row->warm ? "  cache=warm" : "");
+           device, threads, row->warm ? "  cache=warm" : "", *params ? "  " : "", params);
     if (result->joules > 0) {
         printf("    %.4g J a call, at %.0f W\n", result->joules, result->watts);
     }

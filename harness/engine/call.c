@@ -24,6 +24,13 @@ void call_open(running_row *row)
     fixture *f = row->fixture;
     const assay_variant *variant = row->planned->variant;
     const bool on_gpu = variant_device(variant) == ASSAY_MEMORY_CUDA;
+    set_running(row, true);
+    const char *declined = row_declined(f->test_case, row->planned);
+    set_running(row, false);
+    if (declined) {
+        outcome_end(row->outcome, ROW_SKIP, "%.255s", declined);
+        return;
+    }
     if (on_gpu && (gpu_open() || !fixture_upload(f, variant))) {
         row->outcome->lacks_means = !gpu_open();
         outcome_end(row->outcome, ROW_SKIP, "%s",
@@ -31,6 +38,7 @@ void call_open(running_row *row)
         return;
     }
     arena_arrays(row->arrays, &f->map, NULL);
+    row->params = params_of(variant, row->planned->configuration);
     /* A variant is shown the first input's case, whichever input it is given. */
     row->call = (assay_call){.size = sizeof row->call,
                              .problem = f->test_case->problem->name,
@@ -38,7 +46,9 @@ void call_open(running_row *row)
                              .of = &f->inputs[0].test_case,
                              .arrays = row->arrays,
                              .threads = row->planned->threads,
-                             .stream = on_gpu ? gpu_stream() : NULL};
+                             .stream = on_gpu ? gpu_stream() : NULL,
+                             .params = row->params.values,
+                             .param_count = row->params.count};
     row->outcome->calls = 0;
     set_running(row, true);
     row->open = !variant->open || note_result(row, variant->open(&row->call));

@@ -31,6 +31,7 @@ typedef struct {
     /* The rest starts as zeros. */
     assay_call call;
     assay_array arrays[ASSAY_MAX_ARRAYS];
+    param_values params;
     bool open;
     double call_seconds;   /* in the warm-up */
     double launch_seconds; /* of the last sample */

@@ -4,6 +4,7 @@
 #include "plan/survey.h"
 #include "support/memory.h"
 #include "support/names.h"
+#include "support/string_list.h"
 
 #include <math.h>
 #include <omp.h>
@@ -20,14 +21,36 @@ const char *const plan_options[] = {"--budget",    "--level",  "--samples",
                                     "--timeout",   "--draws",  "--roofline",
                                     "--max-bytes", "--rounds", NULL};
 
-static bool check_key(const assay_problem *problem, const char *key, failure *why)
+/* A variant that lacks a parameter ignores it, but some variant must have it. */
+static bool check_param(const catalog_entry *entry, const char *name, failure *why)
 {
+    CLEANUP(strings_free) string_list names = {0};
+    name_list valid = {0};
+    for (size_t i = 0; i < entry->variant_count; i++) {
+        FOR_EACH (assay_param, param, APPENDED(entry->variants[i], params)) {
+            if (strcasecmp(param->name, name) == 0) {
+                return true;
+            }
+            if (strings_include(&names, param->name)) {
+                name_list_add(&valid, param->name);
+            }
+        }
+    }
+    return names.count ? fail_unknown(why, "parameter", name, &valid)
+                       : refuse(why, "no variant of %s has parameters", entry->problem->name);
+}
+
+static bool check_key(const catalog_entry *entry, const char *key, failure *why)
+{
+    if (param_of_key(key)) {
+        return check_param(entry, param_of_key(key), why);
+    }
     static const char *const keys[] = {"variant", "family", "input", "seed",
                                        "threads", "cache",  NULL};
     const bool option = *key == '-';
     name_list valid = {0};
     bool known = is_input_key(key);
-    FOR_EACH (assay_axis, axis, option ? NULL : problem->axes) {
+    FOR_EACH (assay_axis, axis, option ? NULL : entry->problem->axes) {
         known |= strcasecmp(axis->name, key) == 0;
         name_list_add(&valid, axis->name);
     }
@@ -95,6 +118,28 @@ static bool is_from_plugin(const catalog_entry *entry, const assay_variant *vari
     return true;
 }
 
+static bool add_row(planned_case *prototype, planned_row row, failure *why)
+{
+    if (prototype->row_count == MAX_ROWS) {
+        return refuse(why, "a case would have more than %d rows", MAX_ROWS);
+    }
+    prototype->rows = grow(prototype->rows, prototype->row_count, sizeof *prototype->rows);
+    prototype->rows[prototype->row_count++] = row;
+    return true;
+}
+
+static bool add_configurations(planned_case *prototype, planned_row row, const settings *args,
+                               failure *why)
+{
+    CLEANUP(space_free) param_space space;
+    bool fine = space_of_variant(&space, row.variant, why) && space_narrow(&space, args, true, why);
+    for (int64_t i = 0; fine && i < space_size(&space); i++) {
+        row.configuration = space_configuration(&space, i);
+        fine = add_row(prototype, row, why);
+    }
+    return fine;
+}
+
 static bool add_rows_of(planned_case *prototype, const catalog_entry *entry,
                         const assay_variant *variant, const settings *args, failure *why)
 {
@@ -109,13 +154,11 @@ static bool add_rows_of(planned_case *prototype, const catalog_entry *entry,
         if (strcasecmp(cache, "cold") != 0 && strcasecmp(cache, "warm") != 0) {
             return fail_unknown(why, "cache", cache, &(name_list){"cold, warm"});
         }
-        if (prototype->row_count == MAX_ROWS) {
-            return refuse(why, "a case would have more than %d rows", MAX_ROWS);
+        const planned_row row = {variant, (int)count, strcasecmp(cache, "warm") == 0,
+                                 .from_plugin = is_from_plugin(entry, variant)};
+        if (!add_configurations(prototype, row, args, why)) {
+            return false;
         }
-        prototype->rows = grow(prototype->rows, prototype->row_count, sizeof *prototype->rows);
-        prototype->rows[prototype->row_count++] =
-            (planned_row){variant, (int)count, strcasecmp(cache, "warm") == 0,
-                          .from_plugin = is_from_plugin(entry, variant)};
     }
     return true;
 }
@@ -135,9 +178,27 @@ static bool read_prototype(planned_case *prototype, const catalog_entry *entry,
     return true;
 }
 
+const char *row_declined(const problem_case *test_case, const planned_row *row)
+{
+    if (!APPENDED(row->variant, declines)) {
+        return NULL;
+    }
+    const assay_case view = case_view(test_case);
+    const param_values params = params_of(row->variant, row->configuration);
+    return row->variant->declines(&(assay_call){.size = sizeof(assay_call),
+                                                .problem = test_case->problem->name,
+                                                .variant = row->variant,
+                                                .of = &view,
+                                                .arrays = test_case->layout.arrays,
+                                                .threads = row->threads,
+                                                .params = params.values,
+                                                .param_count = params.count});
+}
+
 char *with_row_args(char *args, const planned_row *row)
 {
-    args = extend_text(args, " variant=%s", row->variant->name);
+    AUTO_FREE char *params = params_text(row->variant, row->configuration, "param.");
+    args = extend_text(args, " variant=%s%s%s", row->variant->name, *params ? " " : "", params);
     args = row->variant->threaded ? extend_text(args, " threads=%d", row->threads) : args;
     return row->warm ? extend_text(args, " cache=warm") : args;
 }
@@ -158,7 +219,8 @@ static planned_row *find_row(listed_case *listed, const planned_row *row)
     for (; listed; listed = listed->again) {
         for (planned_row *old = listed->rows; old < listed->rows + listed->row_count; old++) {
             if (old->variant == row->variant && old->threads == row->threads &&
-                old->warm == row->warm) {
+                old->warm == row->warm && old->configuration == row->configuration &&
+                old->tuning == row->tuning) {
                 return old;
             }
         }
@@ -300,7 +362,7 @@ bool plan_expand(plan *to, const catalog_entry *entry, const settings *args, boo
 {
     const assay_problem *problem = entry->problem;
     for (size_t i = 0; i < args->count; i++) {
-        if (!check_key(problem, args->items[i].key, why)) {
+        if (!check_key(entry, args->items[i].key, why)) {
             return false;
         }
     }

@@ -3,16 +3,46 @@
 
 #include "plan/catalog.h"
 #include "plan/file_cache.h"
+#include "plan/params.h"
 
 /* A verification keeps no times, so it can make more calls than a sweep has samples. */
 enum { MAX_SAMPLES = 10000, MAX_ROUNDS = 100, MAX_CALLS = 100000000, MAX_THREADS = 4096 };
+
+/* A row's part in `assay tune`. */
+typedef enum {
+    TUNING_NONE,
+    TUNING_TRIAL,
+    TUNING_TIE, /* a trial that cannot be told from the best */
+    TUNING_BEST,
+    TUNING_WINNER, /* the best trial's configuration, timed afresh */
+    TUNING_PARTS
+} tuning_part;
+
+static inline const char *tuning_name(tuning_part part)
+{
+    static const char *const names[TUNING_PARTS] = {"", "trial", "tie", "best", "winner"};
+    return names[part];
+}
+
+/* What follows the variant's name in results. */
+static inline const char *tuning_suffix(tuning_part part)
+{
+    return part == TUNING_WINNER ? "-tuned" : "";
+}
+
+static inline bool tuning_is_trial(tuning_part part)
+{
+    return part != TUNING_NONE && part != TUNING_WINNER;
+}
 
 typedef struct {
     const assay_variant *variant;
     int threads;
     bool warm;
-    bool too_slow;    /* by estimate, and not asked for by name */
-    bool from_plugin; /* whatever role it claims */
+    bool too_slow;         /* by estimate, and not asked for by name */
+    bool from_plugin;      /* whatever role it claims */
+    int64_t configuration; /* of its parameters */
+    tuning_part tuning;
 } planned_row;
 
 typedef struct {
@@ -65,6 +95,9 @@ void plan_free(plan *work);
 
 /* With all the threads that the variant can use. */
 planned_row default_row(const assay_variant *variant);
+
+/* Why the variant declines this case with the row's parameters, or NULL. */
+const char *row_declined(const problem_case *test_case, const planned_row *row);
 
 /* The arguments that pick out one row, for the caller to free. */
 char *row_args(const planned_case *planned, const planned_row *row);

@@ -38,6 +38,13 @@ static void close_original(assay_call *call)
     }
 }
 
+static const char *original_declines(const assay_call *call)
+{
+    assay_call own = *call;
+    own.variant = ((const relabelled *)call->variant)->original;
+    return own.variant->declines(&own);
+}
+
 assay_variant *relabel(const assay_variant *original, const char *label)
 {
     const size_t name_bytes = strlen(label) + strlen(original->name) + sizeof "-";
@@ -51,5 +58,6 @@ assay_variant *relabel(const assay_variant *original, const char *label)
     variant->open = open_original;
     variant->run = run_original;
     variant->close = close_original;
+    variant->declines = variant->declines ? original_declines : NULL;
     return variant;
 }

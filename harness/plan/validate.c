@@ -1,6 +1,7 @@
 #include "plan/validate.h"
 
 #include "plan/case.h"
+#include "plan/params.h"
 #include "support/memory.h"
 
 #include <strings.h>
@@ -260,6 +261,29 @@ bool validate_problem(const assay_problem *problem, failure *why)
 
 /* ---- Variants and modules ---- */
 
+static bool validate_params(const assay_variant *variant, failure *why)
+{
+    const assay_param *params = APPENDED(variant, params);
+    if (!validate_table(params, "params", KIND(assay_param, macro), why)) {
+        return false;
+    }
+    FOR_EACH (assay_param, param, params) {
+        if (!validate_name("parameter", param->name, why)) {
+            return false;
+        }
+        if (param->macro && !param->preset) {
+            return refuse(why, "the parameter %s is a macro, so it needs ASSAY_MACRO", param->name);
+        }
+        FOR_EACH (assay_param, other, params) {
+            if (other < param && strcasecmp(other->name, param->name) == 0) {
+                return refuse(why, "it has the parameter %s twice", param->name);
+            }
+        }
+    }
+    CLEANUP(space_free) param_space space;
+    return space_of_variant(&space, variant, why);
+}
+
 bool validate_variant(const assay_variant *variant, failure *why)
 {
     if (!validate_name("variant", variant->name, why)) {
@@ -269,7 +293,8 @@ bool validate_variant(const assay_variant *variant, failure *why)
                           : variant->role > ASSAY_ROLE_PEER         ? "a role from assay_role"
                           : variant->memory > ASSAY_MEMORY_PAGEABLE ? "a memory from assay_memory"
                                                                     : NULL;
-    return !missing || refuse(why, "variant %s needs %s", variant->name, missing);
+    return missing ? refuse(why, "variant %s needs %s", variant->name, missing)
+                   : validate_params(variant, why) || fail_at(why, "variant %s", variant->name);
 }
 
 bool validate_module(const assay_module *module, failure *why)

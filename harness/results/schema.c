@@ -35,7 +35,8 @@ typedef struct {
     }
 
 TEXT_GETTER(get_problem, "%s", m->test_case->problem->name)
-TEXT_GETTER(get_variant, "%s", m->row->variant->name)
+TEXT_GETTER(get_variant, "%s%s", m->row->variant->name, tuning_suffix(m->row->tuning))
+TEXT_GETTER(get_tuning, "%s", tuning_name(m->row->tuning))
 TEXT_GETTER(get_role, "%s", role_name(m->row->variant->role))
 TEXT_GETTER(get_device, "%s", device_name(variant_device(m->row->variant)))
 TEXT_GETTER(get_cache, "%s", m->row->warm ? "warm" : "cold")
@@ -73,6 +74,11 @@ static char *get_note(const measurement *m)
 static double get_threads(const measurement *m)
 {
     return m->row->variant->memory == ASSAY_MEMORY_HOST ? (double)m->row->threads : NAN;
+}
+
+static char *get_params(const measurement *m)
+{
+    return params_text(m->row->variant, m->row->configuration, "");
 }
 
 static char *get_input(const measurement *m)
@@ -189,17 +195,25 @@ static const column SCHEMA[] = {
     {"power_w", MEASURE, TIMED_ROWS, REAL, .number = get_power},
     {"ceiling", MEASURE, TIMED_ROWS, TEXT, .text = get_ceiling},
     {"ceiling_work", MEASURE, TIMED_ROWS, REAL, .number = get_ceiling_work},
+    {"params", KEY_VARIANT, ALL_LINES, TEXT, .text = get_params},
+    {"tuning", KEY_VARIANT, ALL_LINES, TEXT, .text = get_tuning},
     {0},
 };
 
-static bool is_in_file(const column *c, const string_list *axes, table_kind kind)
+static bool gives_way(const char *name, const string_list *axes)
 {
     for (size_t i = 0; i < axes->count; i++) {
-        if (strcasecmp(axes->items[i], c->name) == 0) {
-            return false;
+        if (strcasecmp(axes->items[i], name) == 0) {
+            return true;
         }
     }
-    return c->lines == ALL_LINES || (c->lines == SAMPLES) == (kind == TABLE_SAMPLES);
+    return false;
+}
+
+static bool is_in_file(const column *c, const string_list *axes, table_kind kind)
+{
+    return !gives_way(c->name, axes) &&
+           (c->lines == ALL_LINES || (c->lines == SAMPLES) == (kind == TABLE_SAMPLES));
 }
 
 /* The end of the schema if there is none. */
@@ -248,9 +262,36 @@ void schema_add_keys(string_list *names, column_kind kind)
 
 /* ---- Reading ---- */
 
+tuning_part schema_tuning(const string_list *axes, const table *csv, size_t row)
+{
+    const char *text = gives_way("tuning", axes) ? "" : table_text(csv, row, "tuning");
+    for (tuning_part part = TUNING_TRIAL; part < TUNING_PARTS; part++) {
+        if (strcmp(text, tuning_name(part)) == 0) {
+            return part;
+        }
+    }
+    return TUNING_NONE;
+}
+
+/* As a command would give them. */
+static char *with_params(char *name, const char *params)
+{
+    while (*params) {
+        const size_t length = strcspn(params, " ");
+        name = extend_text(name, " param.%.*s", (int)length, params);
+        params += length + strspn(params + length, " ");
+    }
+    return name;
+}
+
 static char *with_key(char *name, const char *key, const char *value)
 {
     return *value ? extend_text(name, " %s=%s", key, value) : name;
+}
+
+static bool is_found_by_tuning(const column *c)
+{
+    return c->text == get_params || c->text == get_tuning;
 }
 
 char *schema_row_name(const char *problem, const string_list *axes, const table *csv, size_t row,
@@ -260,11 +301,16 @@ char *schema_row_name(const char *problem, const string_list *axes, const table 
     for (size_t i = 0; i < axes->count; i++) {
         name = with_key(name, axes->items[i], table_text(csv, row, axes->items[i]));
     }
+    /* A winner's parameters were found, not asked for, and its variant's name says what it is. */
+    const bool is_winner = schema_tuning(axes, csv, row) == TUNING_WINNER;
     for (column_kind kind = KEY_INPUT; kind <= KEY_CONDITION; kind++) {
         for (const column *c = SCHEMA; c->name; c++) {
-            const bool omitted = omitted_keys && strings_has(omitted_keys, c->name);
+            const bool omitted = (omitted_keys && strings_has(omitted_keys, c->name)) ||
+                                 (is_winner && is_found_by_tuning(c)) || gives_way(c->name, axes);
             const char *value = c->kind == kind && !omitted ? table_text(csv, row, c->name) : "";
-            if (c->kind != KEY_CONDITION || strcmp(value, schema_default(c->name)) != 0) {
+            if (c->text == get_params) {
+                name = with_params(name, value);
+            } else if (c->kind != KEY_CONDITION || strcmp(value, schema_default(c->name)) != 0) {
                 name = with_key(name, c->name, value);
             }
         }
@@ -365,13 +411,15 @@ void schema_write(FILE *file, table_kind kind, const row_origin *origin,
 bool schema_matches(const table *csv, size_t line, const problem_case *test_case,
                     const planned_row *row)
 {
+    CLEANUP(strings_free) string_list axes = schema_axes(test_case->problem);
     bool same = true;
     for (const assay_value *v = test_case->values; v < test_case->values + test_case->value_count;
          v++) {
         same &= strcmp(table_text(csv, line, v->axis), v->text) == 0;
     }
     for (const column *c = SCHEMA; c->name; c++) {
-        if (c->kind != MEASURE && c->name != AXES) {
+        const bool is_open = row->tuning == TUNING_WINNER && is_found_by_tuning(c);
+        if (c->kind != MEASURE && c->name != AXES && !gives_way(c->name, &axes) && !is_open) {
             AUTO_FREE char *cell = format_cell(c, &(measurement){test_case, .row = row});
             same &= strcmp(table_text(csv, line, c->name), cell) == 0;
         }

@@ -38,6 +38,8 @@ bool schema_has(const char *name);
 /* A key's usual value, or "". */
 const char *schema_default(const char *name);
 
+tuning_part schema_tuning(const string_list *axes, const table *csv, size_t row);
+
 /* Refuses a file of rows that lacks a column which all readers need, or has text for a number. */
 bool schema_check(const table *csv, const string_list *axes, failure *why);
 

@@ -87,7 +87,8 @@ static bool read_row(stored_problem *problem, size_t index, failure *why)
     const table *csv = &problem->tables[TABLE_ROWS];
     stored_row *row = &problem->rows[problem->row_count++];
     *row = (stored_row){csv, index, csv->rows[index].line,
-                        .name = schema_row_name(problem->name, &problem->axes, csv, index, NULL)};
+                        .name = schema_row_name(problem->name, &problem->axes, csv, index, NULL),
+                        .tuning = schema_tuning(&problem->axes, csv, index)};
     for (row_status status = ROW_PASS; status < ROW_STATUSES; status++) {
         if (strcmp(stored_text(row, "status"), status_name(status)) == 0) {
             row->status = status;

@@ -11,6 +11,7 @@ typedef struct {
     size_t index, line; /* in `csv`, and in its file */
     char *name;         /* from its key */
     row_status status;
+    tuning_part tuning;
     size_t position; /* these two are set by stored_rank */
     bool superseded;
     size_t samples_claimed; /* by a row that passed */
@@ -73,6 +74,12 @@ static inline sample_series stored_samples(const stored_row *row)
 }
 
 void stored_free_row(stored_row *row);
+
+/* One of the configurations that `assay tune` tried, most of which have only a few samples. */
+static inline bool stored_is_trial(const stored_row *row)
+{
+    return tuning_is_trial(row->tuning);
+}
 
 bool stored_on_cpu(const stored_row *row);
 bool stored_failed(const stored_row *row);

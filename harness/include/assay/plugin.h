@@ -19,6 +19,7 @@ extern "C" {
 #endif
 
 enum { ASSAY_PLUGIN_VERSION = 1, ASSAY_MAX_AXES = 16, ASSAY_MAX_ARRAYS = 8, ASSAY_NOTE_SIZE = 256 };
+enum { ASSAY_MAX_PARAMS = 16 };
 
 /* ---- Cases ---- */
 
@@ -155,6 +156,22 @@ typedef enum {
     ASSAY_NO_MEMORY = -1002, /* a skip too, and exit status 3 */
 } assay_result;
 
+/* A choice that changes a variant's speed and not its answer, such as the size of a tile. */
+typedef struct {
+    size_t size;
+    const char *name;
+    /* As on the command line: "8,12,16", "1:64:x2" or "left,right". A search takes values that
+     * stand close together to be alike. */
+    const char *values;
+    const char *preset; /* the default; NULL for the first value */
+    const char *macro;  /* NULL if `assay_call_param` gives it at run time */
+} assay_param;
+
+/* The last two fields of a parameter that is a macro. The plug-in's source is compiled again for
+ * each value, so it defines the default under #ifndef. */
+#define ASSAY_MACRO(name) .preset = ASSAY_QUOTE(name), .macro = #name
+#define ASSAY_QUOTE(text) #text
+
 typedef struct assay_variant assay_variant;
 
 /* One variant at work on one case. */
@@ -169,7 +186,18 @@ typedef struct {
     void *state;                /* the variant's own, from `open` to `close` */
     size_t workspace_bytes;     /* for the variant to report */
     char note[ASSAY_NOTE_SIZE]; /* why the result is not ASSAY_DONE */
+    /* In the order of the variant's table. `axis` is the name, and a word's `integer` is its
+     * position among the values. */
+    const assay_value *params;
+    size_t param_count;
 } assay_call;
+
+/* All zeros if the variant has no such parameter. */
+static inline assay_value assay_call_param(const assay_call *call, const char *name)
+{
+    const assay_case params = {sizeof params, call->params, call->param_count, NULL, 0};
+    return assay_case_value(&params, name);
+}
 
 /* The array with this name; NULL if the case has none. */
 static inline const assay_array *assay_call_array(const assay_call *call, const char *name)
@@ -202,6 +230,12 @@ struct assay_variant {
     double (*estimate)(const assay_case *of);
     /* `run` may overwrite its inputs, which the harness then restores outside the time. */
     bool in_place;
+    const assay_param *params; /* may be NULL */
+    /* Optional: why these parameters do not suit this case or each other, or NULL. They are then
+     * neither compiled nor tried. It is asked before `open`, and must not use the GPU or threads.
+     */
+    const char *(*declines)(const assay_call *call);
+    void *data; /* the variant's own, such as a closure */
 };
 
 /* ---- Users' files ---- */
