@@ -56,6 +56,8 @@ function(assay_share folder pattern)
     endforeach()
     install(FILES ${files} DESTINATION share/assay/${folder})
 endfunction()
+assay_share(include/assay harness/include/assay/*.h) # for plug-ins that are given as source
+assay_share(include/assay impl/include/assay/*.h)
 assay_share(plot scripts/plot/*.gp)
 assay_share(suites datasets/suites/*.suite)
 assay_share(data datasets/examples/*)

@@ -9,6 +9,10 @@ target_link_libraries(test_support PUBLIC harness PkgConfig::CMOCKA)
 file(GLOB plugins CONFIGURE_DEPENDS plugins/*.c plugins/*.cu
      ../examples/plugins/*.c ../examples/plugins/*.cu)
 assay_module_each(lib/tests ${plugins})
+foreach(file IN LISTS plugins)
+    cmake_path(GET file FILENAME name)
+    configure_file(${file} ${PROJECT_BINARY_DIR}/lib/tests/sources/${name} COPYONLY)
+endforeach()
 
 # A test that cannot run here exits as the program does when the machine lacks something.
 function(assay_test name)

@@ -18,6 +18,14 @@ static void test_values_reach_the_call_and_the_results(void **state)
                     "variant=tiled threads=1 param.tile=8 param.order=columns");
 }
 
+static void test_a_problem_has_its_own_ceiling(void **state)
+{
+    (void)state;
+    assert_contains(run_assay(0, "sweep copy n=1,2 variant=plain --samples 2 --out own" KNOBS).out,
+                    "of the roofline");
+    run_shell("test $(grep -A2 '\"copying\"' own/manifest.json | grep -c 1.25e9) = 1");
+}
+
 static void test_defaults_and_labels(void **state)
 {
     (void)state;
@@ -79,6 +87,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_values_reach_the_call_and_the_results),
+        cmocka_unit_test(test_a_problem_has_its_own_ceiling),
         cmocka_unit_test(test_defaults_and_labels),
         cmocka_unit_test(test_a_failure_names_its_configuration),
         cmocka_unit_test(test_mistyped_settings),

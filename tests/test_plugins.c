@@ -15,12 +15,14 @@ static struct {
     assay_axis axes[ASSAY_MAX_AXES + 2];
     assay_family families[3];
     assay_array output;
+    const char *ceiling;
 } made;
 
 static const char *describe(const assay_case *test_case, assay_layout *layout)
 {
     (void)test_case;
     layout->arrays[0] = made.output;
+    layout->ceiling = made.ceiling;
     return NULL;
 }
 
@@ -87,6 +89,25 @@ static void test_variants_of_the_first_release(void **state)
     made.module.variants = table;
     assert_contains(verdict(), "accepted");
     assert_false(variant_is_in_place(table));
+}
+
+static void test_ceilings(void **state)
+{
+    (void)state;
+    assay_ceiling own[] = {{sizeof *own, "toys", "toys/s", "stated", .rate = 1}, {0}};
+    AFTER(made.ceiling = "fp64", "accepted");
+    AFTER(made.ceiling = "toys", "there is no ceiling 'toys'");
+    AFTER((made.ceiling = "toys", made.problems->ceilings = own), "accepted");
+    own->rate = 0;
+    AFTER(made.problems->ceilings = own, "a rate or a measure function");
+    own->name = "memory";
+    AFTER(made.problems->ceilings = own, "needs a name of its own");
+
+    /* The first release let any name pass. */
+    make_module();
+    made.ceiling = "toys";
+    made.problems->size = offsetof(assay_problem, beyond_peers);
+    assert_contains(verdict(), "accepted");
 }
 
 static void test_structs_of_a_later_release(void **state)
@@ -203,10 +224,10 @@ static void test_files(void **state)
         {"\"$PLUGINS/faulty_version.so\"", "faulty_version.so: it has interface version 99"},
         {"\"$PLUGINS/faulty_symbol.so\"", "does not define the symbol assay_plugin"},
         {"\"$PLUGINS/faulty_link.so\"", "undefined symbol: absent_multiply"},
-        {"source.c", "cannot load ./source.c"},
+        {"source.txt", "cannot load ./source.txt"},
         {"libm.so.6", "cannot load ./libm.so.6"}, /* a bare name is not looked up in the system */
     };
-    write_text("source.c", "#include <assay/plugin.h>\n");
+    write_text("source.txt", "#include <assay/plugin.h>\n");
     for (size_t i = 0; i < sizeof refusals / sizeof *refusals; i++) {
         char *arguments = format_text("list --plugin %s", refusals[i][0]);
         assert_contains(run_assay(2, arguments).err, refusals[i][1]);
@@ -249,6 +270,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_sizes),
+        cmocka_unit_test(test_ceilings),
         cmocka_unit_test(test_variants_of_the_first_release),
         cmocka_unit_test(test_structs_of_a_later_release),
         cmocka_unit_test(test_missing_parts),

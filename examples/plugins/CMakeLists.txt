@@ -5,9 +5,9 @@ project(assay_plugin_examples C)
 find_package(assay 0.1 REQUIRED)
 set(CMAKE_SHARED_MODULE_PREFIX "")
 
-foreach(plugin row_xor sum)
+foreach(plugin row_xor sum cholesky)
     add_library(${plugin} MODULE ${plugin}.c)
-    target_link_libraries(${plugin} PRIVATE assay::plugin)
+    target_link_libraries(${plugin} PRIVATE assay::plugin m)
 endforeach()
 
 include(CheckLanguage)

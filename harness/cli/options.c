@@ -82,17 +82,44 @@ void invocation_free(invocation *asked)
     free(asked->options);
 }
 
+static bool is_option(const given_option *option, const char *name)
+{
+    return option->name && strcmp(option->name, name) == 0;
+}
+
+/* Adds the --flags from `option` up to the next --plugin, as by extend_text. */
+static char *with_flags(char *flags, const given_option *option)
+{
+    for (; option->name && !is_option(option, "plugin"); option++) {
+        if (is_option(option, "flags")) {
+            flags = extend_text(flags, "%s%s", *flags ? " " : "", option->value);
+        }
+    }
+    return flags;
+}
+
+static bool load_plugins(invocation *asked, failure *why)
+{
+    AUTO_FREE char *common = with_flags(allocate(1, 1), asked->options);
+    bool fine = true;
+    for (const given_option *option = asked->options; fine && option->name; option++) {
+        if (is_option(option, "plugin")) {
+            AUTO_FREE char *flags = with_flags(format_text("%s", common), option + 1);
+            fine = compiler_takes(option->value) || strcmp(flags, common) == 0
+                       ? catalog_load(&asked->known, option->value, flags, why)
+                       : refuse(why, "--flags follows %s, which is not compiled", option->value);
+        }
+    }
+    return fine;
+}
+
 bool command_main(struct argp parser, int argc, char **argv, command_body *body, failure *why)
 {
     CLEANUP(invocation_free) invocation asked = invocation_parse(parser, argc, argv);
     const char *device = option_value(&asked, "device");
-    bool fine =
-        (!device || gpu_choose(device, why)) && catalog_open(&asked.known, builtin_problems, why);
-    for (const given_option *option = asked.options; fine && option->name; option++) {
-        fine =
-            strcmp(option->name, "plugin") != 0 || catalog_load(&asked.known, option->value, why);
-    }
-    return fine && body(&asked, why);
+    return (!device || gpu_choose(device, why)) &&
+           catalog_open(&asked.known, builtin_problems, why) && load_plugins(&asked, why) &&
+           body(&asked, why);
 }
 
 bool require_gpu(const invocation *asked, const machine *here, failure *why)
@@ -107,7 +134,8 @@ bool require_gpu(const invocation *asked, const machine *here, failure *why)
 char *with_common_options(char *line, const invocation *asked)
 {
     for (const given_option *option = asked->options; option->name; option++) {
-        if (strcmp(option->name, "plugin") == 0 || strcmp(option->name, "device") == 0) {
+        if (is_option(option, "plugin") || is_option(option, "flags") ||
+            is_option(option, "device")) {
             AUTO_FREE char *value = shell_quoted(option->value);
             line = extend_text(line, " --%s %s", option->name, value);
         }

@@ -10,7 +10,9 @@
 
 /* clang-format off */
 #define DEVICE_OPTION {"device", .arg = "N", .doc = "use the GPU with this number, from 0"}
-#define PLUGIN_OPTION {"plugin", .arg = "[LABEL=]FILE", .doc = "load variants or problems from a module"}
+#define PLUGIN_OPTION \
+    {"plugin", .arg = "[LABEL=]FILE", .doc = "load variants or problems from a module or its source"}, \
+    {"flags", .arg = "FLAGS", .doc = "for the compiler of the --plugin before it, or if none is, of all"}
 #define REQUIRE_GPU_OPTION {"require-gpu", .doc = "fail rather than skip if there is no GPU"}
 /* clang-format on */
 

@@ -220,7 +220,7 @@ static bool load_kernels(selftest *test, catalog *known, const char *module, fai
     AUTO_FREE char *path = extend_text(installed_path("lib/assay/selftest"), "/%s", module);
     AUTO_FREE char *quoted = shell_quoted(path);
     test->server = extend_text(test->server, " --plugin %s", quoted);
-    return catalog_load(known, path, why);
+    return catalog_load(known, path, "", why);
 }
 
 static bool run_selftest(invocation *asked, failure *why)

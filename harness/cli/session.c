@@ -57,7 +57,7 @@ bool session_main(const invocation *asked, bool timed, failure *why)
         print_plan(&work);
     } else if (fine) {
         plan_allow_repeats(&work);
-        fine = session_run(asked, &work, &part, why);
+        fine = plan_compile(&work, why) && session_run(asked, &work, &part, why);
     }
     return fine;
 }

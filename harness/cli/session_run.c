@@ -146,7 +146,7 @@ static bool run_with(const invocation *asked, const shard *part, worker *w, resu
     if (out) {
         json_t *run = manifest_new_run(command_line, w->plan, part, &asked->known, here);
         json_object_set_new(run, "fresh_seed", json_sprintf("%" PRIu64, w->fresh_seed));
-        if (!folder_begin(folder, run, here, option_value(asked, "any-host"), why)) {
+        if (!folder_begin(folder, run, &asked->known, here, option_value(asked, "any-host"), why)) {
             return false;
         }
     }

@@ -4,6 +4,7 @@
 #include "device/gpu.h"
 #include "device/nvml.h"
 #include "support/clock.h"
+#include "support/utf8.h"
 
 #include <math.h>
 #include <omp.h>
@@ -44,6 +45,25 @@ void machine_measure_threads(machine *here, int threads)
     measure_cpu_rounds(here, threads);
     for (size_t i = first; i < here->ceiling_count; i++) {
         here->ceilings[i].threads = threads;
+    }
+}
+
+void machine_measure_own(machine *here, const assay_ceiling *own, int threads)
+{
+    bool wanted = own->device == ASSAY_MEMORY_CUDA ? threads == 0 && !*here->no_gpu : threads > 0;
+    for (const ceiling *c = here->ceilings; c < here->ceilings + here->ceiling_count; c++) {
+        wanted &= c->threads != threads || strcmp(c->name, own->name) != 0;
+    }
+    if (!wanted || here->ceiling_count == MAX_CEILINGS) {
+        return;
+    }
+    const double rate = own->measure ? own->measure(threads) : own->rate * fmax(threads, 1);
+    if (rate > 0 && isfinite(rate)) {
+        ceiling *added = &here->ceilings[here->ceiling_count];
+        machine_add_ceiling(here, own->name, own->device, rate, own->unit, own->method);
+        utf8_make_valid(added->unit);
+        utf8_make_valid(added->method);
+        added->threads = threads;
     }
 }
 

@@ -14,6 +14,10 @@ void machine_describe(machine *here, bool measure_ceilings);
  * machine_describe. */
 void machine_measure_threads(machine *here, int threads);
 
+/* Adds a problem's own ceiling for this many threads, or with 0 for the GPU, unless it is for the
+ * other device or is there already. */
+void machine_measure_own(machine *here, const assay_ceiling *own, int threads);
+
 /* Lets an array of vectors stay in registers. */
 #define UNROLL _Pragma("GCC unroll 16")
 

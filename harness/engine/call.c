@@ -37,8 +37,15 @@ void call_open(running_row *row)
                     gpu_open() ? gpu_open() : "the arrays do not fit in the GPU's memory");
         return;
     }
+    failure why;
+    variant = source_variant(f->test_case->problem->name,
+                             (configured_variant){variant, row->planned->configuration}, &why);
+    if (!variant) {
+        outcome_end_with(row->outcome, &why);
+        return;
+    }
     arena_arrays(row->arrays, &f->map, NULL);
-    row->params = params_of(variant, row->planned->configuration);
+    row->params = params_of(row->planned->variant, row->planned->configuration);
     /* A variant is shown the first input's case, whichever input it is given. */
     row->call = (assay_call){.size = sizeof row->call,
                              .problem = f->test_case->problem->name,
@@ -103,7 +110,7 @@ void call_queue(running_row *row)
 {
     count_call(row, 0);
     set_running(row, true);
-    note_result(row, row->planned->variant->run(&row->call));
+    note_result(row, row->call.variant->run(&row->call));
 }
 
 void call_await(running_row *row)
@@ -148,9 +155,9 @@ void call_close(running_row *row)
     if (!row->open || row->fixture->gpu_lost) {
         return;
     }
-    if (row->planned->variant->close) {
+    if (row->call.variant->close) {
         set_running(row, true);
-        row->planned->variant->close(&row->call);
+        row->call.variant->close(&row->call);
         set_running(row, false);
     }
     if (row_is_pending(row)) {

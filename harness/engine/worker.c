@@ -53,6 +53,14 @@ static void describe_machine(machine *here, const plan *work)
             machine_measure_threads(here, threads);
         }
     }
+    for (const planned_case *c = work->cases; work->timed && c < work->cases + work->count; c++) {
+        FOR_EACH (assay_ceiling, own, APPENDED(c->test_case.problem, ceilings)) {
+            for (const planned_row *row = c->rows; row < c->rows + c->row_count; row++) {
+                const bool on_gpu = variant_device(row->variant) == ASSAY_MEMORY_CUDA;
+                machine_measure_own(here, own, on_gpu ? 0 : row->threads);
+            }
+        }
+    }
 }
 
 typedef struct {

@@ -2,6 +2,7 @@
 
 #include "formats/notice.h"
 #include "support/memory.h"
+#include "support/paths.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
@@ -82,9 +83,9 @@ static bool read_text(text_file *file, gzFile stream, bool or_numpy, failure *wh
 
 bool text_file_open(text_file *file, const char *path, bool or_numpy, failure *why)
 {
-    const bool is_stdin = strcmp(path, "-") == 0;
+    const bool is_stdin = strcmp(path_to_read(path), "-") == 0;
     *file = (text_file){.path = is_stdin ? "standard input" : path};
-    gzFile stream = is_stdin ? gzdopen(dup(STDIN_FILENO), "rb") : gzopen(path, "rb");
+    gzFile stream = is_stdin ? gzdopen(dup(STDIN_FILENO), "rb") : gzopen(path_to_read(path), "rb");
     if (!stream) {
         return fail_errno(why, file->path);
     }

@@ -1,5 +1,7 @@
 #include "plan/case.h"
 
+#include "device/roofline.h"
+#include "formats/notice.h"
 #include "plan/axis_value.h"
 #include "plan/case_shapes.h"
 #include "support/memory.h"
@@ -36,6 +38,27 @@ static bool set_values(problem_case *out, const char *const *given, const settin
     return true;
 }
 
+/* The first release passed over a name that it did not know, and its plug-ins must still load. */
+static bool check_ceiling(const assay_problem *problem, const char *name, failure *why)
+{
+    name_list own = {0};
+    FOR_EACH (assay_ceiling, limit, APPENDED(problem, ceilings)) {
+        if (strcmp(limit->name, name) == 0) {
+            return true;
+        }
+        name_list_add(&own, limit->name);
+    }
+    if (roofline_check_ceiling(name, why)) {
+        return true;
+    }
+    if (problem->size <= offsetof(assay_problem, ceilings)) {
+        notice("%s: %s", problem->name, why->message);
+        return true;
+    }
+    const failure unknown = *why;
+    return refuse(why, "%s%s%s", unknown.message, *own.text ? ", " : "", own.text);
+}
+
 static bool describe(problem_case *out, failure *why)
 {
     const assay_case view = case_view(out);
@@ -47,7 +70,8 @@ static bool describe(problem_case *out, failure *why)
         out->undefined = true;
         refuse(why, "%s: %s", args, objection);
     }
-    return !objection;
+    const char *limit = out->layout.ceiling;
+    return !objection && (!limit || !*limit || check_ceiling(out->problem, limit, why));
 }
 
 bool case_resolve(problem_case *out, const assay_problem *problem, const assay_family *family,

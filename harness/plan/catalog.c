@@ -9,7 +9,6 @@
 
 #include <assay/context.h>
 #include <dirent.h>
-#include <dlfcn.h>
 #include <fnmatch.h>
 #include <stdlib.h>
 #include <strings.h>
@@ -143,6 +142,24 @@ static catalog_entry *add_entry(catalog *known, const assay_problem *problem)
     return entry;
 }
 
+/* A machine has one list of ceilings for all problems. */
+static bool check_ceilings(const catalog *known, const assay_problem *problem, failure *why)
+{
+    for (const catalog_entry *entry = known->entries; entry < known->entries + known->count;
+         entry++) {
+        FOR_EACH (assay_ceiling, theirs, APPENDED(entry->problem, ceilings)) {
+            FOR_EACH (assay_ceiling, own, APPENDED(problem, ceilings)) {
+                if (own != theirs && own->device == theirs->device &&
+                    strcmp(own->name, theirs->name) == 0) {
+                    return refuse(why, "%s has another ceiling named %s", entry->problem->name,
+                                  own->name);
+                }
+            }
+        }
+    }
+    return true;
+}
+
 static bool add_problem(catalog *known, const assay_problem *problem, const char *label,
                         failure *why)
 {
@@ -152,6 +169,9 @@ static bool add_problem(catalog *known, const assay_problem *problem, const char
     catalog_entry *entry = (catalog_entry *)catalog_problem(known, problem->name, why);
     if (entry && (!label || entry->shipped_count > 0)) {
         return refuse(why, "there is already a problem %s", problem->name);
+    }
+    if (!entry && !check_ceilings(known, problem, why)) {
+        return false;
     }
     entry = entry ? entry : add_entry(known, problem);
     FOR_EACH (assay_variant, variant, problem->variants) {
@@ -183,22 +203,28 @@ bool catalog_add(catalog *known, const assay_module *module, const char *label, 
     return true;
 }
 
-bool catalog_load(catalog *known, const char *path, failure *why)
+plugin_file *catalog_note_file(catalog *known, const char *label, const char *path)
 {
-    const char *equals = access(path, F_OK) == 0 ? NULL : strchr(path, '=');
+    known->files = grow(known->files, known->file_count, sizeof *known->files);
+    known->files[known->file_count] =
+        (plugin_file){label ? format_text("%s", label) : NULL, .path = format_text("%s", path)};
+    return &known->files[known->file_count++];
+}
+
+bool catalog_load(catalog *known, const char *path, const char *flags, failure *why)
+{
+    const char *equals = access(path_to_read(path), F_OK) == 0 ? NULL : strchr(path, '=');
     AUTO_FREE char *label = equals ? format_text("%.*s", (int)(equals - path), path) : NULL;
     path = equals ? equals + 1 : path;
-    /* Without a slash, dlopen would search the system's folders. */
-    AUTO_FREE char *exact = format_text("%s%s", strchr(path, '/') ? "" : "./", path);
-    void *library = dlopen(exact, RTLD_NOW);
-    if (!library) {
-        return refuse(why, "cannot load %s", dlerror());
+    const assay_module *module = NULL;
+    if (compiler_takes(path)) {
+        const plugin_source *source = source_open(path, flags, why);
+        catalog_note_file(known, label, path)->source = source;
+        module = source ? source->module : NULL;
+    } else {
+        module = module_load(path, path, why);
     }
-    const assay_module *module = dlsym(library, "assay_plugin");
-    if (!module) {
-        return refuse(why, "%s: it does not define the symbol assay_plugin", path);
-    }
-    return catalog_add(known, module, label, why) || fail_at(why, "%s", path);
+    return module && (catalog_add(known, module, label, why) || fail_at(why, "%s", path));
 }
 
 static int is_module(const struct dirent *file)
@@ -214,7 +240,7 @@ static void load_peers(catalog *known)
     for (int i = 0; i < count; i++) {
         AUTO_FREE char *path = format_text("%s/%s", folder, files[i]->d_name);
         failure why;
-        if (!catalog_load(known, path, &why)) {
+        if (!catalog_load(known, path, "", &why)) {
             notice("leaving out a peer: %s", why.message);
         }
         free(files[i]);
@@ -245,6 +271,11 @@ void catalog_close(catalog *known)
     for (size_t i = 0; i < known->relabelled_count; i++) {
         free(known->relabelled[i]);
     }
+    for (size_t i = 0; i < known->file_count; i++) {
+        free(known->files[i].label);
+        free(known->files[i].path);
+    }
+    free(known->files);
     free(known->relabelled);
     free(known->entries);
     free(known->modules);

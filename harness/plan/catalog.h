@@ -3,6 +3,7 @@
 #pragma once
 
 #include "plan/plugin_access.h"
+#include "plan/source.h"
 #include "support/failure.h"
 
 typedef struct {
@@ -13,6 +14,12 @@ typedef struct {
     assay_variant *of_methods; /* the variants that were made for libassay's methods */
 } catalog_entry;
 
+/* A plug-in that was given as text, of which results keep a copy. */
+typedef struct {
+    char *label, *path;          /* the label may be NULL */
+    const plugin_source *source; /* NULL unless it was compiled */
+} plugin_file;
+
 typedef struct {
     catalog_entry *entries;
     size_t count;
@@ -20,6 +27,8 @@ typedef struct {
     size_t module_count;
     assay_variant **relabelled;
     size_t relabelled_count;
+    plugin_file *files;
+    size_t file_count;
 } catalog;
 
 /* `builtin` ends with NULL. Call catalog_close whether or not this succeeds. A peer whose library
@@ -28,8 +37,11 @@ bool catalog_open(catalog *known, const assay_problem *const *builtin, failure *
 void catalog_close(catalog *known);
 
 /* The module stays loaded for good. If there is no file `path`, it may be LABEL=FILE: the variants
- * are then named LABEL-NAME, and join any problem of the same name that is there already. */
-bool catalog_load(catalog *known, const char *path, failure *why);
+ * are then named LABEL-NAME, and join any problem of the same name that is there already. A source
+ * is compiled with `flags`. */
+bool catalog_load(catalog *known, const char *path, const char *flags, failure *why);
+
+plugin_file *catalog_note_file(catalog *known, const char *label, const char *path);
 
 /* What these add must outlive the catalog. */
 bool catalog_add(catalog *known, const assay_module *module, const char *label, failure *why);

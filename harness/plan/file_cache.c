@@ -4,6 +4,7 @@
 #include "support/checksum.h"
 #include "support/memory.h"
 #include "support/names.h"
+#include "support/paths.h"
 
 #include <ctype.h>
 #include <jansson.h>
@@ -35,7 +36,7 @@ static bool check_path(const char *path, failure *why)
                       "an input's name must be UTF-8 with no control characters; rename the file");
     }
     struct stat status = {0};
-    if (strcmp(path, "-") != 0 && stat(path, &status) != 0) {
+    if (strcmp(path, "-") != 0 && stat(path_to_read(path), &status) != 0) {
         return fail_errno(why, path);
     }
     return S_ISREG(status.st_mode) ||

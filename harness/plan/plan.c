@@ -125,6 +125,8 @@ static bool add_suite(plan *to, const catalog *known, const char *path, const se
     if (!text_file_open(&file, path, false, why)) {
         return false;
     }
+    free(to->suite_text);
+    to->suite_text = format_text("%s", file.unread);
     bool fine = true;
     for (char *line = NULL; fine && (line = text_file_next(&file));) {
         fine = add_suite_line(to, known, &file, line, args, why) || text_file_fail_at(&file, why);
@@ -152,9 +154,11 @@ bool plan_add(plan *to, const catalog *known, const char *target, const settings
     if (entry) {
         return add_problem(to, entry, args, why);
     }
+    free(to->suite_name);
+    to->suite_name = format_text("%s", target);
     /* A folder, such as paper/, does not hide the suite of its name. */
     struct stat found;
-    const bool is_file = stat(target, &found) == 0 && !S_ISDIR(found.st_mode);
+    const bool is_file = stat(path_to_read(target), &found) == 0 && !S_ISDIR(found.st_mode);
     if (strpbrk(target, "./") || strcmp(target, "-") == 0 || is_file) {
         return add_suite(to, known, target, args, why);
     }
@@ -180,6 +184,21 @@ void plan_allow_repeats(plan *work)
     }
 }
 
+bool plan_compile(const plan *work, failure *why)
+{
+    AUTO_FREE configured_variant *wanted = NULL;
+    size_t count = 0;
+    for (const planned_case *c = work->cases; c < work->cases + work->count; c++) {
+        for (const planned_row *row = c->rows; row < c->rows + c->row_count; row++) {
+            if (row->configuration != 0 && !row->too_slow && !row_declined(&c->test_case, row)) {
+                wanted = grow(wanted, count, sizeof *wanted);
+                wanted[count++] = (configured_variant){row->variant, row->configuration};
+            }
+        }
+    }
+    return source_prepare(wanted, count, why);
+}
+
 static void keep(void *listed)
 {
     (void)listed;
@@ -194,5 +213,7 @@ void plan_free(plan *work)
     }
     free(work->listed);
     free(work->cases);
+    free(work->suite_name);
+    free(work->suite_text);
     file_cache_free(&work->cache);
 }

@@ -78,6 +78,7 @@ typedef struct {
     size_t count;
     void *seen; /* a search tree of the listed cases */
     file_cache cache;
+    char *suite_name, *suite_text; /* as given, and as read; NULL if there is no suite */
 } plan;
 
 /* The options that a suite may have, of which each command heeds its own. Ends with NULL. */
@@ -90,6 +91,9 @@ bool plan_add(plan *to, const catalog *known, const char *target, const settings
 
 /* Gives each variant of a verification a little time for repeated calls, shared among its cases. */
 void plan_allow_repeats(plan *work);
+
+/* Compiles the modules that the rows' configurations need. */
+bool plan_compile(const plan *work, failure *why);
 
 void plan_free(plan *work);
 

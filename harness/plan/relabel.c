@@ -61,3 +61,8 @@ assay_variant *relabel(const assay_variant *original, const char *label)
     variant->declines = variant->declines ? original_declines : NULL;
     return variant;
 }
+
+const assay_variant *unlabelled(const assay_variant *variant)
+{
+    return variant->run == run_original ? ((const relabelled *)variant)->original : variant;
+}

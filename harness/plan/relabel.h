@@ -5,3 +5,6 @@
 
 /* Named LABEL-NAME. It is one block, for the caller to free. */
 assay_variant *relabel(const assay_variant *original, const char *label);
+
+/* The variant as its module has it. */
+const assay_variant *unlabelled(const assay_variant *variant);

@@ -2,6 +2,7 @@
 
 #include "formats/real.h"
 #include "support/memory.h"
+#include "support/paths.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -118,7 +119,7 @@ bool settings_put(settings *list, const char *key, const char *values, failure *
     const bool paths = is_input_key(key);
     setting *item = paths ? found_or_added(list, key) : emptied(list, key);
     /* The commas in a file's own name make no list. */
-    const char *separators = paths && access(values, F_OK) == 0 ? "" : ",";
+    const char *separators = paths && access(path_to_read(values), F_OK) == 0 ? "" : ",";
     AUTO_FREE char *copy = format_text("%s", values);
     bool fine = true;
     for (char *rest = copy; rest && fine;) {

@@ -1,15 +1,18 @@
 #include "plan/validate.h"
 
+#include "device/roofline.h"
 #include "plan/case.h"
 #include "plan/params.h"
 #include "support/memory.h"
 
+#include <math.h>
 #include <strings.h>
 
 enum {
     MAX_STRUCT_SIZE = 1024, /* far above any release's, and far below a stray pointer */
     MAX_NAME = 64,          /* several go into the name of one figure */
     MAX_CHOICE = sizeof((assay_value){0}).text - 1,
+    MAX_CEILING_NAME = sizeof((ceiling){0}).name - 1,
 };
 
 /* ---- Sizes ---- */
@@ -245,6 +248,30 @@ static bool validate_files(const assay_files *files, failure *why)
            fail_at(why, "files");
 }
 
+static bool validate_ceilings(const assay_ceiling *ceilings, failure *why)
+{
+    if (!validate_table(ceilings, "ceilings", KIND(assay_ceiling, measure), why)) {
+        return false;
+    }
+    FOR_EACH (assay_ceiling, own, ceilings) {
+        if (!validate_name("ceiling", own->name, why)) {
+            return false;
+        }
+        if (roofline_check_ceiling(own->name, why) || strlen(own->name) > MAX_CEILING_NAME) {
+            return refuse(why, "the ceiling %s needs a name of its own, of up to %d letters",
+                          own->name, MAX_CEILING_NAME);
+        }
+        if (own->device > ASSAY_MEMORY_CUDA || !own->unit || !own->method ||
+            !(own->measure || (own->rate > 0 && isfinite(own->rate)))) {
+            return refuse(why,
+                          "the ceiling %s needs a unit, a method, a device, and a rate or a "
+                          "measure function",
+                          own->name);
+        }
+    }
+    return true;
+}
+
 bool validate_problem(const assay_problem *problem, failure *why)
 {
     if (!validate_name("problem", problem->name, why)) {
@@ -254,6 +281,7 @@ bool validate_problem(const assay_problem *problem, failure *why)
             validate_table(problem->families, "families", KIND(assay_family, data), why) &&
             validate_table(problem->variants, "variants", KIND(assay_variant, estimate), why) &&
             validate_table(APPENDED(problem, labels), "labels", KIND(assay_label, times), why) &&
+            validate_ceilings(APPENDED(problem, ceilings), why) &&
             validate_required_fields(problem, why) && validate_axes(problem->axes, why) &&
             validate_files(problem_files(problem), why) && validate_families(problem, why)) ||
            fail_at(why, "problem %s", problem->name);

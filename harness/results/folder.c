@@ -1,5 +1,6 @@
 #include "results/folder.h"
 
+#include "results/kept.h"
 #include "results/runs.h"
 #include "support/memory.h"
 
@@ -44,8 +45,8 @@ void folder_close(results_folder *folder)
     free(folder->earlier.has_case);
 }
 
-bool folder_begin(results_folder *folder, json_t *run, const machine *here, bool any_host,
-                  failure *why)
+bool folder_begin(results_folder *folder, json_t *run, const catalog *known, const machine *here,
+                  bool any_host, failure *why)
 {
     json_t *runs = folder->runs;
     const size_t earlier = json_array_size(runs);
@@ -56,7 +57,8 @@ bool folder_begin(results_folder *folder, json_t *run, const machine *here, bool
         json_object_set_new(json_array_get(runs, earlier - 1), "finished", json_false());
         json_array_append(runs, run);
         folder->origin = (row_origin){run_id_of(run), here, folder->work->timed};
-        fine = runs_write(folder->path, runs, why);
+        fine = kept_write(folder->path, run, known, folder->work, why) &&
+               runs_write(folder->path, runs, why);
     }
     json_decref(run);
     return fine;

@@ -21,8 +21,8 @@ bool folder_open(results_folder *folder, const char *path, const plan *work, boo
 void folder_close(results_folder *folder);
 
 /* Takes over `run`, finds what earlier runs left, and adds it to the manifest if there is work. */
-bool folder_begin(results_folder *folder, json_t *run, const machine *here, bool any_host,
-                  failure *why);
+bool folder_begin(results_folder *folder, json_t *run, const catalog *known, const machine *here,
+                  bool any_host, failure *why);
 
 bool folder_add(const results_folder *folder, const planned_case *planned, const outcome *rows,
                 failure *why);

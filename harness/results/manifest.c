@@ -5,6 +5,7 @@
 #include "reference/blas.h"
 #include "reference/tridiag.h"
 #include "results/description.h"
+#include "results/kept.h"
 #include "support/checksum.h"
 #include "support/memory.h"
 #include "support/paths.h"
@@ -85,7 +86,17 @@ static json_t *checksum_text(unsigned long checksum)
     return json_sprintf("%08lx", checksum);
 }
 
-/* The commit does not tell two builds with changes apart, nor two builds of a plug-in. */
+static bool was_compiled(const catalog *known, const assay_module *module)
+{
+    bool compiled = false;
+    for (size_t i = 0; i < known->file_count; i++) {
+        compiled |= known->files[i].source && known->files[i].source->module == module;
+    }
+    return compiled;
+}
+
+/* The commit does not tell two builds with changes apart, nor two builds of a plug-in. One that was
+ * given as source is known by that, since a compiler need not give the same bytes twice. */
 static json_t *describe_checksums(const catalog *known)
 {
     failure unread;
@@ -94,7 +105,7 @@ static json_t *describe_checksums(const catalog *known)
     checksum_add_file(&program, program_path(), &unread);
     for (size_t i = 0; i < known->module_count; i++) {
         Dl_info found;
-        if (dladdr(known->modules[i], &found)) {
+        if (!was_compiled(known, known->modules[i]) && dladdr(known->modules[i], &found)) {
             checksum_add_file(&modules, found.dli_fname, &unread);
         }
     }
@@ -172,6 +183,7 @@ json_t *manifest_new_run(char *const *command, const plan *work, const shard *pa
                                           describe_plan(work, part), "finished", false));
     json_object_set_new(run, "inputs", describe_inputs(&work->cache));
     json_object_update_new(run, manifest_describe(known, here));
+    json_object_set_new(run, "plugins", kept_describe_plugins(known));
     json_object_set_new(run, "problems", description_list(known, work));
     json_object_set_new(run, "error_units", describe_error_units(known));
     return run;

@@ -1,6 +1,7 @@
 #include "results/merge.h"
 
 #include "formats/output_file.h"
+#include "results/kept.h"
 #include "results/lock.h"
 #include "support/memory.h"
 
@@ -155,6 +156,9 @@ bool merge_write(const char *out, const stored_folder *folders, size_t count, fa
                 lock_check_absent(runs_path(out), "", why);
     for (size_t i = 0; fine && i < names.count; i++) {
         fine = write_problem(&written, out, names.items[i], folders, count, why);
+    }
+    for (size_t i = 0; fine && i < count; i++) {
+        fine = kept_copy(out, folders[i].path, why);
     }
     /* The manifest comes last, so that half a merge never opens as results. */
     fine = fine && runs_write(out, runs, why);

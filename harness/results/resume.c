@@ -11,6 +11,7 @@ static bool allow_difference(const char *folder, const char *fact, const json_t 
 {
     const bool host = strcmp(fact, "host") == 0;
     const bool build = strncmp(fact, "build.", strlen("build.")) == 0 ||
+                       strncmp(fact, "plugins.", strlen("plugins.")) == 0 ||
                        strncmp(fact, "libraries.", strlen("libraries.")) == 0;
     const bool input = strncmp(fact, "inputs.", strlen("inputs.")) == 0; /* part of the plan */
     /* The memory that Linux reports changes a little from boot to boot. */

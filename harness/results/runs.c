@@ -130,8 +130,8 @@ static void add_facts(json_t *facts, const char *name, json_t *value)
 
 static json_t *gather_facts(const json_t *runs)
 {
-    static const char *const sections[] = {"build", "libraries", "cpu", "gpu",
-                                           "host",  "inputs",    NULL};
+    static const char *const sections[] = {"build", "plugins", "libraries", "cpu",
+                                           "gpu",   "host",    "inputs",    NULL};
     json_t *facts = json_object();
     for (size_t i = 0; i < json_array_size(runs); i++) {
         for (const char *const *name = sections; *name; name++) {

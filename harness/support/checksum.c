@@ -1,11 +1,13 @@
 #include "support/checksum.h"
 
+#include "support/paths.h"
+
 #include <stdio.h>
 #include <zlib.h>
 
 bool checksum_add_file(unsigned long *checksum, const char *path, failure *why)
 {
-    FILE *file = fopen(path, "r");
+    FILE *file = fopen(path_to_read(path), "r");
     if (!file) {
         return fail_errno(why, path);
     }

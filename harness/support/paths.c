@@ -1,12 +1,16 @@
 #include "support/paths.h"
 
 #include "support/memory.h"
+#include "support/string_list.h"
 
 #include <errno.h>
 #include <libgen.h>
 #include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 const char *program_path(void)
 {
@@ -48,4 +52,53 @@ char *new_numbered_folder(const char *parent, const char *problem, const char *v
             return NULL;
         }
     }
+}
+
+char *path_absolute(const char *path)
+{
+    AUTO_FREE char *here = getcwd(NULL, 0);
+    AUTO_FREE char *joined = format_text("%s/%s", *path == '/' || !here ? "" : here, path);
+    char *whole = allocate(1, 1);
+    for (char *rest = joined; rest;) {
+        const char *part = strsep(&rest, "/");
+        char *last = strrchr(whole, '/');
+        if (strcmp(part, "..") == 0) {
+            *(last ? last : whole) = '\0';
+        } else if (*part && strcmp(part, ".") != 0) {
+            whole = extend_text(whole, "/%s", part);
+        }
+    }
+    return whole;
+}
+
+static string_list redirected, copies;
+
+void path_redirect(const char *name, const char *copy)
+{
+    strings_add(&redirected, name);
+    strings_add(&copies, copy);
+}
+
+const char *path_to_read(const char *name)
+{
+    const size_t found = strings_find(&redirected, name);
+    return found < copies.count ? copies.items[found] : name;
+}
+
+char *file_contents(const char *path, size_t *length)
+{
+    FILE *file = fopen(path, "re");
+    if (!file) {
+        return NULL;
+    }
+    struct stat status = {0};
+    fstat(fileno(file), &status);
+    char *contents = allocate((size_t)status.st_size + 1, 1);
+    *length = fread(contents, 1, (size_t)status.st_size, file);
+    if (ferror(file)) {
+        free(contents);
+        contents = NULL;
+    }
+    fclose(file);
+    return contents;
 }

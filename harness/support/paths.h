@@ -3,6 +3,8 @@
 
 #include "support/failure.h"
 
+#include <stddef.h>
+
 /* A path to the program's file. To hand it to another process, resolve it with realpath. */
 const char *program_path(void);
 
@@ -16,3 +18,16 @@ bool make_folder(const char *path, failure *why);
  * is lost. Returns the path, for the caller to free, or NULL after a failure. */
 char *new_numbered_folder(const char *parent, const char *problem, const char *variant,
                           failure *why);
+
+/* From the root, with no "." or "..", and no link followed. The root itself is "". The caller frees
+ * it. */
+char *path_absolute(const char *path);
+
+/* Makes `copy` stand for the user's file or folder `name`, which keeps its name in results. */
+void path_redirect(const char *name, const char *copy);
+
+/* Where to read what the user has named: the name itself, unless it has been redirected. */
+const char *path_to_read(const char *name);
+
+/* With a zero after them, for the caller to free. NULL, with errno set, if it cannot be read. */
+char *file_contents(const char *path, size_t *length);

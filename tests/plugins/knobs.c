@@ -22,6 +22,7 @@ static const char *describe(const assay_case *of, assay_layout *layout)
     layout->arrays[X] = (assay_array){"x", ASSAY_INPUT, 64, 1, n, .stride = 8 * n};
     layout->arrays[Y] = (assay_array){"y", ASSAY_OUTPUT, 64, 1, n, .stride = 8 * n};
     layout->work = (double)n;
+    layout->ceiling = "copying";
     return NULL;
 }
 
@@ -125,9 +126,18 @@ static const assay_axis axes[] = {{sizeof(assay_axis), "n", .preset = "4", .leas
 static const assay_family families[] = {{sizeof(assay_family), .name = "random"}, {0}};
 static const assay_files files = {sizeof(assay_files), .measure = measure};
 
+static double copying_rate(int threads)
+{
+    return 1.25e9 * threads;
+}
+
+static const assay_ceiling ceilings[] = {
+    {sizeof(assay_ceiling), "copying", "entries/s", "made up", .measure = copying_rate}, {0}};
+
 static const assay_problem problems[] = {
     {sizeof(assay_problem), "copy", "", "entries/s", axes, families, variants, .quick = "n=1,3",
-     .describe = describe, .generate = generate, .check = check, .files = &files},
+     .describe = describe, .generate = generate, .check = check, .files = &files,
+     .ceilings = ceilings},
     {0},
 };
 

@@ -23,7 +23,8 @@ int enter_scratch(void **state)
     (void)state;
     export_path("ASSAY", "bin/assay");
     export_path("PLUGINS", "lib/tests");
-    return mkdtemp(scratch) ? chdir(scratch) : -1;
+    export_path("SOURCES", "lib/tests/sources");
+    return mkdtemp(scratch) && setenv("XDG_CACHE_HOME", scratch, 1) == 0 ? chdir(scratch) : -1;
 }
 
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)

@@ -44,7 +44,7 @@ typedef struct {
 } printed;
 
 /* Runs `assay ARGUMENTS` through the shell, and asserts its exit status. In the arguments, $PLUGINS
- * is the folder of the tests' modules. */
+ * is the folder of the tests' modules, and $SOURCES that of their sources. */
 printed run_assay(int status, const char *arguments);
 
 void assert_contains(const char *text, const char *part);

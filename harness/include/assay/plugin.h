@@ -124,9 +124,9 @@ typedef struct {
     size_t size;
     assay_array arrays[ASSAY_MAX_ARRAYS]; /* without their data */
     double work;                          /* what `rate` counts */
-    const char *ceiling;                  /* as `assay doctor` names it; may be NULL */
-    double effort;                        /* what time grows with, if that is not `work`; else 0 */
-    double ceiling_work;                  /* in the ceiling's unit, if `work` is not; else 0 */
+    const char *ceiling; /* the problem's own, or as `assay doctor` names it; may be NULL */
+    double effort;       /* what time grows with, if that is not `work`; else 0 */
+    double ceiling_work; /* in the ceiling's unit, if `work` is not; else 0 */
     /* The least that must be read and written, for the roofline; 0 for no limit from bandwidth. */
     double bytes;
 } assay_layout;
@@ -296,6 +296,17 @@ typedef struct {
     const char *times;
 } assay_label;
 
+/* A limit on the rate of work that the harness does not measure itself, for one device. */
+typedef struct {
+    size_t size;
+    const char *name, *unit; /* of up to 15 bytes each */
+    const char *method;      /* where the rate comes from */
+    assay_memory device;     /* ASSAY_MEMORY_HOST or ASSAY_MEMORY_CUDA */
+    double rate;             /* of one thread or the GPU */
+    /* Optional, in place of `rate`: what this many threads reach together, or with 0 the GPU. */
+    double (*measure)(int threads);
+} assay_ceiling;
+
 typedef struct {
     size_t size;
     const char *name;
@@ -324,7 +335,8 @@ typedef struct {
     const char *(*beyond_peers)(const assay_case *of, const assay_array *before);
     /* The value of the first axis at which summaries quote it; 0 for the largest measured. */
     double headline_size;
-    const assay_label *labels; /* may be NULL */
+    const assay_label *labels;     /* may be NULL */
+    const assay_ceiling *ceilings; /* may be NULL */
 } assay_problem;
 
 /* ---- Modules ---- */
