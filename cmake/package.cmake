@@ -25,7 +25,8 @@ if(PROJECT_IS_TOP_LEVEL)
     install(FILES README.md LICENSE TYPE DOC)
     install(DIRECTORY docs TYPE DOC)
     install(DIRECTORY examples DESTINATION share/assay FILES_MATCHING
-            PATTERN *.c PATTERN *.cu PATTERN CMakeLists.txt PATTERN build* EXCLUDE)
+            PATTERN *.c PATTERN *.cu PATTERN *.py PATTERN __pycache__ EXCLUDE
+            PATTERN CMakeLists.txt PATTERN build* EXCLUDE)
 
     set(CPACK_GENERATOR TGZ)
     set(CPACK_SYSTEM_NAME linux-${CMAKE_SYSTEM_PROCESSOR})

@@ -41,9 +41,11 @@ add_custom_target(build_facts
 add_dependencies(harness build_facts)
 
 file(GLOB commands CONFIGURE_DEPENDS cli/*.c)
-add_executable(program ${commands})
+add_library(commands OBJECT ${commands}) # python/ links them too
+target_link_libraries(commands PUBLIC harness)
+add_executable(program)
 set_target_properties(program PROPERTIES OUTPUT_NAME assay)
-target_link_libraries(program PRIVATE harness)
+target_link_libraries(program PRIVATE commands)
 install(TARGETS program DESTINATION bin)
 install(PROGRAMS ../scripts/slurm-sweep.sh DESTINATION share/assay)
 

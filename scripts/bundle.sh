@@ -23,9 +23,10 @@ for test in "$root"/tests/each_device/*.c; do
 done
 [[ ! -x $build/bin/test_guest ]] || cp "$build/bin/test_guest" "$stage/own/assay/bin/"
 for modules in "$build"/lib/*/; do
-    cp -r "$modules" "$stage/own/assay/lib/"
+    cp -rL "$modules" "$stage/own/assay/lib/"
 done
-mapfile -t binaries < <(find "$stage/own/assay"/{bin,lib} -type f | sort)
+find "$stage/own" -name __pycache__ -prune -exec rm -r {} +
+mapfile -t binaries < <(find "$stage/own/assay"/{bin,lib} -type f \( -path '*/assay/bin/*' -o -name '*.so' \) | sort)
 strip "${binaries[@]}"
 
 not_ours='/(libc|libm|libdl|librt|libpthread|ld-linux[^/]*|libcuda|libnvidia[^/]*)\.so'

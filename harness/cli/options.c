@@ -1,5 +1,6 @@
 #include "cli/options.h"
 
+#include "cli/python_start.h"
 #include "cli/streams.h"
 #include "device/gpu.h"
 #include "device/gpu_choice.h"
@@ -117,7 +118,7 @@ bool command_main(struct argp parser, int argc, char **argv, command_body *body,
 {
     CLEANUP(invocation_free) invocation asked = invocation_parse(parser, argc, argv);
     const char *device = option_value(&asked, "device");
-    return (!device || gpu_choose(device, why)) &&
+    return python_start_if_wanted(&asked, why) && (!device || gpu_choose(device, why)) &&
            catalog_open(&asked.known, builtin_problems, why) && load_plugins(&asked, why) &&
            body(&asked, why);
 }

@@ -11,13 +11,17 @@
 static const double USUAL_TIMEOUT = 600;
 
 /* Idle threads must sleep, since several tools share the cores, and Valgrind runs only one thread
- * at a time. Padding keeps a stray read from landing in the next allocation. */
-#define RUN "export OMP_WAIT_POLICY=passive OPENBLAS_NUM_THREADS=1 PYTHONMALLOC=malloc; exec "
+ * at a time. Padding keeps a stray read from landing in the next allocation. Only a plug-in
+ * in Python needs the interpreter, into which Valgrind must follow the program. */
+#define RUN                                                                                        \
+    "export OMP_WAIT_POLICY=passive OPENBLAS_NUM_THREADS=1 PYTHONMALLOC=malloc "                   \
+    "ASSAY_PYTHON_PEERS=0; exec "
 #define COMPUTE_SANITIZER                                                                          \
     RUN "compute-sanitizer --log-file \"$LOG\" --show-backtrace device --report-api-errors no "    \
         "--print-limit 4 --tool "
 #define VALGRIND                                                                                   \
     RUN "valgrind --quiet --fullpath-after= --fair-sched=try "                                     \
+        "--trace-children=yes --trace-children-skip='*/sh,*cc' "                                   \
         "--suppressions=\"$SHARE/sanitize/valgrind.supp\" --tool="
 
 typedef struct {

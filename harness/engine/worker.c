@@ -5,6 +5,7 @@
 #include "engine/fixture.h"
 #include "support/clock.h"
 #include "support/memory.h"
+#include "support/python.h"
 #include "support/random.h"
 #include "support/utf8.h"
 
@@ -82,6 +83,10 @@ static _Noreturn void serve(const worker *w, int socket)
         }
         send(socket, "", 1, MSG_NOSIGNAL);
     }
+    if (python_current()) {
+        fflush(NULL);
+        python_current()->exit(EXIT_FINE);
+    }
     exit(EXIT_FINE);
 }
 
@@ -93,7 +98,7 @@ static bool start(worker *w, failure *why)
     }
     fflush(NULL);
     const pid_t parent = getpid();
-    const pid_t process = fork();
+    const pid_t process = python_current() ? python_current()->fork() : fork();
     if (process == 0) {
         prctl(PR_SET_PDEATHSIG, SIGKILL);
         if (getppid() != parent) {

@@ -6,6 +6,7 @@
 #include "support/memory.h"
 #include "support/names.h"
 #include "support/paths.h"
+#include "support/python.h"
 
 #include <assay/context.h>
 #include <dirent.h>
@@ -183,6 +184,12 @@ static bool add_problem(catalog *known, const assay_problem *problem, const char
     return true;
 }
 
+static void record_module(catalog *known, const assay_module *module)
+{
+    known->modules = grow(known->modules, known->module_count, sizeof(assay_module *));
+    known->modules[known->module_count++] = module;
+}
+
 bool catalog_add(catalog *known, const assay_module *module, const char *label, failure *why)
 {
     if (!validate_module(module, why)) {
@@ -198,9 +205,23 @@ bool catalog_add(catalog *known, const assay_module *module, const char *label, 
             return false;
         }
     }
-    known->modules = grow(known->modules, known->module_count, sizeof(assay_module *));
-    known->modules[known->module_count++] = module;
+    record_module(known, module);
     return true;
+}
+
+/* A file, or for NULL the peers. */
+static bool load_python(catalog *known, const char *path, const char *label, failure *why)
+{
+    char message[sizeof why->message];
+    const assay_module *modules = python_current()->load(path, message, sizeof message);
+    FOR_EACH (assay_module, module, modules) {
+        if (!module->variants && !module->problems) {
+            record_module(known, module);
+        } else if (!catalog_add(known, module, label, why)) {
+            return false;
+        }
+    }
+    return modules || refuse(why, "%s", message);
 }
 
 plugin_file *catalog_note_file(catalog *known, const char *label, const char *path)
@@ -216,6 +237,10 @@ bool catalog_load(catalog *known, const char *path, const char *flags, failure *
     const char *equals = access(path_to_read(path), F_OK) == 0 ? NULL : strchr(path, '=');
     AUTO_FREE char *label = equals ? format_text("%.*s", (int)(equals - path), path) : NULL;
     path = equals ? equals + 1 : path;
+    if (python_current() && python_is_source(path)) {
+        catalog_note_file(known, label, path);
+        return load_python(known, path_to_read(path), label, why) || fail_at(why, "%s", path);
+    }
     const assay_module *module = NULL;
     if (compiler_takes(path)) {
         const plugin_source *source = source_open(path, flags, why);
@@ -244,6 +269,10 @@ static void load_peers(catalog *known)
             notice("leaving out a peer: %s", why.message);
         }
         free(files[i]);
+    }
+    failure why;
+    if (python_current() && python_has_peers() && !load_python(known, NULL, NULL, &why)) {
+        notice("leaving out the peers in Python: %s", why.message);
     }
 }
 

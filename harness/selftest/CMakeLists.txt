@@ -1,4 +1,4 @@
-target_sources(program PRIVATE mutants.c scale.c)
+target_sources(commands PRIVATE mutants.c scale.c)
 assay_share(selftest harness/problems/*/*.mtx)
 
 # The plug-ins have a folder of their own, where no other command looks for peers. The tests load

@@ -1,6 +1,7 @@
 #include "support/paths.h"
 
 #include "support/memory.h"
+#include "support/python.h"
 #include "support/string_list.h"
 
 #include <errno.h>
@@ -14,7 +15,7 @@
 
 const char *program_path(void)
 {
-    return "/proc/self/exe";
+    return python_current() ? python_current()->program : "/proc/self/exe";
 }
 
 char *installed_path(const char *relative)

@@ -10,7 +10,10 @@ import sys
 from pathlib import Path
 from typing import NoReturn
 
-PROGRAM = Path(__file__).absolute().parent.parent / "assay" / "bin" / "assay"
+# In a wheel the package is the program's prefix. Otherwise it lies in lib/assay/python.
+_PACKAGES = Path(__file__).absolute().parent.parent
+_IN_WHEEL = _PACKAGES / "assay" / "bin" / "assay"
+PROGRAM = _IN_WHEEL if _IN_WHEEL.exists() else _PACKAGES.parent.parent.parent / "bin" / "assay"
 
 
 def environment() -> dict[str, str]:

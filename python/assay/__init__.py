@@ -9,6 +9,7 @@ from ._context import methods, options, release_workspace
 from ._det import det, slogdet
 from ._harness import CheckError, sweep, verify
 from ._lyra2 import lyra2
+from ._plugins.definitions import Input, InputOutput, Output, Skip, problem, variant
 from ._results import load
 from ._tridiagonal import eigcount_tridiagonal, eigvalsh_tridiagonal
 
@@ -16,6 +17,10 @@ __version__ = _core.VERSION
 
 __all__ = [
     "CheckError",
+    "Input",
+    "InputOutput",
+    "Output",
+    "Skip",
     "det",
     "eigcount_tridiagonal",
     "eigvalsh_tridiagonal",
@@ -25,8 +30,10 @@ __all__ = [
     "lyra2",
     "methods",
     "options",
+    "problem",
     "release_workspace",
     "slogdet",
     "sweep",
+    "variant",
     "verify",
 ]

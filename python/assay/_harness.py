@@ -1,5 +1,6 @@
 """Runs the `assay` command, and returns its rows."""
 
+import inspect
 import os
 import shlex
 import subprocess
@@ -9,6 +10,7 @@ from typing import TypeAlias
 
 from _assay_launcher import PROGRAM, environment
 
+from ._plugins.definitions import being_collected
 from ._results import Row, load
 
 _Path: TypeAlias = str | os.PathLike[str]
@@ -24,10 +26,24 @@ class CheckError(AssertionError):
         self.rows = list(rows)
 
 
+def _file_of(plugin: object) -> object:
+    """A function or a module stands for the file that defines it."""
+    if not (inspect.ismodule(plugin) or callable(plugin)):
+        return plugin
+    file = getattr(inspect.getmodule(plugin), "__file__", None)
+    if not file:
+        raise ValueError(
+            "a plug-in must be in a file, since it runs in other processes; "
+            "in a notebook, begin its cell with %%writefile kernel.py"
+        )
+    return file
+
+
 def _flags(options: dict[str, object]) -> Iterator[str]:
     for name, given in options.items():
         flag = "--" + name.replace("_", "-")
-        for value in given if isinstance(given, list) else [given]:
+        for value in given if isinstance(given, list | tuple) else [given]:
+            value = _file_of(value) if name == "plugin" else value
             if value is True:
                 yield flag
             elif value is not False and value is not None:
@@ -38,6 +54,8 @@ def _run(
     command: str, cases: str | Sequence[_Path], out: _Path | None, options: dict[str, object]
 ) -> list[Row]:
     __tracebackhide__ = True  # pytest then shows the caller's line
+    if being_collected:  # each worker would start the run again
+        raise RuntimeError(f'in a plug-in, call assay.{command} under if __name__ == "__main__"')
     if out is None:
         with tempfile.TemporaryDirectory(prefix="assay-") as scratch:
             return _run(command, cases, scratch, options)
@@ -69,7 +87,8 @@ def sweep(
         cases: What follows the command, such as "det n=2:64:x2", as one string or as its words.
         out: The folder for the results. By default they are not kept.
         **options: The command's options: `samples=5` is `--samples 5`, `require_gpu=True` is
-            `--require-gpu`, and a list repeats an option.
+            `--require-gpu`, and a list repeats an option. `plugin` takes a file, or a function or
+            module that is defined in one.
 
     Raises:
         CheckError: A row failed.

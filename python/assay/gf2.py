@@ -10,6 +10,7 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable
 from dataclasses import dataclass
+from types import EllipsisType
 from typing import Any
 
 from . import _bits, _core
@@ -59,6 +60,19 @@ class Packed:
     def shape(self) -> Shape:
         """The shape that it has when unpacked."""
         return (*self.data.shape[:-1], self.cols)
+
+    def __setitem__(self, key: EllipsisType, value: Array) -> None:
+        """``packed[...] = value`` sets every entry, and leaves the padding as it is."""
+        if key is not Ellipsis:
+            raise IndexError("only a whole packed array can be set, as in packed[...] = value")
+        given = pack(value)
+        if given.cols != self.cols:
+            raise ValueError(f"the value has {given.cols} columns, but must have {self.cols}")
+        data, bits = self.data, place_of(self.data).asarray(given.data)
+        whole, spare = divmod(self.cols, 8)
+        data[..., :whole] = bits[..., :whole]
+        if spare:
+            data[..., whole] ^= (data[..., whole] ^ bits[..., whole]) & ((1 << spare) - 1)
 
 
 class _GF2(Field):
