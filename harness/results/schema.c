@@ -286,7 +286,7 @@ static char *with_params(char *name, const char *params)
 
 static char *with_key(char *name, const char *key, const char *value)
 {
-    return *value ? extend_text(name, " %s=%s", key, value) : name;
+    return *value ? append_texts(name, " ", key, "=", value, NULL) : name;
 }
 
 static bool is_found_by_tuning(const column *c)

@@ -138,7 +138,7 @@ static stored_row *find_row(const sample_reader *in, const char *key)
 static char *name_and_run(const stored_problem *problem, const table *csv, size_t line)
 {
     char *name = schema_row_name(problem->name, &problem->axes, csv, line, NULL);
-    return extend_text(name, " %s", table_text(csv, line, "run_id"));
+    return append_texts(name, " ", table_text(csv, line, "run_id"), NULL);
 }
 
 static bool index_row(sample_reader *in, const stored_row *row, const json_t *runs, failure *why)

@@ -66,6 +66,19 @@ char *extend_text(char *text, const char *format, ...)
     return longer;
 }
 
+char *append_texts(char *text, ...)
+{
+    size_t length = text ? strlen(text) : 0;
+    va_list parts;
+    va_start(parts, text);
+    for (const char *part; (part = va_arg(parts, const char *));) {
+        text = require(realloc(text, length + strlen(part) + 1));
+        length = (size_t)(stpcpy(text + length, part) - text);
+    }
+    va_end(parts);
+    return require(text);
+}
+
 static double limit_bytes = INFINITY;
 
 void memory_set_limit(double bytes)

@@ -14,7 +14,7 @@ void strings_take(string_list *list, char *text)
 
 void strings_add(string_list *list, const char *text)
 {
-    strings_take(list, format_text("%s", text));
+    strings_take(list, append_texts(NULL, text, NULL));
 }
 
 bool strings_include(string_list *list, const char *text)

@@ -30,7 +30,7 @@ char *row_key(const data_row *row, bool by_folder, char *const *columns)
 {
     char *key = format_text("%p", by_folder ? (const void *)row->folder : NULL);
     for (char *const *column = columns; column && *column; column++) {
-        key = extend_text(key, "\n%s", row_text(row, *column));
+        key = append_texts(key, "\n", row_text(row, *column), NULL);
     }
     return key;
 }

@@ -63,10 +63,9 @@ static char *signature(const slice_set *all, const data_row *pattern, const data
     }
     char *text = allocate(1, 1);
     for (size_t key = 0; key < all->data->case_keys.count; key++) {
-        const bool is_following = follows(all, pattern, key);
         if (!all->is_free[key]) {
-            text = extend_text(text, "\n%s%s", is_following ? "" : "=",
-                               is_following ? "" : row->keys[key]);
+            text = follows(all, pattern, key) ? append_texts(text, "\n", NULL)
+                                              : append_texts(text, "\n=", row->keys[key], NULL);
         }
     }
     return text;
