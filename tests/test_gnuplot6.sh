@@ -31,6 +31,6 @@ gnuplot --version | grep '^gnuplot 6'
 labels six
 grep -q 'a,4' six.txt
 diff system.txt six.txt
-for name in report report_errors report_figures report_summary; do
+for name in plot report report_errors report_figures report_summary; do
     "$(dirname "$assay")/test_$name"
 done

@@ -63,3 +63,15 @@ PATH=none "$assay" report run 'b_2 %' unused >/dev/null 2>&1 || (($? == 3))
 expect '1.00ms;5.00s;run:p,4,1;b_2%:q,7,0;4onb_2%' '\Time{p, fast, n=8};\Time{q, fast};
     \ForEachFolder{\Fact{label}:\Problems,\Fact{cpu.threads},\Rows{status=fail};}
     \Fact{cpu.threads}\OnMachineOf{q}'
+
+# A table of the user's own is typeset, whatever its labels hold.
+"$assay" table run p variant=fast family=random --label 'fast=_^ 5% & $' -o own.tex
+expect '38.0ms' '\input{own}\Time{p, fast, n=80}'
+
+# The paper's claims hold on its results, and one that is false names its rows.
+results=("$paper"/../results/{h100-fields,h100})
+sed -e ':join' -e '/\\$/{N; s/\\\n//; b join}' "$paper/figures.txt" | grep ^claim >claims.txt
+"$assay" figures claims.txt "${results[@]}" >/dev/null
+sed -i 's/--at-least [0-9]*/&000/' claims.txt
+"$assay" figures claims.txt "${results[@]}" 2>claims.log && exit 1
+grep -q 'gf2-mul.csv:[0-9]*: gf2-mul n=4096 ' claims.log

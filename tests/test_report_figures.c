@@ -1,5 +1,6 @@
 /* The figures of times, from `assay report` and by hand. */
 #include "support/reports.h"
+#include "support/results.h"
 
 #include "support/memory.h"
 
@@ -172,6 +173,12 @@ static void rivals_and_transfers_get_curves_of_their_own(void **state)
     assert_contains(contents("a/figures/p-time.svg"), ">GPU ceiling<");
     assert_contains(contents("a/figures/p-share.svg"), ">share of the ceiling (%)<");
     assert_contains(contents("a/figures/index.html"), "src=\"p-speedup.svg\"");
+
+    /* A script's threads=1 leaves the GPU out, and that of assay plot does not. */
+    assert_int_equal(run_script("rate", "a/p.csv", "out", (char *[3]){"threads=1"}), 0);
+    assert_null(strstr(contents("out.svg"), "cuda"));
+    run_assay(0, "plot a p threads=1 -o out.svg");
+    assert_contains(contents("out.svg"), ">cuda<");
 }
 
 #define HASHED(rows) "lyra2,cpu,cpu,1,cold,64," rows ",8,random,pass,1,64,hashes/s\n"
@@ -199,6 +206,34 @@ static void any_axis_with_three_values_gets_a_curve(void **state)
     assert_int_equal(run_script("rate", "a/lyra2.csv", "out", (char *[3]){"against=rate"}), 2);
 }
 
+static void a_brief_report_draws_only_the_overview(void **state)
+{
+    (void)state;
+    need_gnuplot();
+    write_results("a", (made_row[]){RACE, {"fast", 1, 0.6, .seed = 2}, {0}});
+    run_assay(0, "report --brief a");
+    assert_int_equal(count_files("a/figures/*.svg"), 0);
+    assert_contains(contents("a/figures/overview/p-rate.svg"), ">the median of 2 seeds<");
+    assert_contains(contents("a/figures/index.html"), "src=\"overview/p-rate.svg\"");
+    assert_contains(contents("a/figures/p.md"), "600 ms");
+    run_assay(2, "report --brief --all a");
+}
+
+static void a_thousand_seeds_get_the_overview(void **state)
+{
+    (void)state;
+    need_gnuplot();
+    enum { ROWS = 2000 };
+    AUTO_FREE made_row *rows = allocate(ROWS + 1, sizeof *rows);
+    for (int i = 0; i < ROWS; i++) {
+        rows[i] = (made_row){"v", 1 + i % 2, 1, .seed = 1 + i / 2};
+    }
+    write_results("a", rows);
+    assert_contains(run_assay(0, "report a").err, "--all");
+    assert_int_equal(count_files("a/figures/*.svg"), 0);
+    assert_contains(contents("a/figures/overview/p-rate.svg"), "1000 seeds");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -214,6 +249,8 @@ int main(void)
         IN_SCRATCH(a_script_fails_with_the_status_of_its_cause),
         IN_SCRATCH(rivals_and_transfers_get_curves_of_their_own),
         IN_SCRATCH(any_axis_with_three_values_gets_a_curve),
+        IN_SCRATCH(a_brief_report_draws_only_the_overview),
+        IN_SCRATCH(a_thousand_seeds_get_the_overview),
     };
     return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
 }

@@ -76,7 +76,7 @@ static bool select_and_print(script_request *asked, const char *output, char *co
 {
     dataset *data = &asked->data;
     asked->x = data->case_keys.items[0];
-    asked->filters.data = data;
+    asked->filters = (filter_list){data, .is_strict = true};
     for (; *arguments; arguments++) {
         if (!parse_argument(asked, *arguments, why)) {
             return false;

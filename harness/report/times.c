@@ -46,7 +46,7 @@ static void add_reasons(string_list *notes, const dataset *data, bool failures)
     CLEANUP(groups_free) row_list *groups = allocate(data->stored_count + 1, sizeof *groups);
     for (const data_row *row = data->storage; row < data->storage + data->stored_count; row++) {
         const bool has_reason = row->stored->status != ROW_PASS || stored_is_doubtful(row->stored);
-        if (has_reason && !row_is_trial(row) && stored_failed(row->stored) == failures) {
+        if (has_reason && !stored_is_trial(row->stored) && stored_failed(row->stored) == failures) {
             rows_add(&groups[strings_take_once(&reasons, reason_of(row))], row);
         }
     }

@@ -49,7 +49,7 @@ static bool add_row(dataset *data, const report_folder *folder, const stored_row
     for (size_t i = 0; i < data->case_keys.count; i++) {
         row->keys[i] = stored_text(stored, data->case_keys.items[i]);
     }
-    rows_add(row_is_trial(row) ? &data->trials : &data->rows, row);
+    rows_add(stored_is_trial(stored) ? &data->trials : &data->rows, row);
     strings_include(&data->variants, row->variant);
     data->is_exact &= !(stored_number(stored, "bound") > 0);
     return table_number(&row->size, stored->csv, stored->index, data->case_keys.items[0], why);

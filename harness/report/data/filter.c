@@ -132,16 +132,17 @@ static size_t first_match(const dataset *data, const char *column, const string_
     return i;
 }
 
-static bool applies_to(const filter *f, const data_row *row)
+static bool applies_to(const filter_list *list, const filter *f, const data_row *row)
 {
     const bool is_optional =
         parameter_name(f->column) || !strcmp(f->column, "threads") || !strcmp(f->column, "params");
-    return !is_optional || *row_text(row, f->column);
+    return list->is_strict || !is_optional || *row_text(row, f->column);
 }
 
-static bool passes(const dataset *data, const filter *f, const data_row *row)
+static bool passes(const filter_list *list, const filter *f, const data_row *row)
 {
-    return !applies_to(f, row) ||
+    const dataset *data = list->data;
+    return !applies_to(list, f, row) ||
            ((f->wanted.count == 0 ||
              first_match(data, f->column, &f->wanted, row) < f->wanted.count) &&
             first_match(data, f->column, &f->excluded, row) == f->excluded.count);
@@ -152,7 +153,7 @@ bool filters_pass(const filter_list *list, const data_row *row, const char *exce
     bool all = true;
     for (size_t i = 0; all && i < list->count; i++) {
         const filter *f = &list->items[i];
-        all = (except && strcmp(f->column, except) == 0) || passes(list->data, f, row);
+        all = (except && strcmp(f->column, except) == 0) || passes(list, f, row);
     }
     return all;
 }

@@ -14,6 +14,7 @@ typedef struct {
     const dataset *data;
     filter *items;
     size_t count;
+    bool is_strict; /* a row fails a filter on threads or parameters that it does not have */
 } filter_list;
 
 /* Refuses a name that is neither a column of the rows nor one of their parameters. */
@@ -27,8 +28,7 @@ bool filters_add_setting(filter_list *list, const char *word, failure *why);
 /* NULL if there is none. */
 const filter *filters_find(const filter_list *list, const char *column);
 
-/* A row passes a filter on threads or parameters that it does not have. `except` may name a column
- * whose filters do not count. */
+/* `except` may name a column whose filters do not count. */
 bool filters_pass(const filter_list *list, const data_row *row, const char *except);
 
 /* The rows that pass, in the order in which the filters name their values, the variant's first. */

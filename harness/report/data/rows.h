@@ -91,10 +91,5 @@ static inline double ceiling_rate(const json_t *entry)
 /* Whether it is the winner of a tuning, timed afresh. Its parameters differ from case to case. */
 static inline bool row_is_winner(const data_row *row)
 {
-    return row->parameters && row_is(row, "tuning", "winner");
-}
-
-static inline bool row_is_trial(const data_row *row)
-{
-    return row->parameters && *row_text(row, "tuning") && !row_is_winner(row);
+    return row->stored->tuning == TUNING_WINNER;
 }

@@ -49,7 +49,7 @@ static trial_list rank_trials(const view *v, row_list same_case)
 static const trial *best_of(trial_list trials)
 {
     for (const trial *t = trials.items; t < trials.items + trials.count; t++) {
-        if (row_is(t->row, "tuning", "best")) {
+        if (t->row->stored->tuning == TUNING_BEST) {
             return t;
         }
     }
@@ -107,7 +107,7 @@ static row_list trials_among(row_list rows)
     row_list swept = {0};
     FOR_EACH_ROW (row, rows) {
         if (row->parameters && !row_is_winner(row)) {
-            rows_add(row_is_trial(row) ? &tuned : &swept, row);
+            rows_add(stored_is_trial(row->stored) ? &tuned : &swept, row);
         }
     }
     rows_free(tuned.count > 0 ? &swept : &tuned);

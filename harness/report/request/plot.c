@@ -108,9 +108,10 @@ static void tell_omissions(const selection *s, const figure_kind *kind, const fi
     }
     if (measured > drawn) {
         fprintf(stderr,
-                "assay: %s shows %s; %zu rows with other settings are left out (choose with "
+                "assay: %s shows %s, and leaves out %zu %s with other settings (choose with "
                 "COLUMN=VALUES)\n",
-                s->asked->output, f->captions.items[0], measured - drawn);
+                s->asked->output, f->captions.items[0], measured - drawn,
+                measured - drawn == 1 ? "row" : "rows");
     }
     if (failed > 0) {
         fprintf(stderr, "assay: %s leaves out %zu %s that failed\n", s->asked->output, failed,
