@@ -124,7 +124,8 @@ static void a_tuning_shows_its_trials_only_in_its_own_figure(void **state)
                                     {"t-tuned", 2, 6, .params = "tile=8", .tuning = "winner"},
                                     {0}});
     const char *data = plot("--kind tuning n=1 --unit s");
-    assert_contains(data, "\n1 1 1 1 1\n2 2 2 2 1\n3 4 4 4 1\n\n");
+    assert_contains(data, "\"t\"\n2 2 2 2 1\n3 4 4 4 1\n\n");
+    assert_contains(data, "\"tied with the best\"\n1 1 1 1 1\n\n");
     assert_contains(data, "\"best: tile=2\"\n2 2 ");
     data = plot("--unit s");
     assert_contains(data, "index 0: \"t\"\n1 5 ");
@@ -216,7 +217,7 @@ static void a_mistake_is_named_and_nothing_is_drawn(void **state)
         {"p --x median_s", "is measured, not set"},
         {"p --width wide", "--width wide"},
         {"p --y-scale log --y-range 0:", "no place for 0"},
-        {"p --width 1in --font-size 40", "no room"},
+        {"p --height 1in --font-size 20", "no room"},
     };
     write_results("a", (made_row[]){RACE, {0}});
     for (size_t i = 0; i < sizeof mistakes / sizeof *mistakes; i++) {

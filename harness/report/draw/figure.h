@@ -16,6 +16,7 @@ typedef struct {
 typedef enum {
     SHAPE_LIMIT, /* a grey line: a ceiling, a bound or an ideal */
     SHAPE_CLOUD, /* small markers, with no line and no intervals */
+    SHAPE_MARKS, /* large markers, with no line */
     SHAPE_CURVE,
     SHAPE_STEMS,
     SHAPE_BARS,

@@ -226,13 +226,27 @@ static void set_left(page *p, double tick_width)
     p->panel_width = p->step_x - GUTTER;
 }
 
+/* A long name may borrow room from short neighbours. */
+static bool names_collide(const page *p, const string_list *names)
+{
+    const double pitch = p->panel_width / fmax((double)names->count, 1);
+    double before = 0.8 * pitch; /* the ends have no neighbours, only the margins */
+    bool collide = false;
+    for (size_t i = 0; i <= names->count; i++) {
+        const double own =
+            i < names->count ? text_width(names->items[i], p->font_size) : 0.8 * pitch;
+        collide |= (before + own) / 2 > 0.92 * pitch;
+        before = own;
+    }
+    return collide;
+}
+
 /* The height of the labels under a panel. */
 static double place_ticks(page *p, const figure *f)
 {
     const double widest = axis_widest_tick(&f->x, p->font_size);
     const double line = line_height(p->font_size);
-    p->slants_ticks = f->x.scale == SCALE_CATEGORIES &&
-                      widest > 0.92 * p->panel_width / (double)f->x.categories.count;
+    p->slants_ticks = f->x.scale == SCALE_CATEGORIES && names_collide(p, &f->x.categories);
     return p->slants_ticks ? M_SQRT1_2 * widest + line : 1.2 * line;
 }
 
@@ -300,7 +314,7 @@ static bool check_room(const page *p, const figure *f, failure *why)
                       "%.3g by %.3g inches leave no room for the axes beside text of %g points",
                       p->width, p->height, p->font_size);
     }
-    return pitch > 0.8 * line_height(p->font_size) ||
+    return f->x.categories.count == 0 || pitch > 0.8 * line_height(p->font_size) ||
            refuse(why,
                   "the names of %zu groups do not fit in %.3g inches; choose fewer rows, or "
                   "give a larger --width",

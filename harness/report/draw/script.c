@@ -259,7 +259,8 @@ static double relative_size(const figure *f, const series *s)
 {
     const double later = (double)(f->series + f->series_count - 1 - s) / (double)f->series_count;
     return s->shape == SHAPE_RINGS      ? 2
-           : s->shape == SHAPE_CLOUD    ? 0.5
+           : s->shape == SHAPE_MARKS    ? 1.5
+           : s->shape == SHAPE_CLOUD    ? 0.6
            : f->y.scale == SCALE_ERRORS ? 0.75 + 0.7 * later
                                         : 1;
 }
@@ -329,8 +330,9 @@ static void put_extras(FILE *out, const drawing *d, const series *s, bool *is_fi
 static void put_with(FILE *out, const figure *f, const series *s)
 {
     static const char *const styles[] = {
-        [SHAPE_LIMIT] = "lines",  [SHAPE_CLOUD] = "points", [SHAPE_CURVE] = "linespoints",
-        [SHAPE_STEMS] = "points", [SHAPE_BARS] = "boxes",   [SHAPE_RINGS] = "points"};
+        [SHAPE_LIMIT] = "lines",       [SHAPE_CLOUD] = "points", [SHAPE_MARKS] = "points",
+        [SHAPE_CURVE] = "linespoints", [SHAPE_STEMS] = "points", [SHAPE_BARS] = "boxes",
+        [SHAPE_RINGS] = "points"};
     script_print(out, " with %s lt %z", styles[s->shape], (size_t)(s - f->series) + 1);
 }
 

@@ -20,7 +20,8 @@ static const char *short_name(const char *column)
 char *column_label(const choices *chosen, const dataset *data, const char *column)
 {
     const char *own = member_text(dataset_axis(data, column), "label");
-    return format_text("%s", label_or(chosen, short_name(column), *own ? own : short_name(column)));
+    const char *usual = *own ? own : strcmp(column, "variant") == 0 ? "" : short_name(column);
+    return format_text("%s", label_or(chosen, short_name(column), usual));
 }
 
 char *value_label(const choices *chosen, const data_row *row, const char *column, bool with_key)

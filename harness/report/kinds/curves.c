@@ -189,6 +189,9 @@ void add_scaling(figure *f, view *v)
     }
     add_ceilings(f, v);
     FOR_EACH_GROUP (rows, v->curves) {
+        if (is_ratio_to_itself(v->y.quantity, *rows)) {
+            continue;
+        }
         series curve = view_curve(v, *rows, v->y);
         if (v->y.quantity != &QUANTITIES[QUANTITY_EFFICIENCY]) {
             note_efficiency(&curve, v, *rows);

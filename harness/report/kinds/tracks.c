@@ -3,27 +3,29 @@
 #include "report/kinds/kinds.h"
 #include "support/memory.h"
 
-#include <stdlib.h>
-
 /* How far a roof reaches past the data and its own ridge, as a factor in intensity. */
 static const double ROOF_REACH = 2;
 
-/* Only the first track's ends are named, since the tracks often lie close together. */
-static void name_ends(series *track, const view *v, row_list rows)
+/* Tracks often lie close together, so of the points of one size only the highest is named. */
+static void name_size(figure *f, const view *v, double order)
 {
-    qsort(track->points, track->count, sizeof *track->points, point_compare);
-    point *ends[] = {track->points, track->points + track->count - 1};
-    FOR_EACH_ROW (row, rows) {
-        for (size_t i = 0; i < 2; i++) {
-            if (!ends[i]->note && ends[i]->order == view_x(v, row)) {
-                ends[i]->note = value_label(v->chosen, row, v->x, true);
-            }
+    point *highest = NULL;
+    FOR_EACH_SERIES (s, f) {
+        FOR_EACH_POINT (p, s) {
+            const bool counts = s->shape == SHAPE_CURVE && p->order == order;
+            highest = counts && (!highest || p->y > highest->y) ? p : highest;
+        }
+    }
+    FOR_EACH_ROW (row, v->rows) {
+        if (highest && !highest->note && view_x(v, row) == order) {
+            highest->note = value_label(v->chosen, row, v->x, true);
         }
     }
 }
 
 static void add_tracks(figure *f, const view *v, quantity_id across, double unit_size)
 {
+    extent sizes = EMPTY_EXTENT;
     FOR_EACH_GROUP (rows, v->curves) {
         series track = view_series(v, rows->items[0]);
         CLEANUP(groups_free) row_list *places = rows_by(*rows, v->x);
@@ -33,12 +35,14 @@ static void add_tracks(figure *f, const view *v, quantity_id across, double unit
                   unit_size;
             if (p.x > 0 && p.y > 0) {
                 series_add(&track, p);
+                extent_include(&sizes, p.order);
             }
         }
-        if (track.count > 1 && !figure_has_data(f)) {
-            name_ends(&track, v, *rows);
-        }
         figure_add_series(f, track);
+    }
+    if (sizes.least < sizes.most) {
+        name_size(f, v, sizes.least);
+        name_size(f, v, sizes.most);
     }
 }
 

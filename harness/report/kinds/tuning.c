@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 static const unsigned TRIAL_COLOUR = 0x999999;
+static const unsigned TIE_COLOUR = 0x333333;
 
 /* One configuration on one case. */
 typedef struct {
@@ -61,6 +62,7 @@ static series mark_best(const view *v, const trial *best, bool among_sizes)
     series mark = view_series(v, best->row);
     AUTO_FREE char *size = value_label(v->chosen, best->row, v->x, true);
     const char *params = row_text(best->row, "params");
+    mark.shape = SHAPE_MARKS;
     free(mark.label);
     mark.label = format_text("best%s%s: %s", among_sizes ? " at " : "", among_sizes ? size : "",
                              label_or(v->chosen, params, params));
@@ -78,6 +80,8 @@ static void add_trials(figure *f, const view *v, row_list rows, bool by_rank)
     cloud.shape = SHAPE_CLOUD;
     cloud.style = (line_style){TRIAL_COLOUR, .marker = RING_MARKER};
     cloud.variant = "";
+    series ties = {format_text("tied with the best"), SHAPE_CLOUD, "",
+                   .style = {TIE_COLOUR, .marker = style_marker(0)}};
     AUTO_FREE series *marks = allocate(rows.count, sizeof *marks);
     size_t mark_count = 0;
     FOR_EACH_GROUP (same_case, cases) {
@@ -87,7 +91,7 @@ static void add_trials(figure *f, const view *v, row_list rows, bool by_rank)
             at->order = at->x = by_rank ? (double)i + 1 : at->x;
             point plain = point_at(at->x, at->y);
             plain.marked = at->marked;
-            series_add(&cloud, plain);
+            series_add(trials.items[i].row->stored->tuning == TUNING_TIE ? &ties : &cloud, plain);
         }
         if (trials.count > 0) {
             marks[mark_count++] = mark_best(v, best_of(trials), groups_count(cases) > 1);
@@ -95,6 +99,7 @@ static void add_trials(figure *f, const view *v, row_list rows, bool by_rank)
         free(trials.items);
     }
     figure_add_series(f, cloud);
+    figure_add_series(f, ties);
     for (size_t i = 0; i < mark_count; i++) {
         figure_add_series(f, marks[i]);
     }
