@@ -252,7 +252,7 @@ static void rounds_are_alike_and_as_many_as_are_cheap(void **state)
         assert_int_equal(rows->marks[i].round, i / 5);
     }
     assert_int_equal(world.inputs_made, 6 + 1);
-    static const int milliseconds_and_rounds[][2] = {{100, 6}, {400, 3}, {2000, 2}, {3000, 1}};
+    static const int milliseconds_and_rounds[][2] = {{50, 6}, {200, 3}, {900, 2}, {1100, 1}};
     for (int i = 0; i < 4; i++) {
         world.input_time = (int64_t)milliseconds_and_rounds[i][0] * MILLISECOND;
         assert_in_range(samples_of(taking("a", 1, 1), (sampling){.budget = 0.5}), 12, 30);

@@ -24,7 +24,7 @@ static void test_logs_of_compute_sanitizer(void **state)
                           "=========     at sum(int *, int)+0x70 in my.cu:11\n"
                           "=========     by thread (3,0,0) in block (0,0,0)\n"
                           "=========\n");
-    assert_finding(FINDING_FAULT, "Barrier error detected. Invalid arguments. in sum<float>",
+    assert_finding(FINDING_FAULT, "Barrier error detected. Invalid arguments. in sum",
                    BANNER "========= Barrier error detected. Invalid arguments.\n"
                           "=========     at sum<float>(float *)+0x70\n"
                           "=========\n"

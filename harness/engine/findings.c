@@ -16,10 +16,10 @@ static const char *const LIMITS[] = {"Unrecognised instruction",
                                      "Failed to",
                                      NULL};
 
-/* Frames of the tools, and of the C library. */
+/* Frames of the tools, the C library and CUDA's headers. */
 static const char *const FOREIGN_FRAMES[] = {
-    "vg_replace",   "vgpreload", "hg_intercepts", "sysdeps/",
-    "libsanitizer", "libasan",   "/libc.so",      NULL};
+    "vg_replace", "vgpreload", "hg_intercepts", "sysdeps/",           "libsanitizer",
+    "libasan",    "/libc.so",  "_intrinsics.h", "device_functions.h", NULL};
 
 /* How the second party to a fault is announced, and what the note says of it. */
 static const char *const SECOND_PLACES[][2] = {
@@ -86,7 +86,7 @@ static char *with_place(char *text, char *const *lines)
     AUTO_FREE char *function =
         source ? NULL
                : find_in_frames(
-                     lines, "( at| 0x[0-9A-F]+:| 0x[0-9a-f]+ in) ([A-Za-z_][^(+]*[^(+ ]) ?[(+]");
+                     lines, "( at| 0x[0-9A-F]+:| 0x[0-9a-f]+ in) ([A-Za-z_][^(+<]*[^(+< ]) ?[(+<]");
     return source     ? extend_text(text, " at %s", source)
            : function ? extend_text(text, " in %s", function)
                       : text;

@@ -20,7 +20,10 @@ enum {
 static const double TIGHT = 0.01;
 
 /* A case is not made a second time if that takes more than this many budgets. */
-static const double DEAREST_ROUND = 5;
+static const double DEAREST_ROUND = 2;
+
+/* Bytes a second, at which a case's arrays are allocated, uploaded and freed. */
+static const double SETUP_RATE = 5e9;
 
 /* The gate is held for twice what the host needs to queue the work, within these limits. */
 static const double LEAST_GATE_SECONDS = 1e-3;
@@ -45,15 +48,16 @@ void sampling_warm_up(running_row *row, int input, sampling limits)
     }
 }
 
-/* Further rounds must make and check the input again, and warm the rows up. They may take a budget
- * a row for that, and one more. */
+/* Further rounds must make and check the input again, and warm the rows up. They may take half a
+ * budget a row for that, and one half more. */
 static int affordable_rounds(const running_row *rows, size_t count, sampling limits)
 {
-    double cost = fixture_seconds_per_input(rows->fixture);
+    double cost = fixture_seconds_per_input(rows->fixture) +
+                  case_bytes(rows->fixture->test_case) / SETUP_RATE;
     for (const running_row *r = rows; r < rows + count; r++) {
         cost += r->call_seconds;
     }
-    const double further = floor(limits.budget * (double)(count + 1) / cost);
+    const double further = floor(limits.budget * (double)(count + 1) / 2 / cost);
     return cost > DEAREST_ROUND * limits.budget ? 1
                                                 : 1 + (int)fmax(1, fmin(further, USUAL_ROUNDS - 1));
 }

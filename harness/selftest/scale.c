@@ -69,7 +69,7 @@ const selftest_case scale_selftest[] = {
         {NAMED("gpu_reads_past"),   "reads past the end",               ROW_FAIL,  "memcheck", "read of size 8 bytes at faulty_cuda.cu:"},
         {NAMED("gpu_reads_garbage"), "reads uninitialised memory",      ROW_FAIL,  "initcheck", "at faulty_cuda.cu:"},
         {NAMED("gpu_races"),        "has a race that happens to work",  ROW_FAIL,  "racecheck", "at faulty_cuda.cu:"},
-        {NAMED("gpu_diverges"),     "synchronises the wrong lanes",     ROW_FAIL,  "synccheck", "at faulty_cuda.cu:"},
+        {NAMED("gpu_diverges"),     "synchronises the wrong lanes",     ROW_FAIL,  "synccheck", "Barrier error"},
         HONEST(NAMED("gpu_right"), "relative")},
      .on_gpu = true, .command = SANITIZED},
     {0},

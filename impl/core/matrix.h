@@ -67,13 +67,14 @@ SHARED_INLINE unsigned byte_mask(int index, int count)
     return count - 8 * index >= 8 ? 0xFFU : (1U << (count - 8 * index)) - 1;
 }
 
-/* Writes, or adds, the low `count` bits of `value`, and touches no other bit. */
+/* Writes, or adds, the low `count` bits of `value`, and touches no other bit. A byte that is
+ * replaced whole is not read, since it may never have been written. */
 SHARED_INLINE void put_bits(uint8_t *bytes, int count, uint64_t value, bool add)
 {
     ROLLED
     for (int i = 0; 8 * i < count; i++) {
         const unsigned mask = byte_mask(i, count);
-        const unsigned kept = add ? bytes[i] : bytes[i] & ~mask;
+        const unsigned kept = add ? bytes[i] : mask == 0xFF ? 0 : bytes[i] & ~mask;
         bytes[i] = (uint8_t)(kept ^ (value >> 8 * i & mask));
     }
 }

@@ -99,10 +99,11 @@ static void write_nullspace(const algebra *with, const echelon *form, const elim
     }
     /* The working copy has served its purpose, and is large enough unless A is wide. */
     const int64_t needed = part.x.width / bits;
+    const int64_t width = round_up(job->a.width, 8);
     const matrix vectors =
         needed <= form->work.rows
-            ? matrix_block(form->work, 0, 0, needed, job->a.width)
-            : workspace_matrix(with->context, algebra_place(with), needed, job->a.width);
+            ? matrix_block(form->work, 0, 0, needed, width)
+            : workspace_matrix(with->context, algebra_place(with), needed, width);
     algebra_transpose(with, vectors, part.x, part.pivot_rows);
     const int32_t *shared = share_indices(with, maps, 2 * rows);
     if (!failed(with->context)) {

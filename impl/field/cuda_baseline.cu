@@ -55,7 +55,7 @@ void cuda_multiply_baseline(assay_context *context, const field *f, const produc
         workspace_matrix(context, ON_DEVICE, TABLES * ENTRIES, round_up(c.width, 128));
     matrix b = job->b;
     if (job->b_transposed) {
-        b = workspace_matrix(context, ON_DEVICE, job->a.width / f->bits, c.width);
+        b = workspace_matrix(context, ON_DEVICE, job->a.width / f->bits, round_up(c.width, 8));
         cuda_transpose(context, f, b, job->b, nullptr);
     }
     for (int64_t bit = 0; bit < job->a.width; bit += 64) {

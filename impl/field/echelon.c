@@ -47,8 +47,8 @@ bool echelon_begin(echelon *form, const algebra *with, matrix a, int64_t extra_w
                               ? larger(columns, 1)
                               : panel_columns(with, a.rows, columns, extra_width / bits);
     *form = (echelon){.columns = columns, .panel = panel};
-    form->work =
-        workspace_matrix(with->context, algebra_place(with), a.rows, columns * bits + extra_width);
+    form->work = workspace_matrix(with->context, algebra_place(with), a.rows,
+                                  columns * bits + round_up(extra_width, 8));
     form->pivot_rows = new_indices(with, columns);
     form->origins = new_indices(with, a.rows);
     form->panel_ranks = new_indices(with, divide_up(columns, panel));
