@@ -12,7 +12,17 @@ from typing import Any, TypeAlias
 Row: TypeAlias = dict[str, Any]
 
 # These stay text even where they look like numbers. The axes and the measures speak for themselves.
-_TEXT_COLUMNS = {"problem", "variant", "params", "family", "input", "check", "run_id", "note"}
+_TEXT_COLUMNS = {
+    "problem",
+    "variant",
+    "params",
+    "tuning",
+    "family",
+    "input",
+    "check",
+    "run_id",
+    "note",
+}
 
 
 def _convert(name: str, cells: Sequence[str]) -> list[Any]:

@@ -12,9 +12,7 @@ export PIP_DISABLE_PIP_VERSION_CHECK=1
 # What a newcomer does first, with nothing but what the package brings along.
 try_environment() {
     "$1/bin/python" -B "$root/tests/python/test_manual.py"
-    "$1/bin/assay" sweep det n=4,8 variant=cpu,lapack --samples 3 --out "$1/results"
-    "$1/bin/assay" report "$1/results"
-    compgen -G "$1/results/figures/det*.png" || fail "there is no figure"
+    "$1/bin/assay" verify det n=4 variant=numpy
     "$1/bin/assay" selftest scale
 }
 
@@ -24,12 +22,12 @@ try_wheel() {
     try_environment "from wheel"
     "from wheel/bin/assay" verify gf256-rref n=20 variant=cpu,flint,m4rie
     local system='/(libc|libm|libdl|librt|libpthread|libgcc_s|libstdc\+\+|libz|ld-linux[^/]*)\.so'
-    if ldd "from wheel"/lib/*/site-packages/assay/{bin/assay,*.so,lib/assay/*.so} |
+    if ldd "from wheel"/lib/*/site-packages/assay/{bin/assay,*.so,lib/assay/{,python/}*.so} |
         grep -F '=>' | grep -Ev -e "$system" -e '/site-packages/'; then
         fail "the wheel needs libraries that it does not hold"
     fi
-    # The build's own tests have the system's NumPy and no JAX.
-    "from wheel/bin/pip" install -q --no-compile pytest jax
+    # The build's own tests have the system's NumPy and neither JAX nor galois.
+    "from wheel/bin/pip" install -q --no-compile pytest jax galois
     "from wheel/bin/python" -B -m pytest -q -rN -p no:cacheprovider "$root/tests/python"
 }
 

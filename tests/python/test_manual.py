@@ -1,12 +1,17 @@
-"""The manual's examples. As a script this runs the first, for an environment without pytest."""
+"""The manual's examples. As a script this runs the first of each page, without pytest."""
 
 import re
+import shlex
+import shutil
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-PAGE = (Path(__file__).parents[2] / "docs/python.md").read_text(encoding="utf-8")
+DOCS = Path(__file__).parents[2] / "docs"
+PAGE = (DOCS / "python.md").read_text(encoding="utf-8")
+PLUGIN_PAGE = (DOCS / "python-plugins.md").read_text(encoding="utf-8")
+PLUGIN_BLOCKS = re.findall(r"```python\n([^`]*)```", PLUGIN_PAGE)
 
 # Each block of code that is followed by its output.
 EXAMPLES = re.findall(r"```python\n([^`]*)```\n\n```text\n([^`]*)```", PAGE)
@@ -28,5 +33,32 @@ def test_the_examples_one_after_another():
     assert output_of(code) == output
 
 
+def from_a_function_to_a_figure(command, folder):
+    (folder / "kernel.py").write_text(PLUGIN_BLOCKS[0])
+    for line in re.findall(r"^    assay (.*)", PLUGIN_PAGE, re.MULTILINE)[:3]:
+        subprocess.run([*command, *shlex.split(line)], cwd=folder, check=True)
+    assert any("mine" in svg.read_text() for svg in folder.glob("first/figures/**/det*.svg"))
+
+
+def test_the_first_plugin(tmp_path):
+    import pytest
+
+    if not shutil.which("gnuplot"):
+        pytest.skip("there is no gnuplot")
+    launcher = [sys.executable, "-c", "from _assay_launcher import main; main()"]
+    from_a_function_to_a_figure(launcher, tmp_path)
+
+
+def test_the_new_problem(tmp_path):
+    import assay
+
+    variant = "@assay.variant('softmax')\ndef mine(x, y): y[...] = reference(x)"
+    (tmp_path / "softmax.py").write_text("\n".join([PLUGIN_BLOCKS[0], PLUGIN_BLOCKS[-1], variant]))
+    (row,) = assay.verify("softmax", plugin=tmp_path / "softmax.py")
+    assert row["status"] == "pass"
+
+
 if __name__ == "__main__":
     test_the_first_example()
+    with tempfile.TemporaryDirectory() as scratch:
+        from_a_function_to_a_figure([Path(sys.executable).with_name("assay")], Path(scratch))
