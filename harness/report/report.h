@@ -20,7 +20,7 @@ typedef enum {
 bool report_write(char *const *folders, size_t count, report_scope scope, failure *why);
 
 /* Prints the commands with which gnuplot draws one figure into `output`.pdf, .svg and .png. `path`
- * is a CSV file of rows, and `arguments` are the KEY=VALUES that docs/figures.md gives for the
+ * is a CSV file of rows, and `arguments` are the KEY=VALUES that docs/report.md gives for the
  * scripts, ending with NULL. */
 bool report_commands(const char *kind, const char *path, const char *output, char *const *arguments,
                      failure *why);
