@@ -7,7 +7,8 @@ find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
 
 # Everything but the commands, so that tests can link it.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS
-    device/*.c engine/*.c formats/*.c plan/*.c problems/*.c report/*.c results/*.c support/*.c)
+    device/*.c engine/*.c formats/*.c plan/*.c problems/*.c report/*.c results/*.c support/*.c
+    tune/*.c)
 if(ASSAY_HAS_CUDA)
     list(FILTER sources EXCLUDE REGEX gpu_none.c)
 endif()

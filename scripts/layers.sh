@@ -6,7 +6,7 @@ set -euo pipefail
 cd "${1:-$(dirname "$0")/../harness}"
 
 # From the bottom up. A file may include those of its own folder, and of the folders before it.
-layers="include support device formats plan engine problems peers selftest results report cli"
+layers="include support device formats plan engine problems peers selftest results tune report cli"
 
 # A line "FILE INCLUDED" for each include in quotes.
 includes=$(grep -r --include='*.[ch]' --include='*.cu' --include='*.cuh' '^ *# *include "' -- * |

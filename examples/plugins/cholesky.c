@@ -142,7 +142,14 @@ typedef double vector __attribute__((vector_size(LANES * sizeof(double))));
 
 enum { MAX_TILE = 6 };
 
-/* The lower triangles of LANES matrices. Rows past the last are zeros, so every tile is whole. */
+#ifdef __AVX512F__
+enum { MAX_LANES = 8 };
+#else
+enum { MAX_LANES = 4 };
+#endif
+
+/* The lower triangles of LANES matrices, with room for whole tiles at the edges. The rest is
+ * scratch. */
 typedef struct {
     vector *entries;
     int64_t n, pitch;
@@ -156,7 +163,7 @@ static vector *entry(pack p, int64_t i, int64_t j)
 static pack pack_of(const assay_call *call)
 {
     const int64_t n = call->arrays[MATRICES].cols;
-    return (pack){call->state, n, n + assay_call_param(call, "pad").integer};
+    return (pack){call->state, n, n + MAX_TILE + assay_call_param(call, "pad").integer};
 }
 
 static assay_result open_pack(assay_call *call)
@@ -226,7 +233,7 @@ static inline __attribute__((always_inline)) void update_tile(pack p, int64_t i,
         }
     }
     for (int r = 0; r < rows; r++) {
-        for (int c = 0; c < cols && j + c <= i + r; c++) {
+        for (int c = 0; c < cols; c++) {
             *entry(p, i + r, j + c) -= sums[r][c];
         }
     }
@@ -261,9 +268,20 @@ static void finish_column(pack p, int64_t first, int64_t j)
     }
 }
 
+/* Asks for row i of these matrices, which will be needed after the ones in hand. */
+static void prefetch_row(const assay_array *array, int64_t first, int64_t i, int64_t length)
+{
+    for (int64_t b = first; b < first + LANES && b < array->shape[0]; b++) {
+        for (int64_t j = 0; j < length; j += 8) {
+            __builtin_prefetch(row_of(array, b, i) + j);
+        }
+    }
+}
+
 static assay_result factor_batch(assay_call *call, int rows, int cols)
 {
     const pack p = pack_of(call);
+    const bool prefetches = assay_call_param(call, "prefetch").integer;
     for (int64_t first = 0; first < call->arrays[MATRICES].shape[0]; first += LANES) {
         load(p, &call->arrays[MATRICES], first);
         for (int64_t j = 0; j < p.n; j += cols) {
@@ -272,6 +290,10 @@ static assay_result factor_batch(assay_call *call, int rows, int cols)
             }
             for (int64_t c = j; c < j + cols && c < p.n; c++) {
                 finish_column(p, j, c);
+                if (prefetches) {
+                    prefetch_row(&call->arrays[MATRICES], first + LANES, c, c + 1);
+                    prefetch_row(&call->arrays[FACTORS], first, c, p.n);
+                }
             }
         }
         store(&call->arrays[FACTORS], first, p);
@@ -294,7 +316,9 @@ static const char *tiled_declines(const assay_call *call)
 {
     const int64_t sums =
         assay_call_param(call, "rows").integer * assay_call_param(call, "cols").integer;
-    return sums > 24 ? "no CPU has the registers for such a tile" : NULL;
+    return assay_call_param(call, "lanes").integer > MAX_LANES ? "this CPU's vectors are narrower"
+           : sums > 24 ? "no CPU has the registers for such a tile"
+                       : NULL;
 }
 
 /* ---- lapack ---- */
@@ -340,10 +364,11 @@ static const assay_family families[] = {
 };
 
 static const assay_param tiled_params[] = {
-    {sizeof(assay_param), "lanes", "1:8:x2", ASSAY_MACRO(LANES)},
+    {sizeof(assay_param), "lanes", "2,4,8", ASSAY_MACRO(LANES)},
     {sizeof(assay_param), "rows", "1:6", .preset = "2"},
     {sizeof(assay_param), "cols", "1:6", .preset = "2"},
     {sizeof(assay_param), "pad", .values = "0,1"},
+    {sizeof(assay_param), "prefetch", .values = "0,1"},
     {0},
 };
 

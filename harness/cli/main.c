@@ -24,6 +24,7 @@ static const struct {
     {"doctor", command_doctor, true, "devices, library versions and measured ceilings"},
     {"verify", command_verify, false, "check variants on the cases most likely to break them"},
     {"sweep", command_sweep, true, "check and time variants, and write CSV"},
+    {"tune", command_tune, true, "find the best values of a variant's parameters"},
     {"profile", command_profile, false, "explain a call's time with hardware counters"},
     {"report", command_report, false, "make figures and tables from results"},
     {"plot", command_plot, false, "draw one figure for a paper"},
@@ -31,6 +32,7 @@ static const struct {
     {"claim", command_claim, false, "check that the results support a statement"},
     {"figures", command_figures, false, "run a file of plots, tables and claims"},
     {"compare", command_compare, false, "say which rows have become faster or slower"},
+    {"reproduce", command_reproduce, false, "run a folder's plan again, and compare"},
     {"merge", command_merge, false, "join shards, or other folders of results"},
     {"selftest", command_selftest, false, "show that the checks catch wrong kernels"},
     {"run", command_run, false, "do one operation on your own matrices"},
@@ -46,7 +48,7 @@ static void print_usage(void)
          "right.\n");
     for (size_t i = 0; i < COMMAND_COUNT; i++) {
         if (commands[i].summary) {
-            printf("  %-8s %s\n", commands[i].name, commands[i].summary);
+            printf("  %-9s %s\n", commands[i].name, commands[i].summary);
         }
     }
     puts("\n'assay COMMAND --help' gives a command's options.");

@@ -5,6 +5,7 @@
 #include "device/gpu.h"
 #include "device/gpu_choice.h"
 #include "problems/problems.h"
+#include "results/kept.h"
 #include "support/memory.h"
 #include "support/shell.h"
 
@@ -118,7 +119,8 @@ bool command_main(struct argp parser, int argc, char **argv, command_body *body,
 {
     CLEANUP(invocation_free) invocation asked = invocation_parse(parser, argc, argv);
     const char *device = option_value(&asked, "device");
-    return python_start_if_wanted(&asked, why) && (!device || gpu_choose(device, why)) &&
+    return kept_restore(why) && python_start_if_wanted(&asked, why) &&
+           (!device || gpu_choose(device, why)) &&
            catalog_open(&asked.known, builtin_problems, why) && load_plugins(&asked, why) &&
            body(&asked, why);
 }

@@ -1,7 +1,8 @@
-/* From the command line of verify or sweep to its plan. */
+/* From the command line of verify, sweep or tune to its plan. */
 #include "cli/session.h"
 
 #include "support/memory.h"
+#include "tune/tuner.h"
 
 #include <stdio.h>
 
@@ -18,13 +19,13 @@ bool session_read_settings(settings *args, const invocation *asked, int first, f
     return fine;
 }
 
-static bool check_sweep(const invocation *asked, const char *target, failure *why)
+static bool check_timed(const invocation *asked, const char *name, const char *target, failure *why)
 {
     if (!target) {
-        return refuse(why, "sweep needs a problem or a suite; 'assay list' shows the problems");
+        return refuse(why, "%s needs a problem or a suite; 'assay list' shows the problems", name);
     }
     return option_value(asked, "out") || option_value(asked, "dry-run") ||
-           refuse(why, "sweep needs --out DIR for its results");
+           refuse(why, "%s needs --out DIR for its results", name);
 }
 
 static void print_plan(const plan *work)
@@ -38,26 +39,33 @@ static void print_plan(const plan *work)
     }
 }
 
-bool session_main(const invocation *asked, bool timed, failure *why)
+bool session_begin(const invocation *asked, plan *work, failure *why)
 {
     const char *first = *asked->operands;
     const char *target = first && !is_setting(first) ? first : NULL;
     const char *share = option_value(asked, "shard");
     shard part = {.count = 1};
     CLEANUP(settings_free) settings args = {0};
+    bool fine =
+        (!share || shard_parse(&part, share, why)) &&
+        session_read_settings(&args, asked, target != NULL, why) &&
+        (!work->timed || check_timed(asked, work->trials ? "tune" : "sweep", target, why)) &&
+        shard_plan(&part, work, &asked->known, target, &args, why) &&
+        (!work->trials || tuner_check_plan(work, why));
+    if (fine && option_value(asked, "dry-run")) {
+        print_plan(work);
+    } else if (fine) {
+        plan_allow_repeats(work);
+        fine = plan_compile(work, why) && session_run(asked, work, &part, why);
+    }
+    return fine;
+}
+
+bool session_main(const invocation *asked, bool timed, failure *why)
+{
     CLEANUP(plan_free)
     plan work = {.timed = timed,
                  .energy = option_value(asked, "energy"),
                  .list_only = option_value(asked, "dry-run")};
-    bool fine = (!share || shard_parse(&part, share, why)) &&
-                session_read_settings(&args, asked, target != NULL, why) &&
-                (!timed || check_sweep(asked, target, why)) &&
-                shard_plan(&part, &work, &asked->known, target, &args, why);
-    if (fine && option_value(asked, "dry-run")) {
-        print_plan(&work);
-    } else if (fine) {
-        plan_allow_repeats(&work);
-        fine = plan_compile(&work, why) && session_run(asked, &work, &part, why);
-    }
-    return fine;
+    return session_begin(asked, &work, why);
 }

@@ -1,4 +1,4 @@
-/* What verify and sweep share: their options, and the loop over a plan's cases. */
+/* What verify, sweep and tune share: their options, and the loop over a plan's cases. */
 #pragma once
 
 #include "cli/options.h"
@@ -29,5 +29,8 @@ bool session_read_settings(settings *args, const invocation *asked, int first, f
 
 /* Makes the plan, and lists it or runs it. */
 bool session_main(const invocation *asked, bool timed, failure *why);
+
+/* The same, into an empty plan that says what kind of run it is. */
+bool session_begin(const invocation *asked, plan *work, failure *why);
 
 bool session_run(const invocation *asked, const plan *work, const shard *part, failure *why);

@@ -13,6 +13,7 @@
 #include "support/memory.h"
 #include "support/paths.h"
 #include "support/statistics.h"
+#include "tune/tuner.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -36,6 +37,7 @@ typedef struct {
     junit_report *junit;
     totals totals;
     sanitizers sanitizers;
+    size_t failed_trials[ROW_STATUSES];
 } session;
 
 static void show_progress(void *context, rounds_progress done)
@@ -47,7 +49,8 @@ static void show_progress(void *context, rounds_progress done)
     if (now - t->reported >= PROGRESS_SECONDS && left >= 1) {
         AUTO_FREE char *round = format_text(" in round %d", done.round + 1);
         fprintf(stderr, "%zu of %zu cases%s, about %.0f s left\n", done.index + 1,
-                s->worker->plan->count, s->worker->plan->timed ? round : "", left);
+                s->worker->plan->count,
+                s->worker->plan->timed && !s->worker->plan->trials ? round : "", left);
         t->reported = now;
     }
 }
@@ -70,8 +73,9 @@ static void print_time(const machine *here, const planned_case *planned, const p
         snprintf(device, sizeof device, "  %.4f ms on the device",
                  1e3 * summarise(result->device_seconds, result->device_count).median);
     }
+    AUTO_FREE char *name = format_text("%s%s", row->variant->name, tuning_suffix(row->tuning));
     AUTO_FREE char *params = params_text(row->variant, row->configuration, "");
-    printf("  %-14s %12.4f ms  %9.3g %s%s%s%s%s%s%s\n", row->variant->name, 1e3 * median,
+    printf("  %-14s %12.4f ms  %9.3g %s%s%s%s%s%s%s\n", name, 1e3 * median,
            planned->test_case.layout.work / median, planned->test_case.problem->rate_unit, share,
            device, threads, row->warm ? "  cache=warm" : "", *params ? "  " : "", params);
     if (result->joules > 0) {
@@ -138,6 +142,32 @@ static bool record_case(void *context, const planned_case *planned, outcome *row
     return true;
 }
 
+/* Trials that fail are expected, so they fail no run, and only the first of each kind is shown. */
+static bool record_trials(void *context, const planned_case *trials, outcome *rows, failure *why)
+{
+    session *s = context;
+    for (size_t i = 0; i < trials->row_count; i++) {
+        const row_status status = rows[i].status;
+        if (status != ROW_PASS && status != ROW_SKIP && s->failed_trials[status]++ == 0) {
+            AUTO_FREE char *params =
+                params_text(trials->rows[i].variant, trials->rows[i].configuration, "");
+            printf("%s %s with %s, which cannot win: %s\n", status_name(status),
+                   trials->rows[i].variant->name, params, rows[i].verdict.note);
+        }
+    }
+    doubt_rows(&s->worker->shared->machine, trials, rows);
+    return folder_add(s->folder, trials, rows, why);
+}
+
+static bool run_cases(session *s, worker *w, failure *why)
+{
+    const rounds_listener listener = {s->folder->earlier.has_case, record_case, show_progress, s};
+    CLEANUP(edges_free)
+    edge_judge judge = {&s->asked->known, .level = option_value(s->asked, "level")};
+    return w->plan->trials ? tuner_run(w, &judge, (tuner_listener){listener, record_trials}, why)
+                           : rounds_run(w, listener, why);
+}
+
 static bool run_with(const invocation *asked, const shard *part, worker *w, results_folder *folder,
                      junit_report *junit, failure *why)
 {
@@ -161,14 +191,13 @@ static bool run_with(const invocation *asked, const shard *part, worker *w, resu
         folder,
         junit,
         {.started = clock_now(), .reported = clock_now(), .failures.shows_all = w->plan->timed},
-        {.server = server}};
+        .sanitizers = {.server = server}};
     totals *t = &s.totals;
     memcpy(t->counts, folder->earlier.counts, sizeof t->counts);
     if (t->counts[ROW_SKIP] > 0) {
         fail(&t->skip, EXIT_MACHINE_LACKS, "nothing was checked; the rows' notes say why");
     }
-    const rounds_listener listener = {folder->earlier.has_case, record_case, show_progress, &s};
-    const bool fine = rounds_run(w, listener, why) && (!out || folder_finish(folder, why)) &&
+    const bool fine = run_cases(&s, w, why) && (!out || folder_finish(folder, why)) &&
                       (!option_value(asked, "junit") || junit_write(junit, t->counts, why)) &&
                       failures_conclude(&t->failures, asked, why) && conclude(t, here, why);
     sanitizers_stop(&s.sanitizers);

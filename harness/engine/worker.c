@@ -179,7 +179,7 @@ static char *describe_exit(int status)
 
 bool worker_open(worker *w, const plan *work, failure *why)
 {
-    size_t rows = 0;
+    size_t rows = work->trials ? MAX_HEAT : 0;
     for (size_t i = 0; i < work->count; i++) {
         rows = work->cases[i].row_count > rows ? work->cases[i].row_count : rows;
     }
@@ -208,6 +208,14 @@ void worker_retire(worker *w)
     if (w->process) {
         reap(w);
     }
+}
+
+const plan *worker_assign(worker *w, const plan *work)
+{
+    const plan *before = w->plan;
+    worker_retire(w);
+    w->plan = work;
+    return before;
 }
 
 void worker_close(worker *w)

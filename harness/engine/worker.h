@@ -35,6 +35,10 @@ void worker_close(worker *w);
 /* The next round will run in a new process. */
 void worker_retire(worker *w);
 
+/* Later rounds are of this plan, whose cases have no more rows than the first plan's, or than a
+ * heat if that is a tuning. Returns the plan before. */
+const plan *worker_assign(worker *w, const plan *work);
+
 /* Gives a round to those of a case's rows that are pending, as they are when all zeros. It fails if
  * a file of the case has changed. */
 bool worker_run(worker *w, size_t index, outcome *rows, failure *why);

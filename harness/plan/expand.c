@@ -140,7 +140,25 @@ static bool add_configurations(planned_case *prototype, planned_row row, const s
     return fine;
 }
 
-static bool add_rows_of(planned_case *prototype, const catalog_entry *entry,
+/* The default configuration, to measure the gain by, and then the winner that is to come. */
+static bool add_tuning(plan *to, planned_case *prototype, planned_row row, const settings *args,
+                       failure *why)
+{
+    param_space *space = allocate(1, sizeof *space);
+    to->spaces = grow(to->spaces, to->space_count, sizeof(param_space *));
+    to->spaces[to->space_count++] = space;
+    if (!space_of_variant(space, row.variant, why) || !space_narrow(space, args, false, why) ||
+        !source_check_space(row.variant, space, why)) {
+        return false;
+    }
+    row.configuration = space_configuration(space, space_default(space));
+    planned_row winner = row;
+    winner.tuning = TUNING_WINNER;
+    winner.space = space;
+    return add_row(prototype, row, why) && (space->count == 0 || add_row(prototype, winner, why));
+}
+
+static bool add_rows_of(plan *to, planned_case *prototype, const catalog_entry *entry,
                         const assay_variant *variant, const settings *args, failure *why)
 {
     const setting *threads = variant->threaded ? settings_find(args, "threads") : NULL;
@@ -156,7 +174,8 @@ static bool add_rows_of(planned_case *prototype, const catalog_entry *entry,
         }
         const planned_row row = {variant, (int)count, strcasecmp(cache, "warm") == 0,
                                  .from_plugin = is_from_plugin(entry, variant)};
-        if (!add_configurations(prototype, row, args, why)) {
+        if (to->trials ? !add_tuning(to, prototype, row, args, why)
+                       : !add_configurations(prototype, row, args, why)) {
             return false;
         }
     }
@@ -164,14 +183,14 @@ static bool add_rows_of(planned_case *prototype, const catalog_entry *entry,
 }
 
 /* The limits and rows that all of a line's cases share. */
-static bool read_prototype(planned_case *prototype, const catalog_entry *entry,
+static bool read_prototype(plan *to, planned_case *prototype, const catalog_entry *entry,
                            const settings *args, failure *why)
 {
     const setting *names = settings_find(args, "variant");
     for (size_t i = 0; i < (names ? names->count : entry->variant_count); i++) {
         const assay_variant *variant =
             names ? catalog_variant(entry, names->values[i], why) : entry->variants[i];
-        if (!variant || !add_rows_of(prototype, entry, variant, args, why)) {
+        if (!variant || !add_rows_of(to, prototype, entry, variant, args, why)) {
             return false;
         }
     }
@@ -385,7 +404,7 @@ bool plan_expand(plan *to, const catalog_entry *entry, const settings *args, boo
                       combinations + (double)to->count, MAX_CASES);
     }
     expansion line = {to, problem, .args = args};
-    bool fine = read_prototype(&line.prototype, entry, args, why) &&
+    bool fine = read_prototype(to, &line.prototype, entry, args, why) &&
                 read_limits(&line.prototype.limits, args, to->timed, why) &&
                 survey_read_limits(&line.survey, args, why);
     for (size_t i = 0; fine && i < (size_t)combinations; i++) {

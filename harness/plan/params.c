@@ -52,7 +52,9 @@ static bool add_choice(param_range *range, const char *text, failure *why)
         value.real = (double)value.integer;
     } else {
         value.integer = (int64_t)range->count;
-        value.real = parse_real(text, &value.real) ? value.real : 0;
+        const bool is_real = parse_real(text, &value.real);
+        value.real = is_real ? value.real : 0;
+        range->is_ordered &= is_real;
     }
     range->choices = grow(range->choices, range->count, sizeof *range->choices);
     range->choices[range->count++] = (param_choice){.value = value};
@@ -96,7 +98,7 @@ bool space_of_variant(param_space *out, const assay_variant *variant, failure *w
         }
         const int64_t weight = space_size(out);
         param_range *range = &out->params[out->count++];
-        range->declared = param;
+        *range = (param_range){param, .is_ordered = true};
         if (!read_range(range, weight, why)) {
             return fail_at(why, "parameter %s", param->name);
         }
@@ -173,13 +175,26 @@ int64_t space_configuration(const param_space *space, int64_t index)
     return configuration;
 }
 
+int64_t space_default(const param_space *space)
+{
+    int64_t index = 0;
+    for (const param_range *range = space->params; range < space->params + space->count; range++) {
+        size_t position = range->count - 1;
+        while (position > 0 && range->choices[position].term != 0) {
+            position--;
+        }
+        index = index * (int64_t)range->count + (int64_t)position;
+    }
+    return index;
+}
+
 param_values params_of(const assay_variant *variant, int64_t configuration)
 {
     CLEANUP(space_free) param_space all;
     space_of_variant(&all, variant, &(failure){0});
-    param_values found = {.count = all.count};
+    param_values found = {.count = configuration == NO_CONFIGURATION ? 0 : all.count};
     int64_t weight = 1;
-    for (size_t p = 0; p < all.count && weight > 0; p++) {
+    for (size_t p = 0; p < found.count && weight > 0; p++) {
         const param_range *range = &all.params[p];
         for (const param_choice *c = range->choices; c < range->choices + range->count; c++) {
             if (c->term == configuration / weight % (int64_t)range->count * weight) {

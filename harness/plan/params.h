@@ -17,6 +17,7 @@ typedef struct {
     const assay_param *declared;
     param_choice *choices;
     size_t count;
+    bool is_ordered; /* its values are all numbers */
 } param_range;
 
 /* The configurations that combine some of each parameter's values. */
@@ -42,6 +43,12 @@ int64_t space_size(const param_space *space);
 
 /* Configuration `index` of the space, in which the last parameter changes fastest. */
 int64_t space_configuration(const param_space *space, int64_t index);
+
+/* The index of the default, with its first value for any parameter that has lost its own. */
+int64_t space_default(const param_space *space);
+
+/* That of a tuning in which nothing won. It has no values. */
+enum { NO_CONFIGURATION = -1 };
 
 typedef struct {
     assay_value values[ASSAY_MAX_PARAMS];

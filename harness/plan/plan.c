@@ -212,6 +212,11 @@ void plan_free(plan *work)
         free(work->listed[i]);
     }
     free(work->listed);
+    for (size_t i = 0; i < work->space_count; i++) {
+        space_free(work->spaces[i]);
+        free(work->spaces[i]);
+    }
+    free(work->spaces);
     free(work->cases);
     free(work->suite_name);
     free(work->suite_text);

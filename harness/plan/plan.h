@@ -8,6 +8,9 @@
 /* A verification keeps no times, so it can make more calls than a sweep has samples. */
 enum { MAX_SAMPLES = 10000, MAX_ROUNDS = 100, MAX_CALLS = 100000000, MAX_THREADS = 4096 };
 
+/* For one case, `assay tune` makes at most so many trials, and times so many of them together. */
+enum { MAX_TRIALS = 10000, ALL_TRIALS = MAX_TRIALS + 1, MAX_HEAT = 32 };
+
 /* A row's part in `assay tune`. */
 typedef enum {
     TUNING_NONE,
@@ -43,6 +46,7 @@ typedef struct {
     bool from_plugin;      /* whatever role it claims */
     int64_t configuration; /* of its parameters */
     tuning_part tuning;
+    const param_space *space; /* from which a winner is to come; otherwise NULL */
 } planned_row;
 
 typedef struct {
@@ -78,6 +82,9 @@ typedef struct {
     size_t count;
     void *seen; /* a search tree of the listed cases */
     file_cache cache;
+    int trials;           /* the most for a case, if it is a tuning; otherwise 0 */
+    param_space **spaces; /* of the rows */
+    size_t space_count;
     char *suite_name, *suite_text; /* as given, and as read; NULL if there is no suite */
 } plan;
 

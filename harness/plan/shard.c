@@ -107,9 +107,24 @@ static int owner_of(const split *whole, const planned_case *planned)
     return found ? found->owner : 0;
 }
 
+static uLong checksum_of_tuning(const plan *work)
+{
+    uLong checksum = (uLong)work->trials << 1;
+    for (size_t i = 0; i < work->space_count; i++) {
+        const param_space *space = work->spaces[i];
+        for (const param_range *p = space->params; p < space->params + space->count; p++) {
+            for (const param_choice *c = p->choices; c < p->choices + p->count; c++) {
+                checksum =
+                    crc32_z(checksum, (const Bytef *)c->value.text, strlen(c->value.text) + 1);
+            }
+        }
+    }
+    return checksum;
+}
+
 static unsigned long checksum_of(const plan *work, const split *whole)
 {
-    uLong checksum = work->timed;
+    uLong checksum = checksum_of_tuning(work) ^ work->timed;
     for (const planned_case *planned = work->cases; planned < work->cases + work->count;
          planned++) {
         const sampling limits = planned->limits;

@@ -168,6 +168,20 @@ bool source_prepare(const configured_variant *wanted, size_t count, failure *why
     return fine;
 }
 
+bool source_check_space(const assay_variant *variant, const param_space *space, failure *why)
+{
+    for (const param_range *p = space->params; p < space->params + space->count; p++) {
+        if (p->declared->macro && (p->count > 1 || p->choices->term != 0) && !source_of(variant)) {
+            return refuse(why,
+                          "%s must be compiled again for each %s; give its source to --plugin, or "
+                          "add param.%s=%s",
+                          variant->name, p->declared->macro, p->declared->name,
+                          p->declared->preset);
+        }
+    }
+    return true;
+}
+
 /* The compiler's first line that speaks of an error, or else its first. */
 static void fail_to_compile(const compilation *build, failure *why)
 {

@@ -32,6 +32,9 @@ typedef struct {
 /* Compiles, in parallel, what these will need. One that does not compile is no failure here. */
 bool source_prepare(const configured_variant *wanted, size_t count, failure *why);
 
+/* Refuses a space whose macros vary, unless the variant came as source. */
+bool source_check_space(const assay_variant *variant, const param_space *space, failure *why);
+
 /* The variant as compiled for the configuration, which is the variant itself unless a macro
  * differs. NULL after a failure. */
 const assay_variant *source_variant(const char *problem, configured_variant wanted, failure *why);

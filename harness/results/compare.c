@@ -116,7 +116,7 @@ static void judge_device(comparison all, bool on_cpu, double rows, double thresh
 
 /* Adds the counts of threads at which the variant ran. */
 static bool keep_variant(stored_folder *folder, const char *variant, string_list *threads,
-                         failure *why)
+                         string_list *params, failure *why)
 {
     CLEANUP(strings_free) string_list seen = {0};
     name_list valid = {0};
@@ -127,7 +127,8 @@ static bool keep_variant(stored_folder *folder, const char *variant, string_list
             if (strings_include(&seen, name)) {
                 name_list_add(&valid, name);
             }
-            if (strcasecmp(name, variant) == 0) {
+            if (strcasecmp(name, variant) == 0 && !stored_is_trial(row)) {
+                strings_include(params, row->tuning ? "" : stored_text(row, "params"));
                 strings_include(threads, stored_text(row, "threads"));
                 p->rows[kept++] = *row;
             } else {
@@ -153,27 +154,45 @@ bool compare_choose_variants(stored_folder sides[2], char *const variants[2], fa
 {
     CLEANUP(strings_free) string_list omitted = {0};
     bool one_count = true;
+    bool one_configuration = true;
     for (int i = 0; i < 2; i++) {
         CLEANUP(strings_free) string_list threads = {0};
-        if (!keep_variant(&sides[i], variants[i], &threads, why)) {
+        CLEANUP(strings_free) string_list params = {0};
+        if (!keep_variant(&sides[i], variants[i], &threads, &params, why)) {
             return fail_at(why, "%s", sides[i].path);
         }
         one_count &= threads.count == 1;
+        one_configuration &= params.count == 1;
     }
     strings_add(&omitted, "variant");
     if (one_count) {
         strings_add(&omitted, "threads");
+    }
+    if (one_configuration) {
+        strings_add(&omitted, "params");
     }
     rename_rows(&sides[0], &omitted);
     rename_rows(&sides[1], &omitted);
     return true;
 }
 
+/* Two tunings need not make the same trials, and most have too few samples to be judged. */
+static stored_row **without_trials(stored_row **rows)
+{
+    stored_row **kept = rows;
+    for (stored_row **row = rows; *row; row++) {
+        *kept = *row;
+        kept += !stored_is_trial(*row);
+    }
+    *kept = NULL;
+    return rows;
+}
+
 comparison compare_folders(const stored_folder *before, const stored_folder *after,
                            double threshold)
 {
-    AUTO_FREE stored_row **old_rows = stored_rank(before, 1);
-    AUTO_FREE stored_row **new_rows = stored_rank(after, 1);
+    AUTO_FREE stored_row **old_rows = without_trials(stored_rank(before, 1));
+    AUTO_FREE stored_row **new_rows = without_trials(stored_rank(after, 1));
     const comparison all = pair_rows(old_rows, new_rows);
     double timed = 0;
     for (size_t i = 0; i < all.count; i++) {

@@ -231,7 +231,16 @@ bool kept_copy(const char *to, const char *from, failure *why)
     return copy_tree(to_sources, from_sources, why);
 }
 
-bool kept_restore(const char *folder, const json_t *run, failure *why)
+static const char FOLDER_VARIABLE[] = "ASSAY_REPRODUCE_FOLDER";
+static const char RUN_VARIABLE[] = "ASSAY_REPRODUCE_RUN";
+
+void kept_announce(const char *folder, const json_t *run)
+{
+    setenv(FOLDER_VARIABLE, folder, 1);
+    setenv(RUN_VARIABLE, run_id_of(run), 1);
+}
+
+static bool restore_run(const char *folder, const json_t *run, failure *why)
 {
     json_t *kept = json_object_get(run, "kept");
     FOR_EACH_MEMBER (name, kept) {
@@ -254,4 +263,15 @@ bool kept_restore(const char *folder, const json_t *run, failure *why)
         }
     }
     return true;
+}
+
+bool kept_restore(failure *why)
+{
+    const char *folder = getenv(FOLDER_VARIABLE);
+    const char *run_id = getenv(RUN_VARIABLE);
+    if (!folder || !run_id) {
+        return true;
+    }
+    json_auto_t *runs = runs_read(folder, why);
+    return runs && restore_run(folder, runs_find(runs, run_id), why);
 }

@@ -17,5 +17,8 @@ bool kept_write(const char *folder, json_t *run, const catalog *known, const pla
 /* Copies all that one folder keeps to another. */
 bool kept_copy(const char *to, const char *from, failure *why);
 
-/* From now on, this process reads the run's files from the folder's copies. */
-bool kept_restore(const char *folder, const json_t *run, failure *why);
+/* Tells the programs that this process starts, through their environment, to repeat this run. */
+void kept_announce(const char *folder, const json_t *run);
+
+/* If a run was announced, its files are from now on read from its folder's copies. */
+bool kept_restore(failure *why);

@@ -52,7 +52,7 @@ bool resume_allowed(const char *folder, const json_t *runs, json_t *run, bool an
 
 typedef struct {
     const stored_problem *stored;
-    size_t rows_seen;
+    size_t rows_seen, case_start;
     bool stopped; /* at a case that is not whole */
     size_t lines_kept[TABLE_KINDS];
 } recovery;
@@ -78,10 +78,14 @@ static bool fail_unplanned(const table *csv, size_t row, failure *why)
                   csv->rows[row].line);
 }
 
-/* Goes past a case's rows, and stops the recovery unless the case is whole. */
+/* Goes past a case's trials and rows, and stops the recovery unless the case is whole. */
 static bool follow_case(recovery *r, const planned_case *planned, failure *why)
 {
     const table *csv = &r->stored->tables[TABLE_ROWS];
+    r->case_start = r->rows_seen;
+    while (r->rows_seen < csv->row_count && stored_is_trial(&r->stored->rows[r->rows_seen])) {
+        r->rows_seen++;
+    }
     const size_t end = r->rows_seen + planned->row_count;
     r->stopped = end > csv->row_count;
     for (size_t i = 0; r->rows_seen < end && r->rows_seen < csv->row_count; i++, r->rows_seen++) {
@@ -98,13 +102,13 @@ static bool follow_case(recovery *r, const planned_case *planned, failure *why)
     return true;
 }
 
-static void keep_case(recovery *r, progress *out, size_t index, size_t row_count)
+static void keep_case(recovery *r, progress *out, size_t index)
 {
     out->has_case[index] = true;
     out->case_count++;
-    for (size_t i = r->rows_seen - row_count; i < r->rows_seen; i++) {
+    for (size_t i = r->case_start; i < r->rows_seen; i++) {
         const stored_row *row = &r->stored->rows[i];
-        out->counts[row->status]++;
+        out->counts[row->status] += !stored_is_trial(row);
         r->lines_kept[TABLE_ROWS] = row->line;
         if (row->last_sample_line > r->lines_kept[TABLE_SAMPLES]) {
             r->lines_kept[TABLE_SAMPLES] = row->last_sample_line;
@@ -123,7 +127,7 @@ static bool follow_plan(recovery *r, progress *out, const plan *work, failure *w
                    check_header(&tables[TABLE_SAMPLES], problem, TABLE_SAMPLES, why) &&
                    follow_case(r, &work->cases[i], why);
             if (fine && !r->stopped) {
-                keep_case(r, out, i, work->cases[i].row_count);
+                keep_case(r, out, i);
             }
         }
     }

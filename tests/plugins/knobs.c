@@ -94,6 +94,14 @@ static assay_result faulty(assay_call *call)
     return ASSAY_DONE;
 }
 
+/* With luck it is quick, and wrong only for the seed 77. */
+static assay_result lucky(assay_call *call)
+{
+    copy_after(call, call->params->integer ? 0 : 2000);
+    *(double *)call->arrays[Y].data += call->params->integer && call->of->seed == 77;
+    return ASSAY_DONE;
+}
+
 static assay_result scaled(assay_call *call)
 {
     call->workspace_bytes = SCALE;
@@ -107,6 +115,7 @@ static const assay_param tiles[] = {
 };
 static const assay_param faults[] = {
     {sizeof(assay_param), "fault", .values = "none,wrong,edge,crash,hang"}, {0}};
+static const assay_param lucks[] = {{sizeof(assay_param), "luck", .values = "0,1"}, {0}};
 static const assay_param scales[] = {{sizeof(assay_param), "scale", "1:4", ASSAY_MACRO(SCALE)},
                                      {0}};
 
@@ -117,6 +126,7 @@ static const assay_variant variants[] = {
     {sizeof(assay_variant), "tiled", .run = tiled, .params = tiles, .declines = tile_declines,
      .data = &thousand},
     {sizeof(assay_variant), "faulty", .run = faulty, .params = faults},
+    {sizeof(assay_variant), "lucky", .run = lucky, .params = lucks},
     {sizeof(assay_variant), "scaled", .run = scaled, .params = scales},
     {0},
 };
