@@ -26,7 +26,7 @@ struct candidate {
 /* Unlike __syncthreads, warps may come to this from different places in the code. */
 static __device__ __forceinline__ void sync_warps()
 {
-    asm volatile("bar.sync 1;" ::: "memory");
+    asm volatile("barrier.sync 1, %0;" ::"r"(blockDim.x) : "memory");
 }
 
 static __device__ __forceinline__ double2 pair_of(double2 own, uint32_t lane)

@@ -37,7 +37,7 @@ ALWAYS_INLINE void count_by_minors(sample *samples, const packed_row *rows, int6
         }
     }
     for (int lane = 0; lane < LANES; lane++) {
-        samples[lane].count = (int32_t)changes[lane];
+        samples[lane].count = (int64_t)changes[lane];
         samples[lane].magnitude = log_magnitude(latest[lane], taken_out[lane]);
     }
 }
@@ -60,7 +60,7 @@ ALWAYS_INLINE void count_by_pivots(sample *samples, const packed_row *rows, int6
         }
     }
     for (int lane = 0; lane < LANES; lane++) {
-        samples[lane].count = (int32_t)negatives[lane];
+        samples[lane].count = (int64_t)negatives[lane];
         samples[lane].magnitude = NAN;
     }
 }

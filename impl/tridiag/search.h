@@ -17,7 +17,7 @@ enum { MAX_INTERPOLATIONS = 16 };
 typedef struct {
     double x;
     double magnitude; /* from log_magnitude; NaN if unknown */
-    int32_t count;
+    int64_t count;    /* wide, so that a copy reads no padding */
 } sample;
 
 typedef struct {
@@ -44,7 +44,7 @@ SHARED_INLINE precision precision_of(const tridiag_job *job, int64_t index)
 SHARED_INLINE search search_begin(const tridiag_job *job, int64_t index, int64_t eigenvalue)
 {
     const matrix_facts *facts = &job->facts[index];
-    const search s = {{facts->low, NAN, 0}, {facts->high, NAN, (int32_t)job->t.n},
+    const search s = {{facts->low, NAN, 0}, {facts->high, NAN, job->t.n},
                       {0, NAN, 0},          false,
                       (int32_t)eigenvalue,  0};
     return s;
@@ -107,7 +107,7 @@ SHARED_INLINE double aim_at_root(const search *s, precision p, double share, int
     const float most_doubt_of_several = 0.03F;
     const float window_a_doubt = 2;
 
-    const int roots = s->high.count - s->low.count;
+    const int roots = (int)(s->high.count - s->low.count);
     const estimate root = interpolate(s->outer, s->outer_is_high ? s->high : s->low,
                                       s->outer_is_high ? s->low : s->high, (float)roots);
     if (!(root.doubt < (roots == 1 ? most_doubt_of_one : most_doubt_of_several))) {
