@@ -92,7 +92,7 @@ static void test_mistakes(void **state)
         {"gf2-mul n=2:9:random --roofline 1", "the least and the most seconds"},
         {"gf2-mul n=2:9:random --max-bytes lots", "a number of bytes"},
         {"gf2-mul n=2:9:random --roofline 1,2", "outside --roofline or --max-bytes"},
-        {"tridiag-eig n=2:9:random --roofline 1,2", "no nominal roofline"},
+        {"negate n=2:9:random --roofline 1,2 --plugin $PLUGINS/negate.so", "no nominal roofline"},
         {"gf2-rref n=2:9:random m=10 op=inverse", "only a square matrix"},
     };
     for (size_t i = 0; i < sizeof mistakes / sizeof *mistakes; i++) {

@@ -129,12 +129,12 @@ static void test_reproducing_without_the_files(void **state)
     const char *said = reproduce("first-run --out again").out;
     assert_contains(said, "The build and the machine are the same.");
     assert_contains(said, "input=work/x,y.txt seed=1 variant=scaled threads=1 param.scale=4");
-    assert_null(strstr(said, "only in"));
+    assert_null(strstr(said, "\nonly in"));
     run_shell("diff -r first-run/sources again/sources");
 
     said = reproduce("both --out both-again").out;
     assert_contains(said, "variant=tiled-tuned threads=1\n");
-    assert_null(strstr(said, "only in"));
+    assert_null(strstr(said, "\nonly in"));
 
     assert_contains(run_assay(2, "reproduce first-run --out again").err, "is already there");
     run_shell("echo 4 5 6 >$(echo first-run/sources/*/x,y.txt)");

@@ -18,10 +18,10 @@ enum {
 
 static const double RANDOM_SHARE = 0.25; /* of the budget */
 
-/* The model. Its values were chosen on made-up and measured spaces, and none is critical. */
-static const double REACH = 0.7;         /* of a value, as a share of its parameter's range */
+/* The model. Its values were chosen on made-up spaces. A longer reach is misled by cliffs. */
+static const double REACH = 0.3;         /* of a value, as a share of its parameter's range */
 static const double WORD_LIKENESS = 0.4; /* of two values that have no order */
-static const double ADDITIVE_SHARE = 0.4;
+static const double ADDITIVE_SHARE = 0.2;
 static const double NOISE = 0.02;
 static const double NEAR_BEST = 0.15; /* differences count most within this share of the best */
 
