@@ -100,7 +100,7 @@ struct weights {
 #pragma unroll
         for (int i = 0; i < TILES; i++) {
             sums[i] = next[tile_of(warp, i)].own();
-            latest[i] = at(tile_of(warp, i), panel).own();
+            latest[i] = is_live(i) ? at(tile_of(warp, i), panel).own() : double2{};
         }
         add_products(sums, latest, next[panel].as_right_factor());
 #pragma unroll 1

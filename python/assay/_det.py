@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 from . import _core
 from ._operands import as_type, check_square, real_type
-from ._places import Array, Place, place_of
+from ._places import Array, Place, Shape, place_of
+from ._places.place import DType
 
 
 class SlogdetResult(NamedTuple):
@@ -12,11 +13,12 @@ class SlogdetResult(NamedTuple):
     logabsdet: Array
 
 
-def _square_matrices(place: Place, a: Array) -> Array:
+def _square_matrices(place: Place, a: Array) -> tuple[Array, Shape, DType]:
+    """The matrices in the type to compute in, the shape of their batch, and that type."""
     a = place.asarray(a)
-    dtype = real_type(place, a, "a")
-    check_square(a.shape, "a")
-    return as_type(place, a, dtype)
+    dtype, shape = real_type(place, a, "a"), tuple(a.shape)
+    check_square(shape, "a")
+    return as_type(place, a, dtype), shape[:-2], dtype
 
 
 def det(a: Array) -> Array:
@@ -25,8 +27,8 @@ def det(a: Array) -> Array:
     A matrix with a NaN or an infinity gets NaN, and does not affect the rest of its batch.
     """
     place = place_of(a)
-    a = _square_matrices(place, a)
-    values = place.empty(a.shape[:-2], a.dtype)
+    a, batch, dtype = _square_matrices(place, a)
+    values = place.empty(batch, dtype)
     place.call(_core.det, place.view(a, _core.TRANSPOSABLE), place.view(values))
     return place.result(values)
 
@@ -38,8 +40,7 @@ def slogdet(a: Array) -> SlogdetResult:
     gets NaN.
     """
     place = place_of(a)
-    a = _square_matrices(place, a)
-    batch, dtype = a.shape[:-2], a.dtype
+    a, batch, dtype = _square_matrices(place, a)
     signs, logs = place.empty(batch, dtype), place.empty(batch, dtype)
     place.call(_core.det, place.view(a, _core.TRANSPOSABLE), place.view(logs), place.view(signs))
     return SlogdetResult(place.result(signs), place.result(logs))

@@ -151,7 +151,7 @@ class Field(ABC):
         return broadcast(self.place, a[0], batch, 2), a[1]
 
     def _multiply(self, a: Matrix, b: Matrix, transpose_b: bool = False) -> Matrix:
-        a_shape, b_shape = a[0].shape, b[0].shape
+        a_shape, b_shape = tuple(a[0].shape), tuple(b[0].shape)
         batch = common_batch(a_shape[:-2], b_shape[:-2])
         if len(a_shape) > 2 and len(b_shape) > 2:  # a single matrix is shared as it is
             a, b = self._broadcast(a, batch), self._broadcast(b, batch)

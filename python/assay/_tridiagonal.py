@@ -27,12 +27,13 @@ class _Matrices:
         self.dtype = d_type if d_type == e_type else place.widest_float
         d, e = as_type(place, d, self.dtype), as_type(place, e, self.dtype)
 
-        check_dimensions(d.shape, "d", 1)
-        check_dimensions(e.shape, "e", 1)
-        self.n = n = d.shape[-1]
-        if e.shape[-1] != max(n - 1, 0):
-            raise ValueError(f"d has {n} entries and e has {e.shape[-1]}, but must have one fewer")
-        self.batch = batch = common_batch(d.shape[:-1], e.shape[:-1])
+        d_shape, e_shape = tuple(d.shape), tuple(e.shape)
+        check_dimensions(d_shape, "d", 1)
+        check_dimensions(e_shape, "e", 1)
+        self.n = n = d_shape[-1]
+        if e_shape[-1] != max(n - 1, 0):
+            raise ValueError(f"d has {n} entries and e has {e_shape[-1]}, but must have one fewer")
+        self.batch = batch = common_batch(d_shape[:-1], e_shape[:-1])
         if batch:
             # The library steps through both with one stride, so e gets an entry to spare.
             d, e = broadcast(place, d, batch, 1), broadcast(place, e, batch, 1)

@@ -46,8 +46,7 @@ class _GF256(Field):
         return self.place.view(a[0], layout)
 
     def call(self, function: Callable[..., None], *arguments: object) -> None:
-        self.place.context().set_polynomial(self.poly)
-        self.place.call(function, *arguments)
+        self.place.call(function, *arguments, polynomial=self.poly)
 
     def first_column(self, a: Matrix) -> Array:
         return a[0][..., 0]

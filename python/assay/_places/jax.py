@@ -66,8 +66,10 @@ class JaxPlace(Place):
     def context(self) -> Context:
         return find_context(self.gpu, 0, current_options.get())
 
-    def call(self, function: Callable[..., None], *arguments: object) -> None:
-        super().call(function, *arguments)
+    def call(
+        self, function: Callable[..., None], *arguments: object, polynomial: int | None = None
+    ) -> None:
+        super().call(function, *arguments, polynomial=polynomial)
         if self.gpu is not None:
             self._wait_for_stream()
 

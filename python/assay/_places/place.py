@@ -90,9 +90,14 @@ class Place:
         """The context for the caller's current stream."""
         return find_context(None, 0, current_options.get())
 
-    def call(self, function: Callable[..., None], *arguments: object) -> None:
+    def call(
+        self, function: Callable[..., None], *arguments: object, polynomial: int | None = None
+    ) -> None:
         """Call the library. What the caller does next in its framework is ordered after it."""
-        function(self.context().handle, *arguments)
+        context = self.context()
+        if polynomial is not None:
+            context.set_polynomial(polynomial)
+        function(context.handle, *arguments)
 
 
 HOST = Place()

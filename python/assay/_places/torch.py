@@ -18,6 +18,7 @@ class TorchPlace(Place):
     int64 = torch.int64
     float32 = torch.float32
     float64 = widest_float = torch.float64
+    export = staticmethod(to_dlpack)
 
     def __init__(self, device: torch.device) -> None:
         if device.type not in ("cpu", "cuda"):
@@ -44,19 +45,17 @@ class TorchPlace(Place):
         return a.clone(memory_format=torch.contiguous_format)
 
     def empty(self, shape: Shape, dtype: DType) -> Array:
-        return torch.empty(shape, dtype=dtype, device=self.device)
+        # With the keyword, PyTorch need not try its other signatures first, which halves the time.
+        return torch.empty(size=shape, dtype=dtype, device=self.device)
 
     def zeros(self, shape: Shape, dtype: DType) -> Array:
-        return torch.zeros(shape, dtype=dtype, device=self.device)
+        return torch.zeros(size=shape, dtype=dtype, device=self.device)
 
     def arange(self, stop: int, dtype: DType) -> Array:
         return torch.arange(stop, dtype=dtype, device=self.device)
 
     def result(self, a: Array) -> Array:
         return a
-
-    def export(self, a: Array) -> object:
-        return to_dlpack(a)
 
     def context(self) -> Context:
         # Triton finds the stream in the same way. torch.cuda.current_stream takes microseconds.
