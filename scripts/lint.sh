@@ -14,5 +14,6 @@ git ls-files -z '*.sh' .ci/run | xargs -0 shellcheck -x
 git ls-files -z '*.py' '*.pyi' | xargs -0 ruff format --quiet --diff
 git ls-files -z '*.py' '*.pyi' | xargs -0 ruff check --quiet
 mypy --no-error-summary
-git ls-files -z '*.c' ':!tests/stored' | xargs -0 -n 4 -P "$(nproc)" clang-tidy --quiet -p "$build" 2>&1 |
+git ls-files -z '*.c' ':!tests/stored' | xargs -0 -n 4 -P "$(nproc)" \
+    clang-tidy --quiet --extra-arg=-Wno-unknown-warning-option -p "$build" 2>&1 |
     { grep -v 'warnings\? generated' || true; }

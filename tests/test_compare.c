@@ -157,6 +157,35 @@ static void change_copy(const char *change)
     run_shell(change);
 }
 
+/* Makes the folder's rows the CPU's. */
+static void set_pace(const char *folder, double seconds, const char *cpu)
+{
+    AUTO_FREE char *command = format_text(
+        "cd %s && sed -i s/,cuda,,/,cpu,1,/ p.csv p.samples.csv && echo '{\"format\": 1, \"runs\": "
+        "[{\"run_id\": \"r\", \"pace_s\": %g, \"cpu\": {\"name\": \"%s\"}}]}' >manifest.json",
+        folder, seconds, cpu);
+    run_shell(command);
+}
+
+static void test_a_slower_machine_is_no_slowdown(void **state)
+{
+    (void)state;
+    write_folder("old", QUIET, 1, 0, 0);
+    write_folder("new", QUIET, 1.4, 0, ROWS);
+    set_pace("old", 1, "a");
+    set_pace("new", 1.3, "a");
+    const char *out = run_assay(0, "compare old new").out;
+    assert_contains(out, "0 same, 200 unclear, 0 faster, 0 slower");
+    assert_contains(out, "The CPU itself was 30% slower during the new run");
+    assert_contains(run_assay(0, "compare new old").out, "200 unclear");
+    set_pace("new", 1.05, "a");
+    assert_contains(run_assay(1, "compare old new").out, "200 slower");
+    set_pace("new", 0.7, "a");
+    assert_contains(run_assay(1, "compare old new").out, "200 slower");
+    set_pace("new", 1.3, "another");
+    assert_contains(run_assay(1, "compare old new").out, "200 slower");
+}
+
 static void test_rows_without_a_ratio(void **state)
 {
     (void)state;
@@ -252,6 +281,7 @@ int main(void)
         cmocka_unit_test(test_intervals_cover_what_rounds_differ_by),
         cmocka_unit_test(test_noise_is_no_change),
         cmocka_unit_test(test_planted_changes_are_found),
+        cmocka_unit_test(test_a_slower_machine_is_no_slowdown),
         cmocka_unit_test(test_rows_without_a_ratio),
         cmocka_unit_test(test_skips_can_fail),
         cmocka_unit_test(test_a_disturbed_time_is_no_slowdown),

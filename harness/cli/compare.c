@@ -90,6 +90,20 @@ static bool check_skips(comparison all, failure *why)
     return passed > 0 || fail(why, EXIT_CHECK_FAILED, "none of the new rows passed");
 }
 
+static void print_drift(comparison all)
+{
+    const double noticeable = 0.03;
+    double drift = 0;
+    for (const change *pair = all.changes; pair < all.changes + all.count; pair++) {
+        drift = fabs(pair->drift) > fabs(drift) ? pair->drift : drift;
+    }
+    if (fabs(drift) > noticeable) {
+        printf(
+            "\nThe CPU itself was %.0f%% slower during the %s run, which widens the intervals.\n",
+            100 * expm1(fabs(drift)), drift > 0 ? "new" : "old");
+    }
+}
+
 static bool conclude(comparison all, const size_t *counts, const request *asked, failure *why)
 {
     printf("\nAt a threshold of %g%%:", asked->percent);
@@ -139,6 +153,7 @@ static bool print_comparison(const stored_folder sides[2], const request *asked,
     const comparison all = compare_folders(&sides[0], &sides[1], asked->percent / 100);
     size_t counts[CHANGE_KINDS] = {0};
     print_changes(all, counts);
+    print_drift(all);
     const bool fine = conclude(all, counts, asked, why);
     free(all.changes);
     return fine;

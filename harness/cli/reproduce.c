@@ -1,5 +1,4 @@
-/* Runs a folder's commands again, each in a process that reads the folder's copies of their files.
- */
+/* Runs a folder's commands again, each in a process that reads the folder's copies of its files. */
 #include "cli/options.h"
 
 #include "results/kept.h"
@@ -63,7 +62,8 @@ static bool read_command(string_list *words, const json_t *runs, const json_t *r
                          failure *why)
 {
     const json_t *recorded = json_object_get(run, "command");
-    for (size_t i = 0, skipped = 0; i < json_array_size(recorded); i += skipped ? skipped : 1) {
+    strings_add(words, *command_line);
+    for (size_t i = 1, skipped = 0; i < json_array_size(recorded); i += skipped ? skipped : 1) {
         const char *word = json_string_value(json_array_get(recorded, i));
         if (!word) {
             return refuse(why, "the command of run %s was not UTF-8, so it was not recorded",
@@ -74,7 +74,7 @@ static bool read_command(string_list *words, const json_t *runs, const json_t *r
             skipped = words_of(word, DROPPED[d].name, DROPPED[d].has_value);
         }
         if (!skipped) {
-            strings_add(words, i == 0 ? *command_line : word);
+            strings_add(words, word);
         }
         if (i == 1) {
             strings_take(words, format_text("--out=%s", out));
@@ -166,10 +166,9 @@ bool command_reproduce(int argc, char **argv, failure *why)
     static const struct argp parser = {
         options, .args_doc = "DIR --out NEW",
         .doc = "Runs a folder's plan again, from its copies of the plug-ins, the suite and the "
-               "inputs. "
-               "Then it says what differs in the machine and the build, and compares the rows as "
-               "'assay compare' does. This runs the folder's code, so use it on folders that you "
-               "trust."};
+               "inputs. Then it says what differs in the machine and the build, and compares the "
+               "rows as 'assay compare' does. This runs the folder's code, so use it on folders "
+               "that you trust."};
     CLEANUP(invocation_free) invocation asked = invocation_parse(parser, argc, argv);
     const char *out = option_value(&asked, "out");
     if (asked.operand_count != 1 || !out) {

@@ -3,6 +3,7 @@
 
 #include "cli/failures.h"
 #include "cli/serve.h"
+#include "device/pace.h"
 #include "engine/rounds.h"
 #include "engine/sanitizers.h"
 #include "results/doubt.h"
@@ -37,12 +38,16 @@ typedef struct {
     junit_report *junit;
     totals totals;
     sanitizers sanitizers;
+    cpu_pace pace;
     size_t failed_trials[ROW_STATUSES];
 } session;
 
-static void show_progress(void *context, rounds_progress done)
+static void follow_progress(void *context, rounds_progress done)
 {
     session *s = context;
+    if (s->worker->plan->timed) {
+        pace_measure(&s->pace);
+    }
     totals *t = &s->totals;
     const double now = clock_now();
     const double left = (now - t->started) * (1 - done.share) / done.share;
@@ -161,7 +166,7 @@ static bool record_trials(void *context, const planned_case *trials, outcome *ro
 
 static bool run_cases(session *s, worker *w, failure *why)
 {
-    const rounds_listener listener = {s->folder->earlier.has_case, record_case, show_progress, s};
+    const rounds_listener listener = {s->folder->earlier.has_case, record_case, follow_progress, s};
     CLEANUP(edges_free)
     edge_judge judge = {&s->asked->known, .level = option_value(s->asked, "level")};
     return w->plan->trials ? tuner_run(w, &judge, (tuner_listener){listener, record_trials}, why)
@@ -197,7 +202,8 @@ static bool run_with(const invocation *asked, const shard *part, worker *w, resu
     if (t->counts[ROW_SKIP] > 0) {
         fail(&t->skip, EXIT_MACHINE_LACKS, "nothing was checked; the rows' notes say why");
     }
-    const bool fine = run_cases(&s, w, why) && (!out || folder_finish(folder, why)) &&
+    const bool fine = run_cases(&s, w, why) &&
+                      (!out || folder_finish(folder, pace_seconds(s.pace), why)) &&
                       (!option_value(asked, "junit") || junit_write(junit, t->counts, why)) &&
                       failures_conclude(&t->failures, asked, why) && conclude(t, here, why);
     sanitizers_stop(&s.sanitizers);

@@ -38,12 +38,15 @@ static bool spawn(tool_process *tool, char *script, char *log_path, failure *why
 
 static const char *last_line(char *text)
 {
-    size_t length = strlen(text);
+    size_t length = text ? strlen(text) : 0;
     while (length > 0 && strchr("\n ", text[length - 1])) {
         text[--length] = '\0';
     }
+    if (length == 0) {
+        return "it ended without a word";
+    }
     const char *end = strrchr(text, '\n');
-    return end ? end + 1 : *text ? text : "it ended without a word";
+    return end ? end + 1 : text;
 }
 
 static bool try_out(tool_process *tool, tool_task first, failure *why)

@@ -77,12 +77,12 @@ typedef struct {
     bool energy;    /* is measured as well as time */
     bool list_only; /* it will not be run, so `cases` stays empty */
     bool unchecked; /* its answers will not be judged, so any problem may take files */
+    int trials;     /* the most for a case, if it is a tuning; otherwise 0 */
     planned_case *cases;
     listed_case **listed; /* the same cases; these own the rows */
     size_t count;
     void *seen; /* a search tree of the listed cases */
     file_cache cache;
-    int trials;           /* the most for a case, if it is a tuning; otherwise 0 */
     param_space **spaces; /* of the rows */
     size_t space_count;
     char *suite_name, *suite_text; /* as given, and as read; NULL if there is no suite */

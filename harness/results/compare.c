@@ -12,6 +12,9 @@
 /* The chance that an interval misses. */
 static const double RISK = 0.05;
 
+/* Some kernels feel a neighbour more than the work that sets the pace does. */
+static const double DRIFT_GAIN = 1.5;
+
 static bool has_times(const change *pair)
 {
     return pair->before && pair->after && pair->before->samples_claimed &&
@@ -38,15 +41,6 @@ static change_kind kind_of(const change *pair)
     return has_times(pair) ? CHANGE_UNCLEAR : CHANGE_UNTIMED;
 }
 
-/* Takes the next row that is not superseded. */
-static const stored_row *take_row(stored_row ***rows)
-{
-    while ((**rows)->superseded) {
-        ++*rows;
-    }
-    return *(*rows)++;
-}
-
 static comparison pair_rows(stored_row **before, stored_row **after)
 {
     comparison all = {.changes = allocate(1, sizeof(change))};
@@ -54,8 +48,7 @@ static comparison pair_rows(stored_row **before, stored_row **after)
         const int order = !*before ? 1 : !*after ? -1 : strverscmp((*before)->name, (*after)->name);
         all.changes = grow(all.changes, all.count, sizeof *all.changes);
         change *pair = &all.changes[all.count++];
-        *pair = (change){order <= 0 ? take_row(&before) : NULL,
-                         .after = order >= 0 ? take_row(&after) : NULL};
+        *pair = (change){order <= 0 ? *before++ : NULL, .after = order >= 0 ? *after++ : NULL};
         pair->kind = kind_of(pair);
     }
     return all;
@@ -73,24 +66,37 @@ static bool is_on_fresh_inputs(const stored_row *row)
     return strstr(stored_text(row, "note"), DOUBT_FRESH_INPUTS);
 }
 
+static double drift_of(const change *pair, const json_t *old_runs, const json_t *new_runs)
+{
+    const json_t *before = runs_find(old_runs, stored_text(pair->before, "run_id"));
+    const json_t *after = runs_find(new_runs, stored_text(pair->after, "run_id"));
+    const double drift = log(json_number_value(json_object_get(after, "pace_s")) /
+                             json_number_value(json_object_get(before, "pace_s")));
+    const bool same_cpu = json_equal(json_object_get(before, "cpu"), json_object_get(after, "cpu"));
+    return stored_on_cpu(pair->after) && same_cpu && isfinite(drift) ? drift : 0;
+}
+
 /* Among many rows, some 95% intervals will miss. So a change must also stand clear of no change in
- * a wider interval, whose risk is shared out among the rows. */
+ * a wider interval, whose risk is shared out among the rows. Both reach as far as the machine's
+ * drift may have moved the row. */
 static void judge(change *pair, ratio_estimate found, double scatter, double rows, double threshold)
 {
     const double margin = ratio_margin(found, scatter, RISK);
-    const double size = fabs(found.log_ratio);
+    const double wide_margin = ratio_margin(found, scatter, RISK / rows);
+    const double least = found.log_ratio - DRIFT_GAIN * fmax(pair->drift, 0);
+    const double most = found.log_ratio - DRIFT_GAIN * fmin(pair->drift, 0);
     pair->ratio = exp(found.log_ratio);
-    pair->low = exp(found.log_ratio - margin);
-    pair->high = exp(found.log_ratio + margin);
+    pair->low = exp(least - margin);
+    pair->high = exp(most + margin);
     pair->doubtful = stored_is_doubtful(pair->before) || stored_is_doubtful(pair->after);
     if (is_disturbed(pair->before) || is_disturbed(pair->after) ||
         is_on_fresh_inputs(pair->before) != is_on_fresh_inputs(pair->after)) {
         return;
     }
-    if (size + margin <= log1p(threshold)) {
+    const double clearance = fmax(least, -most);
+    if (fmax(most, -least) + margin <= log1p(threshold)) {
         pair->kind = CHANGE_SAME;
-    } else if (size - margin > log1p(threshold) &&
-               size > ratio_margin(found, scatter, RISK / rows)) {
+    } else if (clearance - margin > log1p(threshold) && clearance > wide_margin) {
         pair->kind = found.log_ratio > 0 ? CHANGE_SLOWER : CHANGE_FASTER;
     }
 }
@@ -177,12 +183,13 @@ bool compare_choose_variants(stored_folder sides[2], char *const variants[2], fa
 }
 
 /* Two tunings need not make the same trials, and most have too few samples to be judged. */
-static stored_row **without_trials(stored_row **rows)
+static stored_row **rows_to_compare(const stored_folder *folder)
 {
+    stored_row **rows = stored_rank(folder, 1);
     stored_row **kept = rows;
     for (stored_row **row = rows; *row; row++) {
         *kept = *row;
-        kept += !stored_is_trial(*row);
+        kept += !(*row)->superseded && !stored_is_trial(*row);
     }
     *kept = NULL;
     return rows;
@@ -191,12 +198,15 @@ static stored_row **without_trials(stored_row **rows)
 comparison compare_folders(const stored_folder *before, const stored_folder *after,
                            double threshold)
 {
-    AUTO_FREE stored_row **old_rows = without_trials(stored_rank(before, 1));
-    AUTO_FREE stored_row **new_rows = without_trials(stored_rank(after, 1));
+    AUTO_FREE stored_row **old_rows = rows_to_compare(before);
+    AUTO_FREE stored_row **new_rows = rows_to_compare(after);
     const comparison all = pair_rows(old_rows, new_rows);
     double timed = 0;
     for (size_t i = 0; i < all.count; i++) {
-        timed += has_times(&all.changes[i]);
+        if (has_times(&all.changes[i])) {
+            all.changes[i].drift = drift_of(&all.changes[i], before->runs, after->runs);
+            timed++;
+        }
     }
     judge_device(all, true, timed, threshold);
     judge_device(all, false, timed, threshold);

@@ -23,6 +23,7 @@ typedef struct {
     change_kind kind;
     double ratio, low, high; /* the new time over the old, and its confidence interval */
     bool doubtful;           /* either time is */
+    double drift;            /* the logarithm of the CPU's own time, new over old; 0 if unknown */
 } change;
 
 typedef struct {

@@ -27,5 +27,5 @@ bool folder_begin(results_folder *folder, json_t *run, const catalog *known, con
 bool folder_add(const results_folder *folder, const planned_case *planned, const outcome *rows,
                 failure *why);
 
-/* Records that every case is there. */
-bool folder_finish(const results_folder *folder, failure *why);
+/* Records that every case is there, and the CPU's pace unless that is NaN. */
+bool folder_finish(const results_folder *folder, double pace_seconds, failure *why);
