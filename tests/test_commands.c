@@ -118,6 +118,25 @@ static void test_errors_are_one_line(void **state)
     }
 }
 
+static void test_patterns_and_exclusions(void **state)
+{
+    (void)state;
+    const char *plan =
+        run_assay(0, "sweep det n=4 'variant=lapack,CPU-*,-cpu-avx*' 'family=-*a*' --dry-run").out;
+    assert_contains(plan, "family=conditioned seed=1 variant=lapack\n");
+    assert_contains(plan, "variant=cpu-portable");
+    assert_null(strstr(plan, "avx"));
+    assert_null(strstr(plan, "random"));
+    /* A pattern does not insist on a variant that is too slow. */
+    assert_contains(run_assay(0, "sweep gf2-mul n=65536 'variant=fl*' --dry-run").out,
+                    "# too slow");
+    write_text("two.suite", "det n=2 family=singular\ndet n=3 family=random,singular\ndet n=4\n");
+    assert_contains(run_assay(0, "verify two.suite variant=cpu family=-singular").out, "2 passed");
+    assert_contains(run_assay(2, "verify det 'variant=x*'").err, "no variant 'x*'");
+    assert_contains(run_assay(2, "verify det family=-singlar").err, "no family 'singlar'");
+    assert_contains(run_assay(2, "verify det 'family=-*'").err, "leave no family");
+}
+
 static void test_list_and_doctor(void **state)
 {
     (void)state;
@@ -133,6 +152,7 @@ int main(void)
         cmocka_unit_test(test_slow_variants_run_only_by_name),
         cmocka_unit_test(test_suites),
         cmocka_unit_test(test_errors_are_one_line),
+        cmocka_unit_test(test_patterns_and_exclusions),
         cmocka_unit_test(test_list_and_doctor),
     };
     return cmocka_run_group_tests(tests, enter_scratch, leave_scratch) != 0;

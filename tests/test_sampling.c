@@ -300,13 +300,24 @@ static void a_row_that_is_slower_on_fresh_inputs_gets_that_time(void **state)
     assert_int_equal(world.inputs_made, 2 * MAX_FRESH_CALLS + 1);
 }
 
+/* The first fresh call is slowed by chance, and the later ones by the machine. */
+static void a_machine_that_slows_down_makes_no_row_suspect(void **state)
+{
+    (void)state;
+    world.preempted = 1 << WARM_UPS;
+    world.drift = 0.06;
+    samples_of(taking("a", 4, 4), (sampling){.budget = 1, .samples = 3, .rounds = 1});
+    assert_int_equal(rows->fresh_count, 2);
+    assert_true(rows->repeated_seconds == 0);
+}
+
 /* It can be fresh to only one plug-in's row in a process, so the second has to wait for a round. */
 static void only_a_users_own_data_is_timed(void **state)
 {
     (void)state;
     const kernel kernels[] = {taking("a", 1, 50), taking("b", 1, 50)};
     run_case(true, NULL, (sampling){.budget = 0.1, .samples = 2, .rounds = 1}, kernels, 2);
-    assert_string_equal(world.log, "aababab|bbbbb");
+    assert_string_equal(world.log, "aababab|bbbbbb");
     for (int i = 0; i < 2; i++) {
         assert_near("a", rows[0].seconds[i], 1e-3, 1e-9);
         assert_near("fresh", rows[i].fresh_seconds[0], 1e-3, 1e-9);
@@ -431,6 +442,7 @@ int main(void)
         cmocka_unit_test_setup(a_count_of_samples_is_kept, reset_world),
         cmocka_unit_test_setup(rounds_are_alike_and_as_many_as_are_cheap, reset_world),
         cmocka_unit_test_setup(a_row_that_is_slower_on_fresh_inputs_gets_that_time, reset_world),
+        cmocka_unit_test_setup(a_machine_that_slows_down_makes_no_row_suspect, reset_world),
         cmocka_unit_test_setup(a_variant_that_waits_for_the_gpu_has_no_device_time, reset_world),
         cmocka_unit_test_setup(rows_take_turns, reset_world),
         cmocka_unit_test_setup(drift_hits_the_rows_alike, reset_world),

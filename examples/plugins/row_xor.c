@@ -1,7 +1,6 @@
 /* A CPU variant of gf2-mul. A row of C is the sum of the rows of B that a row of A picks.
  *
- *     cc -O3 -shared -fPIC $(pkg-config --cflags assay) row_xor.c -o row_xor.so
- *     assay verify gf2-mul variant=row-xor --plugin row_xor.so
+ *     assay verify gf2-mul variant=row-xor --plugin row_xor.c
  */
 #include <assay/plugin.h>
 

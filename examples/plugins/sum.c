@@ -1,8 +1,7 @@
 /* A new problem: the sum of n floats, with its inputs, its check and two variants.
  *
- *     cc -O3 -shared -fPIC $(pkg-config --cflags assay) sum.c -o sum.so
- *     assay verify sum --plugin sum.so
- *     assay run sum terms.txt --plugin sum.so
+ *     assay verify sum --plugin sum.c
+ *     assay run sum terms.txt --plugin sum.c
  */
 #include <assay/plugin.h>
 

@@ -1,5 +1,6 @@
 #include "engine/fresh.h"
 
+#include "engine/sampling.h"
 #include "support/random.h"
 #include "support/statistics.h"
 
@@ -15,13 +16,16 @@ static const double LEAST_GAIN = 1.1;
 /* What a single call loses to cold branch predictors, even if it has nothing to do. */
 static const double SLACK_SECONDS = 1e-6;
 
-/* A fresh call is held against the samples of its own round, since a machine's speed drifts. */
+/* A machine's speed drifts, so a fresh call is held against its own round's calls on the known
+ * input. That round counts as slow only as far as all of those were. */
 static double gain_of(const outcome *row, int call, double median)
 {
     const size_t first = outcome_round_start(row, row->fresh_rounds[call]);
     const size_t count = outcome_round_start(row, row->fresh_rounds[call] + 1) - first;
-    const double usual = count ? summarise(row->seconds + first, count).median : median;
-    return row->fresh_seconds[call] / (fmin(usual, median) + SLACK_SECONDS);
+    const summary_statistics own =
+        count ? summarise(row->seconds + first, count)
+              : (summary_statistics){.median = median, .least = row->fresh_controls[call]};
+    return row->fresh_seconds[call] / (fmax(own.least, fmin(own.median, median)) + SLACK_SECONDS);
 }
 
 static bool is_suspect(const outcome *row)
@@ -56,6 +60,20 @@ bool fresh_prepare(running_row *row, uint64_t seed)
            call_renew(row, random_word(seed, row->index) >> 1);
 }
 
+/* As many calls as a round has samples, which is how many a kernel may need to learn an input. */
+static double time_control(running_row *row)
+{
+    const outcome *result = row->outcome;
+    const double median = summarise(result->seconds, result->sample_count).median;
+    const call_request request = {0, row->planned->warm, .watched = true};
+    double least = INFINITY;
+    for (size_t i = 0; i <= outcome_round_start(result, 1) && least > median && row_is_pending(row);
+         i++) {
+        least = fmin(least, call_run(row, request).seconds);
+    }
+    return least;
+}
+
 void fresh_call(running_row *row)
 {
     outcome *result = row->outcome;
@@ -63,6 +81,8 @@ void fresh_call(running_row *row)
                                   .watched = true};
     const timed_call timed = call_run(row, request);
     result->fresh_rounds[result->fresh_count] = result->rounds;
+    result->fresh_controls[result->fresh_count] =
+        sampling_wants_round(result) ? 0 : time_control(row);
     result->fresh_seconds[result->fresh_count++] = timed.seconds;
 }
 

@@ -39,6 +39,7 @@ typedef struct {
     int fresh_count;            /* of calls on fresh inputs */
     int fresh_rounds[MAX_FRESH_CALLS];
     double fresh_seconds[MAX_FRESH_CALLS];
+    double fresh_controls[MAX_FRESH_CALLS]; /* the least on the known input, if no samples follow */
     /* If not 0, the samples are those calls, and this was the median on a repeated input. */
     double repeated_seconds;
     size_t device_count; /* of calls that were timed behind a gate */

@@ -1,6 +1,7 @@
 /* Every combination of a line's values, as cases with their rows. */
 #include "plan/plan.h"
 
+#include "plan/patterns.h"
 #include "plan/survey.h"
 #include "support/memory.h"
 #include "support/names.h"
@@ -248,7 +249,7 @@ static planned_row *find_row(listed_case *listed, const planned_row *row)
 }
 
 /* Rows that the plan has already are left out. */
-static void add_case(plan *to, const planned_case *prototype, bool named)
+static void add_case(plan *to, const planned_case *prototype, const settings *asked)
 {
     listed_case *listed = allocate(1, sizeof *listed + prototype->row_count * sizeof(planned_row));
     listed->args = case_args(&prototype->test_case);
@@ -256,8 +257,9 @@ static void add_case(plan *to, const planned_case *prototype, bool named)
     listed_case *first = found ? *found : NULL;
     for (size_t i = 0; i < prototype->row_count; i++) {
         planned_row row = prototype->rows[i];
-        row.too_slow = !named && case_estimate(&prototype->test_case, row.variant, row.threads) >
-                                     fmax(SLOW_SECONDS, prototype->limits.budget);
+        row.too_slow = !patterns_name_variant(asked, row.variant->name) &&
+                       case_estimate(&prototype->test_case, row.variant, row.threads) >
+                           fmax(SLOW_SECONDS, prototype->limits.budget);
         planned_row *old = find_row(first, &row);
         old = old ? old : find_row(listed, &row);
         if (old) {
@@ -291,14 +293,14 @@ static void add_case(plan *to, const planned_case *prototype, bool named)
 typedef struct {
     plan *to;
     const assay_problem *problem;
-    const settings *args;
+    const settings *asked, *args; /* as given, and with their patterns expanded */
     planned_case prototype;
     survey_limits survey;
 } expansion;
 
 static void add_resolved(expansion *line)
 {
-    add_case(line->to, &line->prototype, settings_find(line->args, "variant") != NULL);
+    add_case(line->to, &line->prototype, line->asked);
 }
 
 /* Where a file has several shapes, an axis picks among them, and is refused if it suits none. */
@@ -376,10 +378,16 @@ static bool add_combination(expansion *line, size_t index, failure *why)
     return true;
 }
 
-bool plan_expand(plan *to, const catalog_entry *entry, const settings *args, bool lenient,
+bool plan_expand(plan *to, const catalog_entry *entry, const settings *asked, bool lenient,
                  failure *why)
 {
     const assay_problem *problem = entry->problem;
+    CLEANUP(settings_free) settings expanded = {0};
+    const settings *args = &expanded;
+    settings_override(&expanded, asked);
+    if (!patterns_expand(&expanded, entry, why)) {
+        return false;
+    }
     for (size_t i = 0; i < args->count; i++) {
         if (!check_key(entry, args->items[i].key, why)) {
             return false;
@@ -403,7 +411,7 @@ bool plan_expand(plan *to, const catalog_entry *entry, const settings *args, boo
         return refuse(why, "that makes %.3g cases, and the most is %d",
                       combinations + (double)to->count, MAX_CASES);
     }
-    expansion line = {to, problem, .args = args};
+    expansion line = {to, problem, asked, .args = args};
     bool fine = read_prototype(to, &line.prototype, entry, args, why) &&
                 read_limits(&line.prototype.limits, args, to->timed, why) &&
                 survey_read_limits(&line.survey, args, why);

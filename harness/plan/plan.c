@@ -2,6 +2,7 @@
 #include "plan/plan.h"
 
 #include "formats/headings.h"
+#include "plan/patterns.h"
 #include "plan/suite_line.h"
 #include "support/memory.h"
 #include "support/names.h"
@@ -23,8 +24,9 @@ static bool add_edge_cases(plan *to, const catalog_entry *entry, const char *lin
          line = strtok_r(NULL, "\n", &rest)) {
         CLEANUP(settings_free) settings merged = {0};
         fine = settings_add_line(&merged, line, why);
-        settings_override(&merged, args);
-        fine = fine && plan_expand(to, entry, &merged, true, why);
+        if (fine && patterns_override(&merged, args, entry->problem)) {
+            fine = plan_expand(to, entry, &merged, true, why);
+        }
     }
     return fine;
 }
@@ -106,8 +108,8 @@ static bool add_tidy_line(plan *to, const catalog *known, const text_file *file,
         return true;
     }
     const bool fine = entry && (!line || settings_add_line(merged, line, why));
-    settings_override(merged, args);
-    return fine && (lacks_axis(known, entry->problem, args) || add_problem(to, entry, merged, why));
+    return fine && (!patterns_override(merged, args, entry->problem) ||
+                    lacks_axis(known, entry->problem, args) || add_problem(to, entry, merged, why));
 }
 
 static bool add_suite_line(plan *to, const catalog *known, const text_file *file, char *line,

@@ -118,5 +118,5 @@ char *with_row_args(char *args, const planned_row *row);
 
 /* Adds every combination of the settings' values. With `lenient`, those that the problem does not
  * define are passed over. */
-bool plan_expand(plan *to, const catalog_entry *entry, const settings *args, bool lenient,
+bool plan_expand(plan *to, const catalog_entry *entry, const settings *asked, bool lenient,
                  failure *why);
