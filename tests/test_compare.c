@@ -157,33 +157,48 @@ static void change_copy(const char *change)
     run_shell(change);
 }
 
-/* Makes the folder's rows the CPU's. */
-static void set_pace(const char *folder, double seconds, const char *cpu)
+/* Makes the folder's rows the CPU's, and gives its run the folder's name. */
+static void set_pace(const char *folder, const char *quartiles, const char *cpu)
 {
-    AUTO_FREE char *command = format_text(
-        "cd %s && sed -i s/,cuda,,/,cpu,1,/ p.csv p.samples.csv && echo '{\"format\": 1, \"runs\": "
-        "[{\"run_id\": \"r\", \"pace_s\": %g, \"cpu\": {\"name\": \"%s\"}}]}' >manifest.json",
-        folder, seconds, cpu);
+    AUTO_FREE char *command =
+        format_text("sed -i 's/,cuda,,/,cpu,1,/; s/,r,/,%s,/' %s/*.csv", folder, folder);
+    AUTO_FREE char *path = format_text("%s/manifest.json", folder);
+    AUTO_FREE char *manifest = format_text(
+        "{\"format\": 1, \"runs\": [{\"run_id\": \"%s\", \"pace_s\": [%s], \"cpu\": \"%s\"}]}",
+        folder, quartiles, cpu);
     run_shell(command);
+    write_text(path, manifest);
 }
 
 static void test_a_slower_machine_is_no_slowdown(void **state)
 {
     (void)state;
     write_folder("old", QUIET, 1, 0, 0);
-    write_folder("new", QUIET, 1.4, 0, ROWS);
-    set_pace("old", 1, "a");
-    set_pace("new", 1.3, "a");
+    write_folder("new", QUIET, 1.3, 0, ROWS);
+    set_pace("old", "1, 1.01", "a");
+    set_pace("new", "1.02, 1.3", "a");
     const char *out = run_assay(0, "compare old new").out;
     assert_contains(out, "0 same, 200 unclear, 0 faster, 0 slower");
-    assert_contains(out, "The CPU itself was 30% slower during the new run");
+    assert_contains(out, "own speed varied by 30%");
     assert_contains(run_assay(0, "compare new old").out, "200 unclear");
-    set_pace("new", 1.05, "a");
+    set_pace("new", "1, 1.05", "a");
     assert_contains(run_assay(1, "compare old new").out, "200 slower");
-    set_pace("new", 0.7, "a");
+    set_pace("new", "0.7, 0.7", "a");
     assert_contains(run_assay(1, "compare old new").out, "200 slower");
-    set_pace("new", 1.3, "another");
+    set_pace("new", "1.3, 1.3", "another");
     assert_contains(run_assay(1, "compare old new").out, "200 slower");
+}
+
+static void test_rounds_that_took_turns_are_paired(void **state)
+{
+    (void)state;
+    const sample_marks marks[] = {{.round = 0}, {.round = 1}, {.round = 2}, {.round = 3}};
+    const sample_series before = {(double[]){1, 1.5, 1, 1.4}, marks, 4};
+    const sample_series after = {(double[]){1.1, 1.66, 1.11, 1.53}, marks, 4};
+    const ratio_estimate paired = ratio_of_turns(before, after);
+    assert_float_equal(exp(paired.log_ratio), 1.103, 0.002);
+    assert_true(ratio_margin(paired, 0, 0.05) < 0.02);
+    assert_true(ratio_margin(ratio_of(before, after), 0, 0.05) > 0.2);
 }
 
 static void test_rows_without_a_ratio(void **state)
@@ -282,6 +297,7 @@ int main(void)
         cmocka_unit_test(test_noise_is_no_change),
         cmocka_unit_test(test_planted_changes_are_found),
         cmocka_unit_test(test_a_slower_machine_is_no_slowdown),
+        cmocka_unit_test(test_rounds_that_took_turns_are_paired),
         cmocka_unit_test(test_rows_without_a_ratio),
         cmocka_unit_test(test_skips_can_fail),
         cmocka_unit_test(test_a_disturbed_time_is_no_slowdown),

@@ -92,15 +92,14 @@ static bool check_skips(comparison all, failure *why)
 
 static void print_drift(comparison all)
 {
-    const double noticeable = 0.03;
+    const double noticeable = 0.05;
     double drift = 0;
     for (const change *pair = all.changes; pair < all.changes + all.count; pair++) {
-        drift = fabs(pair->drift) > fabs(drift) ? pair->drift : drift;
+        drift = fmax(drift, fmax(pair->new_drift, pair->old_drift));
     }
-    if (fabs(drift) > noticeable) {
-        printf(
-            "\nThe CPU itself was %.0f%% slower during the %s run, which widens the intervals.\n",
-            100 * expm1(fabs(drift)), drift > 0 ? "new" : "old");
+    if (drift > noticeable) {
+        printf("\nThe CPU's own speed varied by %.0f%%, which widens the intervals.\n",
+               100 * expm1(drift));
     }
 }
 

@@ -202,12 +202,12 @@ static bool run_with(const invocation *asked, const shard *part, worker *w, resu
     if (t->counts[ROW_SKIP] > 0) {
         fail(&t->skip, EXIT_MACHINE_LACKS, "nothing was checked; the rows' notes say why");
     }
-    const bool fine = run_cases(&s, w, why) &&
-                      (!out || folder_finish(folder, pace_seconds(s.pace), why)) &&
+    const bool fine = run_cases(&s, w, why) && (!out || folder_finish(folder, s.pace, why)) &&
                       (!option_value(asked, "junit") || junit_write(junit, t->counts, why)) &&
                       failures_conclude(&t->failures, asked, why) && conclude(t, here, why);
     sanitizers_stop(&s.sanitizers);
     free(t->failures.records);
+    free(s.pace.seconds);
     return fine;
 }
 

@@ -1,6 +1,8 @@
 #include "device/pace.h"
 
 #include "support/clock.h"
+#include "support/memory.h"
+#include "support/statistics.h"
 
 #include <math.h>
 #include <zlib.h>
@@ -21,11 +23,15 @@ void pace_measure(cpu_pace *pace)
         }
         least = fmin(least, clock_now() - start);
     }
-    pace->sum_of_logarithms += log(least);
-    pace->count++;
+    pace->seconds = grow(pace->seconds, pace->count, sizeof least);
+    pace->seconds[pace->count++] = least;
 }
 
-double pace_seconds(cpu_pace pace)
+double pace_quartile(cpu_pace pace, size_t quarters)
 {
-    return pace.count ? exp(pace.sum_of_logarithms / pace.count) : NAN;
+    if (pace.count == 0) {
+        return 0;
+    }
+    sort_ascending(pace.seconds, pace.count);
+    return pace.seconds[((pace.count - 1) * quarters + 2) / 4];
 }

@@ -5,12 +5,14 @@
  */
 #pragma once
 
+#include <stddef.h>
+
 typedef struct {
-    double sum_of_logarithms;
-    int count;
+    double *seconds; /* for the owner to free */
+    size_t count;
 } cpu_pace;
 
 void pace_measure(cpu_pace *pace);
 
-/* The geometric mean of the times so far; NaN if there are none. */
-double pace_seconds(cpu_pace pace);
+/* The time that so many quarters of them do not exceed; 0 if there are none. It sorts them. */
+double pace_quartile(cpu_pace pace, size_t quarters);

@@ -12,9 +12,6 @@
 /* The chance that an interval misses. */
 static const double RISK = 0.05;
 
-/* Some kernels feel a neighbour more than the work that sets the pace does. */
-static const double DRIFT_GAIN = 1.5;
-
 static bool has_times(const change *pair)
 {
     return pair->before && pair->after && pair->before->samples_claimed &&
@@ -66,14 +63,29 @@ static bool is_on_fresh_inputs(const stored_row *row)
     return strstr(stored_text(row, "note"), DOUBT_FRESH_INPUTS);
 }
 
-static double drift_of(const change *pair, const json_t *old_runs, const json_t *new_runs)
+static bool took_turns(const change *pair)
+{
+    return strcmp(stored_text(pair->before, "run_id"), stored_text(pair->after, "run_id")) == 0;
+}
+
+/* From the lower quartile of the other run's pace to the upper one of this run's; 0 if unknown. */
+static double drift_of(const json_t *run, const json_t *other)
+{
+    const double drift =
+        log(json_number_value(json_array_get(json_object_get(run, "pace_s"), 1)) /
+            json_number_value(json_array_get(json_object_get(other, "pace_s"), 0)));
+    const bool same_cpu = json_equal(json_object_get(run, "cpu"), json_object_get(other, "cpu"));
+    return same_cpu && isfinite(drift) ? fmax(drift, 0) : 0;
+}
+
+static void set_drifts(change *pair, const json_t *old_runs, const json_t *new_runs)
 {
     const json_t *before = runs_find(old_runs, stored_text(pair->before, "run_id"));
     const json_t *after = runs_find(new_runs, stored_text(pair->after, "run_id"));
-    const double drift = log(json_number_value(json_object_get(after, "pace_s")) /
-                             json_number_value(json_object_get(before, "pace_s")));
-    const bool same_cpu = json_equal(json_object_get(before, "cpu"), json_object_get(after, "cpu"));
-    return stored_on_cpu(pair->after) && same_cpu && isfinite(drift) ? drift : 0;
+    if (stored_on_cpu(pair->before) && stored_on_cpu(pair->after) && !took_turns(pair)) {
+        pair->new_drift = drift_of(after, before);
+        pair->old_drift = drift_of(before, after);
+    }
 }
 
 /* Among many rows, some 95% intervals will miss. So a change must also stand clear of no change in
@@ -83,8 +95,8 @@ static void judge(change *pair, ratio_estimate found, double scatter, double row
 {
     const double margin = ratio_margin(found, scatter, RISK);
     const double wide_margin = ratio_margin(found, scatter, RISK / rows);
-    const double least = found.log_ratio - DRIFT_GAIN * fmax(pair->drift, 0);
-    const double most = found.log_ratio - DRIFT_GAIN * fmin(pair->drift, 0);
+    const double least = found.log_ratio - pair->new_drift;
+    const double most = found.log_ratio + pair->old_drift;
     pair->ratio = exp(found.log_ratio);
     pair->low = exp(least - margin);
     pair->high = exp(most + margin);
@@ -110,8 +122,8 @@ static void judge_device(comparison all, bool on_cpu, double rows, double thresh
     for (change *pair = all.changes; pair < all.changes + all.count; pair++) {
         if (has_times(pair) && stored_on_cpu(pair->after) == on_cpu) {
             pairs[count] = pair;
-            estimates[count++] =
-                ratio_of(stored_samples(pair->before), stored_samples(pair->after));
+            estimates[count++] = (took_turns(pair) ? ratio_of_turns : ratio_of)(
+                stored_samples(pair->before), stored_samples(pair->after));
         }
     }
     const double scatter = ratio_scatter(estimates, count);
@@ -204,7 +216,7 @@ comparison compare_folders(const stored_folder *before, const stored_folder *aft
     double timed = 0;
     for (size_t i = 0; i < all.count; i++) {
         if (has_times(&all.changes[i])) {
-            all.changes[i].drift = drift_of(&all.changes[i], before->runs, after->runs);
+            set_drifts(&all.changes[i], before->runs, after->runs);
             timed++;
         }
     }

@@ -23,7 +23,8 @@ typedef struct {
     change_kind kind;
     double ratio, low, high; /* the new time over the old, and its confidence interval */
     bool doubtful;           /* either time is */
-    double drift;            /* the logarithm of the CPU's own time, new over old; 0 if unknown */
+    /* By what logarithm the CPU itself may have been slower in the new run, and in the old. */
+    double new_drift, old_drift;
 } change;
 
 typedef struct {

@@ -88,15 +88,16 @@ bool folder_add(const results_folder *folder, const planned_case *planned, const
            append(folder, planned, rows, TABLE_ROWS, why);
 }
 
-bool folder_finish(const results_folder *folder, double pace_seconds, failure *why)
+bool folder_finish(const results_folder *folder, cpu_pace pace, failure *why)
 {
     json_t *last = json_array_get(folder->runs, json_array_size(folder->runs) - 1);
     if (json_is_true(json_object_get(last, "finished"))) {
         return true;
     }
     json_object_set_new(last, "finished", json_true());
-    if (pace_seconds > 0) {
-        json_object_set_new(last, "pace_s", json_real(pace_seconds));
+    if (pace.count > 0) {
+        json_object_set_new(last, "pace_s",
+                            json_pack("[f, f]", pace_quartile(pace, 1), pace_quartile(pace, 3)));
     }
     return runs_write(folder->path, folder->runs, why);
 }

@@ -1,6 +1,7 @@
 /* Writing a results folder: the manifest first, then each case's rows as soon as they are known. */
 #pragma once
 
+#include "device/pace.h"
 #include "results/lock.h"
 #include "results/resume.h"
 #include "results/schema.h"
@@ -27,5 +28,5 @@ bool folder_begin(results_folder *folder, json_t *run, const catalog *known, con
 bool folder_add(const results_folder *folder, const planned_case *planned, const outcome *rows,
                 failure *why);
 
-/* Records that every case is there, and the CPU's pace unless that is NaN. */
-bool folder_finish(const results_folder *folder, double pace_seconds, failure *why);
+/* Records that every case is there, and the CPU's pace if it was measured. */
+bool folder_finish(const results_folder *folder, cpu_pace pace, failure *why);

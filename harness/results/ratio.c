@@ -7,6 +7,7 @@
 enum {
     BLOCKS = 8, /* more would be shorter than a drift; fewer would say little of a variance */
     FEWEST_TO_TRIM = 6,
+    FEWEST_TO_PAIR = 4, /* with fewer rounds, t is so large that pairing loses more than it gains */
     SCATTER_ROWS = 9,   /* the fewest whose scatter means anything */
     MOST_FREEDOM = 100, /* past this, t hardly changes */
 };
@@ -55,11 +56,8 @@ static size_t medians_of_blocks(double *logs, sample_series samples)
 
 /* One stray round does not move a median, so it must not widen its interval: the outermost two are
  * drawn in to their neighbours, and the variance is corrected as in Yuen's test. */
-static level level_of(sample_series samples)
+static level level_around(double centre, double *logs, size_t count)
 {
-    double logs[MAX_ROUNDS];
-    size_t count = medians_of_rounds(logs, samples);
-    count = count > 1 ? count : medians_of_blocks(logs, samples);
     sort_ascending(logs, count);
     double kept = (double)count;
     if (count >= FEWEST_TO_TRIM) {
@@ -76,7 +74,15 @@ static level level_of(sample_series samples)
         squares += pow(logs[i] - mean, 2);
     }
     const double variance = kept > 1 ? squares / kept / (kept - 1) : INFINITY;
-    return (level){log_median(samples.seconds, samples.count), variance, kept - 1};
+    return (level){centre, variance, kept - 1};
+}
+
+static level level_of(sample_series samples)
+{
+    double logs[MAX_ROUNDS];
+    size_t count = medians_of_rounds(logs, samples);
+    count = count > 1 ? count : medians_of_blocks(logs, samples);
+    return level_around(log_median(samples.seconds, samples.count), logs, count);
 }
 
 /* With few rounds, t is large enough to reach far past any time that was seen. */
@@ -110,6 +116,21 @@ ratio_estimate ratio_of(sample_series before, sample_series after)
     const level b = level_of(after);
     return (ratio_estimate){b.log_median - a.log_median, a.variance + b.variance,
                             joint_freedom(a.variance, a.freedom, b.variance, b.freedom)};
+}
+
+ratio_estimate ratio_of_turns(sample_series before, sample_series after)
+{
+    double old_logs[MAX_ROUNDS];
+    double logs[MAX_ROUNDS];
+    const size_t rounds = medians_of_rounds(logs, after);
+    if (rounds < FEWEST_TO_PAIR || medians_of_rounds(old_logs, before) != rounds) {
+        return ratio_of(before, after);
+    }
+    for (size_t i = 0; i < rounds; i++) {
+        logs[i] -= old_logs[i];
+    }
+    const level found = level_around(summarise(logs, rounds).median, logs, rounds);
+    return (ratio_estimate){found.log_median, found.variance, (int)found.freedom};
 }
 
 /* The spread is that of the closest third of the ratios, so rows that really changed, be they two

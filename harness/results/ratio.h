@@ -28,6 +28,10 @@ typedef struct {
 
 ratio_estimate ratio_of(sample_series before, sample_series after);
 
+/* The same for rows that took turns. They met the same machine in each round, so it is the rounds'
+ * ratios that count. */
+ratio_estimate ratio_of_turns(sample_series before, sample_series after);
+
 /* The variance from run to run that the rows' own variances leave unexplained. */
 double ratio_scatter(const ratio_estimate *rows, size_t count);
 

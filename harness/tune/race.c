@@ -224,7 +224,7 @@ static sample_series samples_of(const outcome *result)
 
 static bool is_tied(const outcome *best, const outcome *other)
 {
-    const ratio_estimate ratio = ratio_of(samples_of(best), samples_of(other));
+    const ratio_estimate ratio = ratio_of_turns(samples_of(best), samples_of(other));
     return ratio.log_ratio <= TIE_SHARE || !(ratio.log_ratio > ratio_margin(ratio, 0, TIE_RISK));
 }
 
