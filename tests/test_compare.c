@@ -174,7 +174,7 @@ static void test_a_slower_machine_is_no_slowdown(void **state)
 {
     (void)state;
     write_folder("old", QUIET, 1, 0, 0);
-    write_folder("new", QUIET, 1.3, 0, ROWS);
+    write_folder("new", QUIET, 1.25, 0, ROWS);
     set_pace("old", "1, 1.01", "a");
     set_pace("new", "1.02, 1.3", "a");
     const char *out = run_assay(0, "compare old new").out;

@@ -90,14 +90,13 @@ static bool check_skips(comparison all, failure *why)
     return passed > 0 || fail(why, EXIT_CHECK_FAILED, "none of the new rows passed");
 }
 
-static void print_drift(comparison all)
+static void print_drift(comparison all, double percent)
 {
-    const double noticeable = 0.05;
     double drift = 0;
     for (const change *pair = all.changes; pair < all.changes + all.count; pair++) {
         drift = fmax(drift, fmax(pair->new_drift, pair->old_drift));
     }
-    if (drift > noticeable) {
+    if (drift > log1p(percent / 100)) {
         printf("\nThe CPU's own speed varied by %.0f%%, which widens the intervals.\n",
                100 * expm1(drift));
     }
@@ -152,7 +151,7 @@ static bool print_comparison(const stored_folder sides[2], const request *asked,
     const comparison all = compare_folders(&sides[0], &sides[1], asked->percent / 100);
     size_t counts[CHANGE_KINDS] = {0};
     print_changes(all, counts);
-    print_drift(all);
+    print_drift(all, asked->percent);
     const bool fine = conclude(all, counts, asked, why);
     free(all.changes);
     return fine;

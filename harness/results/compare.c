@@ -90,13 +90,13 @@ static void set_drifts(change *pair, const json_t *old_runs, const json_t *new_r
 
 /* Among many rows, some 95% intervals will miss. So a change must also stand clear of no change in
  * a wider interval, whose risk is shared out among the rows. Both reach as far as the machine's
- * drift may have moved the row. */
+ * drift may have moved the row past the threshold. */
 static void judge(change *pair, ratio_estimate found, double scatter, double rows, double threshold)
 {
     const double margin = ratio_margin(found, scatter, RISK);
     const double wide_margin = ratio_margin(found, scatter, RISK / rows);
-    const double least = found.log_ratio - pair->new_drift;
-    const double most = found.log_ratio + pair->old_drift;
+    const double least = found.log_ratio - fmax(pair->new_drift - log1p(threshold), 0);
+    const double most = found.log_ratio + fmax(pair->old_drift - log1p(threshold), 0);
     pair->ratio = exp(found.log_ratio);
     pair->low = exp(least - margin);
     pair->high = exp(most + margin);
