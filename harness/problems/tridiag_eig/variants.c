@@ -62,7 +62,7 @@ static assay_result run_stebz(assay_call *call)
 static assay_result open_sterf(assay_call *call)
 {
     const assay_array *d = &call->arrays[EIG_DIAGONAL];
-    const int most = d->type == ASSAY_TYPE_F64 ? 2048 : 512;
+    const int most = d->type == ASSAY_TYPE_F64 ? 1024 : 256;
     if (call->of->family && strcmp(call->of->family->name, "wilkinson") == 0 && d->cols > most) {
         snprintf(call->note, sizeof call->note,
                  "its error on this family can exceed the bound beyond %d rows", most);
