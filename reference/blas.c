@@ -9,6 +9,19 @@ char *openblas_get_corename(void);
 int openblas_get_parallel(void);
 int openblas_get_num_threads(void);
 void openblas_set_num_threads(int threads);
+void dgemm_(const char *a_form, const char *b_form, const int *m, const int *n, const int *k,
+            const double *alpha, const double *a, const int *a_stride, const double *b,
+            const int *b_stride, const double *beta, double *c, const int *c_stride);
+
+void ref_gemm(double *c, int64_t stride, ref_operand a, ref_operand b, int64_t m, int64_t n,
+              int64_t k)
+{
+    const int threads = ref_blas_begin_serial();
+    dgemm_(a.transposed ? "T" : "N", b.transposed ? "T" : "N", &(int){(int)m}, &(int){(int)n},
+           &(int){(int)k}, &(double){1}, a.data, &(int){(int)a.stride}, b.data,
+           &(int){(int)b.stride}, &(double){0}, c, &(int){(int)stride});
+    ref_blas_end_serial(threads);
+}
 
 const char *ref_blas_description(void)
 {

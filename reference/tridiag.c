@@ -1,5 +1,6 @@
 #include "tridiag.h"
 #include "allocate.h"
+#include "blas.h"
 
 #include <lapacke.h>
 #include <math.h>
@@ -60,7 +61,24 @@ bool ref_stebz(double *values, ref_tridiag t, int64_t first, int64_t count, doub
     return info == 0 && found_count == count;
 }
 
+static lapack_int solve_whole(void *d, void *e, void *vectors, lapack_int n, int bits)
+{
+    if (!vectors) {
+        return bits == 64 ? LAPACKE_dsterf(n, d, e) : LAPACKE_ssterf(n, d, e);
+    }
+    const int threads = ref_blas_begin_serial();
+    const lapack_int info = bits == 64 ? LAPACKE_dstedc(LAPACK_COL_MAJOR, 'I', n, d, e, vectors, n)
+                                       : LAPACKE_sstedc(LAPACK_COL_MAJOR, 'I', n, d, e, vectors, n);
+    ref_blas_end_serial(threads);
+    return info;
+}
+
 bool ref_sterf(double *values, ref_tridiag t, int bits)
+{
+    return ref_stedc(values, NULL, t, bits);
+}
+
+bool ref_stedc(double *values, void *vectors, ref_tridiag t, int bits)
 {
     void *d = ref_allocate(t.n, bits / 8);
     void *e = ref_allocate(t.n, bits / 8);
@@ -68,8 +86,7 @@ bool ref_sterf(double *values, ref_tridiag t, int bits)
         ref_set_real(d, bits, i, t.d[i]);
         ref_set_real(e, bits, i, t.e[i]);
     }
-    const lapack_int info =
-        bits == 64 ? LAPACKE_dsterf((lapack_int)t.n, d, e) : LAPACKE_ssterf((lapack_int)t.n, d, e);
+    const lapack_int info = t.n ? solve_whole(d, e, vectors, (lapack_int)t.n, bits) : 0;
     for (int64_t i = 0; i < t.n; i++) {
         values[i] = ref_real(d, bits, i);
     }

@@ -24,6 +24,9 @@ bool ref_stebz(double *values, ref_tridiag t, int64_t first, int64_t count, doub
 /* All the scaled eigenvalues, by dsterf or ssterf. */
 bool ref_sterf(double *values, ref_tridiag t, int bits);
 
+/* The same by dstedc or sstedc, with all n vectors in entries of that size, one after another. */
+bool ref_stedc(double *values, void *vectors, ref_tridiag t, int bits);
+
 const char *ref_lapack_version(void);
 
 /* How many eigenvalues lie below each shift, by the ratio form in doubles, on all cores. */

@@ -137,6 +137,16 @@ static void test_patterns_and_exclusions(void **state)
     assert_contains(run_assay(2, "verify det 'family=-*'").err, "leave no family");
 }
 
+static void test_an_extension_is_only_for_variants_that_list_it(void **state)
+{
+    (void)state;
+    assert_contains(
+        run_assay(0,
+                  "verify tridiag-eig n=3 vectors=all variant=cpu,zeros --plugin $PLUGINS/zeros.so")
+            .out,
+        "1 passed, 0 failed, 1 skipped");
+}
+
 static void test_list_and_doctor(void **state)
 {
     (void)state;
@@ -153,6 +163,7 @@ int main(void)
         cmocka_unit_test(test_suites),
         cmocka_unit_test(test_errors_are_one_line),
         cmocka_unit_test(test_patterns_and_exclusions),
+        cmocka_unit_test(test_an_extension_is_only_for_variants_that_list_it),
         cmocka_unit_test(test_list_and_doctor),
     };
     return cmocka_run_group_tests(tests, enter_scratch, leave_scratch) != 0;

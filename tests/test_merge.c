@@ -182,6 +182,14 @@ static void test_first_release_opens_whole(void **state)
     const char *out = run_assay(0, "compare stored again").out;
     assert_contains(out, "The build and the machine are the same");
     assert_null(strstr(out, "only in"));
+
+    /* Its rows have no column `vectors`. */
+    run_assay(0, "sweep tridiag-eig n=2048 variant=cpu threads=1 --samples 3 --out same");
+    assert_null(strstr(run_assay(0, "compare stored same --threshold 100000%").out, "only in new"));
+    run_assay(0, "sweep tridiag-eig n=64 vectors=all variant=cpu threads=1 --samples 3 --out more");
+    run_assay(0, "merge stored more --out mixed");
+    assert_null(strstr(run_assay(0, "compare stored mixed").out, "only in old"));
+    assert_contains(run_assay(0, "table stored tridiag-eig vectors=none variant=cpu").out, "2048");
 }
 
 static int set_up(void **state)

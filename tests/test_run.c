@@ -43,6 +43,14 @@ static void test_run_eig(void **state)
     assert_string_equal(run_assay(0, "run eig t.txt --range=-2:0 --tol 1e-300").out, "0\n");
     assert_string_equal(run_assay(0, "run eig t.txt --range 2:inf").out, "");
     assert_string_equal(run_assay(0, "run eig t.mtx --check").out, "1.5\n2.5\n");
+    assert_string_equal(run_assay(0, "run eig t.txt --index 2:3 --vectors v.csv --check").out,
+                        "0\n2\n");
+    assert_string_equal(run_assay(0, "run eig t.mtx --weights --type f32 --check").out,
+                        "1.5 0.49999997\n2.5 0.49999997\n");
+    char *vectors = read_text("v.csv");
+    assert_string_equal(vectors, "1,0\n0,0\n0,1\n");
+    free(vectors);
+    assert_contains(run_assay(2, "run eig t.txt --weights --tol 1").err, "leave out --tol");
     assert_contains(run_assay(2, "run eig full.mtx").err, "full.mtx:3:");
     assert_contains(run_assay(2, "run eig nan.txt").err, "entry (2, 1)");
     assert_contains(run_assay(2, "run eig t.txt --index 0:2").err, "1 <= I <= J <= 3");

@@ -64,7 +64,9 @@ static void print_failure(const invocation *asked, failed_row failed, const outc
     const assay_verdict *verdict = &result->verdict;
     printf("%s %s: %s", status_name(result->status), failed.row->variant->name, verdict->note);
     if (*verdict->check) {
-        printf(" (check %s, error %g, bound %g)", verdict->check, verdict->error, verdict->bound);
+        const assay_named_error fault = verdict_fault(verdict);
+        printf(" (check %s, %.15s %g, bound %g)", verdict->check, fault.name, fault.error,
+               fault.bound);
     }
     putchar('\n');
     print_command(asked, failed);

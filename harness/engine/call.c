@@ -83,9 +83,10 @@ static void record_verdict(running_row *row, assay_verdict verdict)
     if (result->seed != row->fixture->test_case->seed && status != ROW_FAIL) {
         return;
     }
-    if (!result->verdict.size || status != ROW_PASS || verdict.error > result->verdict.error) {
+    if (!result->verdict.size || status != ROW_PASS) {
         result->verdict = verdict;
     }
+    verdict_keep_worst(&result->verdict, &verdict);
     result->status = status == ROW_PASS ? ROW_PENDING : status;
 }
 

@@ -52,9 +52,38 @@ size_t outcome_round_start(const outcome *row, int round)
     return start;
 }
 
+static bool is_within(double error, double bound)
+{
+    return isfinite(error) && error <= bound;
+}
+
+assay_named_error verdict_fault(const assay_verdict *verdict)
+{
+    for (int i = 0; is_within(verdict->error, verdict->bound) && i < ASSAY_MAX_OTHER_ERRORS; i++) {
+        const assay_named_error *other = &verdict->other_errors[i];
+        if (*other->name && !is_within(other->error, other->bound)) {
+            return *other;
+        }
+    }
+    return (assay_named_error){"error", verdict->error, verdict->bound};
+}
+
+void verdict_keep_worst(assay_verdict *worst, const assay_verdict *next)
+{
+    const assay_verdict earlier = *worst;
+    if (next->error > earlier.error) {
+        *worst = *next;
+    }
+    for (int i = 0; i < ASSAY_MAX_OTHER_ERRORS; i++) {
+        const bool is_worse = next->other_errors[i].error > earlier.other_errors[i].error;
+        worst->other_errors[i] = (is_worse ? next : &earlier)->other_errors[i];
+    }
+}
+
 row_status verdict_status(const assay_verdict *verdict)
 {
-    if (!isfinite(verdict->error) || !(verdict->error <= verdict->bound)) {
+    const assay_named_error fault = verdict_fault(verdict);
+    if (!is_within(fault.error, fault.bound)) {
         return ROW_FAIL;
     }
     return verdict->inconclusive ? ROW_SKIP : ROW_PASS;

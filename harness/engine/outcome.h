@@ -77,6 +77,12 @@ size_t outcome_round_start(const outcome *row, int round);
 /* The verdict with the bound that holds for this role, and with no note if it passes. */
 assay_verdict verdict_for(assay_verdict verdict, assay_role role);
 
+/* The first of its errors that is beyond its bound, or else the main one. */
+assay_named_error verdict_fault(const assay_verdict *verdict);
+
+/* Keeps the larger of each error. */
+void verdict_keep_worst(assay_verdict *worst, const assay_verdict *next);
+
 row_status verdict_status(const assay_verdict *verdict);
 bool verdict_passes(const assay_verdict *verdict);
 

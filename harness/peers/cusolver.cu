@@ -11,6 +11,8 @@ struct solver {
     void *dense, *work, *host_work;
     size_t work_bytes, host_bytes;
     int64_t part; /* matrices in one call */
+    cusolverEigMode_t
+        mode; /* with vectors, the dense matrices are the output, and `dense` is NULL */
 };
 
 template <class Real>
@@ -53,6 +55,9 @@ static const char *objection(const assay_call *call)
     if (d.rows == 0 || d.cols == 0 || call->arrays[EIG_VALUES].cols != d.cols) {
         return "it is compared on all the eigenvalues of a matrix that has any";
     }
+    if (assay_case_value(call->of, "vectors").integer == VECTORS_FIRST) {
+        return "it has no way to give first components alone";
+    }
     if (double(d.rows) * d.cols * d.cols > INT32_MAX / 2) {
         return "the dense matrices would be too large for it";
     }
@@ -65,14 +70,13 @@ static const char *objection(const assay_call *call)
 static cusolverStatus_t size_workspace(solver *s, const assay_array &d)
 {
     const cudaDataType type = type_of(d);
-    return d.rows == 1 ? LOADED(cusolverDnXsyevd_bufferSize)(
-                             s->handle, s->parameters, CUSOLVER_EIG_MODE_NOVECTOR,
-                             CUBLAS_FILL_MODE_LOWER, d.cols, type, nullptr, d.cols, type, nullptr,
-                             type, &s->work_bytes, &s->host_bytes)
-                       : LOADED(cusolverDnXsyevBatched_bufferSize)(
-                             s->handle, s->parameters, CUSOLVER_EIG_MODE_NOVECTOR,
-                             CUBLAS_FILL_MODE_LOWER, d.cols, type, nullptr, d.cols, type, nullptr,
-                             type, &s->work_bytes, &s->host_bytes, s->part);
+    return d.rows == 1
+               ? LOADED(cusolverDnXsyevd_bufferSize)(
+                     s->handle, s->parameters, s->mode, CUBLAS_FILL_MODE_LOWER, d.cols, type,
+                     nullptr, d.cols, type, nullptr, type, &s->work_bytes, &s->host_bytes)
+               : LOADED(cusolverDnXsyevBatched_bufferSize)(
+                     s->handle, s->parameters, s->mode, CUBLAS_FILL_MODE_LOWER, d.cols, type,
+                     nullptr, d.cols, type, nullptr, type, &s->work_bytes, &s->host_bytes, s->part);
 }
 
 /* A large batch may be refused only when it is solved, and wants over 100 KB of workspace for each
@@ -97,7 +101,6 @@ static assay_result open_solver(assay_call *call)
         return give(call, ASSAY_DECLINED, reason);
     }
     const assay_array &d = call->arrays[EIG_DIAGONAL];
-    const cudaDataType type = type_of(d);
     solver *s = static_cast<solver *>(call->state = calloc(1, sizeof(solver)));
     if (!s || LOADED(cusolverDnCreate)(&s->handle) != CUSOLVER_STATUS_SUCCESS) {
         free(s);
@@ -105,7 +108,9 @@ static assay_result open_solver(assay_call *call)
     }
     LOADED(cusolverDnSetStream)(s->handle, static_cast<cudaStream_t>(call->stream));
     LOADED(cusolverDnCreateParams)(&s->parameters);
-    if (cudaMalloc(&s->dense, dense_bytes(d))) {
+    const bool has_vectors = call->arrays[EIG_VECTORS].use;
+    s->mode = has_vectors ? CUSOLVER_EIG_MODE_VECTOR : CUSOLVER_EIG_MODE_NOVECTOR;
+    if (!has_vectors && cudaMalloc(&s->dense, dense_bytes(d))) {
         close_solver(call);
         return give(call, ASSAY_NO_MEMORY, "no memory for the dense matrices");
     }
@@ -114,7 +119,7 @@ static assay_result open_solver(assay_call *call)
         return give(call, ASSAY_DECLINED,
                     "cuSOLVER refuses even one such matrix, or its workspace does not fit");
     }
-    call->workspace_bytes = dense_bytes(d) + s->work_bytes + s->host_bytes;
+    call->workspace_bytes = (has_vectors ? 0 : dense_bytes(d)) + s->work_bytes + s->host_bytes;
     return ASSAY_DONE;
 }
 
@@ -129,27 +134,27 @@ static assay_result solve(assay_call *call)
     int *info = static_cast<int *>(call->arrays[EIG_STATUSES].data);
     const cudaStream_t stream = static_cast<cudaStream_t>(call->stream);
     const cudaDataType type = type_of(d);
+    void *dense = s->dense ? s->dense : call->arrays[EIG_VECTORS].data;
     const int64_t entries = d.rows * d.cols;
     const unsigned blocks = entries / THREADS + 1;
-    cudaMemsetAsync(s->dense, 0, dense_bytes(d), stream);
+    cudaMemsetAsync(dense, 0, dense_bytes(d), stream);
     if (d.type == ASSAY_TYPE_F64) {
-        fill_lower_triangle<<<blocks, THREADS, 0, stream>>>(static_cast<double *>(s->dense), d.data,
-                                                            e, d.cols, entries);
+        fill_lower_triangle<<<blocks, THREADS, 0, stream>>>(static_cast<double *>(dense), d.data, e,
+                                                            d.cols, entries);
     } else {
-        fill_lower_triangle<<<blocks, THREADS, 0, stream>>>(static_cast<float *>(s->dense), d.data,
-                                                            e, d.cols, entries);
+        fill_lower_triangle<<<blocks, THREADS, 0, stream>>>(static_cast<float *>(dense), d.data, e,
+                                                            d.cols, entries);
     }
     cusolverStatus_t status = CUSOLVER_STATUS_SUCCESS;
     if (d.rows == 1) {
-        status = LOADED(cusolverDnXsyevd)(s->handle, s->parameters, CUSOLVER_EIG_MODE_NOVECTOR,
-                                          CUBLAS_FILL_MODE_LOWER, d.cols, type, s->dense, d.cols,
-                                          type, values, type, s->work, s->work_bytes, s->host_work,
-                                          s->host_bytes, info);
+        status = LOADED(cusolverDnXsyevd)(s->handle, s->parameters, s->mode, CUBLAS_FILL_MODE_LOWER,
+                                          d.cols, type, dense, d.cols, type, values, type, s->work,
+                                          s->work_bytes, s->host_work, s->host_bytes, info);
     }
     for (int64_t first = 0; d.rows > 1 && first < d.rows && !status; first += s->part) {
         status = LOADED(cusolverDnXsyevBatched)(
-            s->handle, s->parameters, CUSOLVER_EIG_MODE_NOVECTOR, CUBLAS_FILL_MODE_LOWER, d.cols,
-            type, static_cast<char *>(s->dense) + first * d.cols * d.stride, d.cols, type,
+            s->handle, s->parameters, s->mode, CUBLAS_FILL_MODE_LOWER, d.cols, type,
+            static_cast<char *>(dense) + first * d.cols * d.stride, d.cols, type,
             static_cast<char *>(values) + first * d.stride, type, s->work, s->work_bytes,
             s->host_work, s->host_bytes, info + first, min(s->part, d.rows - first));
     }
@@ -159,8 +164,16 @@ static assay_result solve(assay_call *call)
 }
 
 static const assay_variant variants[] = {
-    {sizeof(assay_variant), "cusolver", "tridiag-eig", ASSAY_ROLE_PEER, ASSAY_MEMORY_CUDA, false,
-     1.4e8, open_solver, solve, close_solver},
+    {.size = sizeof(assay_variant),
+     .name = "cusolver",
+     .problem = "tridiag-eig",
+     .role = ASSAY_ROLE_PEER,
+     .memory = ASSAY_MEMORY_CUDA,
+     .nominal_rate = 1.4e8,
+     .open = open_solver,
+     .run = solve,
+     .close = close_solver,
+     .extensions = "vectors"},
     {},
 };
 

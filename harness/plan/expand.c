@@ -198,8 +198,19 @@ static bool read_prototype(plan *to, planned_case *prototype, const catalog_entr
     return true;
 }
 
+static bool has_extension(const assay_variant *variant, const char *name)
+{
+    const char *listed = APPENDED(variant, extensions);
+    AUTO_FREE char *all = format_text(",%s,", listed ? listed : "");
+    AUTO_FREE char *wanted = format_text(",%s,", name);
+    return strstr(all, wanted) || strstr(all, ",*,");
+}
+
 const char *row_declined(const problem_case *test_case, const planned_row *row)
 {
+    if (test_case->layout.extension && !has_extension(row->variant, test_case->layout.extension)) {
+        return "this case needs an extension that the variant does not list";
+    }
     if (!APPENDED(row->variant, declines)) {
         return NULL;
     }

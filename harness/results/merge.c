@@ -41,7 +41,9 @@ static string_list merge_headers(merged_problem all, table_kind kind)
     CLEANUP(strings_free) string_list present = {0};
     for (size_t i = 0; i < all.count; i++) {
         strings_include_all(&axes, &all.sources[i]->axes);
-        strings_include_all(&present, &all.sources[i]->tables[kind].header);
+        const table *csv = &all.sources[i]->tables[kind];
+        strings_include_all(
+            &present, &(string_list){csv->header.items, csv->header.count - csv->added_columns});
     }
     CLEANUP(strings_free) string_list usual = schema_header(&axes, kind);
     string_list header = {0};

@@ -2,6 +2,7 @@
 
 #include "device/roofline.h"
 #include "results/ratio.h"
+#include "results/upgrade.h"
 #include "support/memory.h"
 #include "support/utf8.h"
 
@@ -69,6 +70,18 @@ NUMBER_GETTER(get_bytes, m->test_case->layout.bytes > 0 ? m->test_case->layout.b
 static char *get_note(const measurement *m)
 {
     return outcome_note(m->result);
+}
+
+static char *get_other_errors(const measurement *m)
+{
+    string_list errors = {0};
+    for (int i = 0; i < ASSAY_MAX_OTHER_ERRORS; i++) {
+        const assay_named_error *other = &m->result->verdict.other_errors[i];
+        if (*other->name) {
+            strings_take(&errors, format_text("%.15s=%.3g", other->name, other->error));
+        }
+    }
+    return strings_join(&errors, " ");
 }
 
 static double get_threads(const measurement *m)
@@ -197,6 +210,7 @@ static const column SCHEMA[] = {
     {"ceiling_work", MEASURE, TIMED_ROWS, REAL, .number = get_ceiling_work},
     {"params", KEY_VARIANT, ALL_LINES, TEXT, .text = get_params},
     {"tuning", KEY_VARIANT, ALL_LINES, TEXT, .text = get_tuning},
+    {"other_errors", MEASURE, CHECKED_ROWS, TEXT, .text = get_other_errors},
     {0},
 };
 
@@ -299,7 +313,9 @@ char *schema_row_name(const char *problem, const string_list *axes, const table 
 {
     char *name = format_text("%s", problem);
     for (size_t i = 0; i < axes->count; i++) {
-        name = with_key(name, axes->items[i], table_text(csv, row, axes->items[i]));
+        const char *value = table_text(csv, row, axes->items[i]);
+        name = with_key(name, axes->items[i],
+                        *value ? value : upgrade_default(problem, axes->items[i]));
     }
     /* A winner's parameters were found, not asked for, and its variant's name says what it is. */
     const bool is_winner = schema_tuning(axes, csv, row) == TUNING_WINNER;

@@ -1,6 +1,7 @@
 #include "results/stored.h"
 
 #include "results/doubt.h"
+#include "results/upgrade.h"
 #include "support/memory.h"
 
 #include <dirent.h>
@@ -106,8 +107,9 @@ static bool read_row(stored_problem *problem, size_t index, failure *why)
 /* The table of rows is in memory already. */
 static bool read_rows(stored_problem *problem, const json_t *runs, failure *why)
 {
-    const table *csv = &problem->tables[TABLE_ROWS];
+    table *csv = &problem->tables[TABLE_ROWS];
     problem->description = description_find(runs, problem->name, csv);
+    upgrade_rows(problem->name, csv, problem->description);
     problem->axes = description_axes(problem->description, csv);
     problem->rows = allocate(csv->row_count, sizeof *problem->rows);
     bool fine = csv->header.count == 0 || schema_check(csv, &problem->axes, why);

@@ -17,6 +17,7 @@ typedef struct {
     size_t header_line;
     table_record *rows; /* each has as many cells as the header */
     size_t row_count;
+    size_t added_columns; /* the last of the header, which the file lacks */
 } table;
 
 typedef struct {

@@ -6,7 +6,7 @@ static void pack_matrix(const tridiag_job *job, int64_t index)
 {
     double largest = 0;
     for (int64_t row = 0; row < job->t.n; row++) {
-        largest = fmax(largest, row_magnitude(&job->t, index, row));
+        largest = higher(largest, row_magnitude(&job->t, index, row));
     }
     const int exponent = exponent_for(largest);
     double low = INFINITY;
@@ -42,7 +42,7 @@ void tridiag_count_cpu(assay_context *context, const tridiag_job *job)
         for (int lane = 0; lane < used; lane++) {
             samples[lane].x = scaled_shift(&job->facts[index], shift_at(job, first + lane));
         }
-        count_by_pivots(samples, job->rows + index * job->packed_rows, job->packed_rows,
+        count_by_pivots(samples, first_row(job, index), job->t.n,
                         job->by_value ? -DBL_MIN : DBL_MIN);
         for (int lane = 0; lane < used; lane++) {
             record_count(job, index, first + lane, samples[lane].count);

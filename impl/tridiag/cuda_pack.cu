@@ -1,45 +1,8 @@
 /* What comes before and after the search on the GPU: packing, counting at given shifts, and
  * sorting. */
 #include "tridiag/cuda_count.cuh"
+#include "tridiag/cuda_scan.cuh"
 #include "tridiag/methods.h"
-
-enum { MAX_THREADS = 1024 };
-
-/* A block to a matrix. */
-static launch_shape shape_for_matrices(const tridiag_job &job, int64_t items)
-{
-    return {dim3(job.t.batch), dim3(smaller(round_up(larger(items, 1), WARP), MAX_THREADS))};
-}
-
-struct maxima {
-    double so_far; /* over this thread and those before it */
-    double overall;
-};
-
-static __device__ double running_maximum_in_warp(double value)
-{
-    for (int apart = 1; apart < WARP; apart *= 2) {
-        value = fmax(value, __shfl_up_sync(ALL_LANES, value, apart));
-    }
-    return value;
-}
-
-static __device__ maxima block_maxima(double value)
-{
-    __shared__ double of_warps[WARP];
-    const unsigned lane = threadIdx.x % WARP;
-    const unsigned warp = threadIdx.x / WARP;
-    value = running_maximum_in_warp(value);
-    __syncthreads();
-    if (lane == WARP - 1) {
-        of_warps[warp] = value;
-    }
-    __syncthreads();
-    const double warps =
-        running_maximum_in_warp(lane < blockDim.x / WARP ? of_warps[lane] : -INFINITY);
-    const double before = __shfl_sync(ALL_LANES, warps, warp - 1);
-    return {warp ? fmax(value, before) : value, __shfl_sync(ALL_LANES, warps, WARP - 1)};
-}
 
 static __global__ void __launch_bounds__(MAX_THREADS)
     pack_matrices(const __grid_constant__ tridiag_job job)

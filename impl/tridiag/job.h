@@ -20,6 +20,12 @@ typedef struct __attribute__((aligned(16))) {
     double d, e;
 } packed_row;
 
+#ifdef __cplusplus
+#define PADDING_ROW (packed_row{2, 0})
+#else
+#define PADDING_ROW ((packed_row){2, 0})
+#endif
+
 typedef struct {
     bool finite;
     bool careful;     /* the tolerance asks for the ratio form */
@@ -48,17 +54,46 @@ typedef struct {
     int64_t first, capacity;
     void *values;
     int64_t *ranges;
+
+    /* Vectors: so many components of each, which is n or 1. */
+    void *vectors;
+    int64_t components;
+    double *estimates; /* the values again, scaled and in doubles; NULL without vectors */
 } tridiag_job;
 
 typedef struct {
     void (*pack)(assay_context *context, const tridiag_job *job);
     void (*count)(assay_context *context, const tridiag_job *job);
     void (*find)(assay_context *context, const tridiag_job *job);
+    void (*vectors)(assay_context *context, const tridiag_job *job); /* NULL for the baseline */
 } tridiag_kernels;
+
+/* Single instructions, where fmax and fmin would be calls for the sake of NaN. */
+SHARED_INLINE double higher(double a, double b)
+{
+    return a > b ? a : b;
+}
+
+SHARED_INLINE double lower(double a, double b)
+{
+    return a < b ? a : b;
+}
 
 SHARED_INLINE double epsilon_of(assay_real type)
 {
     return type == ASSAY_F64 ? DBL_EPSILON : FLT_EPSILON;
+}
+
+/* The type to whose precision eigenvalues are found. */
+SHARED_INLINE assay_real search_type(const tridiag_job *job)
+{
+    return job->estimates ? ASSAY_F64 : job->t.type;
+}
+
+/* After the padding. */
+SHARED_INLINE const packed_row *first_row(const tridiag_job *job, int64_t index)
+{
+    return job->rows + (index + 1) * job->packed_rows - job->t.n;
 }
 
 /* The off-diagonal entry before a row, which may be row n. */
@@ -73,13 +108,13 @@ SHARED_INLINE double row_magnitude(const assay_tridiag *t, int64_t index, int64_
 {
     const double d = fabs(real_at(t->diagonal, t->type, index * t->stride + row));
     const double e = fabs(joining_entry(t, index, row));
-    return isfinite(d) && isfinite(e) ? fmax(d, e) : INFINITY;
+    return isfinite(d) && isfinite(e) ? higher(d, e) : INFINITY;
 }
 
 /* Brings the largest entry to between 1/8 and 1/4. */
 SHARED_INLINE int exponent_for(double largest)
 {
-    return largest > 0 && isfinite(largest) ? ilogb(largest) + 3 : 0;
+    return largest > 0 && isfinite(largest) ? exponent_of(largest) + 3 : 0;
 }
 
 /* Writes one packed row, and widens the bounds to take in its Gershgorin disc. */
@@ -88,14 +123,15 @@ SHARED_INLINE void pack_row(const tridiag_job *job, int64_t index, int64_t packe
 {
     const assay_tridiag *t = &job->t;
     const int64_t row = packed - (job->packed_rows - t->n);
-    packed_row entries = {2, 0};
+    packed_row entries = PADDING_ROW;
     if (row >= 0) {
-        entries.d = ldexp(real_at(t->diagonal, t->type, index * t->stride + row), -exponent);
-        entries.e = ldexp(joining_entry(t, index, row), -exponent);
+        entries.d =
+            times_power_of_two(real_at(t->diagonal, t->type, index * t->stride + row), -exponent);
+        entries.e = times_power_of_two(joining_entry(t, index, row), -exponent);
         const double radius =
-            fabs(entries.e) + fabs(ldexp(joining_entry(t, index, row + 1), -exponent));
-        *low = fmin(*low, entries.d - radius);
-        *high = fmax(*high, entries.d + radius);
+            fabs(entries.e) + fabs(times_power_of_two(joining_entry(t, index, row + 1), -exponent));
+        *low = lower(*low, entries.d - radius);
+        *high = higher(*high, entries.d + radius);
     }
     job->rows[index * job->packed_rows + packed] = entries;
 }
@@ -103,14 +139,15 @@ SHARED_INLINE void pack_row(const tridiag_job *job, int64_t index, int64_t packe
 SHARED_INLINE void record_facts(const tridiag_job *job, int64_t index, double largest, double low,
                                 double high)
 {
-    const double epsilon = epsilon_of(job->t.type);
+    const double epsilon = epsilon_of(search_type(job));
     const int exponent = exponent_for(largest);
-    const double asked = ldexp(job->tolerance, -exponent);
+    const double asked = times_power_of_two(job->tolerance, -exponent);
     /* The larger bound is the matrix's norm. */
-    const double tolerance = job->tolerance > 0 ? asked : epsilon / 2 * fmax(fabs(low), fabs(high));
+    const double tolerance =
+        job->tolerance > 0 ? asked : epsilon / 2 * higher(fabs(low), fabs(high));
     const matrix_facts facts = {
-        isfinite(largest) != 0,  job->tolerance > 0 && asked < epsilon / 16, exponent, low, high,
-        fmax(tolerance, DBL_MIN)};
+        isfinite(largest) != 0,    job->tolerance > 0 && asked < epsilon / 16, exponent, low, high,
+        higher(tolerance, DBL_MIN)};
     job->facts[index] = facts;
     job->statuses[index] = facts.finite ? ASSAY_OK : ASSAY_NOT_FINITE;
 }
@@ -118,7 +155,7 @@ SHARED_INLINE void record_facts(const tridiag_job *job, int64_t index, double la
 /* Scaled like the matrix, and kept below the padding rows. */
 SHARED_INLINE double scaled_shift(const matrix_facts *facts, double shift)
 {
-    return fmax(-1.0, fmin(1.0, ldexp(shift, -facts->exponent)));
+    return fmax(-1.0, fmin(1.0, times_power_of_two(shift, -facts->exponent)));
 }
 
 SHARED_INLINE double shift_at(const tridiag_job *job, int64_t which)
@@ -155,7 +192,7 @@ SHARED_INLINE index_range range_of(const tridiag_job *job, int64_t index)
 SHARED_INLINE void record_value(const tridiag_job *job, int64_t index, int64_t position,
                                 double scaled)
 {
-    double value = ldexp(scaled, job->facts[index].exponent);
+    double value = times_power_of_two(scaled, job->facts[index].exponent);
     if (job->by_value && job->t.type == ASSAY_F64) {
         value = fmin(fmax(value, nextafter(job->low, (double)INFINITY)), job->high);
     } else if (job->by_value) {
@@ -165,6 +202,14 @@ SHARED_INLINE void record_value(const tridiag_job *job, int64_t index, int64_t p
         value = fminf((float)value, high <= job->high ? high : nextafterf(high, -INFINITY));
     }
     set_real(job->values, job->t.type, index * job->capacity + position, value);
+    if (job->estimates) {
+        job->estimates[index * job->capacity + position] = scaled;
+    }
+}
+
+SHARED_INLINE int64_t vector_start(const tridiag_job *job, int64_t index, int64_t position)
+{
+    return (index * job->capacity + position) * job->components;
 }
 
 SHARED_INLINE void record_range(const tridiag_job *job, int64_t index, index_range range)

@@ -14,11 +14,15 @@ C_FUNCTION void tridiag_count_cpu(assay_context *context, const tridiag_job *job
 C_FUNCTION void tridiag_find_avx512(assay_context *context, const tridiag_job *job);
 C_FUNCTION void tridiag_find_avx2(assay_context *context, const tridiag_job *job);
 C_FUNCTION void tridiag_find_portable(assay_context *context, const tridiag_job *job);
+C_FUNCTION void tridiag_vectors_avx512(assay_context *context, const tridiag_job *job);
+C_FUNCTION void tridiag_vectors_avx2(assay_context *context, const tridiag_job *job);
+C_FUNCTION void tridiag_vectors_portable(assay_context *context, const tridiag_job *job);
 
 C_FUNCTION void tridiag_pack_cuda(assay_context *context, const tridiag_job *job);
 C_FUNCTION void tridiag_count_cuda(assay_context *context, const tridiag_job *job);
 C_FUNCTION void tridiag_find_cuda(assay_context *context, const tridiag_job *job);
 C_FUNCTION void tridiag_find_baseline(assay_context *context, const tridiag_job *job);
+C_FUNCTION void tridiag_vectors_cuda(assay_context *context, const tridiag_job *job);
 
-/* Follows either of those two: fills the spare room, and puts the values in order. */
+/* Follows either way to find them: fills the spare room, and puts the values in order. */
 C_FUNCTION void tridiag_finish_cuda(assay_context *context, const tridiag_job *job);

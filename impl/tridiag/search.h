@@ -36,7 +36,7 @@ typedef struct {
 
 SHARED_INLINE precision precision_of(const tridiag_job *job, int64_t index)
 {
-    const double relative = job->t.type == ASSAY_F64 ? DBL_EPSILON : FLT_EPSILON / 4;
+    const double relative = search_type(job) == ASSAY_F64 ? DBL_EPSILON : FLT_EPSILON / 4;
     const precision wanted = {job->facts[index].tolerance, relative, job->facts[index].careful};
     return wanted;
 }
@@ -160,15 +160,20 @@ SHARED_INLINE double search_propose(search *s, precision p, int position, int sh
 
 /* The number in the bracket with the fewest bits, so that eigenvalues such as 0 and 2 come out
  * exactly. */
-SHARED_INLINE double search_result(const search *s)
+SHARED_INLINE double simplest_between(double low, double high)
 {
-    if (s->low.x <= 0 && s->high.x >= 0) {
+    if (low <= 0 && high >= 0) {
         return 0;
     }
-    const uint64_t below = bits_of(lower(fabs(s->low.x), fabs(s->high.x))) - 1;
-    uint64_t simplest = bits_of(higher(fabs(s->low.x), fabs(s->high.x)));
+    const uint64_t below = bits_of(lower(fabs(low), fabs(high))) - 1;
+    uint64_t simplest = bits_of(higher(fabs(low), fabs(high)));
     while ((simplest & (simplest - 1)) > below) {
         simplest &= simplest - 1;
     }
-    return copysign(from_bits(simplest), s->low.x);
+    return copysign(from_bits(simplest), low);
+}
+
+SHARED_INLINE double search_result(const search *s)
+{
+    return simplest_between(s->low.x, s->high.x);
 }

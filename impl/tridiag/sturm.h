@@ -31,17 +31,6 @@ SHARED_INLINE double from_bits(uint64_t bits)
     return value;
 }
 
-/* Single instructions, where fmax and fmin would be calls for the sake of NaN. */
-SHARED_INLINE double higher(double a, double b)
-{
-    return a > b ? a : b;
-}
-
-SHARED_INLINE double lower(double a, double b)
-{
-    return a < b ? a : b;
-}
-
 SHARED_INLINE double raised_square(double e)
 {
     return higher(e * e, 0x1p-118);

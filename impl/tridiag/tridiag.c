@@ -1,20 +1,28 @@
-/* The public calls: check the arguments, pack, then count or find. */
+/* The public calls: check the arguments, pack, then count or find values and vectors. */
 #include "core/call.h"
 #include "tridiag/methods.h"
 
 #include <inttypes.h>
 
-#define CPU(find) (&(const tridiag_kernels){tridiag_pack_cpu, tridiag_count_cpu, find})
-#define CUDA(find) IF_CUDA((&(const tridiag_kernels){tridiag_pack_cuda, tridiag_count_cuda, find}))
+#define CPU(name)                                                                                  \
+    (&(const tridiag_kernels){tridiag_pack_cpu, tridiag_count_cpu, tridiag_find_##name,            \
+                              tridiag_vectors_##name})
+#define CUDA(find, vectors)                                                                        \
+    IF_CUDA((&(const tridiag_kernels){tridiag_pack_cuda, tridiag_count_cuda, find, vectors}))
 
 const method tridiag_methods[] = {
-    {"cuda-sturm", NEEDS_AMPERE, CUDA(tridiag_find_cuda)},
-    {"cuda-baseline", NEEDS_AMPERE, CUDA(tridiag_find_baseline)},
-    {"cpu-avx512", NEEDS_AVX512, IF_X86(CPU(tridiag_find_avx512))},
-    {"cpu-avx2", NEEDS_AVX2, IF_X86(CPU(tridiag_find_avx2))},
-    {"cpu-portable", NEEDS_NOTHING, CPU(tridiag_find_portable)},
+    {"cuda-sturm", NEEDS_AMPERE, CUDA(tridiag_find_cuda, tridiag_vectors_cuda)},
+    {"cuda-baseline", NEEDS_AMPERE, CUDA(tridiag_find_baseline, NULL)},
+    {"cpu-avx512", NEEDS_AVX512, IF_X86(CPU(avx512))},
+    {"cpu-avx2", NEEDS_AVX2, IF_X86(CPU(avx2))},
+    {"cpu-portable", NEEDS_NOTHING, CPU(portable)},
     {0},
 };
+
+static bool has_vectors(const tridiag_job *job)
+{
+    return job->capacity > 0 && job->components > 0;
+}
 
 static bool check_job(assay_context *context, const tridiag_job *job)
 {
@@ -34,11 +42,13 @@ static bool check_job(assay_context *context, const tridiag_job *job)
     }
     const int64_t longest = larger(larger(t->batch > 1 ? t->stride : t->n, CHUNK_ROWS),
                                    larger(job->capacity, job->shift_count));
-    if ((double)longest * (double)t->batch * sizeof(packed_row) > MAX_BYTES) {
+    const double entries = fmax((double)longest, (double)job->capacity * (double)job->components);
+    if (entries * (double)t->batch * sizeof(packed_row) > MAX_BYTES) {
         return context_fail(context, ASSAY_BAD_ARGUMENT, "the batch is larger than any memory");
     }
     const bool missing = (t->n > 0 && !t->diagonal) || (t->n > 1 && !t->off_diagonal) ||
                          (job->capacity > 0 && !job->values) ||
+                         (has_vectors(job) && !job->vectors) ||
                          (!job->by_value && job->shift_count > 0 && (!job->shifts || !job->counts));
     return t->batch == 0 || !missing ||
            context_fail(context, ASSAY_BAD_ARGUMENT, "an array is NULL");
@@ -60,10 +70,17 @@ static void bring_arrays(call *frame, tridiag_job *job)
                       ? workspace_take(context, frame->where, 2 * t->batch * number)
                       : call_results(frame, job->counts, t->batch * job->shift_count * number);
     job->statuses = call_statuses(frame, job->statuses, t->batch);
-    job->packed_rows = round_up(t->n, CHUNK_ROWS);
+    /* The CPU's counts need no padding, but its vectors do. */
+    const bool is_padded = frame->where == ON_DEVICE || has_vectors(job);
+    job->packed_rows = is_padded ? round_up(t->n, CHUNK_ROWS) : t->n;
     job->rows = workspace_take(context, frame->where,
                                (t->batch * job->packed_rows + 1) * (int64_t)sizeof(packed_row));
     job->facts = workspace_take(context, frame->where, t->batch * (int64_t)sizeof(matrix_facts));
+    if (has_vectors(job)) {
+        const int64_t count = t->batch * job->capacity;
+        job->vectors = call_results(frame, job->vectors, count * job->components * size);
+        job->estimates = workspace_take(context, frame->where, count * (int64_t)sizeof(double));
+    }
 }
 
 static assay_status run(assay_context *context, tridiag_job job)
@@ -74,7 +91,9 @@ static assay_status run(assay_context *context, tridiag_job job)
         return context->status;
     }
     const tridiag_kernels *kernels = frame.kernels;
-    if (job.t.batch > 0) {
+    if (has_vectors(&job) && !kernels->vectors) {
+        context_fail(context, ASSAY_UNAVAILABLE, "the baseline finds no eigenvectors");
+    } else if (job.t.batch > 0) {
         bring_arrays(&frame, &job);
     }
     if (job.t.batch > 0 && !failed(context)) {
@@ -85,33 +104,87 @@ static assay_status run(assay_context *context, tridiag_job job)
         if (job.capacity > 0 || job.by_value) {
             kernels->find(context, &job);
         }
+        if (has_vectors(&job)) {
+            kernels->vectors(context, &job);
+        }
     }
     return call_end(&frame);
 }
 
-assay_status assay_tridiag_eig(assay_context *context, void *values, assay_status *statuses,
-                               assay_tridiag t, int64_t first, int64_t count, double tolerance)
+static tridiag_job job_by_index(assay_context *context, void *values, assay_status *statuses,
+                                assay_tridiag t, int64_t first, int64_t count, double tolerance)
 {
     context_begin(context);
     if (check_size(context, "n", t.n, ASSAY_MAX_DIMENSION) &&
         check_size(context, "the first index", first, t.n)) {
         check_size(context, "the count", count, t.n - first);
     }
-    return run(context, (tridiag_job){t, tolerance, statuses, .first = first, .capacity = count,
-                                      .values = values});
+    return (tridiag_job){
+        t, tolerance, statuses, .first = first, .capacity = count, .values = values};
+}
+
+static tridiag_job job_by_value(assay_context *context, void *values, int64_t capacity,
+                                int64_t *ranges, assay_status *statuses, assay_tridiag t,
+                                double low, double high, double tolerance)
+{
+    context_begin(context);
+    if (!(low <= high)) {
+        context_fail(context, ASSAY_BAD_ARGUMENT, "there is no interval from %g to %g", low, high);
+    }
+    return (tridiag_job){t,
+                         tolerance,
+                         statuses,
+                         .shift_count = 2,
+                         .by_value = true,
+                         .low = low,
+                         .high = high,
+                         .capacity = capacity,
+                         .values = values,
+                         .ranges = ranges};
+}
+
+static assay_status run_with_vectors(assay_context *context, tridiag_job job, void *vectors,
+                                     assay_components components)
+{
+    if (components != ASSAY_ALL_COMPONENTS && components != ASSAY_FIRST_COMPONENT) {
+        context_fail(context, ASSAY_BAD_ARGUMENT,
+                     "the components are neither ASSAY_ALL_COMPONENTS nor ASSAY_FIRST_COMPONENT");
+    }
+    job.vectors = vectors;
+    job.components = components == ASSAY_ALL_COMPONENTS ? job.t.n : 1;
+    return run(context, job);
+}
+
+assay_status assay_tridiag_eig(assay_context *context, void *values, assay_status *statuses,
+                               assay_tridiag t, int64_t first, int64_t count, double tolerance)
+{
+    return run(context, job_by_index(context, values, statuses, t, first, count, tolerance));
 }
 
 assay_status assay_tridiag_eig_between(assay_context *context, void *values, int64_t capacity,
                                        int64_t *ranges, assay_status *statuses, assay_tridiag t,
                                        double low, double high, double tolerance)
 {
-    context_begin(context);
-    if (!(low <= high)) {
-        context_fail(context, ASSAY_BAD_ARGUMENT, "there is no interval from %g to %g", low, high);
-    }
-    return run(context, (tridiag_job){t, tolerance, statuses, .shift_count = 2, .by_value = true,
-                                      .low = low, .high = high, .capacity = capacity,
-                                      .values = values, .ranges = ranges});
+    return run(context,
+               job_by_value(context, values, capacity, ranges, statuses, t, low, high, tolerance));
+}
+
+assay_status assay_tridiag_vectors(assay_context *context, void *values, void *vectors,
+                                   assay_status *statuses, assay_tridiag t, int64_t first,
+                                   int64_t count, assay_components components)
+{
+    return run_with_vectors(context, job_by_index(context, values, statuses, t, first, count, 0),
+                            vectors, components);
+}
+
+assay_status assay_tridiag_vectors_between(assay_context *context, void *values, void *vectors,
+                                           int64_t capacity, int64_t *ranges,
+                                           assay_status *statuses, assay_tridiag t, double low,
+                                           double high, assay_components components)
+{
+    return run_with_vectors(
+        context, job_by_value(context, values, capacity, ranges, statuses, t, low, high, 0),
+        vectors, components);
 }
 
 assay_status assay_tridiag_count(assay_context *context, int64_t *counts, assay_status *statuses,

@@ -11,7 +11,7 @@ from ._harness import CheckError, sweep, verify
 from ._lyra2 import lyra2
 from ._plugins.definitions import Input, InputOutput, Output, Skip, problem, variant
 from ._results import load
-from ._tridiagonal import eigcount_tridiagonal, eigvalsh_tridiagonal
+from ._tridiagonal import eigcount_tridiagonal, eigh_tridiagonal, eigvalsh_tridiagonal
 
 __version__ = _core.VERSION
 
@@ -23,6 +23,7 @@ __all__ = [
     "Skip",
     "det",
     "eigcount_tridiagonal",
+    "eigh_tridiagonal",
     "eigvalsh_tridiagonal",
     "gf2",
     "gf256",

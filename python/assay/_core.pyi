@@ -32,6 +32,8 @@ def eig(
     values: View,
     first: int,
     tolerance: float,
+    vectors: View = ...,
+    components: int = ...,
     /,
 ) -> None: ...
 def eig_between(
@@ -43,6 +45,8 @@ def eig_between(
     low: float,
     high: float,
     tolerance: float,
+    vectors: View = ...,
+    components: int = ...,
     /,
 ) -> None: ...
 def eig_count(

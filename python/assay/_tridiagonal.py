@@ -1,4 +1,4 @@
-"""Eigenvalues of real symmetric tridiagonal matrices."""
+"""Eigenvalues and eigenvectors of real symmetric tridiagonal matrices."""
 
 import math
 import operator
@@ -13,6 +13,8 @@ from ._places import HOST, Array, common_place, place_of
 _ALL = ("a", "all", 0)
 _BY_VALUE = ("v", "value", 1)
 _BY_INDEX = ("i", "index", 2)
+
+_ALL_COMPONENTS, _FIRST_COMPONENT = 0, 1  # of assay_components
 
 
 class _Matrices:
@@ -42,20 +44,61 @@ class _Matrices:
         # With nowhere to put the statuses, the library fails the call for the first that is bad.
         self.statuses = None if check_finite else place.view(place.empty(batch, place.int32))
 
-    def by_index(self, first: int, count: int, tol: float) -> Array:
+    def solve(
+        self, select: str | int, select_range: Sequence[Any] | None, tol: float, kind: int | None
+    ) -> tuple[Array, Array]:
+        """The values, and with a `kind` of components their vectors, one a row."""
+        how = select.lower() if isinstance(select, str) else select
+        if how in _ALL:
+            return self._by_index(0, self.n, tol, kind)
+        if how not in _BY_VALUE + _BY_INDEX:
+            raise ValueError(f"select is {select!r}, but must be 'a', 'i' or 'v'")
+        if select_range is None or len(select_range) != 2:
+            raise ValueError(f"select={select!r} needs select_range=(min, max)")
+        if how in _BY_VALUE:
+            return self._by_value(float(select_range[0]), float(select_range[1]), tol, kind)
+        first, last = map(operator.index, select_range)
+        if not 0 <= first <= last < self.n:
+            raise ValueError(
+                f"select_range is ({first}, {last}), but needs 0 <= min <= max < {self.n}"
+            )
+        return self._by_index(first, last - first + 1, tol, kind)
+
+    def _new_vectors(self, count: int, kind: int | None) -> tuple[Array, tuple[object, ...]]:
+        """Room for them, and the arguments that ask for them."""
+        if kind is None:
+            return None, ()
+        components = (self.n,) if kind == _ALL_COMPONENTS else ()
+        vectors = self.place.empty((*self.batch, count, *components), self.dtype)
+        return vectors, (self.place.view(vectors), kind)
+
+    def _by_index(
+        self, first: int, count: int, tol: float, kind: int | None
+    ) -> tuple[Array, Array]:
         place = self.place
         values = place.empty((*self.batch, count), self.dtype)
-        place.call(_core.eig, self.views, self.statuses, place.view(values), first, tol)
-        return values
+        vectors, more = self._new_vectors(count, kind)
+        place.call(_core.eig, self.views, self.statuses, place.view(values), first, tol, *more)
+        return values, vectors
 
-    def by_value(self, low: float, high: float, tol: float) -> Array:
+    def _by_value(
+        self, low: float, high: float, tol: float, kind: int | None
+    ) -> tuple[Array, Array]:
+        """A first call only counts, so that the results take no more memory than they need."""
         place = self.place
-        values = place.empty((*self.batch, self.n), self.dtype)
         ranges = place.empty((*self.batch, 2), place.int64)
-        outputs = place.view(values), place.view(ranges)
-        place.call(_core.eig_between, self.views, self.statuses, *outputs, low, high, tol)
-        most = max(int(ranges[..., 1].max()), 0) if math.prod(self.batch) else 0
-        return place.copy(values[..., :most])
+
+        def call(count: int, kind: int | None) -> tuple[Array, Array]:
+            values = place.empty((*self.batch, count), self.dtype)
+            vectors, more = self._new_vectors(count, kind)
+            outputs = place.view(values), place.view(ranges)
+            place.call(
+                _core.eig_between, self.views, self.statuses, *outputs, low, high, tol, *more
+            )
+            return values, vectors
+
+        call(0, None)
+        return call(max(int(ranges[..., 1].max()), 0) if math.prod(self.batch) else 0, kind)
 
 
 def eigvalsh_tridiagonal(
@@ -79,20 +122,32 @@ def eigvalsh_tridiagonal(
             its eigenvalues, and the call need not wait for the GPU.
         tol: The absolute error to allow. With 0 it is a few roundings of the matrix's norm.
     """
-    t = _Matrices(d, e, check_finite)
-    kind = select.lower() if isinstance(select, str) else select
-    if kind in _ALL:
-        return t.by_index(0, t.n, tol)
-    if kind not in _BY_VALUE + _BY_INDEX:
-        raise ValueError(f"select is {select!r}, but must be 'a', 'i' or 'v'")
-    if select_range is None or len(select_range) != 2:
-        raise ValueError(f"select={select!r} needs select_range=(min, max)")
-    if kind in _BY_VALUE:
-        return t.by_value(float(select_range[0]), float(select_range[1]), tol)
-    first, last = map(operator.index, select_range)
-    if not 0 <= first <= last < t.n:
-        raise ValueError(f"select_range is ({first}, {last}), but needs 0 <= min <= max < {t.n}")
-    return t.by_index(first, last - first + 1, tol)
+    return _Matrices(d, e, check_finite).solve(select, select_range, tol, None)[0]
+
+
+def eigh_tridiagonal(
+    d: Array,
+    e: Array,
+    eigvals_only: bool = False,
+    select: str | int = "a",
+    select_range: Sequence[Any] | None = None,
+    check_finite: bool = True,
+    tol: float = 0.0,
+    *,
+    first_components: bool = False,
+) -> Any:
+    """The eigenvalues `w` and the orthonormal eigenvectors `v`, where v[..., :, i] has w[..., i].
+
+    No vector's first component is negative. With `first_components` the second result is just
+    v[..., 0, :], which takes no memory for the rest; its squares are Gauss quadrature's weights.
+    With `eigvals_only` the result is `w` alone, and only then does `tol` have an effect. The other
+    arguments are those of `eigvalsh_tridiagonal`.
+    """
+    if eigvals_only:
+        return eigvalsh_tridiagonal(d, e, select, select_range, check_finite, tol)
+    kind = _FIRST_COMPONENT if first_components else _ALL_COMPONENTS
+    values, vectors = _Matrices(d, e, check_finite).solve(select, select_range, 0.0, kind)
+    return values, vectors if first_components else vectors.swapaxes(-1, -2)
 
 
 def eigcount_tridiagonal(d: Array, e: Array, shifts: Array, check_finite: bool = True) -> Array:

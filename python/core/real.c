@@ -50,6 +50,7 @@ static int to_tridiag(PyObject *pair, void *result)
     return true;
 }
 
+/* Both calls for eigenvalues may end with the vectors and the kind of their components. */
 static PyObject *eig(PyObject *Py_UNUSED(module), PyObject *args)
 {
     assay_context *context = NULL;
@@ -58,14 +59,20 @@ static PyObject *eig(PyObject *Py_UNUSED(module), PyObject *args)
     const view *values = NULL;
     int64_t first = 0;
     double tolerance = 0;
-    if (!PyArg_ParseTuple(args, "O&O&O&O&Ld", to_context, &context, to_tridiag, &t, to_address,
-                          &statuses, to_view, &values, &first, &tolerance)) {
+    void *vectors = NULL;
+    int components = -1;
+    if (!PyArg_ParseTuple(args, "O&O&O&O&Ld|O&i", to_context, &context, to_tridiag, &t, to_address,
+                          &statuses, to_view, &values, &first, &tolerance, to_address, &vectors,
+                          &components)) {
         return NULL;
     }
     PyThreadState *thread = PyEval_SaveThread();
     return finish_call(
         thread, context,
-        assay_tridiag_eig(context, values->data, statuses, t, first, values->cols, tolerance));
+        components < 0
+            ? assay_tridiag_eig(context, values->data, statuses, t, first, values->cols, tolerance)
+            : assay_tridiag_vectors(context, values->data, vectors, statuses, t, first,
+                                    values->cols, (assay_components)components));
 }
 
 static PyObject *eig_between(PyObject *Py_UNUSED(module), PyObject *args)
@@ -76,15 +83,21 @@ static PyObject *eig_between(PyObject *Py_UNUSED(module), PyObject *args)
     const view *values = NULL;
     void *ranges = NULL;
     double low = 0, high = 0, tolerance = 0;
-    if (!PyArg_ParseTuple(args, "O&O&O&O&O&ddd", to_context, &context, to_tridiag, &t, to_address,
-                          &statuses, to_view, &values, to_address, &ranges, &low, &high,
-                          &tolerance)) {
+    void *vectors = NULL;
+    int components = -1;
+    if (!PyArg_ParseTuple(args, "O&O&O&O&O&ddd|O&i", to_context, &context, to_tridiag, &t,
+                          to_address, &statuses, to_view, &values, to_address, &ranges, &low, &high,
+                          &tolerance, to_address, &vectors, &components)) {
         return NULL;
     }
     PyThreadState *thread = PyEval_SaveThread();
     return finish_call(thread, context,
-                       assay_tridiag_eig_between(context, values->data, values->cols, ranges,
-                                                 statuses, t, low, high, tolerance));
+                       components < 0
+                           ? assay_tridiag_eig_between(context, values->data, values->cols, ranges,
+                                                       statuses, t, low, high, tolerance)
+                           : assay_tridiag_vectors_between(context, values->data, vectors,
+                                                           values->cols, ranges, statuses, t, low,
+                                                           high, (assay_components)components));
 }
 
 static PyObject *eig_count(PyObject *Py_UNUSED(module), PyObject *args)

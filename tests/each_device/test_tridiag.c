@@ -185,6 +185,75 @@ static void test_relative_accuracy(void **state)
     }
 }
 
+/* The second difference has the vectors sin(π·i·k/(n + 1)), whose first components are positive. */
+static void test_vectors_by_value(void **state)
+{
+    (void)state;
+    enum { N = 50, ROOM = 20 };
+    double d[N];
+    double e[N];
+    for (int i = 0; i < N; i++) {
+        d[i] = 2;
+        e[i] = -1;
+    }
+    const char *method = NULL;
+    FOR_EACH_METHOD (method) {
+        double values[ROOM];
+        double vectors[2][ROOM][N];
+        double first[ROOM];
+        int64_t range[2];
+        for (int i = 0; i < 2; i++) {
+            assert_int_equal(assay_tridiag_vectors_between(context, values, vectors[i], ROOM, range,
+                                                           NULL, doubles(d, e, N), 1.01, 2.99,
+                                                           ASSAY_ALL_COMPONENTS),
+                             strstr(method, "baseline") ? ASSAY_UNAVAILABLE : ASSAY_OK);
+        }
+        if (strstr(method, "baseline")) {
+            continue;
+        }
+        assert_int_equal(assay_tridiag_vectors(context, values, first, NULL, doubles(d, e, N), 17,
+                                               16, ASSAY_FIRST_COMPONENT),
+                         ASSAY_OK);
+        assert_true(range[0] == 17 && range[1] == 16 && isnan(vectors[0][16][0]) &&
+                    isnan(vectors[0][ROOM - 1][N - 1]));
+        assert_memory_equal(vectors[0], vectors[1], 16 * sizeof **vectors);
+        for (int k = 0; k < 16; k++) {
+            assert_near(method, first[k], vectors[0][k][0], DBL_EPSILON);
+            for (int i = 0; i < N; i++) {
+                assert_near(method, vectors[0][k][i],
+                            sqrt(2.0 / (N + 1)) * sin(M_PI * (i + 1) * (k + 18) / (N + 1)), 1e-13);
+            }
+        }
+    }
+}
+
+/* Identical blocks have the same eigenvalues, and each vector keeps to one of them. */
+static void test_vectors_of_blocks(void **state)
+{
+    (void)state;
+    const assay_tridiag t = doubles((double[]){1, 1, 1, 1}, (double[]){1, 0, 1}, 4);
+    const char *method = NULL;
+    FOR_EACH_METHOD (method) {
+        double values[4];
+        double z[4][4];
+        if (strstr(method, "baseline")) {
+            continue;
+        }
+        assert_int_equal(
+            assay_tridiag_vectors(context, values, z, NULL, t, 0, 4, ASSAY_ALL_COMPONENTS),
+            ASSAY_OK);
+        for (int k = 0; k < 4; k++) {
+            const int own = z[k][0] == 0 ? 2 : 0;
+            assert_true(z[k][2 - own] == 0 && z[k][3 - own] == 0 && z[k ^ 1][own] == 0);
+            assert_near(method, z[k][own], M_SQRT1_2, 4 * DBL_EPSILON);
+            assert_near(method, z[k][own + 1], k < 2 ? -M_SQRT1_2 : M_SQRT1_2, 4 * DBL_EPSILON);
+        }
+        assert_int_equal(
+            assay_tridiag_vectors(context, values, NULL, NULL, t, 0, 4, ASSAY_ALL_COMPONENTS),
+            ASSAY_BAD_ARGUMENT);
+    }
+}
+
 static void test_published_matrices(void **state)
 {
     (void)state;
@@ -230,6 +299,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(test_hard_cases),        cmocka_unit_test(test_not_finite),
         cmocka_unit_test(test_ends_of_intervals), cmocka_unit_test(test_random_intervals),
         cmocka_unit_test(test_relative_accuracy), cmocka_unit_test(test_published_matrices),
+        cmocka_unit_test(test_vectors_by_value),  cmocka_unit_test(test_vectors_of_blocks),
     };
     const int failures = cmocka_run_group_tests(tests, NULL, NULL);
     assay_context_destroy(context);

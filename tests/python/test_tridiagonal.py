@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from assay import eigcount_tridiagonal, eigvalsh_tridiagonal
+from assay import eigcount_tridiagonal, eigh_tridiagonal, eigvalsh_tridiagonal
 from kinds import layouts
 
 
@@ -34,6 +34,33 @@ def test_all_eigenvalues(kind, rng, d_shape, e_shape, dtype):
     expected = dense_eigenvalues(d, e)
     assert (values.shape, values.dtype) == (expected.shape, dtype)
     assert_allclose(values, expected, atol=100 * np.finfo(dtype).eps)
+
+
+@pytest.mark.parametrize(
+    ("select", "limits"), [("a", None), ("i", (2, 5)), ("v", (0.1, 0.9)), ("v", (9, 10))]
+)
+@pytest.mark.parametrize("dtype", [np.float64, np.float32])
+def test_vectors(kind, rng, select, limits, dtype):
+    d, e = rng.random((2, 3, 9), dtype), rng.random((2, 3, 8), dtype)
+    operands = kind.put(d), kind.put(e), False, select, limits
+    w, v = map(kind.get, eigh_tridiagonal(*operands))
+    first = kind.get(eigh_tridiagonal(*operands, first_components=True)[1])
+    tiny = 100 * np.finfo(dtype).eps
+    assert (v.shape, v.dtype) == ((2, 3, 9, w.shape[-1]), dtype)
+    assert_allclose(w, eigvalsh_tridiagonal(d, e, select, limits), atol=tiny)
+    assert_allclose(first, v[..., 0, :], atol=tiny)
+    assert_array_equal(np.isnan(first), np.isnan(w))
+    product = d[..., None] * v
+    product[..., 1:, :] += e[..., None] * v[..., :-1, :]
+    product[..., :-1, :] += e[..., None] * v[..., 1:, :]
+    assert_allclose(product, v * w[..., None, :], atol=tiny)
+    assert_allclose(np.linalg.norm(v, axis=-2), w * 0 + 1, atol=tiny)
+
+
+def test_gauss_legendre_quadrature():
+    k = np.arange(1, 50)
+    nodes, first = eigh_tridiagonal(np.zeros(50), k / np.sqrt(4 * k**2 - 1), first_components=True)
+    assert_allclose((nodes, 2 * first**2), np.polynomial.legendre.leggauss(50), atol=1e-14)
 
 
 def test_any_strides(kind, rng):

@@ -129,6 +129,9 @@ typedef struct {
     double ceiling_work; /* in the ceiling's unit, if `work` is not; else 0 */
     /* The least that must be read and written, for the roofline; 0 for no limit from bandwidth. */
     double bytes;
+    /* NULL, or the name of a part of the problem that not every variant knows of, such as
+     * "vectors". The case is a skip for those that do not list it in `extensions`. */
+    const char *extension;
 } assay_layout;
 
 /* ---- Variants ---- */
@@ -235,7 +238,8 @@ struct assay_variant {
      * neither compiled nor tried. It is asked before `open`, and must not use the GPU or threads.
      */
     const char *(*declines)(const assay_call *call);
-    void *data; /* the variant's own, such as a closure */
+    void *data;             /* the variant's own, such as a closure */
+    const char *extensions; /* those that it does, with commas between; "*" for any; may be NULL */
 };
 
 /* ---- Users' files ---- */
@@ -273,7 +277,15 @@ typedef struct {
 
 /* ---- Problems ---- */
 
-/* A check passes only if the error is a number and at most the bound. */
+/* A further measure of an answer, such as "residual". Its bound is the same for every variant. */
+typedef struct {
+    char name[16]; /* empty if unused */
+    double error, bound;
+} assay_named_error;
+
+enum { ASSAY_MAX_OTHER_ERRORS = 3 };
+
+/* A check passes only if each error is a number and at most its bound. */
 typedef struct {
     size_t size;
     char check[32]; /* its name */
@@ -284,6 +296,7 @@ typedef struct {
     /* The bound is too wide to show that an answer within it is right: a skip. The note
      * says why. */
     bool inconclusive;
+    assay_named_error other_errors[ASSAY_MAX_OTHER_ERRORS];
 } assay_verdict;
 
 /* How figures name an axis, or with the column "ceiling_fraction" the ceiling. */

@@ -15,10 +15,11 @@ assay_result library_open_method(assay_call *call, const char *method);
 /* What a status from the call's context means for its row. */
 assay_result library_result(assay_call *call, assay_status status);
 
-#define LIBRARY_VARIANT(method, kind, place, rate, function)                                       \
+/* After the function may come further fields. */
+#define LIBRARY_VARIANT(method, kind, place, rate, ...)                                            \
     {                                                                                              \
         sizeof(assay_variant), method, .role = ASSAY_ROLE_##kind, .memory = ASSAY_MEMORY_##place,  \
                                        .threaded = ASSAY_MEMORY_##place == ASSAY_MEMORY_HOST,      \
                                        .nominal_rate = (rate), .open = library_open,               \
-                                       .run = (function), .close = library_close                   \
+                                       .close = library_close, .run = __VA_ARGS__                  \
     }

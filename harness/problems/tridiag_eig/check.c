@@ -3,10 +3,12 @@
  *
  * It is measured against dstebz where that is affordable. Otherwise every value λᵢ is certified by
  * count(λᵢ − δ) ≤ i < count(λᵢ + δ), and the error is the least δ of a ladder that will do. Both
- * judges round too, so a narrow failure is put to exact arithmetic.
+ * judges round too, so a narrow failure is put to exact arithmetic. Vectors are measured once the
+ * values have been.
  */
 #include "problems/common/axes.h"
 #include "problems/common/batch.h"
+#include "problems/tridiag_eig/check_vectors.h"
 #include "problems/tridiag_eig/eig.h"
 #include "reference/tridiag.h"
 #include "support/memory.h"
@@ -23,12 +25,24 @@ static const double BOUND = 4;
 /* Core-seconds for dstebz on one matrix and on the batch, and for one matrix's rechecks. */
 static const double MATRIX_BUDGET = 0.6, BATCH_BUDGET = 10, RECHECK_BUDGET = 2;
 
+enum { VECTOR_MEASURES = 2 };
+
+/* By the axis `vectors`. */
+static const struct {
+    const char *name;
+    vector_error (*measure)(const eigenpairs *p);
+} VECTOR_CHECKS[][VECTOR_MEASURES] = {
+    [VECTORS_ALL] = {{"residual", vectors_residual}, {"orthogonality", vectors_orthogonality}},
+    [VECTORS_FIRST] = {{"weights", vectors_weights}},
+};
+
 typedef struct {
     double error;
     int64_t worst; /* its position among the values */
     bool rechecked;
     bool overflows;     /* a value is infinite, and may be right to be */
     const char *wanted; /* a fault other than distance */
+    vector_error of_vectors[VECTOR_MEASURES];
 } matrix_error;
 
 typedef struct {
@@ -37,6 +51,7 @@ typedef struct {
     double tolerance, peer_bound;
     double *expected; /* scaled, from dstebz; NULL for the certificate */
     matrix_error *errors;
+    int64_t vectors; /* the axis */
 } comparison;
 
 /* One matrix's claimed values, scaled like it. */
@@ -151,6 +166,39 @@ static matrix_error measure(const comparison *q, const scaled_values *c, int64_t
     return found;
 }
 
+/* A matrix that is not finite must get NaN throughout, and any other nowhere. */
+static void measure_vectors(matrix_error *found, const comparison *q, const scaled_values *c,
+                            int64_t index)
+{
+    const assay_array *array = &q->after[EIG_VECTORS];
+    const bool single = array->type == ASSAY_TYPE_F32;
+    const int64_t components = q->vectors == VECTORS_ALL ? c->t.n : 1;
+    const int64_t entries = q->count * components;
+    const void *own = (const char *)array->data + index * entries * array->bits / 8;
+    AUTO_FREE double *widened = allocate(single ? (size_t)entries : 0, sizeof *widened);
+    for (int64_t i = 0; i < entries; i++) {
+        const double entry = ref_real(own, array->bits, i);
+        if (c->t.finite ? !isfinite(entry) : !isnan(entry)) {
+            found->of_vectors[0] = (vector_error){INFINITY, i / components};
+            return;
+        }
+        if (single) {
+            widened[i] = entry;
+        }
+    }
+    const eigenpairs pairs = {c->t,
+                              q->first,
+                              q->count,
+                              components,
+                              c->values,
+                              single ? widened : own,
+                              single ? FLT_EPSILON : DBL_EPSILON,
+                              c->slack};
+    for (int i = 0; c->t.finite && i < VECTOR_MEASURES && VECTOR_CHECKS[q->vectors][i].name; i++) {
+        found->of_vectors[i] = VECTOR_CHECKS[q->vectors][i].measure(&pairs);
+    }
+}
+
 static bool check_matrix(int64_t index, void *shared)
 {
     const comparison *q = shared;
@@ -176,6 +224,9 @@ static bool check_matrix(int64_t index, void *shared)
             (matrix_error){INFINITY, -1, .wanted = c.t.finite ? "ASSAY_OK" : "ASSAY_NOT_FINITE"};
     } else if (c.t.finite) {
         found = measure(q, &c, index);
+    }
+    if (q->vectors != VECTORS_NONE && isfinite(found.error) && !found.overflows) {
+        measure_vectors(&found, q, &c, index);
     }
     q->errors[index] = found;
     free(c.values);
@@ -221,6 +272,24 @@ static void explain(char *note, const comparison *q, int64_t index)
     ref_tridiag_free(t);
 }
 
+static void report_vectors(assay_verdict *verdict, const comparison *q, int measure)
+{
+    int64_t worst = 0;
+    for (int64_t i = 0; i < q->after[EIG_VALUES].rows; i++) {
+        const double error = q->errors[i].of_vectors[measure].error;
+        worst = isnan(error) || error > q->errors[worst].of_vectors[measure].error ? i : worst;
+    }
+    const vector_error found = q->errors[worst].of_vectors[measure];
+    assay_named_error *named = &verdict->other_errors[measure];
+    *named = (assay_named_error){.error = found.error, .bound = VECTOR_BOUND};
+    snprintf(named->name, sizeof named->name, "%s", VECTOR_CHECKS[q->vectors][measure].name);
+    if (!(found.error <= VECTOR_BOUND) && verdict->error <= verdict->other_bound) {
+        snprintf(verdict->note, sizeof verdict->note,
+                 "vectors[%" PRId64 "][%" PRId64 "] fails the test of its %s", worst, found.worst,
+                 named->name);
+    }
+}
+
 void eig_check(const assay_case *test_case, const assay_array *before, const assay_array *after,
                void **state, assay_verdict *verdict)
 {
@@ -233,7 +302,8 @@ void eig_check(const assay_case *test_case, const assay_array *before, const ass
                     assay_case_value(test_case, "tol").real,
                     peer_bound(n),
                     *state,
-                    allocate((size_t)batch, sizeof(matrix_error))};
+                    allocate((size_t)batch, sizeof(matrix_error)),
+                    axis_integer(test_case, "vectors")};
     /* Finding the ends of a range costs dstebz about two eigenvalues. */
     const double seconds = (double)n * (double)(q.count + 2) / STEBZ_RATE;
     if (!q.expected && seconds <= MATRIX_BUDGET && seconds * (double)batch <= BATCH_BUDGET) {
@@ -264,6 +334,11 @@ void eig_check(const assay_case *test_case, const assay_array *before, const ass
     check_order(verdict, &after[EIG_VALUES]);
     if (verdict->error > BOUND) {
         explain(verdict->note, &q, worst);
+    }
+    for (int i = VECTOR_MEASURES - 1; i >= 0; i--) {
+        if (VECTOR_CHECKS[q.vectors][i].name) {
+            report_vectors(verdict, &q, i);
+        }
     }
     free(q.errors);
 }

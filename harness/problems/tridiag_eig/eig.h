@@ -9,7 +9,11 @@ enum {
     EIG_OFF_DIAGONAL, /* n - 1 reals */
     EIG_VALUES,       /* the eigenvalues from index `first` on */
     EIG_STATUSES,     /* an assay_status */
+    EIG_VECTORS,      /* with `vectors=all` a row for each vector; with `first`, like the values */
 };
+
+/* The values of the axis `vectors`. */
+enum { VECTORS_NONE, VECTORS_ALL, VECTORS_FIRST };
 
 /* Rows times eigenvalues a second, for dstebz. */
 #define STEBZ_RATE 2e6

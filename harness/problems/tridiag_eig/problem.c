@@ -12,6 +12,8 @@ static const assay_axis axes[] = {
     SIZE_AXIS("count", "how many are wanted, as far as there are any", "n"),
     {sizeof(assay_axis), "tol", "an absolute tolerance; 0 for full accuracy", ASSAY_AXIS_REAL,
      .preset = "0"},
+    {sizeof(assay_axis), "vectors", "eigenvectors too, or only their first components",
+     ASSAY_AXIS_CHOICE, .preset = "none,all,first"},
     {0},
 };
 
@@ -22,6 +24,23 @@ static double stated_flops(const assay_case *test_case, double rows)
 {
     const bool is_rough = assay_case_value(test_case, "tol").real > 0;
     return 4 * rows * (is_rough ? 1 : axis_real_type(test_case) == ASSAY_TYPE_F64 ? 8 : 4);
+}
+
+/* A vector takes at least three passes of about 20 flops a row, on top of its value's. */
+static void add_vectors(assay_layout *layout, int64_t kind)
+{
+    const assay_array *values = &layout->arrays[EIG_VALUES];
+    const int64_t n = layout->arrays[EIG_DIAGONAL].cols;
+    assay_array *vectors = &layout->arrays[EIG_VECTORS];
+    *vectors =
+        kind == VECTORS_ALL
+            ? batch_array(values->rows,
+                          matrix_array("vectors", ASSAY_OUTPUT, values->type, values->cols, n))
+            : matrix_array("vectors", ASSAY_OUTPUT, values->type, values->rows, values->cols);
+    layout->extension = "vectors";
+    layout->ceiling_work += 3 * 20 * layout->effort;
+    layout->effort *= 4;
+    layout->bytes += (double)vectors->rows * (double)vectors->stride;
 }
 
 static const char *describe(const assay_case *test_case, assay_layout *layout)
@@ -47,13 +66,18 @@ static const char *describe(const assay_case *test_case, assay_layout *layout)
     layout->ceiling = type == ASSAY_TYPE_F64 ? "fp64" : "fp32";
     layout->ceiling_work = stated_flops(test_case, layout->effort);
     layout->bytes = (double)batch * (double)(2 * n + count) * assay_type_bits(type) / 8;
-    return NULL;
+    if (axis_integer(test_case, "vectors") == VECTORS_NONE) {
+        return NULL;
+    }
+    add_vectors(layout, axis_integer(test_case, "vectors"));
+    return assay_case_value(test_case, "tol").real > 0 ? "vectors take no tolerance" : NULL;
 }
 
 #define FAMILIES                                                                                   \
     " family=random,toeplitz,clement,wilkinson,glued-wilkinson,graded,clustered,split,near-"       \
     "overflow,near-underflow"
 #define BOTH " type=f64,f32"
+#define VECTORS " vectors=all,first"
 
 /* The edges are those of rescaling (16 rows), chunks and warps (32), the CPU's tasks (256), the
  * baseline (512), and the eigenvalues that a warp takes (multiples of 528 on 132 multiprocessors,
@@ -61,7 +85,7 @@ static const char *describe(const assay_case *test_case, assay_layout *layout)
 const assay_problem tridiag_eig_problem = {
     .size = sizeof(assay_problem),
     .name = "tridiag-eig",
-    .summary = "eigenvalues of symmetric tridiagonal matrices",
+    .summary = "eigenvalues and eigenvectors of symmetric tridiagonal matrices",
     .rate_unit = "eigenvalues/s",
     .error_unit = "ε·‖T‖₁",
     .headline_size = 2048,
@@ -74,14 +98,22 @@ const assay_problem tridiag_eig_problem = {
              "n=5,32 batch=0,1,7,600 family=random,not-finite" BOTH "\n"
              "n=90 tol=1e-300,1e-20,1e-6,10 family=random,graded,split" BOTH "\n"
              "n=2200 family=random,glued-wilkinson\n"
-             "n=20000 first=9000 count=20\n",
+             "n=20000 first=9000 count=20\n"
+             "n=2,9,130" BOTH FAMILIES VECTORS "\n"
+             "n=0,1,8 batch=0,37 family=random,not-finite" VECTORS "\n"
+             "n=70 first=0,33 count=0,1,33 family=random,clustered" VECTORS "\n"
+             "n=5000 first=2000 count=40 family=random,glued-wilkinson" VECTORS "\n",
     .full = "n=300,1000,2112,2113,5000" BOTH FAMILIES "\n"
             "n=3000 tol=1e-300 family=graded,toeplitz,split" BOTH "\n"
             "n=33,100 batch=131,133,5000 family=wilkinson,not-finite\n"
             "n=16385" FAMILIES "\n"
             "n=16896,16897\n"
             "n=65537" BOTH "\n"
-            "n=2000001 first=0,1000000,1999990 count=11\n",
+            "n=2000001 first=0,1000000,1999990 count=11\n"
+            "n=3,32,33,1000,4097" BOTH FAMILIES VECTORS "\n"
+            "n=32 batch=5000" FAMILIES VECTORS "\n"
+            "n=16385 family=random,toeplitz,glued-wilkinson" VECTORS "\n"
+            "n=2000001 first=1000000 count=3" VECTORS "\n",
     .describe = describe,
     .generate = eig_generate,
     .check = eig_check,

@@ -1,9 +1,10 @@
-/* Eigenvalues of a file's tridiagonal matrix, or of a batch of them. */
+/* Eigenvalues and eigenvectors of a file's tridiagonal matrix, or of a batch of them. */
 #include "formats/matrix_file.h"
 #include "formats/notice.h"
 #include "formats/tridiagonal_file.h"
 #include "problems/builtin.h"
 #include "problems/tridiag_eig/eig.h"
+#include "reference/real.h"
 #include "support/memory.h"
 
 #include <assay/tridiag.h>
@@ -86,24 +87,77 @@ static bool choose_by_index(run_state *j, const char *text, failure *why)
     return true;
 }
 
+/* A result of this shape for each matrix, as yet without data. */
+static dense_matrix result_like_input(const run_state *j, int64_t rows, int64_t cols)
+{
+    return (dense_matrix){.batch = j->read.batch,
+                          .rows = rows,
+                          .cols = cols,
+                          .stride = cols * assay_type_bits(j->type) / 8,
+                          .type = j->type,
+                          .is_batch = j->read.is_batch,
+                          .leading = j->read.leading};
+}
+
+static bool write_vectors(const run_state *j, const char *path, failure *why)
+{
+    const int64_t n = j->read.n;
+    dense_matrix columns = result_like_input(j, n, j->count);
+    if (!dense_matrix_allocate(&columns, why)) {
+        return false;
+    }
+    for (int64_t row = 0; row < j->read.batch * j->count; row++) {
+        for (int64_t i = 0; i < n; i++) {
+            dense_matrix_put(&columns, row / j->count * n + i, row % j->count,
+                             dense_matrix_get(&j->answer.arrays[EIG_VECTORS], row, i));
+        }
+    }
+    const bool fine = matrix_file_write(path, &columns, why);
+    free(columns.data);
+    return fine;
+}
+
+static bool write_weights(const run_state *j, failure *why)
+{
+    const int bits = assay_type_bits(j->type);
+    const int64_t components = run_option(j->asked, "vectors") ? j->read.n : 1;
+    dense_matrix pairs = result_like_input(j, j->count, 2);
+    if (!dense_matrix_allocate(&pairs, why)) {
+        return false;
+    }
+    for (int64_t row = 0; row < j->read.batch * j->count; row++) {
+        const double first = ref_real(j->answer.arrays[EIG_VECTORS].data, bits, row * components);
+        dense_matrix_put(&pairs, row, 0, ref_real(j->answer.arrays[EIG_VALUES].data, bits, row));
+        dense_matrix_put(&pairs, row, 1, first * first);
+    }
+    const bool fine = matrix_file_write(j->asked->output, &pairs, why);
+    free(pairs.data);
+    return fine;
+}
+
+static bool write_values(const run_state *j, failure *why)
+{
+    dense_matrix values = result_like_input(j, j->count, 1);
+    values.data = j->answer.arrays[EIG_VALUES].data;
+    values.is_list = true;
+    return matrix_file_write(j->asked->output, &values, why);
+}
+
 static bool compute(run_state *j, failure *why)
 {
-    char *args = format_text("type=%s first=%" PRId64 " count=%" PRId64 " tol=%.17g",
-                             type_name(j->type), j->first, j->count, j->tolerance);
+    const char *vectors = run_option(j->asked, "vectors");
+    const bool weights = run_option(j->asked, "weights");
+    char *args = format_text("type=%s first=%" PRId64 " count=%" PRId64 " tol=%.17g vectors=%s",
+                             type_name(j->type), j->first, j->count, j->tolerance,
+                             vectors   ? "all"
+                             : weights ? "first"
+                                       : "none");
     if (!run_case(&j->answer, j->asked, (run_operands){&tridiag_eig_problem, j->inputs, 1}, args,
                   why)) {
         return false;
     }
-    const dense_matrix columns = {j->answer.arrays[EIG_VALUES].data,
-                                  .batch = j->read.batch,
-                                  .rows = j->count,
-                                  .cols = 1,
-                                  .stride = assay_type_bits(j->type) / 8,
-                                  .type = j->type,
-                                  .is_batch = j->read.is_batch,
-                                  .is_list = true,
-                                  .leading = j->read.leading};
-    return matrix_file_write(j->asked->output, &columns, why);
+    return (!vectors || write_vectors(j, vectors, why)) &&
+           (weights ? write_weights : write_values)(j, why);
 }
 
 static bool read_options(run_state *j, failure *why)
@@ -115,7 +169,14 @@ static bool read_options(run_state *j, failure *why)
     if (text && (!parse_real(text, &j->tolerance) || j->tolerance < 0)) {
         return refuse(why, "--tol %.100s is not a number of 0 or more", text);
     }
-    return run_real_type(&j->type, j->asked, why);
+    const char *vectors = run_option(j->asked, "vectors");
+    if (j->tolerance > 0 && (vectors || run_option(j->asked, "weights"))) {
+        return refuse(why, "vectors need eigenvalues of full accuracy, so leave out --tol");
+    }
+    if (vectors && j->asked->output && strcmp(vectors, j->asked->output) == 0) {
+        return refuse(why, "--vectors and --output name the same file");
+    }
+    return run_real_type(&j->type, j->asked, why) && matrix_file_can_write(vectors, false, why);
 }
 
 static bool run(const run_request *asked, failure *why)
@@ -141,6 +202,8 @@ static const struct argp_option options[] = {
     {"index", .arg = "I:J", .doc = "eigenvalues I to J, counting from 1"},
     {"range", .arg = "LO:HI", .doc = "eigenvalues above LO and at most HI"},
     {"tol", .arg = "TOLERANCE", .doc = "absolute; a tiny one gives relative accuracy"},
+    {"vectors", .arg = "FILE", .doc = "write the eigenvectors here, one a column"},
+    {"weights", .doc = "give the square of its vector's first component beside each eigenvalue"},
     {0},
 };
 

@@ -63,6 +63,33 @@ static assay_result drifts(assay_call *call)
     return result;
 }
 
+/* Its residual is as small as the right vector's. */
+static assay_result repeats_vector(assay_call *call)
+{
+    const assay_result result = solve_rightly(call);
+    const assay_array *vectors = &call->arrays[EIG_VECTORS];
+    const int64_t last = count_of(call) - 1;
+    memcpy(eig_row(vectors, last), eig_row(vectors, last - 1), (size_t)vectors->stride);
+    return result;
+}
+
+/* They stay orthonormal. */
+static assay_result swaps_vectors(assay_call *call)
+{
+    const assay_result result = solve_rightly(call);
+    const assay_array *vectors = &call->arrays[EIG_VECTORS];
+    const int64_t components = vectors->dimensions == 3 ? vectors->cols : 1;
+    for (double *entry = vectors->data; entry < (double *)vectors->data + components; entry++) {
+        const double first = entry[0];
+        entry[0] = entry[components];
+        entry[components] = first;
+    }
+    return result;
+}
+
+#define OF_VECTORS(function)                                                                       \
+    .variant = {sizeof(assay_variant), #function, .run = (function), .extensions = "vectors"}
+
 /* clang-format off */
 const selftest_case tridiag_eig_selftest[] = {
     {"n=21 family=wilkinson", .kernels = {
@@ -84,6 +111,16 @@ const selftest_case tridiag_eig_selftest[] = {
     {"n=50 family=not-finite", .kernels = {
         HONEST(NAMED("cpu"), "lapack"),
         FAILS(KERNEL(zeros), "overlooks a NaN in its input", "lapack", "expected ASSAY_NOT_FINITE")}},
+    {"n=41 family=wilkinson vectors=all", .kernels = {
+        HONEST(NAMED("cpu"), "lapack"),
+        FAILS(OF_VECTORS(repeats_vector), "returns one vector twice", "lapack", "its orthogonality"),
+        FAILS(OF_VECTORS(swaps_vectors), "swaps two vectors", "lapack", "its residual")}},
+    {"n=1301 family=wilkinson vectors=all", .kernels = {
+        HONEST(NAMED("cpu"), "sturm"),
+        FAILS(OF_VECTORS(repeats_vector), "returns one vector twice", "sturm", "its orthogonality")}},
+    {"n=200 family=toeplitz vectors=first", .kernels = {
+        HONEST(NAMED("cpu"), "lapack"),
+        FAILS(OF_VECTORS(swaps_vectors), "swaps two first components", "lapack", "its weights")}},
     {0},
 };
 /* clang-format on */

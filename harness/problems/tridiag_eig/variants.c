@@ -7,6 +7,7 @@
 #include <assay/tridiag.h>
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 static assay_result run_library(assay_call *call)
 {
@@ -18,13 +19,49 @@ static assay_result run_library(assay_call *call)
                              n,
                              x[EIG_DIAGONAL].rows,
                              n};
+    const int64_t vectors = axis_integer(call->of, "vectors");
+    if (vectors != VECTORS_NONE) {
+        return library_result(
+            call, assay_tridiag_vectors(
+                      call->state, x[EIG_VALUES].data, x[EIG_VECTORS].data, x[EIG_STATUSES].data, t,
+                      axis_integer(call->of, "first"), x[EIG_VALUES].cols,
+                      vectors == VECTORS_ALL ? ASSAY_ALL_COMPONENTS : ASSAY_FIRST_COMPONENT));
+    }
     return library_result(call,
                           assay_tridiag_eig(call->state, x[EIG_VALUES].data, x[EIG_STATUSES].data,
                                             t, axis_integer(call->of, "first"), x[EIG_VALUES].cols,
                                             assay_case_value(call->of, "tol").real));
 }
 
-/* Both routines get the scaled matrix. */
+/* Copies what is wanted of a matrix's n vectors. NULL stands for NaN. */
+static void pick_vectors(const assay_call *call, int64_t index, const void *all)
+{
+    const assay_array *to = &call->arrays[EIG_VECTORS];
+    const int64_t n = call->arrays[EIG_DIAGONAL].cols;
+    const int64_t first = axis_integer(call->of, "first");
+    const int64_t count = call->arrays[EIG_VALUES].cols;
+    const int64_t components = axis_integer(call->of, "vectors") == VECTORS_ALL ? n : 1;
+    for (int64_t j = 0; j < count; j++) {
+        for (int64_t i = 0; i < components; i++) {
+            ref_set_real(to->data, to->bits, (index * count + j) * components + i,
+                         all ? ref_real(all, to->bits, (first + j) * n + i) : NAN);
+        }
+    }
+}
+
+/* dstedc finds every vector. It writes to the output if that has room, and else to `state`. */
+static bool solve_with_vectors(const assay_call *call, int64_t index, double *values, ref_tridiag t)
+{
+    const assay_array *vectors = &call->arrays[EIG_VECTORS];
+    void *all = call->state ? call->state : eig_row(vectors, index * t.n);
+    const bool fine = !t.finite || ref_stedc(values, all, t, vectors->bits);
+    if (call->state || !t.finite) {
+        pick_vectors(call, index, t.finite ? all : NULL);
+    }
+    return fine;
+}
+
+/* Every routine gets the scaled matrix. */
 static assay_result run_lapack(assay_call *call, bool by_bisection)
 {
     const assay_array *x = call->arrays;
@@ -37,9 +74,12 @@ static assay_result run_lapack(assay_call *call, bool by_bisection)
     for (int64_t index = 0; fine && index < x[EIG_VALUES].rows; index++) {
         const ref_tridiag t = ref_tridiag_scaled(eig_row(&x[EIG_DIAGONAL], index),
                                                  eig_row(&x[EIG_OFF_DIAGONAL], index), bits, n);
-        fine = !t.finite || (by_bisection ? ref_stebz(values + first, t, first, x[EIG_VALUES].cols,
-                                                      fmin(ldexp(tolerance, -t.exponent), 1))
-                                          : ref_sterf(values, t, bits));
+        fine = x[EIG_VECTORS].use
+                   ? solve_with_vectors(call, index, values, t)
+                   : !t.finite ||
+                         (by_bisection ? ref_stebz(values + first, t, first, x[EIG_VALUES].cols,
+                                                   fmin(ldexp(tolerance, -t.exponent), 1))
+                                       : ref_sterf(values, t, bits));
         for (int64_t i = 0; i < x[EIG_VALUES].cols; i++) {
             ref_set_real(eig_row(&x[EIG_VALUES], index), bits, i,
                          t.finite ? ldexp(values[first + i], t.exponent) : NAN);
@@ -71,7 +111,7 @@ static assay_result open_sterf(assay_call *call)
     return ASSAY_DONE;
 }
 
-static assay_result run_sterf(assay_call *call)
+static assay_result run_whole(assay_call *call)
 {
     return run_lapack(call, false);
 }
@@ -84,12 +124,42 @@ static double estimate_sterf(const assay_case *test_case)
            assay_case_value(test_case, "batch").real;
 }
 
+static assay_result open_stedc(assay_call *call)
+{
+    const assay_array *vectors = &call->arrays[EIG_VECTORS];
+    const int64_t n = call->arrays[EIG_DIAGONAL].cols;
+    if (!vectors->use || n * n > INT32_MAX / 2) {
+        snprintf(call->note, sizeof call->note, "%s",
+                 vectors->use ? "its workspace would be too large to index"
+                              : "without vectors it is lapack-sterf");
+        return ASSAY_DECLINED;
+    }
+    if (axis_integer(call->of, "vectors") == VECTORS_FIRST || call->arrays[EIG_VALUES].cols < n) {
+        call->state = allocate((size_t)(n * n), (size_t)vectors->bits / 8);
+    }
+    return ASSAY_DONE;
+}
+
+static void close_stedc(assay_call *call)
+{
+    free(call->state);
+}
+
+static double estimate_stedc(const assay_case *test_case)
+{
+    const double rows_at_twice_sterf = 1000;
+    return estimate_sterf(test_case) *
+           (1 + assay_case_value(test_case, "n").real / rows_at_twice_sterf);
+}
+
 const assay_variant eig_variants[] = {
-    LIBRARY_VARIANT("cuda", TUNED, CUDA, 1e11, run_library),
+    LIBRARY_VARIANT("cuda", TUNED, CUDA, 1e11, run_library, .extensions = "vectors"),
     LIBRARY_VARIANT("cuda-baseline", BASELINE, CUDA, 1e9, run_library),
-    LIBRARY_VARIANT("cpu", TUNED, HOST, 4e8, run_library),
+    LIBRARY_VARIANT("cpu", TUNED, HOST, 4e8, run_library, .extensions = "vectors"),
     REFERENCE_VARIANT("lapack", STEBZ_RATE, run_stebz),
     {sizeof(assay_variant), "lapack-sterf", .role = ASSAY_ROLE_PEER, .open = open_sterf,
-     .run = run_sterf, .estimate = estimate_sterf},
+     .run = run_whole, .estimate = estimate_sterf},
+    {sizeof(assay_variant), "lapack-stedc", .role = ASSAY_ROLE_PEER, .open = open_stedc,
+     .run = run_whole, .close = close_stedc, .estimate = estimate_stedc, .extensions = "vectors"},
     {0},
 };

@@ -176,6 +176,9 @@ class Variant(Sized):
         ("estimate", c_void_p),
         ("in_place", c_bool),
         ("params", POINTER(Param)),
+        ("declines", c_void_p),
+        ("data", c_void_p),
+        ("extensions", c_char_p),
     )
 
 

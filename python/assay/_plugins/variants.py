@@ -161,4 +161,5 @@ def as_struct(variant: Variant, code: Callable[[], VariantCode], role: abi.Role)
         close=abi.Close(_close),
         in_place=variant.in_place,
         params=abi.table(abi.Param, params) if params else None,
+        extensions="*",  # it skips any case with an output that it does not take
     )

@@ -1,0 +1,130 @@
+/* Eigenvalues of small matrices, or of small blocks, by plain bisection with a matrix in each lane.
+ *
+ * A pass over so few rows costs less than choosing its shift with care would.
+ */
+#pragma once
+
+#include "tridiag/cpu_count.h"
+
+enum { SMALL_ROWS = 2 * RESCALE_ROWS };
+
+typedef struct {
+    const packed_row *rows;
+    int size, index; /* of the matrix, and of the eigenvalue */
+    double tolerance;
+} small_task;
+
+/* Shorter matrices are filled up with rows that lie above the spectrum. */
+typedef struct {
+    double diagonal[SMALL_ROWS][LANES], squares[SMALL_ROWS][LANES];
+    double low[LANES], high[LANES];
+    int64_t indices[LANES];
+    int halvings;
+} small_group;
+
+static inline void take_small_task(small_group *g, int lane, small_task task, int rows)
+{
+    double low = INFINITY;
+    double high = -INFINITY;
+    double before = 0;
+    for (int i = 0; i < task.size; i++) {
+        const double after = i + 1 < task.size ? fabs(task.rows[i + 1].e) : 0;
+        g->diagonal[i][lane] = task.rows[i].d;
+        g->squares[i][lane] = raised_square(before);
+        low = lower(low, task.rows[i].d - (before + after));
+        high = higher(high, task.rows[i].d + (before + after));
+        before = after;
+    }
+    for (int i = task.size; i < rows; i++) {
+        g->diagonal[i][lane] = PADDING_ROW.d;
+        g->squares[i][lane] = raised_square(0);
+    }
+    g->low[lane] = low;
+    g->high[lane] = high;
+    g->indices[lane] = task.index;
+    if (high - low > task.tolerance) {
+        g->halvings =
+            (int)larger(g->halvings, exponent_of(high - low) - exponent_of(task.tolerance) + 1);
+    }
+}
+
+typedef struct {
+    double x, latest, previous;
+    uint64_t changes;
+} small_count;
+
+ALWAYS_INLINE small_count begin_count(const small_group *g, int lane)
+{
+    const double x = (g->low[lane] + g->high[lane]) / 2;
+    const double latest = (g->diagonal[0][lane] - x) * FIRST_MINOR;
+    return (small_count){x, latest, FIRST_MINOR, bits_of(latest) >> 63};
+}
+
+ALWAYS_INLINE small_count count_row(small_count c, const small_group *g, int lane, int row)
+{
+    if (row == RESCALE_ROWS) {
+        rescale(&c.latest, &c.previous);
+    }
+    const double next =
+        (g->diagonal[row][lane] - c.x) * c.latest - g->squares[row][lane] * c.previous;
+    return (small_count){c.x, next, c.latest,
+                         c.changes + ((bits_of(next) ^ bits_of(c.latest)) >> 63)};
+}
+
+ALWAYS_INLINE void end_count(small_count c, small_group *g, int lane)
+{
+    const bool is_above = (int64_t)c.changes > g->indices[lane];
+    g->high[lane] = is_above ? c.x : g->high[lane];
+    g->low[lane] = is_above ? g->low[lane] : c.x;
+}
+
+/* `rows` is a constant wherever this is inlined, so the minors stay in registers. Two counts go
+ * side by side, to hide each other's latency. */
+ALWAYS_INLINE void halve_brackets(small_group *g, int rows)
+{
+    for (int lane = 0; lane < LANES / 2; lane++) {
+        small_count first = begin_count(g, lane);
+        small_count second = begin_count(g, lane + LANES / 2);
+#pragma GCC unroll 32
+        for (int row = 1; row < rows; row++) {
+            first = count_row(first, g, lane, row);
+            second = count_row(second, g, lane + LANES / 2, row);
+        }
+        end_count(first, g, lane);
+        end_count(second, g, lane + LANES / 2);
+    }
+}
+
+/* Returns false, having done nothing, if the tasks have more rows. */
+ALWAYS_INLINE bool try_rows(small_group *g, const small_task *tasks, int count, int longest,
+                            int rows)
+{
+    if (longest > rows) {
+        return false;
+    }
+    g->halvings = 0;
+    for (int lane = 0; lane < LANES; lane++) {
+        take_small_task(g, lane, tasks[smaller(lane, count - 1)], rows);
+    }
+    for (int i = 0; i < g->halvings; i++) {
+        halve_brackets(g, rows);
+    }
+    return true;
+}
+
+/* There are 1 to LANES tasks. */
+ALWAYS_INLINE void solve_small(double *values, const small_task *tasks, int count)
+{
+    int longest = 0;
+    for (int i = 0; i < count; i++) {
+        longest = (int)larger(longest, tasks[i].size);
+    }
+    small_group g;
+#define TRY(rows) try_rows(&g, tasks, count, longest, rows)
+    (void)(TRY(2) || TRY(3) || TRY(4) || TRY(6) || TRY(8) || TRY(12) || TRY(16) || TRY(20) ||
+           TRY(24) || TRY(SMALL_ROWS));
+#undef TRY
+    for (int lane = 0; lane < count; lane++) {
+        values[lane] = simplest_between(g.low[lane], g.high[lane]);
+    }
+}
