@@ -194,7 +194,7 @@ static void run_case(bool timed, const assay_family *family, sampling limits, co
     } while (begin_next_round(count));
     for (size_t i = 0; i < count; i++) {
         assert_int_equal(rows[i].status, kernels[i].last_right_call ? ROW_FAIL : ROW_PASS);
-        fresh_conclude(&rows[i]);
+        fresh_conclude(&rows[i], limits);
     }
 }
 

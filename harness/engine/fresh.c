@@ -14,7 +14,7 @@ static const double USUAL_GAIN = 1.3;
 static const double LEAST_GAIN = 1.1;
 
 /* What a single call loses to cold branch predictors, even if it has nothing to do. */
-static const double SLACK_SECONDS = 1e-6;
+static const double SLACK_SECONDS = 2e-6;
 
 /* A machine's speed drifts, so a fresh call is held against its own round's calls on the known
  * input. That round counts as slow only as far as all of those were. */
@@ -86,21 +86,24 @@ void fresh_call(running_row *row)
     result->fresh_seconds[result->fresh_count++] = timed.seconds;
 }
 
-void fresh_conclude(outcome *row)
+/* If fewer samples were asked for, they are the last calls, since the first was picked as slow. */
+void fresh_conclude(outcome *row, sampling limits)
 {
     if (row->status != ROW_PASS || row->fresh_count == 0 || !is_suspect(row)) {
         return;
     }
     row->repeated_seconds = summarise(row->seconds, row->sample_count).median;
-    row->rounds = row->fresh_count;
-    row->sample_count = (size_t)row->fresh_count;
+    const int count =
+        limits.samples && limits.samples < row->fresh_count ? limits.samples : row->fresh_count;
+    row->rounds = count;
+    row->sample_count = (size_t)count;
     row->device_count = 0;
     if (row->joules > 0) {
         row->joules = row->watts = 0;
         snprintf(row->no_energy, sizeof row->no_energy, "its loop repeats one input");
     }
-    for (int i = 0; i < row->fresh_count; i++) {
-        row->seconds[i] = row->fresh_seconds[i];
+    for (int i = 0; i < count; i++) {
+        row->seconds[i] = row->fresh_seconds[row->fresh_count - count + i];
         row->marks[i] = (sample_marks){.round = (uint8_t)i};
     }
 }

@@ -23,4 +23,4 @@ bool fresh_prepare(running_row *row, uint64_t seed);
 void fresh_call(running_row *row);
 
 /* After the last round. */
-void fresh_conclude(outcome *row);
+void fresh_conclude(outcome *row, sampling limits);

@@ -52,7 +52,7 @@ static bool run_round(worker *w, open_case *c, failure *why)
 static void conclude(const plan *work, const open_case *c)
 {
     for (size_t i = 0; i < work->cases[c->index].row_count; i++) {
-        fresh_conclude(&c->rows[i]);
+        fresh_conclude(&c->rows[i], work->cases[c->index].limits);
     }
 }
 
