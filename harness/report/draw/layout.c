@@ -219,10 +219,25 @@ static void choose_grid(page *p, const figure *f)
     widen_for(p, text_width(f->x.label, p->font_size));
 }
 
-static void set_left(page *p, double tick_width)
+/* A note is centred on its point, which may be close to the panel's end. */
+static double right_margin(const page *p, const figure *f)
+{
+    const double last = figure_x_extent(f).most;
+    double margin = 2 * EDGE;
+    FOR_EACH_SERIES (s, f) {
+        FOR_EACH_POINT (at, s) {
+            if (at->note && at->x == last && s->shape == SHAPE_CURVE) {
+                margin = fmax(margin, text_width(at->note, p->font_size - 1) / 2);
+            }
+        }
+    }
+    return margin;
+}
+
+static void set_left(page *p, const figure *f, double tick_width)
 {
     p->left = 1.1 * line_height(p->font_size) + tick_width + 1.8 * digit_width(p->font_size);
-    p->step_x = (p->width - p->left - 2 * EDGE + GUTTER) / (double)p->across;
+    p->step_x = (p->width - p->left - right_margin(p, f) + GUTTER) / (double)p->across;
     p->panel_width = p->step_x - GUTTER;
 }
 
@@ -328,7 +343,7 @@ static bool place_panels(page *p, figure *f, double above, failure *why)
     if (!check_axis(&f->x, x_values, why) || !check_axis(&f->y, figure_y_extent(f), why)) {
         return false;
     }
-    set_left(p, 4 * digit_width(p->font_size));
+    set_left(p, f, 4 * digit_width(p->font_size));
     const value_list sizes = figure_sizes(f);
     axis_fit(&f->x, x_values, sizes,
              (axis_space){fmax(p->panel_width, LEAST_PANEL), .font_size = p->font_size});
@@ -339,8 +354,8 @@ static bool place_panels(page *p, figure *f, double above, failure *why)
     }
     fit_y(p, f);
     const double ticks = axis_widest_tick(&f->y, p->font_size);
-    set_left(p, ticks);
-    set_left(p, ticks + slant_overhang(p, f));
+    set_left(p, f, ticks);
+    set_left(p, f, ticks + slant_overhang(p, f));
     return check_room(p, f, why);
 }
 

@@ -302,6 +302,18 @@ static bool has_intervals(const series *s)
     return found && s->shape != SHAPE_LIMIT && s->shape != SHAPE_CLOUD;
 }
 
+/* Whether another curve has a note just as far along, and higher up. */
+static bool notes_go_below(const figure *f, const series *s)
+{
+    const point *own = &s->points[s->count - 1];
+    bool below = false;
+    FOR_EACH_SERIES (other, f) {
+        const point *theirs = &other->points[other->count - 1];
+        below |= own->note && theirs->note && theirs->x == own->x && theirs->y > own->y;
+    }
+    return below && s->shape == SHAPE_CURVE;
+}
+
 /* The intervals are vectors because yerrorbars blanks a disc around each point. */
 static void put_extras(FILE *out, const drawing *d, const series *s, bool *is_first)
 {
@@ -318,10 +330,11 @@ static void put_extras(FILE *out, const drawing *d, const series *s, bool *is_fi
         fputs(" dt solid lw 0.7 notitle", out);
     }
     if (has_notes(s)) {
-        put_clause(out, f, s, "4", is_first);
+        put_clause(out, f, s, notes_go_below(f, s) ? "3" : "4", is_first);
         script_print(out, ":6 with labels %s font \",%g\" noenhanced notitle",
                      d->page->turns_values    ? "left rotate by 90 offset 0, 0.25"
                      : s->shape == SHAPE_BARS ? "center offset 0, 0.5"
+                     : notes_go_below(f, s)   ? "center offset 0, -0.75"
                                               : "center offset 0, 0.75",
                      d->page->font_size - 1);
     }
