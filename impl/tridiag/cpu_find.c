@@ -1,60 +1,15 @@
-/* Eigenvalues on the CPU, by the searches of search.h, vectorised over shifts.
+/* Eigenvalues on the CPU: dealing them out as tasks, and putting the results in order.
  *
- * A task is a run of consecutive eigenvalues. Its unfinished searches are kept packed together, so
- * that each pass counts only at shifts that are needed. The blocks of a matrix that splits are
- * solved apart, and small matrices and blocks as in cpu_small.h.
+ * A task is a run of consecutive eigenvalues, for cpu_search.h. The blocks of a matrix that splits
+ * are solved apart, and small matrices and blocks as in cpu_small.h.
  */
-#include "tridiag/cpu_blocks.h"
+#include "tridiag/cpu_search.h"
 #include "tridiag/cpu_small.h"
 #include "tridiag/methods.h"
 
-enum {
-    MAX_SEARCHES = 8 * LANES,
-    /* With fewer rows, the upkeep of more searches costs more than the passes that they save. */
-    JOIN_MIN_ROWS = 256,
-    SPLIT_MIN_SHARE = 8, /* one eigenvalue in so many must be wanted */
-};
+enum { SPLIT_MIN_SHARE = 8 }; /* one eigenvalue in so many must be wanted */
 
-typedef void counter(sample *samples, const packed_row *rows, int64_t row_count, bool careful);
 typedef void small_solver(double *values, const small_task *tasks, int count);
-
-/* The searches from `first` to `end` have one bracket, and a sample each. */
-static void narrow(search *searches, const sample *samples, int first, int end)
-{
-    for (int i = first, above = first; i < end; i++) {
-        while (above < end && samples[above].count <= searches[i].index) {
-            above++;
-        }
-        search_narrow(&searches[i], samples + first, end - first, above - first);
-    }
-}
-
-static void run_pass(search *searches, int active, const packed_row *rows, int64_t row_count,
-                     precision p, counter *count)
-{
-    sample samples[MAX_SEARCHES];
-    int ends[MAX_SEARCHES]; /* for the first search of each bracket, where the next begins */
-    for (int first = 0; first < active; first = ends[first]) {
-        int end = first + 1;
-        while (end < active &&
-               same_bracket(&searches[end], searches[first].low.x, searches[first].high.x)) {
-            end++;
-        }
-        for (int i = first; i < end; i++) {
-            samples[i].x = search_propose(&searches[i], p, i - first, end - first);
-        }
-        ends[first] = end;
-    }
-    for (int i = active; i % LANES != 0; i++) {
-        samples[i].x = 0;
-    }
-    for (int first = 0; first < active; first += LANES) {
-        count(samples + first, rows, row_count, p.careful);
-    }
-    for (int first = 0; first < active; first = ends[first]) {
-        narrow(searches, samples, first, ends[first]);
-    }
-}
 
 /* What a call's tasks share. A matrix that is worth splitting has a block for each row, and all its
  * eigenvalues are found, each in the place of a row of its block. */
@@ -72,40 +27,13 @@ static bool is_split(const finder *f, int64_t index)
     return f->is_split && f->is_split[index];
 }
 
-/* Finds `wanted` eigenvalues of a block, from its index `first` on. */
-static void search_block(double *values, const finder *f, int64_t index, row_block block,
-                         int64_t first, int wanted)
-{
-    const precision p = precision_of(f->job, index);
-    /* Lanes that would be idle join in. */
-    const bool join = wanted > 0 && wanted <= LANES / 4 && block.size >= JOIN_MIN_ROWS;
-    int active = join ? LANES : wanted;
-    search searches[MAX_SEARCHES];
-    for (int i = 0; i < active; i++) {
-        searches[i] = search_begin(f->job, index, first + i * wanted / active);
-        searches[i].high.count = block.size;
-    }
-    while (active > 0) {
-        int kept = 0;
-        for (int i = 0; i < active; i++) {
-            if (search_is_done(&searches[i], p)) {
-                values[searches[i].index - first] = search_result(&searches[i]);
-            } else {
-                searches[kept++] = searches[i];
-            }
-        }
-        active = kept;
-        run_pass(searches, active, first_row(f->job, index) + block.start, block.size, p, f->count);
-    }
-}
-
 static void run_whole_task(const finder *f, int64_t index, int64_t start, int64_t length)
 {
     const index_range range = range_of(f->job, index);
     const int wanted = (int)larger(0, smaller(length, range.wanted - start));
     double values[MAX_SEARCHES];
-    search_block(values, f, index, (row_block){0, (int32_t)f->job->t.n}, range.first + start,
-                 wanted);
+    search_block(values, f->count, f->job, index, (row_block){0, (int32_t)f->job->t.n},
+                 range.first + start, wanted);
     for (int i = 0; i < wanted; i++) {
         record_value(f->job, index, start + i, values[i]);
     }
@@ -126,7 +54,7 @@ static void run_split_task(const finder *f, int64_t index, int64_t start, int64_
         if (block.size == 1) {
             values[row] = rows[row].d;
         } else if (block.size > SMALL_ROWS && (row == start || row == block.start)) {
-            search_block(values + row, f, index, block, row - block.start,
+            search_block(values + row, f->count, job, index, block, row - block.start,
                          (int)(smaller(block.start + block.size, end) - row));
         }
     }
@@ -270,6 +198,7 @@ static void find(assay_context *context, finder f)
 }
 
 /* The same counts, compiled for each kind of vector. */
+// NOLINTBEGIN(bugprone-macro-parentheses): attributes take none
 #define FINDER(name, attributes)                                                                   \
     attributes static void count_##name(sample *samples, const packed_row *rows,                   \
                                         int64_t row_count, bool careful)                           \
@@ -288,6 +217,7 @@ static void find(assay_context *context, finder f)
     {                                                                                              \
         find(context, (finder){job, count_##name, .solve_small = solve_small_##name});             \
     }
+// NOLINTEND(bugprone-macro-parentheses)
 
 FINDER(portable, )
 #ifdef __x86_64__

@@ -95,13 +95,8 @@ ALWAYS_INLINE void halve_brackets(small_group *g, int rows)
     }
 }
 
-/* Returns false, having done nothing, if the tasks have more rows. */
-ALWAYS_INLINE bool try_rows(small_group *g, const small_task *tasks, int count, int longest,
-                            int rows)
+ALWAYS_INLINE void bisect_group(small_group *g, const small_task *tasks, int count, int rows)
 {
-    if (longest > rows) {
-        return false;
-    }
     g->halvings = 0;
     for (int lane = 0; lane < LANES; lane++) {
         take_small_task(g, lane, tasks[smaller(lane, count - 1)], rows);
@@ -109,10 +104,9 @@ ALWAYS_INLINE bool try_rows(small_group *g, const small_task *tasks, int count, 
     for (int i = 0; i < g->halvings; i++) {
         halve_brackets(g, rows);
     }
-    return true;
 }
 
-/* There are 1 to LANES tasks. */
+/* There are 1 to LANES tasks. The group is filled up to the next of a few sizes. */
 ALWAYS_INLINE void solve_small(double *values, const small_task *tasks, int count)
 {
     int longest = 0;
@@ -120,11 +114,13 @@ ALWAYS_INLINE void solve_small(double *values, const small_task *tasks, int coun
         longest = (int)larger(longest, tasks[i].size);
     }
     small_group g;
-#define TRY(rows) try_rows(&g, tasks, count, longest, rows)
-    (void)(TRY(2) || TRY(3) || TRY(4) || TRY(6) || TRY(8) || TRY(12) || TRY(16) || TRY(20) ||
-           TRY(24) || TRY(SMALL_ROWS));
-#undef TRY
-    for (int lane = 0; lane < count; lane++) {
+#define UP_TO(rows) longest <= (rows) ? bisect_group(&g, tasks, count, rows):
+    // clang-format off
+    UP_TO(2) UP_TO(3) UP_TO(4) UP_TO(6) UP_TO(8) UP_TO(12) UP_TO(16) UP_TO(20) UP_TO(24)
+        bisect_group(&g, tasks, count, SMALL_ROWS);
+    // clang-format on
+#undef UP_TO
+    for (int lane = 0; lane < count && lane < LANES; lane++) {
         values[lane] = simplest_between(g.low[lane], g.high[lane]);
     }
 }

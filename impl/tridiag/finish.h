@@ -27,6 +27,7 @@ GROUP_INLINE double shared_sum(double own)
     return own;
 }
 #else
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares the name that it is given
 #define EACH_COMPONENT(i, job) for (int64_t i = 0; i < (job)->components; i++)
 
 GROUP_INLINE double shared_sum(double own)

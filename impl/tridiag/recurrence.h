@@ -31,8 +31,10 @@ GROUP_INLINE void prefetch_span(const recurrence_row *rows)
 }
 #else
 #define GROUP_INLINE static inline __attribute__((always_inline))
+// NOLINTBEGIN(bugprone-macro-parentheses): these declare the names that they are given
 #define EACH_LANE(lane) _Pragma("omp simd") for (int lane = 0; lane < GROUP; lane++)
 #define EACH_ROW(i) _Pragma("GCC unroll 1") for (int i = 0; i < SPAN_ROWS; i++)
+// NOLINTEND(bugprone-macro-parentheses)
 /* Enough independent recurrences to cover the latency of a row. */
 enum { GROUP = 32, LEVEL_STRIDE = GROUP };
 

@@ -91,9 +91,12 @@ static assay_status run(assay_context *context, tridiag_job job)
         return context->status;
     }
     const tridiag_kernels *kernels = frame.kernels;
-    if (has_vectors(&job) && !kernels->vectors) {
+    const bool wants_vectors = has_vectors(&job);
+    if (wants_vectors && !kernels->vectors) {
         context_fail(context, ASSAY_UNAVAILABLE, "the baseline finds no eigenvectors");
-    } else if (job.t.batch > 0) {
+        return call_end(&frame);
+    }
+    if (job.t.batch > 0) {
         bring_arrays(&frame, &job);
     }
     if (job.t.batch > 0 && !failed(context)) {
@@ -104,7 +107,7 @@ static assay_status run(assay_context *context, tridiag_job job)
         if (job.capacity > 0 || job.by_value) {
             kernels->find(context, &job);
         }
-        if (has_vectors(&job)) {
+        if (wants_vectors) {
             kernels->vectors(context, &job);
         }
     }
