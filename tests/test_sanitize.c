@@ -70,6 +70,16 @@ static void test_a_finding_fails_its_row_each_time(void **state)
     run_shell("test \"$(grep -c ',reads_past,.*,fail,.* at faulty.c:' found/scale.csv)\" = 2");
 }
 
+/* It is compiled for this CPU, whose instructions Valgrind may lack. */
+static void test_a_plugin_from_source(void **state)
+{
+    (void)state;
+    assert_contains(run_assay(0, "verify cholesky n=9 batch=5 variant=tiled --sanitize --plugin "
+                                 "\"$SOURCES\"/cholesky.c")
+                        .out,
+                    "1 passed, 0 failed, 0 skipped");
+}
+
 static void test_our_kernels_on_a_users_file(void **state)
 {
     (void)state;
@@ -110,6 +120,7 @@ int main(void)
         cmocka_unit_test(test_logs_of_valgrind),
         cmocka_unit_test(test_a_finding_fails_its_row_each_time),
         cmocka_unit_test(test_our_kernels_on_a_users_file),
+        cmocka_unit_test(test_a_plugin_from_source),
 #ifndef __SANITIZE_ADDRESS__
         cmocka_unit_test(test_a_tool_that_cannot_run_is_no_pass),
 #endif

@@ -78,6 +78,14 @@ static void test_macros_and_trials(void **state)
     run_shell("grep -q ',4,0,' macros/tuned/copy-tiled.csv");
 }
 
+static void test_the_example(void **state)
+{
+    (void)state;
+    run_assay(0, "tune cholesky n=9 param.lanes=4 --trials 5 --out example --plugin "
+                 "$SOURCES/cholesky.c" QUICKLY);
+    run_shell("grep -q '^9,4,.*,5,0,' example/tuned/cholesky-tiled.csv");
+}
+
 static void test_resuming(void **state)
 {
     (void)state;
@@ -160,6 +168,7 @@ int main(void)
         cmocka_unit_test(test_faults_are_recorded_and_never_win),
         cmocka_unit_test(test_a_winner_is_checked_on_new_inputs),
         cmocka_unit_test(test_macros_and_trials),
+        cmocka_unit_test(test_the_example),
         cmocka_unit_test(test_resuming),
         cmocka_unit_test(test_what_is_refused),
         cmocka_unit_test(test_reproducing_without_the_files),

@@ -19,10 +19,18 @@ static const double USUAL_TIMEOUT = 600;
 #define COMPUTE_SANITIZER                                                                          \
     RUN "compute-sanitizer --log-file \"$LOG\" --show-backtrace device --report-api-errors no "    \
         "--print-limit 4 --tool "
+/* Plug-ins that come as source are compiled again without the instructions that Valgrind lacks. */
+#ifdef __x86_64__
+#define PLAINER                                                                                    \
+    "P='-mno-avx512f -mno-gfni -mno-vaes -mno-vpclmulqdq'; export CC=\"${CC:-cc} $P\" "            \
+    "CXX=\"${CXX:-c++} $P\"; "
+#else
+#define PLAINER ""
+#endif
 #define VALGRIND                                                                                   \
-    RUN "valgrind --quiet --fullpath-after= --fair-sched=try "                                     \
-        "--trace-children=yes --trace-children-skip='*/sh,*cc' "                                   \
-        "--suppressions=\"$SHARE/sanitize/valgrind.supp\" --tool="
+    PLAINER RUN "valgrind --quiet --fullpath-after= --fair-sched=try "                             \
+                "--trace-children=yes --trace-children-skip='*/sh,*cc,*++,*clang' "                \
+                "--suppressions=\"$SHARE/sanitize/valgrind.supp\" --tool="
 
 typedef struct {
     const char *name;

@@ -227,7 +227,7 @@ static assay_result run_mutant(assay_call *call)
 static mutant make_mutant(const planned_case *original, const mutation *change, int array)
 {
     return (mutant){{sizeof(assay_variant), change ? change->name : "right", .open = open_mutant,
-                     .run = run_mutant, .close = close_mutant},
+                     .run = run_mutant, .close = close_mutant, .extensions = "*"},
                     original,
                     change,
                     array};

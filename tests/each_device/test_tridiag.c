@@ -161,6 +161,33 @@ static void test_random_intervals(void **state)
     }
 }
 
+/* Off-diagonal entries of every size, between diagonal ones that are equal or nearly so, fall on
+ * both sides of the tests for cutting a matrix. */
+static void test_matrices_that_nearly_split(void **state)
+{
+    (void)state;
+    for (uint64_t key = 0; key < 60; key++) {
+        const int64_t n = 2 + random_below(key, -1, 150);
+        const int least_binade = (int)random_below(key, -2, 40);
+        double d[MAX_N];
+        double e[MAX_N];
+        double expected[MAX_N];
+        for (int64_t i = 0; i < n; i++) {
+            d[i] =
+                floor(2 * uniform(key, 4 * i)) + ldexp(1, -(int)random_below(key, 4 * i + 1, 80));
+            e[i] = ldexp(uniform(key, 4 * i + 2),
+                         -least_binade - (int)random_below(key, 4 * i + 3, 30));
+        }
+        const ref_tridiag t = ref_tridiag_scaled(d, e, 64, n);
+        assert_true(ref_stebz(expected, t, 0, n, DBL_EPSILON / 16));
+        for (int64_t i = 0; i < n; i++) {
+            expected[i] = ldexp(expected[i], t.exponent);
+        }
+        assert_spectrum(doubles(d, e, n), expected, ldexp(t.norm, t.exponent));
+        ref_tridiag_free(t);
+    }
+}
+
 /* The entries fall from 1 to 1e-290, past where their squares underflow. */
 static void test_relative_accuracy(void **state)
 {
@@ -299,7 +326,8 @@ int main(int argc, char **argv)
         cmocka_unit_test(test_hard_cases),        cmocka_unit_test(test_not_finite),
         cmocka_unit_test(test_ends_of_intervals), cmocka_unit_test(test_random_intervals),
         cmocka_unit_test(test_relative_accuracy), cmocka_unit_test(test_published_matrices),
-        cmocka_unit_test(test_vectors_by_value),  cmocka_unit_test(test_vectors_of_blocks),
+        cmocka_unit_test(test_vectors_by_value),  cmocka_unit_test(test_matrices_that_nearly_split),
+        cmocka_unit_test(test_vectors_of_blocks),
     };
     const int failures = cmocka_run_group_tests(tests, NULL, NULL);
     assay_context_destroy(context);
