@@ -73,12 +73,7 @@ static lapack_int solve_whole(void *d, void *e, void *vectors, lapack_int n, int
     return info;
 }
 
-bool ref_sterf(double *values, ref_tridiag t, int bits)
-{
-    return ref_stedc(values, NULL, t, bits);
-}
-
-bool ref_stedc(double *values, void *vectors, ref_tridiag t, int bits)
+bool ref_spectrum(double *values, void *vectors, ref_tridiag t, int bits)
 {
     void *d = ref_allocate(t.n, bits / 8);
     void *e = ref_allocate(t.n, bits / 8);

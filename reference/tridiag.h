@@ -21,11 +21,9 @@ void ref_tridiag_free(ref_tridiag t);
 /* Scaled eigenvalues from index `first`, by dstebz with this scaled tolerance. */
 bool ref_stebz(double *values, ref_tridiag t, int64_t first, int64_t count, double tolerance);
 
-/* All the scaled eigenvalues, by dsterf or ssterf. */
-bool ref_sterf(double *values, ref_tridiag t, int bits);
-
-/* The same by dstedc or sstedc, with all n vectors in entries of that size, one after another. */
-bool ref_stedc(double *values, void *vectors, ref_tridiag t, int bits);
+/* All the scaled eigenvalues, by dsterf or ssterf if `vectors` is NULL. Otherwise dstedc or sstedc
+ * also gives all n vectors, in entries of that size, one after another. */
+bool ref_spectrum(double *values, void *vectors, ref_tridiag t, int bits);
 
 const char *ref_lapack_version(void);
 

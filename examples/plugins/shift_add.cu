@@ -1,6 +1,8 @@
 /* A CUDA variant of gf256-mul: a thread for each entry of C, which multiplies by shifts and adds.
  *
- *     assay verify gf256-mul variant=shift-add --plugin shift_add.cu --require-gpu
+ *     nvcc -std=c++20 -arch=native -shared -Xcompiler -fPIC $(pkg-config --cflags assay) \
+ *         shift_add.cu -o shift_add.so
+ *     assay verify gf256-mul variant=shift-add --plugin shift_add.so --require-gpu
  */
 #include <assay/plugin.h>
 

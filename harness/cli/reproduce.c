@@ -62,6 +62,7 @@ static bool read_command(string_list *words, const json_t *runs, const json_t *r
                          failure *why)
 {
     const json_t *recorded = json_object_get(run, "command");
+    const bool was_merged = has_other_shards(runs, run);
     strings_add(words, *command_line);
     for (size_t i = 1, skipped = 0; i < json_array_size(recorded); i += skipped ? skipped : 1) {
         const char *word = json_string_value(json_array_get(recorded, i));
@@ -69,7 +70,7 @@ static bool read_command(string_list *words, const json_t *runs, const json_t *r
             return refuse(why, "the command of run %s was not UTF-8, so it was not recorded",
                           run_id_of(run));
         }
-        skipped = has_other_shards(runs, run) ? words_of(word, "--shard", true) : 0;
+        skipped = was_merged ? words_of(word, "--shard", true) : 0;
         for (size_t d = 0; DROPPED[d].name && !skipped; d++) {
             skipped = words_of(word, DROPPED[d].name, DROPPED[d].has_value);
         }
@@ -89,9 +90,8 @@ static void print_command(const string_list *words)
 {
     fputs("assay", stderr);
     for (size_t i = 1; i < words->count; i++) {
-        AUTO_FREE char *quoted = shell_quoted(words->items[i]);
-        fprintf(stderr, " %s",
-                strpbrk(words->items[i], " '\"\\$`#;&|<>()*?") ? quoted : words->items[i]);
+        AUTO_FREE char *word = shell_word(words->items[i]);
+        fprintf(stderr, " %s", word);
     }
     fputc('\n', stderr);
 }

@@ -29,9 +29,6 @@ void pace_measure(cpu_pace *pace)
 
 double pace_quartile(cpu_pace pace, size_t quarters)
 {
-    if (pace.count == 0) {
-        return 0;
-    }
     sort_ascending(pace.seconds, pace.count);
     return pace.seconds[((pace.count - 1) * quarters + 2) / 4];
 }

@@ -14,5 +14,5 @@ typedef struct {
 
 void pace_measure(cpu_pace *pace);
 
-/* The time that so many quarters of them do not exceed; 0 if there are none. It sorts them. */
+/* The time that so many quarters of them do not exceed. It sorts them, and needs at least one. */
 double pace_quartile(cpu_pace pace, size_t quarters);

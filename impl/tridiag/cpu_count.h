@@ -7,7 +7,8 @@
 /* Enough independent recurrences to cover the latency of the widest vectors. */
 enum { LANES = 32 };
 
-/* The rows may be a block of a larger matrix. Padding before them makes up whole chunks. */
+/* The rows, at least one, may be a block of a larger matrix. Padding before them makes up whole
+ * chunks. */
 ALWAYS_INLINE void count_by_minors(sample *samples, const packed_row *rows, int64_t row_count)
 {
     double x[LANES];
@@ -22,7 +23,7 @@ ALWAYS_INLINE void count_by_minors(sample *samples, const packed_row *rows, int6
     const int64_t padding = round_up(row_count, RESCALE_ROWS) - row_count;
     packed_row head[RESCALE_ROWS];
     for (int i = 0; i < RESCALE_ROWS; i++) {
-        head[i] = i < padding || row_count == 0 ? PADDING_ROW : rows[i - padding];
+        head[i] = i < padding ? PADDING_ROW : rows[i - padding];
     }
     head[padding].e = 0;
     for (int64_t first = -padding; first < row_count; first += RESCALE_ROWS) {

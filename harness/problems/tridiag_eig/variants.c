@@ -50,12 +50,12 @@ static void pick_vectors(const assay_call *call, int64_t index, const void *all)
 }
 
 /* dstedc finds every vector. It writes to the output if that has room, and else to `state`. */
-static bool solve_with_vectors(const assay_call *call, int64_t index, double *values, ref_tridiag t)
+static bool solve_whole(const assay_call *call, int64_t index, double *values, ref_tridiag t)
 {
     const assay_array *vectors = &call->arrays[EIG_VECTORS];
-    void *all = call->state ? call->state : eig_row(vectors, index * t.n);
-    const bool fine = !t.finite || ref_stedc(values, all, t, vectors->bits);
-    if (call->state || !t.finite) {
+    void *all = call->state || !vectors->use ? call->state : eig_row(vectors, index * t.n);
+    const bool fine = !t.finite || ref_spectrum(values, all, t, call->arrays[EIG_VALUES].bits);
+    if (vectors->use && (call->state || !t.finite)) {
         pick_vectors(call, index, t.finite ? all : NULL);
     }
     return fine;
@@ -74,12 +74,12 @@ static assay_result run_lapack(assay_call *call, bool by_bisection)
     for (int64_t index = 0; fine && index < x[EIG_VALUES].rows; index++) {
         const ref_tridiag t = ref_tridiag_scaled(eig_row(&x[EIG_DIAGONAL], index),
                                                  eig_row(&x[EIG_OFF_DIAGONAL], index), bits, n);
-        fine = x[EIG_VECTORS].use
-                   ? solve_with_vectors(call, index, values, t)
-                   : !t.finite ||
-                         (by_bisection ? ref_stebz(values + first, t, first, x[EIG_VALUES].cols,
-                                                   fmin(ldexp(tolerance, -t.exponent), 1))
-                                       : ref_sterf(values, t, bits));
+        if (by_bisection) {
+            fine = !t.finite || ref_stebz(values + first, t, first, x[EIG_VALUES].cols,
+                                          fmin(ldexp(tolerance, -t.exponent), 1));
+        } else {
+            fine = solve_whole(call, index, values, t);
+        }
         for (int64_t i = 0; i < x[EIG_VALUES].cols; i++) {
             ref_set_real(eig_row(&x[EIG_VALUES], index), bits, i,
                          t.finite ? ldexp(values[first + i], t.exponent) : NAN);
