@@ -58,3 +58,12 @@ assay_host_peer(m4rie)
 assay_isal_peer()
 assay_cuda_peer(cusolver 12.8) # the first with the batched solver
 assay_cuda_peer(cublas 12.5)
+
+set(CUSOLVER_ROOT "" CACHE PATH "The prefix of another cuSOLVER than the toolkit's")
+if(CUSOLVER_ROOT AND TARGET module_cusolver)
+    if(NOT EXISTS ${CUSOLVER_ROOT}/include/cusolverDn.h)
+        message(FATAL_ERROR "CUSOLVER_ROOT is ${CUSOLVER_ROOT}, which has no include/cusolverDn.h")
+    endif()
+    target_include_directories(module_cusolver BEFORE PRIVATE ${CUSOLVER_ROOT}/include)
+    set_target_properties(module_cusolver PROPERTIES INSTALL_RPATH ${CUSOLVER_ROOT}/lib)
+endif()
