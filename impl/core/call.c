@@ -1,25 +1,31 @@
 #include "core/call.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
+
+bool check_range(assay_context *context, const char *name, int64_t value, int64_t least,
+                 int64_t most)
+{
+    return (value >= least && value <= most) ||
+           context_fail(context, ASSAY_BAD_ARGUMENT,
+                        "%s is %" PRId64 ", but must be from %" PRId64 " to %" PRId64, name, value,
+                        least, most);
+}
 
 bool check_size(assay_context *context, const char *name, int64_t size, int64_t most)
 {
-    return (size >= 0 && size <= most) ||
-           context_fail(context, ASSAY_BAD_ARGUMENT,
-                        "%s is %" PRId64 ", but must be from 0 to %" PRId64, name, size, most);
+    return check_range(context, name, size, 0, most);
+}
+
+bool check_batch_bytes(assay_context *context, double bytes)
+{
+    return bytes <= MAX_BYTES ||
+           context_fail(context, ASSAY_BAD_ARGUMENT, "the batch is larger than any memory");
 }
 
 bool check_type(assay_context *context, assay_real type)
 {
     return type == ASSAY_F64 || type == ASSAY_F32 ||
            context_fail(context, ASSAY_BAD_ARGUMENT, "the type is neither ASSAY_F64 nor ASSAY_F32");
-}
-
-static matrix as_row(const void *data, int64_t bytes)
-{
-    return (matrix){.data = (uint8_t *)data, .rows = 1, .width = 8 * bytes, .stride = bytes};
 }
 
 static bool enter_device(call *frame)
@@ -32,7 +38,8 @@ static bool enter_device(call *frame)
     return frame->entry != NOT_ENTERED;
 }
 
-/* Loading the driver takes time that CPU users should not pay. */
+/* The GPU that holds an address, or -1. The driver is asked only if it is loaded already, since
+ * loading it takes time that CPU users should not pay. */
 static int holder_of(assay_context *context, bool has_driver, const void *address)
 {
     return has_driver && address ? device_memory_kind(context, address).gpu : -1;
@@ -93,6 +100,13 @@ place call_place(call *frame, matrix operand)
         device_may_wait(context, "a copy to or from the host");
     }
     return where;
+}
+
+bool call_needs_copy(const call *frame, const void *array)
+{
+    const place where =
+        holder_of(frame->context, frame->has_driver, array) < 0 ? ON_HOST : ON_DEVICE;
+    return array && where != frame->where;
 }
 
 matrix call_operand(call *frame, matrix operand, unsigned use)
@@ -169,58 +183,4 @@ assay_status call_end(call *frame)
     report_first_status(context, frame->own_statuses, frame->own_status_count);
     workspace_release(context, (workspace_mark){0});
     return context->status;
-}
-
-/* CUDA may read even pageable memory long after a copy was queued, so what it reads is a copy that
- * stays until both streams have been waited for. */
-static void send_to_device(assay_context *context, void *to, const void *from, size_t bytes)
-{
-    if (!context->send_buffer.data) {
-        context->send_buffer.data = malloc(SEND_BUFFER_BYTES);
-    }
-    const bool fits =
-        context->send_buffer.data && context->send_buffer.used + bytes <= SEND_BUFFER_BYTES;
-    if (fits) {
-        from = memcpy(context->send_buffer.data + context->send_buffer.used, from, bytes);
-        context->send_buffer.used += bytes;
-    }
-    device_copy(context, as_row(to, (int64_t)bytes), as_row(from, (int64_t)bytes));
-    if (!fits) {
-        if (device_has_forked(context)) {
-            device_join(context);
-        }
-        device_wait(context);
-        context->send_buffer.used = 0;
-    }
-}
-
-void send_bytes(assay_context *context, place where, void *to, const void *from, int64_t bytes)
-{
-    if (failed(context)) {
-        return;
-    }
-    if (where == ON_DEVICE) {
-        send_to_device(context, to, from, (size_t)bytes);
-    } else {
-        memcpy(to, from, (size_t)bytes);
-    }
-}
-
-void fetch_bytes(assay_context *context, place where, void *to, const void *from, int64_t bytes)
-{
-    if (where == ON_HOST) {
-        send_bytes(context, where, to, from, bytes);
-    } else if (device_may_wait(context, "a result")) {
-        device_copy(context, as_row(to, bytes), as_row(from, bytes));
-        device_wait(context);
-    }
-}
-
-void fill_bytes(assay_context *context, place where, void *to, int byte, int64_t bytes)
-{
-    if (where == ON_DEVICE) {
-        device_fill(context, to, byte, bytes);
-    } else if (!failed(context)) {
-        memset(to, byte, (size_t)bytes);
-    }
 }

@@ -2,10 +2,12 @@
  * end send the results back. */
 #pragma once
 
+#include "core/bytes.h"
 #include "core/device.h"
 #include "core/method.h"
 
-typedef enum { READS = 1, WRITES = 2 } usage;
+/* How a call uses an operand, to be combined with |. */
+enum { READS = 1, WRITES = 2 };
 
 enum { CALL_MAX_OUTPUTS = 8 };
 
@@ -27,8 +29,12 @@ typedef struct {
     } outputs[CALL_MAX_OUTPUTS];
 } call;
 
-/* These refuse a bad argument: a size outside 0 to `most`, and an unknown type. */
+/* These refuse a bad argument: a value outside its range, which for a size starts at 0, a batch of
+ * more than MAX_BYTES, and an unknown type. */
+bool check_range(assay_context *context, const char *name, int64_t value, int64_t least,
+                 int64_t most);
 bool check_size(assay_context *context, const char *name, int64_t size, int64_t most);
+bool check_batch_bytes(assay_context *context, double bytes);
 bool check_type(assay_context *context, assay_real type);
 
 /* If this fails, the call is over and there is no call_end. */
@@ -36,6 +42,9 @@ bool call_begin(call *frame, assay_context *context, const char *problem, const 
 
 /* Where an operand lies. An empty one is where the method runs. */
 place call_place(call *frame, matrix operand);
+
+/* Whether an array, which may be NULL, is not where the method runs. */
+bool call_needs_copy(const call *frame, const void *array);
 
 /* The operand itself if it is where the method runs, else a copy. */
 matrix call_operand(call *frame, matrix operand, unsigned use);
@@ -51,11 +60,3 @@ const void *call_input(call *frame, const void *input, int64_t bytes);
 assay_status *call_statuses(call *frame, assay_status *statuses, int64_t count);
 
 assay_status call_end(call *frame);
-
-/* Moves bytes between the host and memory that is `where`. When send returns, its source may be
- * reused. When fetch returns, they have arrived. */
-C_FUNCTION void send_bytes(assay_context *context, place where, void *to, const void *from,
-                           int64_t bytes);
-C_FUNCTION void fetch_bytes(assay_context *context, place where, void *to, const void *from,
-                            int64_t bytes);
-C_FUNCTION void fill_bytes(assay_context *context, place where, void *to, int byte, int64_t bytes);

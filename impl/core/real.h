@@ -28,6 +28,25 @@ SHARED_INLINE void set_real(void *array, assay_real type, int64_t index, double 
     }
 }
 
+SHARED_INLINE uint64_t bits_of(double value)
+{
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
+SHARED_INLINE double from_bits(uint64_t bits)
+{
+    double value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+SHARED_INLINE int64_t exponent_field(double x)
+{
+    return (int64_t)(bits_of(x) << 1 >> (DOUBLE_FRACTION_BITS + 1));
+}
+
 SHARED_INLINE bool has_exponent(double x)
 {
     return x != 0 && isfinite(x);
@@ -36,9 +55,7 @@ SHARED_INLINE bool has_exponent(double x)
 /* ilogb, for a number that has an exponent. */
 SHARED_INLINE int exponent_of(double x)
 {
-    uint64_t bits;
-    memcpy(&bits, &x, sizeof bits);
-    const int field = (int)(bits << 1 >> (DOUBLE_FRACTION_BITS + 1));
+    const int field = (int)exponent_field(x);
     return field ? field - DOUBLE_BIAS : ilogb(x);
 }
 
@@ -48,8 +65,5 @@ SHARED_INLINE double times_power_of_two(double x, int exponent)
     if (exponent <= -DOUBLE_BIAS || exponent > DOUBLE_BIAS) {
         return ldexp(x, exponent);
     }
-    const uint64_t bits = (uint64_t)(exponent + DOUBLE_BIAS) << DOUBLE_FRACTION_BITS;
-    double power;
-    memcpy(&power, &bits, sizeof power);
-    return x * power;
+    return x * from_bits((uint64_t)(exponent + DOUBLE_BIAS) << DOUBLE_FRACTION_BITS);
 }

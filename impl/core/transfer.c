@@ -1,5 +1,6 @@
 #include "core/transfer.h"
 
+#include "core/bytes.h"
 #include "core/cpu.h"
 #include "core/device.h"
 
@@ -77,8 +78,7 @@ static matrix in_buffer(const assay_context *context, int64_t turn, matrix on_de
 
 static matrix as_run(matrix m)
 {
-    const int64_t bytes = (m.rows - 1) * m.stride + divide_up(m.width, 8);
-    return (matrix){m.data, 1, 8 * bytes, bytes};
+    return as_row(m.data, (m.rows - 1) * m.stride + divide_up(m.width, 8));
 }
 
 static device_event buffer_event(int64_t turn)

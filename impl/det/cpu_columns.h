@@ -131,9 +131,7 @@ static void attempt_by_columns(elimination *e, const real *from, int64_t row_str
     for (int64_t block = 0;; block += BLOCK) {
         const int64_t end = smaller(block + BLOCK, e->n);
         for (int64_t first = block; first < end; first += PANEL) {
-            for (int64_t row = first; e->next && row < smaller(first + PANEL, end); row++) {
-                prefetch(e->next + row * row_stride, e->n);
-            }
+            prefetch_next(e, row_stride, first);
             factor_panel(e, first);
             if (first + PANEL < end) {
                 apply_panel(e, first, first + PANEL, end);

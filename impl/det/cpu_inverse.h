@@ -113,9 +113,7 @@ static void attempt_inverse(elimination *e, const real *from, int64_t row_stride
     integers is_odd = {0};
     for (int64_t block = 0; block < e->n; block += BLOCK) {
         for (int64_t first = block; first < end_of_block(e, block); first += PANEL) {
-            for (int64_t row = first; e->next && row < smaller(first + PANEL, e->n); row++) {
-                prefetch(e->next + row * row_stride, e->n);
-            }
+            prefetch_next(e, row_stride, first);
             is_odd ^= clear_panel(e, first);
             apply_within_block(e, block, first);
         }

@@ -103,17 +103,7 @@ ALWAYS_INLINE lane_products invert_of_size(const det_job *job, int64_t first, in
     return det;
 }
 
-/* The smallest sizes are mostly loop overhead unless the compiler knows them. */
 static lane_products invert_in_lanes(const det_job *job, int64_t first, int count)
 {
-    switch (job->a.n) {
-    case 2:
-        return invert_of_size(job, first, count, 2);
-    case 3:
-        return invert_of_size(job, first, count, 3);
-    case 4:
-        return invert_of_size(job, first, count, 4);
-    default:
-        return invert_of_size(job, first, count, (int)job->a.n);
-    }
+    return CALL_WITH_SIZE(job->a.n, invert_of_size, job, first, count);
 }

@@ -160,8 +160,7 @@ ALWAYS_INLINE vector *step(vector *corner, lane_products *det, const real *next,
     return corner + n + 1;
 }
 
-ALWAYS_INLINE lane_products lanes_of_size(const assay_matrices *from, int64_t first, int count,
-                                          int n)
+ALWAYS_INLINE lane_products det_of_size(const assay_matrices *from, int64_t first, int count, int n)
 {
     vector a[LANES_ENTRIES];
     const real *next = gather_matrices(a, from, first, count, n);
@@ -183,17 +182,15 @@ ALWAYS_INLINE lane_products lanes_of_size(const assay_matrices *from, int64_t fi
     return det;
 }
 
-/* The smallest sizes are mostly loop overhead unless the compiler knows them. */
+/* Calls `function` with the size as its last argument. The smallest sizes are mostly loop overhead
+ * unless the compiler knows them. */
+#define CALL_WITH_SIZE(n, function, ...)                                                           \
+    ((n) == 2   ? function(__VA_ARGS__, 2)                                                         \
+     : (n) == 3 ? function(__VA_ARGS__, 3)                                                         \
+     : (n) == 4 ? function(__VA_ARGS__, 4)                                                         \
+                : function(__VA_ARGS__, (int)(n)))
+
 static lane_products det_in_lanes(const assay_matrices *from, int64_t first, int count)
 {
-    switch (from->n) {
-    case 2:
-        return lanes_of_size(from, first, count, 2);
-    case 3:
-        return lanes_of_size(from, first, count, 3);
-    case 4:
-        return lanes_of_size(from, first, count, 4);
-    default:
-        return lanes_of_size(from, first, count, (int)from->n);
-    }
+    return CALL_WITH_SIZE(from->n, det_of_size, from, first, count);
 }

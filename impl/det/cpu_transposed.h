@@ -81,6 +81,14 @@ static void copy_transposed(elimination *e, const real *from, int64_t row_stride
     }
 }
 
+/* Each panel asks for as many rows of the next matrix as it has columns. */
+ALWAYS_INLINE void prefetch_next(const elimination *e, int64_t row_stride, int64_t first)
+{
+    for (int64_t row = first; e->next && row < smaller(first + PANEL, e->n); row++) {
+        prefetch(e->next + row * row_stride, e->n);
+    }
+}
+
 /* A row's number replaces the last bits of its magnitude, so that one maximum finds both. A NaN
  * beats everything, and so reaches the product. */
 ALWAYS_INLINE real_bits row_mask_for(int64_t vectors)

@@ -138,7 +138,7 @@ static __global__ void __maxnreg__(WARPS > 2 ? 128 : 96)
     weight.lay_out(folded);
     await_previous_kernel();
     input.scale_rows();
-    const bool uneven_rows = input.has_uneven_rows();
+    const bool uneven_rows = has_uneven_rows(storage.scale.row_exponents, n);
     for (int last_least_pivot = 0;; input.equilibrate()) {
         eliminate(storage, input, weight);
         const auto [det, least_pivot] = multiply_pivots(storage, n);

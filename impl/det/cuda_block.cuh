@@ -1,5 +1,4 @@
-/* What the kernels with a block for each matrix share: the product of the pivots, and the launch.
- */
+/* What the kernels with a block for each matrix share. */
 #pragma once
 
 #include "det/cuda_real.cuh"
@@ -8,6 +7,17 @@ struct attempt {
     wide_real det;
     int least_pivot; /* its exponent */
 };
+
+/* Every thread gets the answer. */
+static __device__ __forceinline__ bool has_uneven_rows(const int *row_exponents, int n)
+{
+    exponent_range range;
+    ROLLED
+    for (int row = threadIdx.x % WARP; row < n; row += WARP) {
+        range.include(row_exponents[row]);
+    }
+    return range.is_uneven<WARP>();
+}
 
 /* Every lane gets the product of all the lanes' parts. */
 static __device__ __forceinline__ attempt product_over_warp(const pivot_product<double> &part)

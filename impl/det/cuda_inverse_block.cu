@@ -128,17 +128,6 @@ struct block_inversion {
         }
     }
 
-    /* Every thread gets the answer. */
-    __device__ __forceinline__ bool has_uneven_rows() const
-    {
-        exponent_range range;
-        ROLLED
-        for (int row = threadIdx.x % WARP; row < n; row += WARP) {
-            range.include(row_exponents[row]);
-        }
-        return range.is_uneven<WARP>();
-    }
-
     __device__ __forceinline__ void clear_column(panel_row &row, int first, int k)
     {
         const bool eligible = pivot_col == NOT_YET;
@@ -313,7 +302,7 @@ static __global__ void __maxnreg__(WARPS == 1 ? 96 : 128)
         work.load(matrix_at<Real>(job.a, index), job.a.row_stride);
         if (how == ROWS_ONLY) {
             work.scale_rows();
-            uneven_rows = work.has_uneven_rows();
+            uneven_rows = has_uneven_rows(work.row_exponents, n);
         } else {
             work.equilibrate(how);
         }

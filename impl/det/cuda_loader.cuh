@@ -79,17 +79,6 @@ struct panel_loader {
         __syncthreads();
     }
 
-    /* Every thread gets the answer. */
-    __device__ __forceinline__ bool has_uneven_rows() const
-    {
-        exponent_range range;
-        ROLLED
-        for (int row = threadIdx.x % WARP; row < n; row += WARP) {
-            range.include(scale.row_exponents[row]);
-        }
-        return range.is_uneven<WARP>();
-    }
-
     /* For the next attempt. The entries are doubles by the time that they are scaled. */
     __device__ __forceinline__ void equilibrate()
     {

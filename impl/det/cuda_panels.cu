@@ -7,7 +7,7 @@
  * For an inverse, the copy is padded with zeros to whole panels, and the identity's columns follow
  * it. They go through the elimination as later columns do, and then through back substitution.
  *
- * Equilibrating is little beside the elimination, so the first attempt is ROWS_FIRST. The host
+ * Equilibrating costs little beside the elimination, so the first attempt is ROWS_FIRST. The host
  * does not wait to learn which matrices need the other order: it launches those kernels anyway, and
  * their blocks return at once for every other matrix.
  */
@@ -22,11 +22,21 @@ enum {
     PART_BYTES = 512 << 20,
 };
 
+static launch_shape warp_a_line(int lines, unsigned count)
+{
+    return {dim3(divide_up(lines, THREADS / WARP), count), THREADS};
+}
+
+static __device__ __forceinline__ int own_line()
+{
+    return blockIdx.x * (THREADS / WARP) + threadIdx.x / WARP;
+}
+
 /* A warp for each line, or else for each cross line. */
 template <class Real>
 static __global__ void find_exponents(const part<Real> p, const assay_matrices a, bool cross)
 {
-    const int own = blockIdx.x * (THREADS / WARP) + threadIdx.x / WARP;
+    const int own = own_line();
     if (!p.begin() || own >= p.n) {
         return;
     }
@@ -53,7 +63,7 @@ static __global__ void find_exponents(const part<Real> p, const assay_matrices a
 template <class Real>
 static __global__ void copy_scaled(const part<Real> p, const assay_matrices a)
 {
-    const int col = blockIdx.x * (THREADS / WARP) + threadIdx.x / WARP;
+    const int col = own_line();
     if (!p.begin() || col >= p.cols) {
         return;
     }
@@ -71,7 +81,7 @@ static __global__ void copy_scaled(const part<Real> p, const assay_matrices a)
 template <class Real>
 static __global__ void store_inverses(const part<Real> p, const det_job job)
 {
-    const int row = blockIdx.x * (THREADS / WARP) + threadIdx.x / WARP;
+    const int row = own_line();
     if (!p.begin() || row >= p.n || !p.is_best()) {
         return;
     }
@@ -114,11 +124,6 @@ static __global__ void store_results(const part<Real> p, const det_job job)
     }
     state.last_least_pivot = state.least_pivot;
     state.done = state.least_pivot >= least_trusted_exponent(p.how, TYPE, uneven);
-}
-
-static launch_shape warp_a_line(int lines, unsigned count)
-{
-    return {dim3(divide_up(lines, THREADS / WARP), count), THREADS};
 }
 
 template <class Real>

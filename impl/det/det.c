@@ -72,10 +72,7 @@ static bool check_matrices(assay_context *context, assay_matrices *a)
     }
     const double entries =
         (double)a->batch * (double)a->stride + (double)a->n * (double)a->row_stride;
-    if (entries * (double)real_bytes(a->type) > MAX_BYTES) {
-        return context_fail(context, ASSAY_BAD_ARGUMENT, "the batch is larger than any memory");
-    }
-    return true;
+    return check_batch_bytes(context, entries * (double)real_bytes(a->type));
 }
 
 static bool check_inverses(assay_context *context, const det_job *job)

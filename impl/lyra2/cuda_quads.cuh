@@ -196,8 +196,8 @@ DEVICE void visit(column &s, const Matrix &m, walk w, uint32_t chosen)
     }
 }
 
-/* Takes a state from absorbed to ready for its last permutations. Quads past the batch go through
- * the motions, since every shuffle is the whole warp's. */
+/* Takes a state from absorbed to ready for its last permutations. Quads past the batch take part
+ * too, since every shuffle is the whole warp's. */
 template <class Matrix>
 DEVICE void fill_and_wander(state_array states, const Matrix &m, int64_t time, bool indirect)
 {

@@ -31,8 +31,10 @@ typedef struct {
     uint64_t ending[ENDING_WORDS];
 } lyra2_job;
 
+typedef void lyra2_kernel(assay_context *context, const lyra2_job *job);
+
 typedef struct {
-    void (*hash)(assay_context *context, const lyra2_job *job);
+    lyra2_kernel *hash;
 } lyra2_kernels;
 
 SHARED_INLINE int64_t matrix_bytes(const lyra2_job *job)

@@ -1,6 +1,5 @@
 /* The public call: check the arguments, pad, and hash the batch a part at a time. */
 #include "core/call.h"
-#include "core/device.h"
 #include "lyra2/methods.h"
 
 #include <inttypes.h>
@@ -24,15 +23,6 @@ enum {
     /* Of the copies that a part needs: enough to keep a GPU busy for many times a launch. */
     STAGED_BYTES = 64 << 20,
 };
-
-static bool check_range(assay_context *context, const char *name, int64_t value, int64_t least,
-                        int64_t most)
-{
-    return (value >= least && value <= most) ||
-           context_fail(context, ASSAY_BAD_ARGUMENT,
-                        "%s is %" PRId64 ", but must be from %" PRId64 " to %" PRId64, name, value,
-                        least, most);
-}
 
 static bool check_parameters(assay_context *context, assay_lyra2_parameters shape)
 {
@@ -58,11 +48,9 @@ static bool check_arrays(assay_context *context, const lyra2_job *job)
         !check_size(context, "the passwords' length", job->passwords.length, most) ||
         !check_size(context, "the passwords' stride", job->passwords.stride, most) ||
         !check_size(context, "the salts' length", job->salts.length, most) ||
-        !check_size(context, "the salts' stride", job->salts.stride, most)) {
+        !check_size(context, "the salts' stride", job->salts.stride, most) ||
+        !check_batch_bytes(context, (double)job->batch * (double)bytes_a_hash(job))) {
         return false;
-    }
-    if ((double)job->batch * (double)bytes_a_hash(job) > MAX_BYTES) {
-        return context_fail(context, ASSAY_BAD_ARGUMENT, "the batch is larger than any memory");
     }
     const bool missing = !job->digests || (job->passwords.length > 0 && !job->passwords.data) ||
                          (job->salts.length > 0 && !job->salts.data);
@@ -93,23 +81,17 @@ static bool pad(assay_context *context, lyra2_job *job)
     return true;
 }
 
-/* Empty strings have no place, whatever their address. */
-static assay_strings without_idle_address(assay_strings strings)
+/* The address of empty strings may be anything, so it must not decide where the call runs. */
+static assay_strings without_unused_address(assay_strings strings)
 {
     return strings.length == 0 ? (assay_strings){0} : strings;
 }
 
-static bool needs_copy(const call *frame, const void *array)
-{
-    const bool on_device =
-        array && frame->has_driver && device_memory_kind(frame->context, array).gpu >= 0;
-    return array && (on_device ? ON_DEVICE : ON_HOST) != frame->where;
-}
-
 static int64_t part_size(const call *frame, const lyra2_job *job)
 {
-    const bool staged = needs_copy(frame, job->passwords.data) ||
-                        needs_copy(frame, job->salts.data) || needs_copy(frame, job->digests);
+    const bool staged = call_needs_copy(frame, job->passwords.data) ||
+                        call_needs_copy(frame, job->salts.data) ||
+                        call_needs_copy(frame, job->digests);
     return staged ? larger(STAGED_BYTES / bytes_a_hash(job), 1) : job->batch;
 }
 
@@ -136,7 +118,7 @@ assay_status assay_lyra2(assay_context *context, void *digests, assay_strings pa
                          assay_strings salts, int64_t batch, assay_lyra2_parameters parameters)
 {
     context_begin(context);
-    lyra2_job job = {parameters, without_idle_address(passwords), without_idle_address(salts),
+    lyra2_job job = {parameters, without_unused_address(passwords), without_unused_address(salts),
                      digests, .batch = batch};
     if (!check_parameters(context, parameters) || !check_arrays(context, &job) ||
         !pad(context, &job)) {

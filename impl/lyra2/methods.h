@@ -6,13 +6,11 @@
 #include "core/method.h"
 
 extern const method lyra2_methods[];
+
+lyra2_kernel lyra2_avx512, lyra2_avx2, lyra2_portable;
 #endif
 
-C_FUNCTION void lyra2_avx512(assay_context *context, const lyra2_job *job);
-C_FUNCTION void lyra2_avx2(assay_context *context, const lyra2_job *job);
-C_FUNCTION void lyra2_portable(assay_context *context, const lyra2_job *job);
-
-C_FUNCTION void lyra2_relay(assay_context *context, const lyra2_job *job);
-C_FUNCTION void lyra2_quads(assay_context *context, const lyra2_job *job);
-C_FUNCTION void lyra2_quads_in_global(assay_context *context, const lyra2_job *job);
-C_FUNCTION void lyra2_baseline(assay_context *context, const lyra2_job *job);
+C_FUNCTION lyra2_kernel lyra2_relay;
+C_FUNCTION lyra2_kernel lyra2_quads;
+C_FUNCTION lyra2_kernel lyra2_quads_in_global;
+C_FUNCTION lyra2_kernel lyra2_baseline;

@@ -1,8 +1,9 @@
-/* Eigenvalues on the CPU: dealing them out as tasks, and putting the results in order.
+/* Eigenvalues on the CPU: dividing them into tasks, and putting the results in order.
  *
  * A task is a run of consecutive eigenvalues, for cpu_search.h. The blocks of a matrix that splits
  * are solved apart, and small matrices and blocks as in cpu_small.h.
  */
+#include "tridiag/cpu_blocks.h"
 #include "tridiag/cpu_search.h"
 #include "tridiag/cpu_small.h"
 #include "tridiag/methods.h"

@@ -1,6 +1,7 @@
 /* Packing matrices, and counting at given shifts, on the CPU. */
 #include "tridiag/cpu_count.h"
 #include "tridiag/methods.h"
+#include "tridiag/pack.h"
 
 void tridiag_pack_cpu(assay_context *context, const tridiag_job *job)
 {

@@ -5,12 +5,13 @@
  */
 #pragma once
 
-#include "tridiag/cpu_blocks.h"
+#include "tridiag/blocks.h"
 #include "tridiag/cpu_count.h"
 
 enum {
     MAX_SEARCHES = 8 * LANES,
-    /* With fewer rows, the upkeep of more searches costs more than the passes that they save. */
+    /* With fewer rows, the bookkeeping of more searches costs more than the passes that they save.
+     */
     JOIN_MIN_ROWS = 256,
 };
 

@@ -104,5 +104,5 @@ void tridiag_find_baseline(assay_context *context, const tridiag_job *job)
     }
     launch(context, job->t.type == ASSAY_F64 ? bisect<double> : bisect<float>,
            {dim3(job->t.batch), dim3(round_up(larger(job->t.n, 1), WARP))}, *job);
-    tridiag_finish_cuda(context, job);
+    tridiag_sort_cuda(context, job);
 }

@@ -6,9 +6,10 @@
  * rows, and each then finds its rank by counting the values before it.
  */
 #include "tridiag/blocks.h"
-#include "tridiag/cuda_count.cuh"
+#include "tridiag/cuda_launch.cuh"
 #include "tridiag/cuda_scan.cuh"
 #include "tridiag/methods.h"
+#include "tridiag/search.h"
 
 enum {
     /* Below this many rows in the batch, the three launches cost more than splitting can save. */

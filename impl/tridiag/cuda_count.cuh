@@ -5,11 +5,9 @@
  */
 #pragma once
 
-#include "core/launch.cuh"
+#include "tridiag/cuda_launch.cuh"
 #include "tridiag/search.h"
 
-/* One for each of a multiprocessor's schedulers. */
-enum { BLOCK_WARPS = 4, BLOCK_THREADS = BLOCK_WARPS * WARP };
 static_assert(int(CHUNK_ROWS) == WARP && CHUNK_ROWS == 2 * RESCALE_ROWS);
 
 /* A lane's way through the matrix: it fetches one row of each chunk. */
@@ -81,8 +79,7 @@ static __device__ __forceinline__ sample join_halves(const minors &top, const mi
             top.changes + bottom.changes - first_row_alone + first_row_last};
 }
 
-/* Goes inwards from both ends at once, since one recurrence would leave a warp waiting
- * on itself. */
+/* Goes inwards from both ends at once, since one recurrence would stall on its own latency. */
 static __device__ __forceinline__ sample count_by_minors(const tridiag_job &job, int64_t index,
                                                          double x)
 {
@@ -131,31 +128,4 @@ static __device__ __forceinline__ sample count_by_pivots(const tridiag_job &job,
             }
         });
     return {x, NAN, negatives};
-}
-
-/* A thread for each of so many items. */
-static inline launch_shape shape_for_items(int64_t items)
-{
-    return {dim3(divide_up(items, BLOCK_THREADS)), dim3(BLOCK_THREADS)};
-}
-
-static __device__ __forceinline__ int64_t own_item()
-{
-    return int64_t(blockIdx.x) * BLOCK_THREADS + threadIdx.x;
-}
-
-/* Warps take tasks in order, `parts` to a matrix. */
-struct warp_task {
-    int64_t index, part;
-};
-
-static inline launch_shape shape_for_tasks(const tridiag_job &job, int64_t parts)
-{
-    return {dim3(divide_up(job.t.batch * parts, BLOCK_WARPS)), dim3(BLOCK_THREADS)};
-}
-
-static __device__ __forceinline__ warp_task own_task(int64_t parts)
-{
-    const int64_t task = int64_t(blockIdx.x) * BLOCK_WARPS + own_warp();
-    return {task / parts, task % parts};
 }

@@ -2,16 +2,6 @@
 #pragma once
 
 #include "core/launch.cuh"
-#include "tridiag/job.h"
-
-enum { MAX_THREADS = 1024 };
-
-/* So many blocks to a matrix. */
-static inline launch_shape shape_for_matrices(const tridiag_job &job, int64_t items, int blocks = 1)
-{
-    return {dim3(job.t.batch, blocks),
-            dim3(smaller(round_up(larger(items, 1), WARP), MAX_THREADS))};
-}
 
 struct maxima {
     double so_far; /* over this thread and those before it */

@@ -167,5 +167,5 @@ void tridiag_find_cuda(assay_context *context, const tridiag_job *job)
     if (by.parts > 0) {
         launch(context, find_eigenvalues, shape, *job, by);
     }
-    tridiag_finish_cuda(context, job);
+    tridiag_sort_cuda(context, job);
 }

@@ -2,6 +2,7 @@
  *
  * Threads never wait for each other, and those of a warp may have different matrices.
  */
+#include "tridiag/cuda_launch.cuh"
 #include "tridiag/cuda_scan.cuh"
 #include "tridiag/finish.h"
 #include "tridiag/methods.h"
@@ -71,7 +72,7 @@ void tridiag_vectors_cuda(assay_context *context, const tridiag_job *job)
     const int threads =
         int(smaller(round_up(divide_up(tasks, multiprocessors), WARP), SOLVE_THREADS));
     const int64_t blocks = smaller(divide_up(tasks, threads), SOLVE_BLOCKS * multiprocessors);
-    /* Levels may take as much room as the vectors do, as long as they stay in L2. */
+    /* Levels may take as much memory as the vectors do, as long as they stay in L2. */
     const int64_t spare_bytes =
         smaller(MOST_LEVEL_BYTES, larger(blocks * threads * LEAST_LEVEL_BYTES,
                                          tasks * job->components * sizeof(double)));

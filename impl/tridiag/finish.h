@@ -3,7 +3,7 @@
  *
  * Chance leaves a few of the perturbed eigenvalues within about ε·‖T‖₁/n of each other, so that
  * their vectors could be more than n·ε from orthogonal. They are still nearly so, and one round of
- * Gram-Schmidt mends them. A chain is a run of such neighbours; most have one member.
+ * Gram-Schmidt is enough. A chain is a run of such neighbours; most have one member.
  */
 #pragma once
 

@@ -111,11 +111,6 @@ GROUP_INLINE void solve_span(solution *z, const recurrence_row *rows, const shif
     }
 }
 
-SHARED_INLINE int64_t exponent_field(double x)
-{
-    return (int64_t)(bits_of(x) << 1 >> (DOUBLE_FRACTION_BITS + 1));
-}
-
 /* Zero if it would be subnormal. */
 SHARED_INLINE double power_of_two(int64_t exponent)
 {

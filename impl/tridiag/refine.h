@@ -8,7 +8,7 @@
 
 #include "tridiag/recurrence.h"
 
-/* Past this many, something is amiss, and bisection finishes the search. */
+/* After this many without convergence, bisection finishes the search. */
 enum { MAX_SECANTS = 32 };
 
 /* The determinant at x is value·2^exponent, but for a constant. */

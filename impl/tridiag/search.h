@@ -11,7 +11,7 @@
 
 #include "tridiag/sturm.h"
 
-/* Past this many, something is amiss, and bisection finishes the search. */
+/* After this many without convergence, bisection finishes the search. */
 enum { MAX_INTERPOLATIONS = 16 };
 
 typedef struct {

@@ -13,23 +13,7 @@
 
 #include "tridiag/job.h"
 
-#include <string.h>
-
 enum { RESCALE_ROWS = 16, MINOR_EXPONENT = 980 };
-
-SHARED_INLINE uint64_t bits_of(double value)
-{
-    uint64_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    return bits;
-}
-
-SHARED_INLINE double from_bits(uint64_t bits)
-{
-    double value;
-    memcpy(&value, &bits, sizeof value);
-    return value;
-}
 
 SHARED_INLINE double raised_square(double e)
 {
@@ -58,8 +42,7 @@ SHARED_INLINE double log_magnitude(double latest, int64_t taken_out)
     return (double)taken_out + log2f((float)(higher(fabs(latest), 0x1p900) / FIRST_MINOR));
 }
 
-/* A pivot of exactly zero becomes `tie`: -DBL_MIN to count an eigenvalue at x, or DBL_MIN
- * not to. */
+/* A pivot of exactly zero becomes `tie`: -DBL_MIN counts an eigenvalue at x, DBL_MIN does not. */
 SHARED_INLINE double next_pivot(double pivot, packed_row row, double x, double tie)
 {
     const double next = row.d - x - row.e * (row.e / pivot);

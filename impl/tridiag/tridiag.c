@@ -44,8 +44,8 @@ static bool check_job(assay_context *context, const tridiag_job *job)
     const int64_t longest = larger(larger(t->batch > 1 ? t->stride : t->n, CHUNK_ROWS),
                                    larger(job->capacity, job->shift_count));
     const double entries = fmax((double)longest, (double)job->capacity * (double)job->components);
-    if (entries * (double)t->batch * sizeof(packed_row) > MAX_BYTES) {
-        return context_fail(context, ASSAY_BAD_ARGUMENT, "the batch is larger than any memory");
+    if (!check_batch_bytes(context, entries * (double)t->batch * sizeof(packed_row))) {
+        return false;
     }
     const bool missing = (t->n > 0 && !t->diagonal) || (t->n > 1 && !t->off_diagonal) ||
                          (job->capacity > 0 && !job->values) ||

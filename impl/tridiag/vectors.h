@@ -30,7 +30,8 @@ typedef struct __attribute__((aligned(16))) {
     int64_t block_start; /* the first row after the latest cut */
 } recurrence_row;
 
-typedef enum { DOWNWARDS, UPWARDS, DIRECTIONS } direction;
+/* The two ways through a matrix. */
+enum { DOWNWARDS, UPWARDS, DIRECTIONS };
 
 /* What is known of a vector that has been written, but not yet scaled. */
 typedef struct {
@@ -65,8 +66,8 @@ static inline vector_workspace take_vector_workspace(assay_context *context, pla
                                                      int64_t spare_bytes)
 {
     const int64_t rows = round_up(larger(job->t.n, 1), SPAN_ROWS);
-    const int64_t thrifty = (int64_t)sqrt((double)rows * sizeof(checkpoint) / sizeof(int64_t));
-    const int64_t longest = larger(thrifty, spare_bytes / lanes / (int64_t)sizeof(int64_t));
+    const int64_t shortest = (int64_t)sqrt((double)rows * sizeof(checkpoint) / sizeof(int64_t));
+    const int64_t longest = larger(shortest, spare_bytes / lanes / (int64_t)sizeof(int64_t));
     const int64_t segment_rows = smaller(rows, round_up(longest, SPAN_ROWS));
     vector_workspace space = {
         .row_count = rows, .segment_rows = segment_rows, .segments = divide_up(rows, segment_rows)};
