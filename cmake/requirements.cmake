@@ -1,4 +1,4 @@
-# Names everything that the program needs and the machine lacks, so that one installation mends it.
+# Names everything that the program needs and the machine lacks, so that one command installs it.
 # The variables are those of the folders that use these libraries, so a user's own choice stands.
 
 set(missing "")

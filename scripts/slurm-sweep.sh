@@ -51,7 +51,7 @@ submit() {
     id=$({
         echo '#!/usr/bin/env bash'
         echo 'set -eu'
-        declare -p assay out shards words
+        declare -p assay out shards sweep_arguments
         declare -f "$job"
         echo "$job"
     } | sbatch --parsable --open-mode=append "$@") || exit
@@ -61,7 +61,7 @@ submit() {
 # Slurm may start a job again, and on another node, so a shard always resumes.
 run_shard() {
     exec "$assay" sweep --shard "$SLURM_ARRAY_TASK_ID/$shards" --resume --any-host \
-        --out "$out/shards/$SLURM_ARRAY_TASK_ID" "${words[@]}"
+        --out "$out/shards/$SLURM_ARRAY_TASK_ID" "${sweep_arguments[@]}"
 }
 
 merge_shards() {
@@ -79,7 +79,7 @@ merge_shards() {
     "$assay" report "$out"
 }
 
-out='' shards=4 at_once='' resume=false words=()
+out='' shards=4 at_once='' resume=false sweep_arguments=()
 while (($#)) && [[ $1 != -- ]]; do
     case $1 in
     --out=* | --shards=* | --at-once=*) set -- "$1" "${1%%=*}" "${1#*=}" "${@:2}" ;;
@@ -89,7 +89,7 @@ while (($#)) && [[ $1 != -- ]]; do
     --resume) resume=true ;;
     --shard | --shard=* | --dry-run) refuse "$1 is for 'assay sweep' itself; see --help" ;;
     -h | --help) echo "$usage" && exit ;;
-    *) words+=("$1") ;;
+    *) sweep_arguments+=("$1") ;;
     esac
     shift || refuse "the last option needs a value"
 done
@@ -112,7 +112,7 @@ if ! command -v sbatch >/dev/null; then
 fi
 
 # A mistake in the suite is better found now than after the queue.
-"$assay" sweep --shard "0/$shards" --dry-run "${words[@]}" >/dev/null
+"$assay" sweep --shard "0/$shards" --dry-run "${sweep_arguments[@]}" >/dev/null
 mkdir -p "$out/logs"
 
 array=$(submit run_shard --job-name=assay-sweep "$(log_option shard-%a)" "${sbatch_options[@]}" \

@@ -11,21 +11,24 @@
 
 enum { TERMS, TOTAL }; /* the arrays */
 
+static assay_array float_vector(const char *name, assay_use use, int64_t length)
+{
+    return (assay_array){.name = name,
+                         .use = use,
+                         .bits = 32,
+                         .rows = 1,
+                         .cols = length,
+                         .stride = 4 * length,
+                         .type = ASSAY_TYPE_F32,
+                         .dimensions = 1,
+                         .shape = {length}};
+}
+
 static const char *describe(const assay_case *of, assay_layout *layout)
 {
     const int64_t n = assay_case_value(of, "n").integer;
-    layout->arrays[TERMS] = (assay_array){"x",
-                                          ASSAY_INPUT,
-                                          32,
-                                          1,
-                                          n,
-                                          .stride = 4 * n,
-                                          .type = ASSAY_TYPE_F32,
-                                          .dimensions = 1,
-                                          .shape = {n}};
-    layout->arrays[TOTAL] =
-        (assay_array){"sum",           ASSAY_OUTPUT, 32, 1, 1, .stride = 4, .type = ASSAY_TYPE_F32,
-                      .dimensions = 1, .shape = {1}};
+    layout->arrays[TERMS] = float_vector("x", ASSAY_INPUT, n);
+    layout->arrays[TOTAL] = float_vector("sum", ASSAY_OUTPUT, 1);
     layout->work = (double)n;
     return NULL;
 }

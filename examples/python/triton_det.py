@@ -13,7 +13,7 @@ import triton.language as tl
 
 import assay
 
-MOST_ROWS = 32
+MAX_ROWS = 32
 NEED_SCALING = {
     "badly-scaled",
     "scaled-rows",
@@ -69,8 +69,8 @@ def determinants(
     A: torch.Tensor, det: torch.Tensor, family: str | None, entries: int = 1024, warps: int = 4
 ) -> None:
     batch, n, _ = A.shape
-    if not 0 < n <= MOST_ROWS:
-        raise assay.Skip(f"it takes 1 to {MOST_ROWS} rows")
+    if not 0 < n <= MAX_ROWS:
+        raise assay.Skip(f"it takes 1 to {MAX_ROWS} rows")
     if family in NEED_SCALING:
         raise assay.Skip("like LAPACK's getrf, it does not scale its input")
     padded = triton.next_power_of_2(n)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from . import _core
-from ._operands import as_bytes, check_dimensions, refuse_entries
+from ._operands import as_bytes, check_dimensions, entry_error
 from ._places import HOST, Array, Place
 
 
@@ -26,7 +26,7 @@ def pack_dense(place: Place, a: Array, name: str) -> Array:
             return bits
     elif a.dtype == place.bool_ or 0 in shape or entries.max() <= 1:
         return pack_by_framework(place, entries)
-    raise refuse_entries(entries, entries > 1, name, order=2)
+    raise entry_error(entries, entries > 1, name, order=2)
 
 
 def pack_by_framework(place: Place, entries: Array) -> Array:
@@ -45,7 +45,7 @@ def pack_sparse(a: Any, name: str) -> Array:
     coo.sum_duplicates()
     values = as_bytes(HOST, coo.data, name, order=2)
     if (values > 1).any():
-        raise refuse_entries(values, values > 1, name, order=2)
+        raise entry_error(values, values > 1, name, order=2)
     *leading, col = getattr(coo, "coords", None) or (coo.row, coo.col)
     bits = np.zeros((*coo.shape[:-1], row_bytes(coo.shape[-1])), np.uint8)
     np.bitwise_or.at(bits, (*leading, col // 8), values << (col % 8).astype(np.uint8))

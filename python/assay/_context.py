@@ -1,4 +1,4 @@
-"""The library's contexts, and the options that steer them.
+"""The library's contexts and their options.
 
 A context serves one thread, and its workspace one stream. So each thread keeps a context for every
 GPU and stream that it has used, and no call needs a lock or an event.
@@ -27,13 +27,13 @@ current_options = ContextVar("assay.options", default=DEFAULTS)
 
 
 class Context:
-    """One of the library's contexts, and what it was last told."""
+    """One of the library's contexts, with the options and the polynomial last set on it."""
 
-    __slots__ = ("handle", "method", "options", "polynomial")
+    __slots__ = ("default_method", "handle", "options", "polynomial")
 
     def __init__(self, gpu: int | None, stream: int, default_method: str) -> None:
         self.handle = _core.create_context(stream)
-        self.method = default_method
+        self.default_method = default_method
         self.options: Options | None = None
         self.polynomial: int | None = None
         if gpu is not None:
@@ -41,7 +41,7 @@ class Context:
 
     def set_options(self, chosen: Options) -> None:
         self.options = None  # in case only some are accepted
-        method = self.method if chosen.method is None else chosen.method
+        method = self.default_method if chosen.method is None else chosen.method
         _core.set_options(self.handle, method, chosen.threads, chosen.memory_limit)
         self.options = chosen
 
@@ -52,26 +52,26 @@ class Context:
             self.polynomial = polynomial
 
 
-class _OfThread(threading.local):
+class _PerThread(threading.local):
     def __init__(self) -> None:
         self.contexts: dict[tuple[int | None, int, str], Context] = {}
 
 
-_of_thread = _OfThread()
+_per_thread = _PerThread()
 
 
 def find_context(gpu: int | None, stream: int, chosen: Options) -> Context:
     """The calling thread's context for arrays on that GPU, or in host memory for None."""
     key = (chosen.device, stream, "cpu") if gpu is None else (gpu, stream, "cuda")
-    context = _of_thread.contexts.get(key)
+    context = _per_thread.contexts.get(key)
     if context is None:
-        context = _of_thread.contexts[key] = Context(*key)
+        context = _per_thread.contexts[key] = Context(*key)
     if context.options is not chosen:
         context.set_options(chosen)
     return context
 
 
-def _natural(name: str, value: int) -> int:
+def _nonnegative(name: str, value: int) -> int:
     if operator.index(value) < 0:
         raise ValueError(f"{name} is {value}, but must be 0 or more")
     return value
@@ -85,7 +85,7 @@ def options(
     threads: int | None = None,
     memory_limit: int | None = None,
 ) -> Iterator[None]:
-    """Steer the calls that this thread makes within a ``with`` block.
+    """Set options for the calls that this thread makes within a ``with`` block.
 
     Args:
         method: "cpu", "cuda", or another of `methods`. Arrays are copied to where it runs. By
@@ -97,7 +97,7 @@ def options(
     What is not given stays as the enclosing block has it.
     """
     numbers = {"device": device, "threads": threads, "memory_limit": memory_limit}
-    changes: dict[str, Any] = {k: _natural(k, v) for k, v in numbers.items() if v is not None}
+    changes: dict[str, Any] = {k: _nonnegative(k, v) for k, v in numbers.items() if v is not None}
     if method is not None:
         changes["method"] = method
     chosen = current_options.get()._replace(**changes)
@@ -124,7 +124,7 @@ def release_workspace() -> int:
 
     This waits for the GPU. CUDA graphs that hold this thread's calls must not be replayed after it.
     """
-    contexts = _of_thread.contexts
+    contexts = _per_thread.contexts
     held = sum(_core.workspace_bytes(context.handle) for context in contexts.values())
     contexts.clear()
     return held

@@ -58,7 +58,7 @@ class Field(ABC):
 
     @abstractmethod
     def new(self, leading: Shape, cols: int) -> Matrix:
-        """Room for a result of shape (*leading, cols)."""
+        """Allocate a result of shape (*leading, cols)."""
 
     @abstractmethod
     def view(self, a: Matrix, layout: int = _core.STACKED) -> _core.View: ...
@@ -104,9 +104,9 @@ class Field(ABC):
             self.call(_core.rref, self.view(r), self.view(a))
             return self.give(r)
         shapes = tuple(batch), (*batch, min(m, n)), (*batch, min(m, n))
-        facts = [place.empty(shape, place.int64) for shape in shapes]
-        self.call(_core.rref, self.view(r), self.view(a), *map(place.view, facts))
-        return RrefResult(self.give(r), *map(place.result, facts))
+        details = [place.empty(shape, place.int64) for shape in shapes]
+        self.call(_core.rref, self.view(r), self.view(a), *map(place.view, details))
+        return RrefResult(self.give(r), *map(place.result, details))
 
     def solve(self, first: Any, second: Any, full_output: bool) -> Any:
         a, b = self._take_matrix(first), self.take(second, "b")
@@ -121,7 +121,7 @@ class Field(ABC):
         batch = common_batch(a[0].shape[:-2], b[0].shape[:-2])
         x = self.new((*batch, a[1]), b[1])
         operands = self._broadcast(a, batch), self._broadcast(b, batch)
-        solved = self._find(_core.solve, x, operands, full_output)
+        solved = self._solve_into(_core.solve, x, operands, full_output)
         result = self.give(_as_vector(self._transpose(x)) if is_vector else x)
         return (result, solved) if full_output else result
 
@@ -129,7 +129,7 @@ class Field(ABC):
         a = self.take(operand, "a")
         check_square(_shape(a), "a")
         x = self.new(a[0].shape[:-1], a[1])
-        solved = self._find(_core.inverse, x, (a,), full_output)
+        solved = self._solve_into(_core.inverse, x, (a,), full_output)
         return (self.give(x), solved) if full_output else self.give(x)
 
     def null_space(self, operand: Any) -> Any:
@@ -166,14 +166,14 @@ class Field(ABC):
         self.call(_core.transpose, self.view(t), self.view(a, _core.STRIDED))
         return t
 
-    def _find(
+    def _solve_into(
         self,
         function: Callable[..., None],
         x: Matrix,
         operands: tuple[Matrix, ...],
         full_output: bool,
     ) -> Array:
-        """Fill in `x`. With `full_output` say which systems were solved, and raise for none."""
+        """A system with no solution raises. With `full_output`, return which have one instead."""
         place = self.place
         if not full_output:
             self.call(function, self.view(x), None, *map(self.view, operands))

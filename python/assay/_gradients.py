@@ -40,7 +40,7 @@ class Inverse(torch.autograd.Function):  # type: ignore[misc, unused-ignore]
 
     @staticmethod
     def jvp(ctx: Any, *tangents: Array) -> tuple[Array, None, Array]:
-        # PyTorch would take the result for a constant, and give a wrong answer in silence.
+        # PyTorch would take the result for a constant, and silently give a wrong answer.
         transforms = [level.key() for level in _functorch.get_interpreter_stack() or ()]
         if transforms.count(_functorch.TransformType.Jvp) > 1:
             raise NotImplementedError("forward mode cannot be nested here; use jacfwd(jacrev(f))")

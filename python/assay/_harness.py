@@ -59,9 +59,9 @@ def _run(
     if out is None:
         with tempfile.TemporaryDirectory(prefix="assay-") as scratch:
             return _run(command, cases, scratch, options)
-    words = shlex.split(cases) if isinstance(cases, str) else cases
+    arguments = shlex.split(cases) if isinstance(cases, str) else cases
     done = subprocess.run(
-        [PROGRAM, command, *words, *_flags({**options, "out": out})],
+        [PROGRAM, command, *arguments, *_flags({**options, "out": out})],
         env=environment(),
         stdin=subprocess.DEVNULL,
         capture_output=True,
@@ -84,7 +84,7 @@ def sweep(
     """Check and time variants, as `assay sweep` does, and return the rows as `load` does.
 
     Args:
-        cases: What follows the command, such as "det n=2:64:x2", as one string or as its words.
+        cases: What follows the command, such as "det n=2:64:x2", as one string or a list.
         out: The folder for the results. By default they are not kept.
         **options: The command's options: `samples=5` is `--samples 5`, `require_gpu=True` is
             `--require-gpu`, and a list repeats an option. `plugin` takes a file, or a function or

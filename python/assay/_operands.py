@@ -12,7 +12,7 @@ def check_real(place: Place, a: Array, name: str) -> None:
 
 
 def real_type(place: Place, a: Array, name: str) -> DType:
-    """The type to compute in: floats for floats and anything narrower, and otherwise doubles."""
+    """The type to compute in: float32 for it and narrower floats, and otherwise doubles."""
     dtype = a.dtype
     if dtype == place.float64 or dtype == place.float32:
         return dtype
@@ -29,13 +29,13 @@ def as_type(place: Place, a: Array, dtype: DType) -> Array:
     return a if a.dtype == dtype else place.astype(a, dtype)
 
 
-def refuse_entries(a: Array, wrong: Array, name: str, order: int) -> ValueError:
+def entry_error(a: Array, wrong: Array, name: str, order: int) -> ValueError:
     allowed = "0 or 1" if order == 2 else f"whole numbers from 0 to {order - 1}"
     return ValueError(f"{name} holds {a[wrong][0].item()}, but its entries must be {allowed}")
 
 
 def as_bytes(place: Place, a: Array, name: str, order: int = 256) -> Array:
-    """`a` as unsigned bytes. An entry that is not one is refused, as not being below `order`."""
+    """`a` as uint8, or an error if an entry does not fit. `order` serves only the message."""
     if a.dtype == place.uint8:
         return a
     if a.dtype == place.bool_:
@@ -44,7 +44,7 @@ def as_bytes(place: Place, a: Array, name: str, order: int = 256) -> Array:
     narrowed = place.astype(a, place.uint8)
     changed = narrowed != a
     if place.xp.count_nonzero(changed):
-        raise refuse_entries(a, changed, name, order)
+        raise entry_error(a, changed, name, order)
     return narrowed
 
 

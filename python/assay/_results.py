@@ -11,7 +11,7 @@ from typing import Any, TypeAlias
 
 Row: TypeAlias = dict[str, Any]
 
-# These stay text even where they look like numbers. The axes and the measures speak for themselves.
+# These stay text even where they look like numbers. Other columns get the type of their cells.
 _TEXT_COLUMNS = {
     "problem",
     "variant",

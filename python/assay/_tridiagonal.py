@@ -64,20 +64,20 @@ class _Matrices:
             )
         return self._by_index(first, last - first + 1, tol, kind)
 
-    def _new_vectors(self, count: int, kind: int | None) -> tuple[Array, tuple[object, ...]]:
-        """Room for them, and the arguments that ask for them."""
+    def _new_outputs(self, count: int, kind: int | None) -> tuple[Array, Array, tuple[object, ...]]:
+        """Arrays for the values and the vectors, and the arguments that ask for the vectors."""
+        values = self.place.empty((*self.batch, count), self.dtype)
         if kind is None:
-            return None, ()
+            return values, None, ()
         components = (self.n,) if kind == _ALL_COMPONENTS else ()
         vectors = self.place.empty((*self.batch, count, *components), self.dtype)
-        return vectors, (self.place.view(vectors), kind)
+        return values, vectors, (self.place.view(vectors), kind)
 
     def _by_index(
         self, first: int, count: int, tol: float, kind: int | None
     ) -> tuple[Array, Array]:
         place = self.place
-        values = place.empty((*self.batch, count), self.dtype)
-        vectors, more = self._new_vectors(count, kind)
+        values, vectors, more = self._new_outputs(count, kind)
         place.call(_core.eig, self.views, self.statuses, place.view(values), first, tol, *more)
         return values, vectors
 
@@ -89,8 +89,7 @@ class _Matrices:
         ranges = place.empty((*self.batch, 2), place.int64)
 
         def call(count: int, kind: int | None) -> tuple[Array, Array]:
-            values = place.empty((*self.batch, count), self.dtype)
-            vectors, more = self._new_vectors(count, kind)
+            values, vectors, more = self._new_outputs(count, kind)
             outputs = place.view(values), place.view(ranges)
             place.call(
                 _core.eig_between, self.views, self.statuses, *outputs, low, high, tol, *more

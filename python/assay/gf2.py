@@ -89,7 +89,7 @@ class _GF2(Field):
             return place.asarray(operand.data), operand.cols
         if hasattr(operand, "tocoo"):
             return place.asarray(_bits.pack_sparse(operand, name)), operand.shape[-1]
-        # What has to travel is packed first.
+        # An operand in host memory is packed there, so that less is copied to the GPU.
         own: Place = HOST if place is HOST else place_of(operand)
         entries = own.asarray(operand)
         bits = _bits.pack_dense(own, entries, name)

@@ -29,7 +29,7 @@ class _GF256(Field):
 
     def take(self, operand: Any, name: str) -> Matrix:
         place = self.place
-        # What has to travel is narrowed first.
+        # An operand in host memory is narrowed there, so that less is copied to the GPU.
         own: Place = HOST if place is HOST else place_of(operand)
         entries = as_bytes(own, own.asarray(operand), name)
         shape = entries.shape

@@ -36,8 +36,8 @@ def small_calls(title: str, put: Callable[[Array], Array], wait: Callable[[], No
     g, product = put(rng.integers(0, 256, (4, 4), np.uint8)), put(np.zeros((4, 4), np.uint8))
     bits, rank, status = g > 127, put(np.zeros((), np.int64)), put(np.zeros((), np.int32))
     place = place_of(a)
-    packed, room = assay.gf2.pack(bits), assay.gf2.pack(bits)
-    p, q = (place.view(m.data, _core.DENSE, m.cols) for m in (packed, room))
+    packed, packed_product = assay.gf2.pack(bits), assay.gf2.pack(bits)
+    p, q = (place.view(m.data, _core.DENSE, m.cols) for m in (packed, packed_product))
     t, handle = (place.view(d), place.view(e)), place.context().handle
     calls: dict[str, tuple[Callable[[], object], Callable[[], object]]] = {
         "det": (lambda: assay.det(a), c_call(_core.det, a, value)),

@@ -30,9 +30,9 @@ def by_variant(rows):
     return {row["variant"]: row for row in rows}
 
 
-def run(*words, cwd=None, **variables):
+def run(*arguments, cwd=None, **variables):
     return subprocess.run(
-        [PROGRAM, *map(os.fspath, words)],
+        [PROGRAM, *map(os.fspath, arguments)],
         env={**environment(), **variables},
         cwd=cwd,
         capture_output=True,

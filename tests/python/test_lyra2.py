@@ -63,10 +63,10 @@ def test_bytes_beside_an_array(kind):
 
 
 def test_lists_of_any_lengths():
-    words = [b"one", b"", bytearray(b"three"), b"two", b"nul\0"]
-    assert lyra2(words) == [lyra2(word) for word in words]
-    assert lyra2(words, b"salt") == [lyra2(word, b"salt") for word in words]
-    assert lyra2(b"word", words) == [lyra2(b"word", word) for word in words]
+    strings = [b"one", b"", bytearray(b"three"), b"two", b"nul\0"]
+    assert lyra2(strings) == [lyra2(s) for s in strings]
+    assert lyra2(strings, b"salt") == [lyra2(s, b"salt") for s in strings]
+    assert lyra2(b"word", strings) == [lyra2(b"word", s) for s in strings]
     assert lyra2([]) == []
 
 

@@ -236,14 +236,14 @@ def test_bad_plugins_are_refused(tmp_path, code, complaint):
 
 def test_finding_the_interpreter(tmp_path):
     write(tmp_path, RIGHT)
-    words = "list", "det", "--plugin", "kernel.py"
+    arguments = "list", "det", "--plugin", "kernel.py"
     folder = os.path.dirname(sys.executable)
-    assert "mine" in run(*words, cwd=tmp_path, ASSAY_PYTHON="", PATH=folder).stdout
-    absent = run(*words, cwd=tmp_path, ASSAY_PYTHON="", PATH=str(PROGRAM.parent))
+    assert "mine" in run(*arguments, cwd=tmp_path, ASSAY_PYTHON="", PATH=folder).stdout
+    absent = run(*arguments, cwd=tmp_path, ASSAY_PYTHON="", PATH=str(PROGRAM.parent))
     assert (absent.returncode, "cannot start python3" in absent.stderr) == (3, True)
     assert run("list", ASSAY_PYTHON="", PATH=str(PROGRAM.parent)).returncode == 0
     assert "no such file" in run("list", "--plugin", "nonesuch.py").stderr
 
     (tmp_path / "numpy.py").write_text("raise ImportError('no NumPy here')")
-    lacking = run(*words, cwd=tmp_path, PYTHONPATH=str(tmp_path))
+    lacking = run(*arguments, cwd=tmp_path, PYTHONPATH=str(tmp_path))
     assert (lacking.returncode, "no NumPy here; ASSAY_PYTHON" in lacking.stderr) == (3, True)

@@ -1,4 +1,7 @@
-"""The structs of plugin.h. That header only ever grows, so this copy cannot go out of date."""
+"""The structs of plugin.h, without the trailing fields that Python does not need.
+
+That header only ever appends fields, so this copy stays valid.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Holds an answer against a reference's, entry by entry."""
+"""Compares an answer with a reference's, entry by entry."""
 
 import math
 from collections.abc import Mapping

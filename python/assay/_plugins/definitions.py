@@ -5,7 +5,8 @@ from __future__ import annotations
 import inspect
 import numbers
 import operator
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Literal, TypeAlias, TypeVar
 
@@ -109,6 +110,16 @@ class Definitions:
 
 # Holds one entry while a plug-in is being imported. At other times a definition has no effect.
 being_collected: list[Definitions] = []
+
+
+@contextmanager
+def collecting() -> Iterator[Definitions]:
+    being_collected.append(Definitions())
+    try:
+        yield being_collected[-1]
+    finally:
+        being_collected.pop()
+
 
 _MEMORIES = {
     ("numpy", None): abi.Memory.HOST,

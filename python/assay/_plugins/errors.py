@@ -11,7 +11,7 @@ _printed: set[tuple[object, ...]] = set()
 
 
 class PluginError(Exception):
-    """A mistake in a plug-in, of which the message says all."""
+    """A mistake in a plug-in, which is reported without a traceback."""
 
 
 def report(error: BaseException) -> str:

@@ -1,4 +1,4 @@
-"""Shows the harness's memory to each framework, and gives it the harness's stream and threads."""
+"""Views the harness's memory in each framework, and sets the framework's stream and threads."""
 
 import importlib
 from collections.abc import Callable
@@ -91,7 +91,7 @@ class TorchOnGpu(NumPy):
         return self.torch.as_tensor(memory, device="cuda")
 
     def close(self) -> None:
-        self.torch.cuda.empty_cache()  # the next case's arrays may need the room
+        self.torch.cuda.empty_cache()  # the next case's arrays may need the memory
 
 
 class CuPy(NumPy):

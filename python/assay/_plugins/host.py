@@ -93,10 +93,14 @@ def _load(path: bytes | None, message: Any, message_size: int) -> int | None:
     return ctypes.addressof(table)
 
 
+def _end_children() -> None:
+    for source in _sources:
+        source.end_child()
+
+
 def _fork() -> int:
     try:
-        for source in _sources:
-            source.end_child()
+        _end_children()
         return processes.fork()
     except OSError:
         return -1
@@ -111,9 +115,8 @@ def run(engine: ctypes.CDLL, program: Path, cores: set[int]) -> int:
     """Runs the command in `sys.argv`, and returns its exit status."""
     processes.all_cores.update(cores)
     host = _Host(os.fsencode(program), _Load(_load), _Fork(_fork), _Exit(_exit))
-    words = [os.fsencode(word) for word in sys.argv[1:]]
-    argv = (c_char_p * (len(words) + 1))(*words)
-    status: int = engine.assay_main_in_python(len(words), argv, ctypes.byref(host))
-    for source in _sources:
-        source.end_child()
+    arguments = [os.fsencode(argument) for argument in sys.argv[1:]]
+    argv = (c_char_p * (len(arguments) + 1))(*arguments)
+    status: int = engine.assay_main_in_python(len(arguments), argv, ctypes.byref(host))
+    _end_children()
     return status

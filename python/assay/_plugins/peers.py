@@ -11,8 +11,7 @@ import numpy as np
 
 from .. import gf2
 from .._places import Array
-from .definitions import Definitions, Skip, variant
-from .source import collecting
+from .definitions import Definitions, Skip, collecting, variant
 
 _OK = 0  # of assay_status
 

@@ -16,8 +16,8 @@ from .definitions import Declared, Definitions, Problem, ProblemCode, Skip
 from .frameworks import NumPy, Region
 from .source import Source
 
-_MOST_OF_AXIS = 2**40
-_MOST_BYTES = 2**52
+_MAX_AXIS_VALUE = 2**40
+_MAX_ENTRIES = 2**52
 
 # The problems in Python, by name. Their arrays may have shapes and types that plugin.h lacks.
 defined: dict[str, PythonProblem] = {}
@@ -57,7 +57,7 @@ def _lay_out(found: Definitions, index: int, axes: dict[str, Any]) -> _Layout:
         raise errors.PluginError("arrays must return a dictionary of assay.Input and assay.Output")
     if len(arrays) > abi.MAX_ARRAYS:
         raise errors.PluginError(f"a case may have at most {abi.MAX_ARRAYS} arrays")
-    if any(math.prod(max(n, 1) for n in a.shape) > _MOST_BYTES for a in arrays.values()):
+    if any(math.prod(max(n, 1) for n in a.shape) > _MAX_ENTRIES for a in arrays.values()):
         raise Skip("the arrays are larger than any memory")
     entries = sum(math.prod(a.shape) for a in arrays.values() if a.use != abi.Use.OUTPUT)
     work = arguments.call(code.work, axes) if code.work else entries
@@ -66,7 +66,8 @@ def _lay_out(found: Definitions, index: int, axes: dict[str, Any]) -> _Layout:
 
 
 @functools.cache
-def _lasting(name: str) -> bytes:
+def _interned(name: str) -> bytes:
+    """The cache keeps the bytes alive, since the engine holds a pointer to them."""
     return abi.encode(name)
 
 
@@ -80,7 +81,7 @@ def _as_struct(name: str, declared: Declared) -> abi.Array:
         kind = "u"
     shape = (math.prod(leading[:-1]), leading[-1], cols) if len(leading) > 1 else (*leading, cols)
     return abi.Array(
-        name=_lasting(name),
+        name=_interned(name),
         use=declared.use,
         bits=8 * size,
         rows=math.prod(leading),
@@ -96,7 +97,7 @@ def _axis(name: str, default: Any) -> abi.Axis:
     if isinstance(default, list):
         return abi.Axis(name=name, kind=abi.AxisKind.CHOICE, preset=",".join(default))
     kind = abi.AxisKind.REAL if isinstance(default, float) else abi.AxisKind.INTEGER
-    return abi.Axis(name=name, kind=kind, preset=str(default), most=_MOST_OF_AXIS)
+    return abi.Axis(name=name, kind=kind, preset=str(default), most=_MAX_AXIS_VALUE)
 
 
 class PythonProblem:
@@ -123,7 +124,7 @@ class PythonProblem:
             for name, declared in self.layout(axes).arrays.items()
         }
 
-    def _views_but(self, use: abi.Use, axes: dict[str, Any], address: int) -> dict[str, Array]:
+    def _views_except(self, use: abi.Use, axes: dict[str, Any], address: int) -> dict[str, Array]:
         declared = self.layout(axes).arrays
         return {k: a for k, a in self.views(_HOST, axes, address).items() if declared[k].use != use}
 
@@ -141,7 +142,7 @@ class PythonProblem:
         try:
             axes = axes_of(case[0], self)
             family = self.code.families[case[0].family[0].name.decode()]
-            inputs = self._views_but(abi.Use.OUTPUT, axes, arrays)
+            inputs = self._views_except(abi.Use.OUTPUT, axes, arrays)
             offered = {**axes, "rng": np.random.default_rng(case[0].seed), **inputs}
             # Inputs that were returned would be left as zeros, which nearly any kernel gets right.
             if arguments.call(family, offered) is not None:
@@ -152,8 +153,8 @@ class PythonProblem:
 
     def _judge(self, case: abi.Case, before: int, after: int, state: Any) -> comparison.Judgement:
         code, axes = self.code, axes_of(case, self)
-        inputs = self._views_but(abi.Use.OUTPUT, axes, before)
-        outputs = self._views_but(abi.Use.INPUT, axes, after)
+        inputs = self._views_except(abi.Use.OUTPUT, axes, before)
+        outputs = self._views_except(abi.Use.INPUT, axes, after)
         for view in *inputs.values(), *outputs.values():
             view.flags.writeable = False
         offered = {**axes, **inputs}

@@ -10,8 +10,7 @@ from __future__ import annotations
 import hashlib
 import os
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from multiprocessing.connection import Connection, Pipe
 from pathlib import Path
 from signal import SIGKILL, strsignal
@@ -19,7 +18,7 @@ from types import ModuleType
 from typing import Any, NamedTuple, NoReturn, TypeVar
 
 from . import errors, processes
-from .definitions import Definitions, Problem, Variant, being_collected
+from .definitions import Definitions, Problem, Variant, collecting
 
 _T = TypeVar("_T")
 
@@ -32,15 +31,6 @@ class Contents(NamedTuple):
     problems: list[Problem]
     checksum: str
     packages: dict[str, str]  # their versions
-
-
-@contextmanager
-def collecting() -> Iterator[Definitions]:
-    being_collected.append(Definitions())
-    try:
-        yield being_collected[-1]
-    finally:
-        being_collected.pop()
 
 
 def _lies_in(folder: Path, name: str) -> bool:
@@ -112,13 +102,13 @@ class Source:
         self._child = self._child or self._start_child()
         try:
             self._child[1].send((question, arguments))
-            answer, complaint, self._checksum = self._child[1].recv()
+            answer, failure, self._checksum = self._child[1].recv()
         except (EOFError, OSError):
             status = self.end_child()
             cause = strsignal(-status) if status < 0 else f"exit status {status}"
             raise errors.PluginError(f"it ended its process: {cause}") from None
-        if complaint is not None:
-            raise errors.PluginError(complaint)
+        if failure is not None:
+            raise errors.PluginError(failure)
         result: _T = answer
         return result
 

@@ -21,7 +21,7 @@ from .frameworks import NumPy, Region, framework_for
 _UNTYPED_KINDS = {32: "f", 64: "f"}
 
 # Exceptions that say that the machine is too small. They go by name, to spare the imports.
-_LACKS = {
+_RESOURCE_ERRORS = {
     "MemoryError": abi.Result.NO_MEMORY,
     "OutOfMemoryError": abi.Result.NO_MEMORY,
     "OutOfResources": abi.Result.DECLINED,  # Triton's, for too much shared memory or too many warps
@@ -115,8 +115,10 @@ def _fail(call: abi.Call, error: BaseException) -> abi.Result:
     call.note = abi.encode(errors.report(error), abi.NOTE_SIZE)
     if isinstance(error, Skip):
         return abi.Result.DECLINED
-    lacks = (_LACKS[kind.__name__] for kind in type(error).__mro__ if kind.__name__ in _LACKS)
-    return next(lacks, abi.Result.FAILED)
+    for kind in type(error).__mro__:
+        if kind.__name__ in _RESOURCE_ERRORS:
+            return _RESOURCE_ERRORS[kind.__name__]
+    return abi.Result.FAILED
 
 
 def _run(pointer: Any) -> int:
@@ -125,7 +127,7 @@ def _run(pointer: Any) -> int:
         _open_rows[call.state].run(call.arrays)
     except BaseException as error:
         return _fail(call, error)
-    return 0
+    return 0  # Result.DONE, without a look-up inside the timed call
 
 
 def _close(pointer: Any) -> None:
