@@ -19,15 +19,15 @@ static FILE *open_in(const char *folder, const char *name)
 /* Word 0 or 1 of a file. NaN, which fmin passes over, for "max", -1 or no file. */
 static double read_limit(const char *folder, const char *name, int index)
 {
-    char words[2][32] = {"", ""};
     FILE *file = open_in(folder, name);
-    if (file) {
-        const int count = fscanf(file, "%31s %31s", words[0], words[1]);
-        fclose(file);
-        const double value = index < count ? strtod(words[index], NULL) : 0;
-        return value > 0 ? value : NAN;
+    if (!file) {
+        return NAN;
     }
-    return NAN;
+    char words[2][32] = {"", ""};
+    const int count = fscanf(file, "%31s %31s", words[0], words[1]);
+    fclose(file);
+    const double value = index < count ? strtod(words[index], NULL) : 0;
+    return value > 0 ? value : NAN;
 }
 
 static void add_group(cgroup_limits *limits, const char *folder)

@@ -1,5 +1,5 @@
 /* The CPU's peak in floating point: independent chains of multiply-adds on its widest vectors. */
-#include "device/measure.h"
+#include "device/ceilings.h"
 
 #ifdef __aarch64__
 #include <arm_neon.h>

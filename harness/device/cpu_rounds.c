@@ -1,5 +1,5 @@
 /* BLAKE2b's round on as many states as a vector has lanes, with nothing else to do. */
-#include "device/measure.h"
+#include "device/ceilings.h"
 
 enum { BLAKE_ROUNDS = 20000 };
 

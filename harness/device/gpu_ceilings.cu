@@ -1,15 +1,16 @@
 /* What the GPU can do at best: arithmetic with its operands at hand, and a plain copy. */
+#include "device/ceilings.h"
 #include "device/gpu.h"
-#include "device/measure.h"
 
 #include <cuda_runtime.h>
 #include <math.h>
-#include <stdio.h>
 
-enum { THREADS = 512, ROUNDS = 4096, BURSTS = 8, MMA_CHAINS = 8, PLANE_PRODUCTS = 24 };
-enum { FMA_CHAINS = 16 };
+enum { THREADS = 512, ROUNDS = 4096, BURSTS = 8, MMA_CHAINS = 8, FMA_CHAINS = 16 };
 
-/* Operands are noise, since zeros would draw less power and flatter the clocks. */
+/* The products over GF(2) that make one over GF(256). */
+enum { PLANE_PRODUCTS = 24 };
+
+/* Operands are noise, since zeros would draw less power and so allow higher clocks. */
 static __device__ uint32_t noise(uint32_t index)
 {
     return __brev((index + 1) * 0x9E3779B9) * 0x85EBCA6B;
@@ -47,6 +48,7 @@ static __global__ void __launch_bounds__(THREADS) repeat_wgmma([[maybe_unused]] 
     }
     asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
     __syncthreads();
+    /* The matrix descriptor: a 128-byte swizzle, and 1024 bytes between groups of 8 rows. */
     const uint64_t operand = 0x4000004000010000 | __cvta_generic_to_shared(tile) / 16;
     uint32_t sums[64] = {};
     for (int round = 0; round < ROUNDS; round += 4) {
@@ -110,20 +112,6 @@ static double seconds_of(Burst burst)
         least = fmin(least, gpu_marked_seconds());
     }
     return least;
-}
-
-void describe_gpu(gpu_facts *gpu)
-{
-    cudaDeviceProp properties = {};
-    cudaGetDeviceProperties(&properties, 0);
-    snprintf(gpu->name, sizeof gpu->name, "%s", properties.name);
-    gpu->capability = 10 * properties.major + properties.minor;
-    gpu->multiprocessors = properties.multiProcessorCount;
-    gpu->memory_bytes = properties.totalGlobalMem;
-    gpu->cache_bytes = properties.l2CacheSize;
-    cudaRuntimeGetVersion(&gpu->runtime_version);
-    cudaDriverGetVersion(&gpu->driver_cuda_version);
-    cudaDeviceGetPCIBusId(gpu->bus_id, sizeof gpu->bus_id, 0);
 }
 
 void measure_gpu(machine *here)

@@ -1,7 +1,7 @@
 /* A kernel that holds the stream until the host has queued everything behind it.
  *
  * It takes every thread of the GPU, so that no other stream can work unseen in the meantime. One
- * thread watches the host's flag, since hundreds would clog the bus, and tells the other blocks.
+ * thread watches the host's flag, since hundreds would load the bus, and tells the other blocks.
  */
 #include "device/gpu.h"
 #include "device/gpu_gate.h"
@@ -9,9 +9,9 @@
 #include <cuda_runtime.h>
 #include <new>
 
-enum { THREADS = 512, NAP_NANOSECONDS = 200 };
+enum { THREADS = 512, SLEEP_NANOSECONDS = 200 };
 
-/* Each holds the ticket of the last gate of which it was true. */
+/* Gates are numbered by tickets. Each field has that of the last gate to reach that state. */
 struct signals {
     volatile unsigned closed, released, expired;
 };
@@ -53,7 +53,7 @@ static __global__ void hold(signals *host, unsigned ticket, long long limit)
             await_host(host, ticket, limit);
         }
         while (opened != ticket) {
-            __nanosleep(NAP_NANOSECONDS);
+            __nanosleep(SLEEP_NANOSECONDS);
         }
     }
     __syncthreads();

@@ -1,6 +1,6 @@
 /* BLAKE2b's round on a state in each thread's registers, with nothing else to do. */
+#include "device/ceilings.h"
 #include "device/gpu.h"
-#include "device/measure.h"
 
 #include <cuda_runtime.h>
 

@@ -1,9 +1,9 @@
 #include "device/measure.h"
 
+#include "device/ceilings.h"
 #include "device/cpu_name.h"
 #include "device/gpu.h"
 #include "device/nvml.h"
-#include "support/clock.h"
 #include "support/utf8.h"
 
 #include <math.h>
@@ -40,7 +40,8 @@ void machine_measure_threads(machine *here, int threads)
     if (first + CPU_CEILINGS > MAX_CEILINGS) {
         return;
     }
-    measure_cpu(here, threads);
+    measure_cpu_memory(here, threads);
+    measure_cpu_fields(here, threads);
     measure_cpu_flops(here, threads);
     measure_cpu_rounds(here, threads);
     for (size_t i = first; i < here->ceiling_count; i++) {
@@ -65,17 +66,4 @@ void machine_measure_own(machine *here, const assay_ceiling *own, int threads)
         utf8_make_valid(added->method);
         added->threads = threads;
     }
-}
-
-double least_seconds(void (*burst)(void), int threads)
-{
-    const int bursts = 20;
-    double least = INFINITY;
-    for (int i = 0; i < bursts; i++) {
-        const double start = clock_now();
-#pragma omp parallel num_threads(threads) if (threads > 1)
-        burst();
-        least = fmin(least, clock_now() - start);
-    }
-    return least;
 }

@@ -5,8 +5,7 @@
 #include "device/machine.h"
 #include "support/failure.h"
 
-/* Fails, with the valid names, unless the harness measures a ceiling of this name on some device.
- */
+/* Fails, listing the valid names, unless the harness measures this ceiling on some device. */
 bool roofline_check_ceiling(const char *name, failure *why);
 
 /* 0 if the layout gives neither, or the machine has neither limit. */

@@ -6,7 +6,6 @@
 #include <stdio.h>
 
 enum {
-    ALIGNMENT = 256,
     /* A zone is a page, and two rows of the array beside it up to a limit. */
     GUARD_BYTES = 4096,
     GUARD_ROWS = 2,
@@ -14,15 +13,15 @@ enum {
     PARALLEL_MIN = 1 << 20,
 };
 
-static size_t aligned(int64_t bytes)
+static size_t aligned(size_t bytes)
 {
-    return (size_t)(bytes + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+    return (bytes + ARRAY_ALIGNMENT - 1) / ARRAY_ALIGNMENT * ARRAY_ALIGNMENT;
 }
 
 static size_t guard_of(const assay_array *array)
 {
     const int64_t rows = GUARD_ROWS * array->stride;
-    return aligned(GUARD_BYTES + (rows < MAX_GUARD_BYTES ? rows : MAX_GUARD_BYTES));
+    return aligned(GUARD_BYTES + (size_t)(rows < MAX_GUARD_BYTES ? rows : MAX_GUARD_BYTES));
 }
 
 static void place_arrays(arena_map *map, bool fixed)
@@ -31,7 +30,7 @@ static void place_arrays(arena_map *map, bool fixed)
         const assay_array *array = &map->layout->arrays[i];
         if (array->use && (array->use == ASSAY_INPUT) == fixed) {
             map->offsets[i] = map->bytes + guard_of(array);
-            map->bytes = map->offsets[i] + aligned(array->rows * array->stride) + guard_of(array);
+            map->bytes = map->offsets[i] + aligned(array_bytes(array)) + guard_of(array);
         }
     }
 }
@@ -63,9 +62,8 @@ static inline zone zone_before(const arena_map *map, int index, int64_t row)
 {
     const assay_array *array = &map->layout->arrays[index];
     const size_t start = map->offsets[index];
-    const size_t end = row < array->rows
-                           ? start + (size_t)(row * array->stride)
-                           : start + aligned(array->rows * array->stride) + guard_of(array);
+    const size_t end = row < array->rows ? start + (size_t)(row * array->stride)
+                                         : start + aligned(array_bytes(array)) + guard_of(array);
     if (row == 0) {
         return (zone){8 * (start - guard_of(array)), end};
     }
@@ -156,7 +154,7 @@ void arena_poison(const arena_map *map, uint8_t *arena, int turn)
             continue;
         }
         if (array->use == ASSAY_OUTPUT) {
-            host_fill(arena + map->offsets[i], poison, (size_t)(array->rows * array->stride));
+            host_fill(arena + map->offsets[i], poison, array_bytes(array));
         }
         fill_end(arena, zone_before(map, i, 0), turn);
 #pragma omp parallel for if (has_many_gaps(array))
@@ -203,8 +201,7 @@ static bool array_is_intact(const arena_map *map, int index, const uint8_t *befo
     }
     before += map->offsets[index];
     after += map->offsets[index];
-    if (array->use != ASSAY_INPUT ||
-        host_equal(before, after, (size_t)(array->rows * array->stride))) {
+    if (array->use != ASSAY_INPUT || host_equal(before, after, array_bytes(array))) {
         return true;
     }
     int64_t byte = 0;

@@ -7,6 +7,14 @@
 
 #include <assay/plugin.h>
 
+enum { ARRAY_ALIGNMENT = 256 };
+
+/* With the gaps after its rows. */
+static inline size_t array_bytes(const assay_array *array)
+{
+    return (size_t)(array->rows * array->stride);
+}
+
 typedef struct {
     const assay_layout *layout;
     size_t offsets[ASSAY_MAX_ARRAYS];
@@ -15,6 +23,12 @@ typedef struct {
 } arena_map;
 
 arena_map arena_map_of(const assay_layout *layout);
+
+/* The size of the second half. */
+static inline size_t arena_output_bytes(const arena_map *map)
+{
+    return map->bytes - map->fixed_bytes;
+}
 
 /* The arrays of an arena that starts at `base`, on either device. */
 void arena_arrays(assay_array *arrays, const arena_map *map, void *base);

@@ -4,8 +4,8 @@
 #include "engine/call.h"
 
 /* Calls the variant on each input that the mode gives. The first call's outputs end up in `answer`,
- * whose arrays lie on the host. A variant that declines is the machine's lack. `verdict` may be
- * NULL. */
+ * whose arrays lie on the host. If the variant declines, it fails with EXIT_MACHINE_LACKS.
+ * `verdict` may be NULL. */
 bool direct_run(const problem_case *test_case, planned_row row, fixture_mode mode,
                 const assay_array *answer, assay_verdict *verdict, failure *why);
 

@@ -26,13 +26,13 @@ typedef struct {
     reading last;
 } loop;
 
-static bool spoils_inputs(const running_row *row)
+static bool overwrites_inputs(const running_row *row)
 {
-    bool spoils = variant_is_in_place(row->planned->variant);
+    bool overwrites = variant_is_in_place(row->planned->variant);
     for (int i = 0; i < ASSAY_MAX_ARRAYS; i++) {
-        spoils |= row->arrays[i].use == ASSAY_INPUT_OUTPUT;
+        overwrites |= row->arrays[i].use == ASSAY_INPUT_OUTPUT;
     }
-    return spoils;
+    return overwrites;
 }
 
 static void restore(running_row *row)
@@ -81,25 +81,26 @@ static reading measure(loop l)
                      (l.last.joules - first.joules) / calls, 1};
 }
 
-static void go_without(outcome *result, const char *reason)
+static void note_no_energy(outcome *result, const char *reason)
 {
     snprintf(result->no_energy, sizeof result->no_energy, "%s", reason);
 }
 
-/* Inputs that a call spoils must be restored in the loop, so a loop of that alone is taken off. */
+/* Inputs that a call overwrites must be restored in the loop, so the cost of a loop that only
+ * restores them is subtracted. */
 void energy_measure(running_row *row)
 {
     outcome *result = row->outcome;
     if (variant_device(row->planned->variant) != ASSAY_MEMORY_CUDA) {
-        go_without(result, "only a GPU's energy is measured");
+        note_no_energy(result, "only a GPU's energy is measured");
         return;
     }
     if (isnan(nvml_joules())) {
-        go_without(result, "NVML has no energy counter for this GPU");
+        note_no_energy(result, "NVML has no energy counter for this GPU");
         return;
     }
     const double median = summarise(result->seconds, result->sample_count).median;
-    loop l = {row, spoils_inputs(row), .batch = (int)ceil(BATCH_SECONDS / fmax(median, 1e-6))};
+    loop l = {row, overwrites_inputs(row), .batch = (int)ceil(BATCH_SECONDS / fmax(median, 1e-6))};
     const reading restoring = l.restores ? measure(l) : (reading){0};
     l.calls = true;
     restore(row);
@@ -111,7 +112,7 @@ void energy_measure(running_row *row)
         result->joules = joules;
         result->watts = joules / seconds;
     } else {
-        go_without(result, isnan(joules) ? "the GPU's energy counter stands still"
-                                         : "the call is lost beside restoring its inputs");
+        note_no_energy(result, isnan(joules) ? "the GPU's energy counter stands still"
+                                             : "the call is lost beside restoring its inputs");
     }
 }

@@ -7,22 +7,15 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { ALIGNMENT = 256 };
-
-static size_t bytes_of(const assay_array *array)
-{
-    return (size_t)(array->rows * array->stride);
-}
-
 /* NULL if there is no room. Even an empty array has an address. */
 static void *copy_exactly(const assay_array *from, bool on_gpu)
 {
-    const size_t bytes = bytes_of(from);
+    const size_t bytes = array_bytes(from);
     void *data = NULL;
     if (on_gpu && (data = gpu_allocate(bytes + !bytes))) {
         gpu_copy(data, from->data, bytes);
         gpu_wait();
-    } else if (!on_gpu && posix_memalign(&data, ALIGNMENT, bytes + !bytes) == 0) {
+    } else if (!on_gpu && posix_memalign(&data, ARRAY_ALIGNMENT, bytes + !bytes) == 0) {
         memcpy(data, from->data, bytes);
     }
     return data;
@@ -30,11 +23,11 @@ static void *copy_exactly(const assay_array *from, bool on_gpu)
 
 /* Valgrind lets uninitialised values be copied and computed with, and objects only when they decide
  * something or leave the process. */
-static void send_outputs_away(const assay_array *arrays)
+static void write_outputs_to_null(const assay_array *arrays)
 {
     const int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
     for (const assay_array *x = arrays; nowhere >= 0 && x < arrays + ASSAY_MAX_ARRAYS; x++) {
-        if (array_is_written(x) && write(nowhere, x->data, bytes_of(x)) < 0) {
+        if (array_is_written(x) && write(nowhere, x->data, array_bytes(x)) < 0) {
             break;
         }
     }
@@ -69,7 +62,7 @@ bool exact_run(const problem_case *test_case, planned_row row, failure *why)
     const bool fine = copy_input(arrays, test_case, on_gpu, why) &&
                       direct_run(test_case, row, mode, arrays, NULL, why);
     if (fine && !on_gpu) {
-        send_outputs_away(arrays);
+        write_outputs_to_null(arrays);
     }
     for (int i = 0; i < ASSAY_MAX_ARRAYS; i++) {
         if (arrays[i].data) {

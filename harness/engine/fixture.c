@@ -4,13 +4,10 @@
 #include "device/gpu_transfer.h"
 #include "device/host.h"
 #include "engine/input_source.h"
-#include "engine/outcome.h"
 #include "support/clock.h"
 #include "support/memory.h"
 
-#include <inttypes.h>
 #include <math.h>
-#include <stdio.h>
 
 enum { HOST = ASSAY_MEMORY_HOST, CUDA = ASSAY_MEMORY_CUDA };
 
@@ -18,28 +15,6 @@ enum { HOST = ASSAY_MEMORY_HOST, CUDA = ASSAY_MEMORY_CUDA };
 uint64_t fixture_seed(uint64_t seed, int input)
 {
     return seed ^ (uint64_t)input << 63;
-}
-
-static void free_on_gpu(void *data, size_t bytes)
-{
-    (void)bytes;
-    gpu_free(data);
-}
-
-static const struct {
-    void *(*allocate)(size_t bytes);
-    void (*free)(void *data, size_t bytes);
-    void (*copy)(void *to, const void *from, size_t bytes);
-    void (*download)(void *to, const void *from, size_t bytes); /* has ended on return */
-    bool (*equal)(const void *a, const void *b, size_t bytes);
-} memories[MEMORIES] = {
-    [HOST] = {host_allocate, host_free, host_copy, host_copy, host_equal},
-    [CUDA] = {gpu_allocate, free_on_gpu, gpu_copy, gpu_download, gpu_equal},
-};
-
-static size_t output_bytes(const fixture *f)
-{
-    return f->map.bytes - f->map.fixed_bytes;
 }
 
 double fixture_host_bytes(const problem_case *test_case)
@@ -123,7 +98,7 @@ static void release_input(const fixture *f, fixture_input *input)
     for (int memory = 0; memory < MEMORIES; memory++) {
         release(memory, &input->pristine[memory], f->map.bytes);
         for (int i = 0; i < input->accepted_count[memory]; i++) {
-            release(memory, &input->accepted[memory][i].outputs, output_bytes(f));
+            release(memory, &input->accepted[memory][i].outputs, arena_output_bytes(&f->map));
         }
     }
     *input = (fixture_input){0};
@@ -192,135 +167,12 @@ void fixture_restore(fixture *f, const assay_variant *variant, int input, bool w
     arena_arrays(arrays, &f->map, f->work[memory]);
 }
 
-static const char GUARD_CHECK[] = "guard";
-
-static assay_verdict judge_on_host(fixture *f, fixture_input *input, bool inputs_kept)
-{
-    assay_verdict verdict = verdict_unchecked();
-    if (!arena_is_intact(&f->map, input->pristine[HOST], f->work[HOST], inputs_kept,
-                         verdict.note)) {
-        snprintf(verdict.check, sizeof verdict.check, "%s", GUARD_CHECK);
-        verdict.error = 1;
-        return verdict;
-    }
-    assay_array before[ASSAY_MAX_ARRAYS];
-    assay_array after[ASSAY_MAX_ARRAYS];
-    arena_arrays(before, &f->map, input->pristine[HOST]);
-    arena_arrays(after, &f->map, f->work[HOST]);
-    /* The inputs are unchanged, so those on the GPU need not have been fetched. */
-    for (int i = 0; i < ASSAY_MAX_ARRAYS; i++) {
-        after[i] = after[i].use == ASSAY_INPUT ? before[i] : after[i];
-    }
-    f->test_case->problem->check(&input->test_case, before, after, &input->state, &verdict);
-    return verdict;
-}
-
-/* An answer that finds no room is simply checked again next time. */
-static void accept(fixture *f, fixture_input *input, int memory, assay_verdict verdict)
-{
-    const bool has_slot = input->accepted_count[memory] < MAX_ACCEPTED;
-    uint8_t *outputs = has_slot ? memories[memory].allocate(output_bytes(f)) : NULL;
-    if (outputs) {
-        memories[memory].copy(outputs, f->work[memory] + f->map.fixed_bytes, output_bytes(f));
-        input->accepted[memory][input->accepted_count[memory]++] =
-            (accepted_answer){outputs, verdict};
-    }
-}
-
-static void say_which_input(assay_verdict *verdict, const fixture *f, int input)
-{
-    const assay_verdict plain = *verdict;
-    const uint64_t seed = fixture_seed(f->inputs[input].test_case.seed, input);
-    if (input > 0 && !f->test_case->family) {
-        snprintf(verdict->note, sizeof verdict->note, "on the altered copy of the input, %.220s",
-                 plain.note);
-    } else if (seed != f->test_case->seed) {
-        snprintf(verdict->note, sizeof verdict->note, "on a fresh input (seed=%" PRIu64 "), %.200s",
-                 seed, plain.note);
-    }
-}
-
-static assay_verdict judge(fixture *f, assay_memory memory, int input_index)
-{
-    fixture_input *input = &f->inputs[input_index];
-    const uint8_t *work = f->work[memory];
-    const bool inputs_kept =
-        memories[memory].equal(work, input->pristine[memory], f->map.fixed_bytes);
-    for (int i = 0; inputs_kept && i < input->accepted_count[memory]; i++) {
-        const accepted_answer *known = &input->accepted[memory][i];
-        if (memories[memory].equal(work + f->map.fixed_bytes, known->outputs, output_bytes(f))) {
-            return known->verdict;
-        }
-    }
-    if (memory == ASSAY_MEMORY_CUDA) {
-        const size_t same = inputs_kept ? f->map.fixed_bytes : 0;
-        gpu_download(f->work[HOST] + same, work + same, f->map.bytes - same);
-    }
-    const double start = clock_now();
-    assay_verdict verdict = judge_on_host(f, input, inputs_kept);
-    f->input_seconds += clock_now() - start;
-    say_which_input(&verdict, f, input_index);
-    if (verdict.error <= fmax(verdict.bound, verdict.other_bound)) {
-        accept(f, input, (int)memory, verdict);
-    }
-    return verdict;
-}
-
-/* Leaves the guard zones around them as they are. */
-static void restore_inputs(fixture *f, assay_memory memory, int input)
-{
-    for (int i = 0; i < ASSAY_MAX_ARRAYS; i++) {
-        const assay_array *array = &f->test_case->layout.arrays[i];
-        const size_t offset = f->map.offsets[i];
-        if (array->use == ASSAY_INPUT) {
-            memories[memory].copy(f->work[memory] + offset,
-                                  f->inputs[input].pristine[memory] + offset,
-                                  (size_t)(array->rows * array->stride));
-        }
-    }
-}
-
-/* NULL if a wrong answer from this variant counts. Writing out of place always does. */
-static const char *reason_to_skip(const fixture *f, const assay_variant *variant, int input,
-                                  const assay_verdict *verdict)
-{
-    const assay_problem *problem = f->test_case->problem;
-    if (verdict_status(verdict) != ROW_FAIL || strcmp(verdict->check, GUARD_CHECK) == 0 ||
-        (variant->role != ASSAY_ROLE_REFERENCE && variant->role != ASSAY_ROLE_PEER) ||
-        !APPENDED(problem, beyond_peers)) {
-        return NULL;
-    }
-    assay_array before[ASSAY_MAX_ARRAYS];
-    arena_arrays(before, &f->map, f->inputs[input].pristine[HOST]);
-    return problem->beyond_peers(&f->inputs[input].test_case, before);
-}
-
-assay_verdict fixture_check(fixture *f, const assay_variant *variant, int input)
-{
-    if (f->mode.borrowed) {
-        assay_verdict verdict = verdict_unchecked();
-        f->test_case->problem->check(&f->inputs->test_case, f->mode.borrowed, f->mode.borrowed,
-                                     &f->inputs->state, &verdict);
-        return verdict_for(verdict, variant->role);
-    }
-    if (variant_is_in_place(variant)) {
-        restore_inputs(f, variant_memory(variant), input);
-    }
-    assay_verdict verdict = verdict_for(judge(f, variant_memory(variant), input), variant->role);
-    const char *reason = reason_to_skip(f, variant, input, &verdict);
-    if (reason) {
-        verdict = (assay_verdict){sizeof verdict, .inconclusive = true};
-        snprintf(verdict.note, sizeof verdict.note, "%s", reason);
-    }
-    return verdict;
-}
-
 void fixture_fetch(const fixture *f, assay_memory memory, const assay_array *to)
 {
     for (int i = 0; i < ASSAY_MAX_ARRAYS; i++) {
         if (array_is_written(&to[i])) {
             memories[memory].download(to[i].data, f->work[memory] + f->map.offsets[i],
-                                      (size_t)(to[i].rows * to[i].stride));
+                                      array_bytes(&to[i]));
         }
     }
 }
@@ -337,7 +189,7 @@ double fixture_transfer_seconds(fixture *f)
         for (int i = 0; i < ASSAY_MAX_ARRAYS; i++) {
             const assay_array *array = &f->test_case->layout.arrays[i];
             const size_t offset = f->map.offsets[i];
-            const size_t bytes = (size_t)(array->rows * array->stride);
+            const size_t bytes = array_bytes(array);
             if (array->use == ASSAY_INPUT || array->use == ASSAY_INPUT_OUTPUT) {
                 gpu_copy(f->work[CUDA] + offset, f->inputs[0].pristine[HOST] + offset, bytes);
             }

@@ -1,15 +1,14 @@
 /* The inputs of one case, and a place on each device to run variants on them and judge the result.
  *
- * There are two inputs with different contents, which variants get at the same addresses. Every
- * answer is judged, but cheaply: one that is bit for bit an answer already accepted needs only a
- * comparison, on the device where it lies.
+ * There are two inputs with different contents, which variants get at the same addresses.
  */
 #pragma once
 
+#include "device/memories.h"
 #include "engine/arena.h"
 #include "plan/case.h"
 
-enum { INPUTS = 2, MEMORIES = 2, MAX_ACCEPTED = 4 };
+enum { INPUTS = 2, MAX_ACCEPTED = 4 };
 
 typedef struct {
     uint8_t *outputs; /* the second half of an arena */
@@ -78,6 +77,5 @@ assay_verdict fixture_check(fixture *f, const assay_variant *variant, int input)
 /* Copies the outputs that a variant has left into arrays on the host, which have their strides. */
 void fixture_fetch(const fixture *f, assay_memory memory, const assay_array *to);
 
-/* How long the inputs take to reach the GPU from ordinary host memory, and the outputs
- * to return. */
+/* How long the inputs take to reach the GPU from pageable memory, and the outputs to return. */
 double fixture_transfer_seconds(fixture *f);

@@ -65,7 +65,7 @@ static double time_control(running_row *row)
 {
     const outcome *result = row->outcome;
     const double median = summarise(result->seconds, result->sample_count).median;
-    const call_request request = {0, row->planned->warm, .watched = true};
+    const call_request request = sampling_request(row, 0);
     double least = INFINITY;
     for (size_t i = 0; i <= outcome_round_start(result, 1) && least > median && row_is_pending(row);
          i++) {
@@ -77,8 +77,7 @@ static double time_control(running_row *row)
 void fresh_call(running_row *row)
 {
     outcome *result = row->outcome;
-    const call_request request = {fresh_input(row->fixture->test_case), row->planned->warm,
-                                  .watched = true};
+    const call_request request = sampling_request(row, fresh_input(row->fixture->test_case));
     const timed_call timed = call_run(row, request);
     result->fresh_rounds[result->fresh_count] = result->rounds;
     result->fresh_controls[result->fresh_count] =

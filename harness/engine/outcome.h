@@ -2,17 +2,8 @@
  * holds no pointers. */
 #pragma once
 
+#include "engine/verdict.h"
 #include "plan/plan.h"
-
-typedef enum {
-    ROW_PENDING,
-    ROW_PASS,
-    ROW_FAIL,
-    ROW_CRASH,
-    ROW_TIMEOUT,
-    ROW_SKIP,
-    ROW_STATUSES
-} row_status;
 
 enum { MAX_FRESH_CALLS = 8, MAX_DEVICE_SAMPLES = 64 };
 
@@ -51,13 +42,6 @@ typedef struct {
 
 const char *status_name(row_status status);
 
-/* Whether it is ours or a plug-in's, rather than another library's. */
-static inline bool row_is_under_test(const planned_row *row)
-{
-    const assay_role role = row->variant->role;
-    return role != ASSAY_ROLE_REFERENCE && role != ASSAY_ROLE_PEER;
-}
-
 /* The verdict's note, and why there is no energy. The caller frees it. */
 char *outcome_note(const outcome *row);
 
@@ -73,18 +57,3 @@ void outcome_copy(outcome *to, const outcome *from);
 
 /* The number of samples before this round. */
 size_t outcome_round_start(const outcome *row, int round);
-
-/* The verdict with the bound that holds for this role, and with no note if it passes. */
-assay_verdict verdict_for(assay_verdict verdict, assay_role role);
-
-/* The first of its errors that is beyond its bound, or else the main one. */
-assay_named_error verdict_fault(const assay_verdict *verdict);
-
-/* Keeps the larger of each error. */
-void verdict_keep_worst(assay_verdict *worst, const assay_verdict *next);
-
-row_status verdict_status(const assay_verdict *verdict);
-bool verdict_passes(const assay_verdict *verdict);
-
-/* A verdict that fails until a check says otherwise. */
-assay_verdict verdict_unchecked(void);

@@ -61,7 +61,7 @@ void repeats_run(running_row *row, sampling limits)
         call_seconds = call_next(row).seconds;
     }
     call_seconds += case_bytes(row->fixture->test_case) / HANDLING_RATE;
-    const bool repeats = !limits.samples && row_is_under_test(row->planned);
+    const bool repeats = !limits.samples && role_is_under_test(row->planned->variant->role);
     const double deadline = clock_now() + limits.repeat_seconds - call_seconds;
     while (repeats && row_is_pending(row) && result->calls < MAX_REPEATS &&
            clock_now() < deadline) {

@@ -20,7 +20,7 @@ enum {
 static const double TIGHT = 0.01;
 
 /* A case is not made a second time if that takes more than this many budgets. */
-static const double DEAREST_ROUND = 2;
+static const double MAX_ROUND_BUDGETS = 2;
 
 /* Bytes a second, at which a case's arrays are allocated, uploaded and freed. */
 static const double SETUP_RATE = 5e9;
@@ -28,11 +28,6 @@ static const double SETUP_RATE = 5e9;
 /* The gate is held for twice what the host needs to queue the work, within these limits. */
 static const double LEAST_GATE_SECONDS = 1e-3;
 static const double MOST_GATE_SECONDS = 0.05;
-
-static call_request on_own_input(const running_row *row)
-{
-    return (call_request){0, row->planned->warm, .watched = true};
-}
 
 /* A first call may be slow only for loading its code, which earlier rounds have shown. */
 void sampling_warm_up(running_row *row, int input, sampling limits)
@@ -58,8 +53,9 @@ static int affordable_rounds(const running_row *rows, size_t count, sampling lim
         cost += r->call_seconds;
     }
     const double further = floor(limits.budget * (double)(count + 1) / 2 / cost);
-    return cost > DEAREST_ROUND * limits.budget ? 1
-                                                : 1 + (int)fmax(1, fmin(further, USUAL_ROUNDS - 1));
+    return cost > MAX_ROUND_BUDGETS * limits.budget
+               ? 1
+               : 1 + (int)fmax(1, fmin(further, USUAL_ROUNDS - 1));
 }
 
 /* How many of `total` samples are due by the end of this round. */
@@ -108,7 +104,7 @@ static bool wants_sample(const running_row *r, sampling limits)
 
 static timed_call time_once(running_row *r)
 {
-    const timed_call timed = call_run(r, on_own_input(r));
+    const timed_call timed = call_run(r, sampling_request(r, 0));
     r->outcome->disturbances += timed.disturbed;
     return timed;
 }
@@ -145,7 +141,7 @@ static void take_sample(running_row *r, sampling limits)
 static void take_device_samples(running_row *r, sampling limits)
 {
     outcome *result = r->outcome;
-    call_request request = on_own_input(r);
+    call_request request = sampling_request(r, 0);
     request.gate_seconds = LEAST_GATE_SECONDS + 2 * r->launch_seconds;
     const double fastest = summarise(result->seconds, result->sample_count).least;
     const double least = fastest - 2 * r->launch_seconds;

@@ -8,6 +8,12 @@ static inline bool sampling_wants_round(const outcome *row)
     return row->rounds == 0 || row->rounds < row->planned_rounds;
 }
 
+/* A timed call on this input. */
+static inline call_request sampling_request(const running_row *row, int input)
+{
+    return (call_request){input, row->planned->warm, .watched = true};
+}
+
 /* Untimed calls on one input. */
 void sampling_warm_up(running_row *row, int input, sampling limits);
 

@@ -21,16 +21,16 @@ static const double USUAL_TIMEOUT = 600;
         "--print-limit 4 --tool "
 /* Plug-ins that come as source are compiled again without the instructions that Valgrind lacks. */
 #ifdef __x86_64__
-#define PLAINER                                                                                    \
+#define VALGRIND_COMPILERS                                                                         \
     "P='-mno-avx512f -mno-gfni -mno-vaes -mno-vpclmulqdq'; export CC=\"${CC:-cc} $P\" "            \
     "CXX=\"${CXX:-c++} $P\"; "
 #else
-#define PLAINER ""
+#define VALGRIND_COMPILERS ""
 #endif
 #define VALGRIND                                                                                   \
-    PLAINER RUN "valgrind --quiet --fullpath-after= --fair-sched=try "                             \
-                "--trace-children=yes --trace-children-skip='*/sh,*cc,*++,*clang' "                \
-                "--suppressions=\"$SHARE/sanitize/valgrind.supp\" --tool="
+    VALGRIND_COMPILERS RUN "valgrind --quiet --fullpath-after= --fair-sched=try "                  \
+                           "--trace-children=yes --trace-children-skip='*/sh,*cc,*++,*clang' "     \
+                           "--suppressions=\"$SHARE/sanitize/valgrind.supp\" --tool="
 
 typedef struct {
     const char *name;
@@ -142,7 +142,7 @@ static bool sanitize_row(sanitizers *tools, const planned_case *planned, const p
 bool sanitizers_run(sanitizers *tools, const planned_case *planned, outcome *rows, failure *why)
 {
     for (size_t i = 0; i < planned->row_count; i++) {
-        if (rows[i].status == ROW_PASS && row_is_under_test(&planned->rows[i]) &&
+        if (rows[i].status == ROW_PASS && role_is_under_test(planned->rows[i].variant->role) &&
             !sanitize_row(tools, planned, &planned->rows[i], &rows[i], why)) {
             return false;
         }

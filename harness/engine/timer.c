@@ -1,5 +1,5 @@
 /* Events time the GPU's work on the call's stream. Work put on any other stream would escape them,
- * so the whole device is then awaited, and the wall clock has the last word. */
+ * so the whole device is then awaited, and the wall clock counts if it shows more. */
 #include "engine/timer.h"
 
 #include "device/gpu.h"

@@ -1,7 +1,7 @@
 #include "engine/worker.h"
 
 #include "device/limits.h"
-#include "device/measure.h"
+#include "engine/describe.h"
 #include "engine/fixture.h"
 #include "support/clock.h"
 #include "support/memory.h"
@@ -11,7 +11,6 @@
 
 #include <errno.h>
 #include <math.h>
-#include <omp.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
@@ -35,34 +34,6 @@ static const double LEAST_PROBLEM_TIMEOUT = 3;
 static const double PLAIN_RATE = 1e7;
 
 typedef enum { ANSWERED, DIED, HUNG } ending;
-
-/* With the CPU's ceilings at each count of threads that will be timed. A count beyond the cores may
- * do no better than the cores, so those are measured too. */
-static void describe_machine(machine *here, const plan *work)
-{
-    machine_describe(here, work->timed);
-    const int cores = omp_get_num_procs();
-    bool wanted[MAX_THREADS + 1] = {0};
-    for (size_t i = 0; work->timed && i < work->count; i++) {
-        for (size_t r = 0; r < work->cases[i].row_count; r++) {
-            const int threads = (int)fmin(work->cases[i].rows[r].threads, MAX_THREADS);
-            wanted[threads] = wanted[(int)fmin(threads, cores)] = true;
-        }
-    }
-    for (int threads = 2; threads <= MAX_THREADS && threads <= limits_most_threads(); threads++) {
-        if (wanted[threads]) {
-            machine_measure_threads(here, threads);
-        }
-    }
-    for (const planned_case *c = work->cases; work->timed && c < work->cases + work->count; c++) {
-        FOR_EACH (assay_ceiling, own, APPENDED(c->test_case.problem, ceilings)) {
-            for (const planned_row *row = c->rows; row < c->rows + c->row_count; row++) {
-                const bool on_gpu = variant_device(row->variant) == ASSAY_MEMORY_CUDA;
-                machine_measure_own(here, own, on_gpu ? 0 : row->threads);
-            }
-        }
-    }
-}
 
 typedef struct {
     int64_t index; /* of a case, or DESCRIBE_MACHINE */

@@ -5,8 +5,6 @@
 #include "formats/tridiagonal_file.h"
 #include "support/memory.h"
 
-#include <stdlib.h>
-
 static bool find_lengths(assay_shape **shapes, size_t *count, const char *path, failure *why)
 {
     hex_lines lines;
@@ -60,8 +58,7 @@ static bool read_tridiagonal(dense_matrix *out, array_file file, failure *why)
     const bool fine =
         tridiagonal_file_read(&read, file.path, why) &&
         (tridiagonal_round(out, &read, file.type, false, why) || fail_at(why, "%s", file.path));
-    free(read.diagonal);
-    free(read.off_diagonal);
+    tridiagonal_matrix_free(&read);
     return fine;
 }
 

@@ -2,6 +2,7 @@
  * out as doubles, so that no format knows how they are packed. Indices count from 0. */
 #pragma once
 
+#include "formats/element_type.h"
 #include "support/failure.h"
 
 #include <assay/plugin.h>
@@ -26,24 +27,6 @@ typedef struct {
     batch_shape leading; /* if it has any dimensions, they replace the first one in a file */
     unsigned polynomial; /* of GF(256), where the file names one; otherwise 0 */
 } dense_matrix;
-
-/* Files take bits for elements of GF(2), and bytes for those of GF(256). */
-static inline bool is_field(assay_type type)
-{
-    return type == ASSAY_TYPE_BIT || type == ASSAY_TYPE_U8;
-}
-
-/* NumPy's letter: 'u', 'i' or 'f'. */
-static inline char type_kind(assay_type type)
-{
-    return (char)(type >> 8);
-}
-
-/* Such as "f64"; NULL if there is no such type. */
-const char *type_name(assay_type type);
-
-/* Its own, or else the one that its bits suggest. Entries of any other width are seen as bytes. */
-assay_type array_type(const assay_array *array);
 
 /* Gives zeros, to be released with free(), and a stride to a matrix that has its sizes and type.
  * A size that memory cannot hold is EXIT_MACHINE_LACKS, and leaves `data` NULL. */

@@ -26,8 +26,7 @@ enum { NOT_COUNTING = -1 };
  * 1, 2 and so on; otherwise NOT_COUNTING. */
 int counting_start(cells line);
 
-/* Whether the first name is "Unnamed: 0", which pandas gives to row labels that it has read back.
- */
+/* Whether the first name is "Unnamed: 0", pandas's name for row labels that it has read back. */
 bool names_row_labels(const char *heading);
 
 /* Whether the row starts with a label. pandas leaves the cell above its labels empty, and R quotes

@@ -78,8 +78,9 @@ bool hex_lines_read(hex_lines *out, const char *path, failure *why)
     for (char *line = NULL; fine && (line = text_file_next(&file));) {
         fine = take_line(out, line, why);
     }
-    if (!fine || (out->count == 0 && !refuse(why, "the file has no inputs"))) {
-        fine = text_file_fail_at(&file, why);
+    fine = fine && (out->count > 0 || refuse(why, "the file has no inputs"));
+    if (!fine) {
+        text_file_fail_at(&file, why);
         hex_lines_free(out);
     }
     text_file_close(&file);

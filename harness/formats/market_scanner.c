@@ -4,7 +4,7 @@
 #include <string.h>
 #include <strings.h>
 
-/* A word of the banner. Its names are in the order of the constants in the header. */
+/* A word of the banner. Layouts and symmetries are in the order of their constants. */
 typedef struct {
     const char *expected;
     const char *names[6];
@@ -69,13 +69,15 @@ static bool read_banner_word(int *out, market *file, const banner_word *choices,
 static bool read_banner(market *file, failure *why)
 {
     int object = 0;
+    int field = 0;
     if (!find_banner(file, why) || !read_banner_word(&object, file, &objects, why) ||
         !read_banner_word(&file->layout, file, &layouts, why) ||
-        !read_banner_word(&file->field, file, &fields, why) ||
+        !read_banner_word(&field, file, &fields, why) ||
         !read_banner_word(&file->symmetry, file, &symmetries, why)) {
         return false;
     }
-    return file->layout != MARKET_ARRAY || file->field != MARKET_PATTERN ||
+    file->is_pattern = strcmp(fields.names[field], "pattern") == 0;
+    return file->layout != MARKET_ARRAY || !file->is_pattern ||
            refuse(why, "a pattern needs the coordinate layout, not array");
 }
 
@@ -132,7 +134,7 @@ static bool check_file_end(market *file, failure *why)
 /* The value ends its line. Several in an array would suggest rows, and read as the transpose. */
 static bool read_value(token *out, market *file, failure *why)
 {
-    *out = file->field == MARKET_PATTERN ? (token){"1", 1} : scan_word(&file->in);
+    *out = file->is_pattern ? (token){"1", 1} : scan_word(&file->in);
     return out->length ? scan_line_end(&file->in, why) : refuse(why, "the value is missing");
 }
 

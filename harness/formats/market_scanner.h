@@ -8,12 +8,12 @@
 #include "formats/market_field.h"
 
 enum { MARKET_COORDINATE, MARKET_ARRAY };
-enum { MARKET_PATTERN, MARKET_INTEGER, MARKET_REAL };
 enum { MARKET_GENERAL, MARKET_SYMMETRIC, MARKET_SKEW_SYMMETRIC };
 
 typedef struct {
     scanner in;
-    int layout, field, symmetry;
+    int layout, symmetry;
+    bool is_pattern; /* the entries have no values */
     int64_t rows, cols, entries;
     int64_t size_line;
     market_field finite_field;

@@ -24,7 +24,7 @@ static void put_mirrored(dense_matrix *matrix, int symmetry, int64_t row, int64_
 
 static bool parse_value(double *out, const market *file, token value, assay_type type, failure *why)
 {
-    return file->finite_field.has_exponents && file->field != MARKET_PATTERN
+    return file->finite_field.has_exponents && !file->is_pattern
                ? market_field_power(out, &file->finite_field, value, why)
                : entry_parse(out, value, type, false, why);
 }

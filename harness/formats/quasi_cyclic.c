@@ -2,8 +2,7 @@
  *
  *     columns of blocks, rows of blocks, Z
  *     a line of shifts for each row of blocks
- *     optionally, a line that gives a 0 to each column of blocks that is punctured, and 1 to the
- * rest
+ *     optionally, a line with 0 for each column of blocks that is punctured, and 1 for the rest
  *
  * A shift of -1 is a zero block. With a shift of s, the block's row k has its one in column
  * (k + s) mod Z.

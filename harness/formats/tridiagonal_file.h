@@ -7,12 +7,6 @@
  * "FILE:LINE: cause", and leaves both arrays NULL. */
 bool tridiagonal_file_read(tridiagonal_matrix *out, const char *path, failure *why);
 
-/* The diagonals and the off-diagonals as two matrices of `type`, with a row for each of the batch.
- * The caller frees their data whether or not this succeeds. An entry that overflows is refused, and
- * with `only_finite` so are NaN and infinity. */
-bool tridiagonal_round(dense_matrix out[2], const tridiagonal_matrix *matrix, assay_type type,
-                       bool only_finite, failure *why);
-
 /* Saves arrays that have a row for each matrix, as two columns. Name the file .npy. */
 bool tridiagonal_file_write(const char *path, const assay_array *diagonal,
                             const assay_array *off_diagonal, failure *why);

@@ -32,7 +32,7 @@ static bool skip_index(scanner *in, int64_t row, int64_t n, failure *why)
                TOKEN_SHOWN(word));
 }
 
-static bool skip_spare(scanner *in)
+static void skip_spare(scanner *in)
 {
     const token word = scan_word(in);
     double spare = 0;
@@ -41,7 +41,6 @@ static bool skip_spare(scanner *in)
                          "leaving out the last off-diagonal, %.*s, which lies outside the matrix",
                          TOKEN_SHOWN(word));
     }
-    return true;
 }
 
 static bool read_row(tridiagonal_matrix *matrix, scanner *in, int64_t n, failure *why)
@@ -56,11 +55,15 @@ static bool read_row(tridiagonal_matrix *matrix, scanner *in, int64_t n, failure
     matrix->diagonal = grow(matrix->diagonal, (size_t)row, sizeof(double));
     matrix->off_diagonal = grow(matrix->off_diagonal, (size_t)row, sizeof(double));
     matrix->off_diagonal[row] = 0;
-    return skip_index(in, row, n, why) &&
-           real_parse(&matrix->diagonal[row], scan_word(in), ASSAY_TYPE_F64, false, why) &&
-           (row == n - 1 ? skip_spare(in)
-                         : real_parse(&matrix->off_diagonal[row], scan_word(in), ASSAY_TYPE_F64,
-                                      false, why));
+    if (!skip_index(in, row, n, why) ||
+        !real_parse(&matrix->diagonal[row], scan_word(in), ASSAY_TYPE_F64, false, why)) {
+        return false;
+    }
+    if (row < n - 1) {
+        return real_parse(&matrix->off_diagonal[row], scan_word(in), ASSAY_TYPE_F64, false, why);
+    }
+    skip_spare(in);
+    return true;
 }
 
 bool tridiagonal_stcollection_read(tridiagonal_matrix *out, text_file *file, failure *why)
