@@ -34,13 +34,16 @@ build_program() {
     cmake --build "$program_build" --parallel "$(nproc)" --target program
 }
 
-# assay report writes into the first folder, so it gets a copy of that one, under the same name.
+# report_on_copy FOLDER COPY [ARGUMENT...]: assay report writes into its first folder, so it gets a copy.
+report_on_copy() {
+    mkdir -p "$2"
+    cp "$1"/*.csv "$1/manifest.json" "$2"
+    "$program_build/bin/assay" report "${@:2}" >/dev/null 2>report.log || { cat report.log >&2 && exit 2; }
+}
+
 write_report() {
     local copy=results/${folders[0]##*/}
-    mkdir -p "$copy"
-    cp "${folders[0]}"/*.csv "${folders[0]}/manifest.json" "$copy"
-    "$program_build/bin/assay" report "$copy" "${folders[@]:1}" >/dev/null 2>report.log ||
-        { cat report.log >&2 && exit 2; }
+    report_on_copy "${folders[0]}" "$copy" "${folders[@]:1}"
     mv "$copy/figures" .
 }
 
@@ -49,20 +52,12 @@ run_figures() {
     "$program_build/bin/assay" figures --skip-missing --out panels -- "$root/paper/figures.txt" "${folders[@]}"
 }
 
-# Copies a part of the first folder, as scripts/measure.sh lays them out, and writes its report there.
-report_part() {
-    local part=$1
-    [[ -f ${folders[0]}/$part/manifest.json ]] || return 0
-    mkdir "$part"
-    cp "${folders[0]}/$part"/*.csv "${folders[0]}/$part/manifest.json" "$part"
-    "$program_build/bin/assay" report --brief "$part" >/dev/null 2>report.log ||
-        { cat report.log >&2 && exit 2; }
-}
-
-# The paper leaves out the parts that the first folder lacks.
+# The paper leaves out the parts of scripts/measure.sh that the first folder lacks.
 run_parts() {
-    report_part shapes
-    report_part applications
+    local part
+    for part in shapes applications; do
+        [[ ! -f ${folders[0]}/$part/manifest.json ]] || report_on_copy "${folders[0]}/$part" "$part" --brief
+    done
     [[ ! -f ${folders[0]}/selftest.txt ]] ||
         awk -f "$root/paper/selftest.awk" "${folders[0]}/selftest.txt" >panels/selftest.tex
 }
