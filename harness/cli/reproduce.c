@@ -11,7 +11,6 @@
 #include <errno.h>
 #include <spawn.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -30,13 +29,17 @@ static size_t words_of(const char *word, const char *option, bool has_value)
     return matches ? 1U + (has_value && !word[length]) : 0;
 }
 
+static bool plans_agree(const json_t *run, const json_t *other, const char *key)
+{
+    return json_equal(json_object_get(json_object_get(run, "plan"), key),
+                      json_object_get(json_object_get(other, "plan"), key));
+}
+
 static bool has_other_shards(const json_t *runs, const json_t *run)
 {
-    const json_t *own = json_object_get(run, "plan");
     for (size_t i = 0; i < json_array_size(runs); i++) {
-        const json_t *other = json_object_get(json_array_get(runs, i), "plan");
-        if (json_equal(json_object_get(own, "checksum"), json_object_get(other, "checksum")) &&
-            !json_equal(json_object_get(own, "shard"), json_object_get(other, "shard"))) {
+        const json_t *other = json_array_get(runs, i);
+        if (plans_agree(run, other, "checksum") && !plans_agree(run, other, "shard")) {
             return true;
         }
     }
@@ -47,11 +50,8 @@ static bool has_other_shards(const json_t *runs, const json_t *run)
  * release recorded no plan, and each of its runs stands alone. */
 static bool repeats_earlier(const json_t *runs, size_t index)
 {
-    const json_t *own =
-        json_object_get(json_object_get(json_array_get(runs, index), "plan"), "checksum");
     for (size_t i = 0; i < index; i++) {
-        if (json_equal(own, json_object_get(json_object_get(json_array_get(runs, i), "plan"),
-                                            "checksum"))) {
+        if (plans_agree(json_array_get(runs, index), json_array_get(runs, i), "checksum")) {
             return true;
         }
     }
@@ -120,16 +120,6 @@ static bool run_again(const char *folder, const json_t *runs, const json_t *run,
                 "run %s could not be repeated", run_id_of(run));
 }
 
-/* Frees the words. */
-static bool call_command(command *run, string_list words, failure *why)
-{
-    const size_t bytes = (words.count + 1) * sizeof(char *);
-    AUTO_FREE char **arguments = memcpy(allocate(1, bytes), words.items, bytes);
-    const bool fine = run((int)words.count, arguments, why);
-    strings_free(&words);
-    return fine;
-}
-
 /* Several plans go to folders of their own, and are then merged. */
 static bool run_all(const char *folder, const json_t *runs, const char *out, failure *why)
 {
@@ -140,8 +130,8 @@ static bool run_all(const char *folder, const json_t *runs, const char *out, fai
     if (plans <= 1) {
         return run_again(folder, runs, json_array_get(runs, 0), out, why);
     }
-    string_list merge = {0};
-    strings_include_all(&merge, &(string_list){(char *[]){"merge", "--partial"}, 2});
+    CLEANUP(strings_free) string_list merge = {0};
+    strings_add_all(&merge, &(string_list){(char *[]){"merge", "--partial"}, 2});
     strings_take(&merge, format_text("--out=%s", out));
     strings_add(&merge, "--");
     for (size_t i = 0, part = 1; i < json_array_size(runs); i++) {
@@ -150,11 +140,13 @@ static bool run_all(const char *folder, const json_t *runs, const char *out, fai
         }
         strings_take(&merge, format_text("%s/parts/%zu", out, part++));
         if (!run_again(folder, runs, json_array_get(runs, i), merge.items[merge.count - 1], why)) {
-            strings_free(&merge);
             return false;
         }
     }
-    return call_command(command_merge, merge, why);
+    /* Parsing overwrites the array, so it gets a copy. */
+    const size_t bytes = (merge.count + 1) * sizeof(char *);
+    AUTO_FREE char **arguments = memcpy(allocate(1, bytes), merge.items, bytes);
+    return command_merge((int)merge.count, arguments, why);
 }
 
 bool command_reproduce(int argc, char **argv, failure *why)
@@ -181,8 +173,5 @@ bool command_reproduce(int argc, char **argv, failure *why)
         return false;
     }
     putchar('\n');
-    string_list compare = {0};
-    strings_include_all(
-        &compare, &(string_list){(char *[]){"compare", "--", (char *)folder, (char *)out}, 4});
-    return call_command(command_compare, compare, why);
+    return command_compare(4, (char *[]){"compare", "--", (char *)folder, (char *)out, NULL}, why);
 }

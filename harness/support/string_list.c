@@ -17,6 +17,13 @@ void strings_add(string_list *list, const char *text)
     strings_take(list, append_texts(NULL, text, NULL));
 }
 
+void strings_add_all(string_list *list, const string_list *more)
+{
+    for (size_t i = 0; i < more->count; i++) {
+        strings_add(list, more->items[i]);
+    }
+}
+
 bool strings_include(string_list *list, const char *text)
 {
     const bool is_new = !strings_has(list, text);

@@ -12,6 +12,7 @@ typedef struct {
 /* Appends allocated text, or a copy. */
 void strings_take(string_list *list, char *text);
 void strings_add(string_list *list, const char *text);
+void strings_add_all(string_list *list, const string_list *more);
 
 /* Appends a copy unless the text is there already, and says whether it did. */
 bool strings_include(string_list *list, const char *text);

@@ -178,8 +178,7 @@ void winners_write_csv(FILE *file, const winner_table *winners)
     for (const char *const *name = measures; *name; name++) {
         strings_add(&header, *name);
     }
-    strings_include_all(&header,
-                        &(string_list){(char *[]){"speedup", "tried", "failed", "ties"}, 4});
+    strings_add_all(&header, &(string_list){(char *[]){"speedup", "tried", "failed", "ties"}, 4});
     table_put_line(file, header);
     for (const winner *w = winners->winners; w < winners->winners + winners->count; w++) {
         string_list cells = {0};
