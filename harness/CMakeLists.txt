@@ -16,9 +16,8 @@ add_library(harness STATIC ${sources})
 target_include_directories(harness PUBLIC . include PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_include_directories(harness SYSTEM PRIVATE ${RANDOM123_INCLUDE_DIR})
 target_link_libraries(harness PUBLIC
-    assay_impl reference OpenMP::OpenMP_C PkgConfig::JANSSON ZLIB::ZLIB ${CSV_LIBRARY}
-    ${CMAKE_DL_LIBS} m)
-target_link_libraries(harness PUBLIC PkgConfig::LIBZIP)
+    assay_impl reference OpenMP::OpenMP_C PkgConfig::JANSSON PkgConfig::LIBZIP ZLIB::ZLIB
+    ${CSV_LIBRARY} ${CMAKE_DL_LIBS} m)
 if(ASSAY_HAS_CUDA)
     file(GLOB kernels CONFIGURE_DEPENDS device/*.cu)
     assay_cuda_sources(harness PORTABLE ${kernels})

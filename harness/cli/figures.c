@@ -1,5 +1,4 @@
-/* `assay figures`: all of a paper's figures, tables and claims, from a file with a line for each.
- */
+/* `assay figures`: a paper's figures, tables and claims, from a file with a line for each. */
 #include "cli/command_file.h"
 #include "cli/requests.h"
 #include "results/schema.h"
@@ -175,7 +174,7 @@ static bool read_step(step *out, build *b, string_list line, failure *why)
     return settle_paths(&out->asked, b, why);
 }
 
-/* Every line is read before any is run, so that a slip in the last costs no wait. */
+/* Every line is read before any is run, so that a mistake in the last is reported at once. */
 static bool run_file(const command_file *file, const char *path, const invocation *given,
                      failure *why)
 {
@@ -209,8 +208,7 @@ bool command_figures(int argc, char **argv, failure *why)
     static const struct argp parser = {
         options, .args_doc = "FILE [DIR...]",
         .doc = "Runs a file of plot, table and claim commands, and stops at the first that fails. "
-               "A line "
-               "that names no folder takes the first DIR that has its problem."};
+               "A line that names no folder takes the first DIR that has its problem."};
     CLEANUP(invocation_free) invocation given = invocation_parse(parser, argc, argv);
     if (given.operand_count == 0) {
         return refuse(why, "figures needs a file of plot, table and claim commands");

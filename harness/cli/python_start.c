@@ -1,13 +1,12 @@
 #include "cli/python_start.h"
 
 #include "cli/commands.h"
+#include "support/affinity.h"
 #include "support/memory.h"
 #include "support/paths.h"
 #include "support/python.h"
 
 #include <errno.h>
-#include <omp.h>
-#include <sched.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -19,25 +18,6 @@ static bool has_python_plugin(const invocation *asked)
         }
     }
     return false;
-}
-
-/* The next program would take the one core to which OpenMP has bound this thread for all there are.
- */
-static void unpin_thread(void)
-{
-    cpu_set_t cores;
-    CPU_ZERO(&cores);
-    for (int place = 0; place < omp_get_num_places(); place++) {
-        const int count = omp_get_place_num_procs(place);
-        AUTO_FREE int *numbers = allocate((size_t)count, sizeof *numbers);
-        omp_get_place_proc_ids(place, numbers);
-        for (int i = 0; i < count; i++) {
-            CPU_SET((size_t)numbers[i], &cores);
-        }
-    }
-    if (CPU_COUNT(&cores) > 0) {
-        sched_setaffinity(0, sizeof cores, &cores);
-    }
 }
 
 bool python_start_if_wanted(const invocation *asked, failure *why)
@@ -63,7 +43,7 @@ bool python_start_if_wanted(const invocation *asked, failure *why)
     AUTO_FREE char **words = allocate(start_count + count + 1, sizeof *words);
     memcpy(words, start, sizeof start);
     memcpy(words + start_count, command_line, count * sizeof *words);
-    unpin_thread();
+    affinity_unpin();
     execvp(words[0], words);
     return fail(why, EXIT_MACHINE_LACKS, "cannot start %s: %s; ASSAY_PYTHON names the interpreter",
                 words[0], strerror(errno));

@@ -1,4 +1,4 @@
-/* What it takes to meet a failure again: a command, and with --save its input. */
+/* What it takes to reproduce a failure: a command, and with --save its input. */
 #pragma once
 
 #include "cli/options.h"

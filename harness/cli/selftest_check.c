@@ -1,5 +1,6 @@
 #include "cli/selftest_check.h"
 
+#include "cli/session.h"
 #include "engine/rounds.h"
 #include "selftest/mutants.h"
 #include "support/memory.h"
@@ -73,11 +74,7 @@ static bool grade_cases(worker *w, const mutant_case *cases, failure *why)
 static bool plan_cases(plan *to, const invocation *asked, failure *why)
 {
     CLEANUP(settings_free) settings args = {0};
-    const char *timeout = option_value(asked, "timeout");
-    bool fine = !timeout || settings_put(&args, "--timeout", timeout, why);
-    for (int i = 1; fine && i < asked->operand_count; i++) {
-        fine = settings_add(&args, asked->operands[i], why);
-    }
+    const bool fine = session_read_settings(&args, asked, 1, why);
     if (fine && file_cache_combinations(&args) > 0) {
         return refuse(why, "selftest needs generated inputs; give family= in place of input=");
     }

@@ -224,7 +224,7 @@ static bool load_python(catalog *known, const char *path, const char *label, fai
     return modules || refuse(why, "%s", message);
 }
 
-plugin_file *catalog_note_file(catalog *known, const char *label, const char *path)
+static plugin_file *record_file(catalog *known, const char *label, const char *path)
 {
     known->files = grow(known->files, known->file_count, sizeof *known->files);
     known->files[known->file_count] =
@@ -238,13 +238,13 @@ bool catalog_load(catalog *known, const char *path, const char *flags, failure *
     AUTO_FREE char *label = equals ? format_text("%.*s", (int)(equals - path), path) : NULL;
     path = equals ? equals + 1 : path;
     if (python_current() && python_is_source(path)) {
-        catalog_note_file(known, label, path);
+        record_file(known, label, path);
         return load_python(known, path_to_read(path), label, why) || fail_at(why, "%s", path);
     }
     const assay_module *module = NULL;
     if (compiler_takes(path)) {
         const plugin_source *source = source_open(path, flags, why);
-        catalog_note_file(known, label, path)->source = source;
+        record_file(known, label, path)->source = source;
         module = source ? source->module : NULL;
     } else {
         module = module_load(path, path, why);

@@ -1,5 +1,4 @@
-/* Every problem and variant that this run knows: built in, from the peer modules and
- * from plug-ins. */
+/* Every problem and variant that this run knows: those built in, the peers and the plug-ins. */
 #pragma once
 
 #include "plan/plugin_access.h"
@@ -40,8 +39,6 @@ void catalog_close(catalog *known);
  * are then named LABEL-NAME, and join any problem of the same name that is there already. A source
  * is compiled with `flags`. */
 bool catalog_load(catalog *known, const char *path, const char *flags, failure *why);
-
-plugin_file *catalog_note_file(catalog *known, const char *label, const char *path);
 
 /* What these add must outlive the catalog. */
 bool catalog_add(catalog *known, const assay_module *module, const char *label, failure *why);

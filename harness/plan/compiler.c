@@ -81,9 +81,7 @@ static bool add_words(string_list *to, const char *text, failure *why)
     if (wordexp(text, &words, WRDE_NOCMD) != 0) {
         return refuse(why, "cannot split '%.200s' into words; quote it as for a shell", text);
     }
-    for (size_t i = 0; i < words.we_wordc; i++) {
-        strings_add(to, words.we_wordv[i]);
-    }
+    strings_add_all(to, &(string_list){words.we_wordv, words.we_wordc});
     wordfree(&words);
     return true;
 }
@@ -193,9 +191,7 @@ static bool open_cache(compiler *c, failure *why)
 static bool read_version(compiler *c, const language *lang, failure *why)
 {
     CLEANUP(strings_free) string_list command = {0};
-    for (size_t i = 0; i < c->command.count; i++) {
-        strings_add(&command, c->command.items[i]);
-    }
+    strings_add_all(&command, &c->command);
     strings_add(&command, "--version");
     child asked = {.command = command.items};
     if (!children_run(&asked, 1, why)) {
@@ -230,16 +226,6 @@ bool compiler_open(compiler *out, const char *path, const char *flags, failure *
     strings_add(&out->command, "-lm");
     out->key = key_of(out);
     return fine;
-}
-
-void compiler_free(compiler *c)
-{
-    free(c->version);
-    free(c->flags);
-    free(c->cache);
-    strings_free(&c->command);
-    strings_free(&c->include_folders);
-    strings_free(&c->linked_files);
 }
 
 /* ---- Compiling ---- */
@@ -279,9 +265,7 @@ static attempt prepare(const compiler *c, compilation *job)
 {
     AUTO_FREE char *stem = extend_text(cache_path(c, job, ""), ".%d", (int)getpid());
     attempt a = {job, format_text("%s.so", stem), .depfile = format_text("%s.d", stem)};
-    for (size_t i = 0; i < c->command.count; i++) {
-        strings_add(&a.command, c->command.items[i]);
-    }
+    strings_add_all(&a.command, &c->command);
     AUTO_FREE char *macros = format_text("%s", job->macros);
     for (char *rest = *macros ? macros : NULL; rest;) {
         strings_take(&a.command, format_text("-D%s", strsep(&rest, " ")));
@@ -360,12 +344,4 @@ bool compiler_run(const compiler *c, compilation *jobs, size_t count, failure *w
 bool compilation_is_current(const compilation *job)
 {
     return fingerprint_of(&job->files) == job->fingerprint;
-}
-
-void compilation_free(compilation *job)
-{
-    free(job->macros);
-    free(job->module);
-    free(job->messages);
-    strings_free(&job->files);
 }

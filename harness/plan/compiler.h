@@ -27,9 +27,8 @@ typedef struct {
 /* By the end of its name. */
 bool compiler_takes(const char *path);
 
-/* `flags` are split as a shell would. Call compiler_free whether or not this succeeds. */
+/* `flags` are split as a shell would. A compiler lasts as long as the process. */
 bool compiler_open(compiler *out, const char *path, const char *flags, failure *why);
-void compiler_free(compiler *c);
 
 typedef struct {
     char *macros; /* NAME=VALUE, with blanks between */
@@ -44,4 +43,3 @@ typedef struct {
 bool compiler_run(const compiler *c, compilation *jobs, size_t count, failure *why);
 
 bool compilation_is_current(const compilation *job);
-void compilation_free(compilation *job);

@@ -2,18 +2,17 @@
 #include "plan/plan.h"
 
 #include "plan/patterns.h"
+#include "plan/prototype.h"
 #include "plan/survey.h"
 #include "support/memory.h"
 #include "support/names.h"
 #include "support/string_list.h"
 
 #include <math.h>
-#include <omp.h>
 #include <search.h>
 #include <stdlib.h>
 
-enum { MAX_ROWS = 4096, DEFAULT_SEED = 1 };
-static const double DEFAULT_BUDGET = 0.5;
+enum { DEFAULT_SEED = 1 };
 
 /* A variant is skipped if one call should take longer than this, or than a larger budget. */
 static const double SLOW_SECONDS = 1;
@@ -60,183 +59,6 @@ static bool check_key(const catalog_entry *entry, const char *key, failure *why)
         name_list_add(&valid, *name);
     }
     return known || fail_unknown(why, option ? "option" : "key", key, &valid);
-}
-
-static size_t count_of(const setting *item)
-{
-    return item ? item->count : 1;
-}
-
-static bool read_seconds(double *seconds, const settings *args, const char *key, failure *why)
-{
-    const setting *item = settings_find(args, key);
-    return !item || (item->count == 1 && parse_real(item->values[0], seconds) && *seconds > 0) ||
-           refuse(why, "%s needs a number of seconds above 0, such as 0.5", key);
-}
-
-/* Leaves `value` alone if there is no such setting. */
-static bool read_integer(int64_t *value, const setting *item, size_t index, int64_t least,
-                         int64_t most, failure *why)
-{
-    return !item ||
-           (parse_integer(item->values[index], value) && *value >= least && *value <= most) ||
-           refuse(why, "%s=%.100s is not a whole number from %lld to %lld", item->key,
-                  item->values[index], (long long)least, (long long)most);
-}
-
-/* 0 if there is no such option. */
-static bool read_count(int *count, const settings *args, const char *key, int most, failure *why)
-{
-    const setting *given = settings_find(args, key);
-    int64_t value = 0;
-    const bool fine = (count_of(given) == 1 || refuse(why, "%s needs one number", key)) &&
-                      read_integer(&value, given, 0, 1, most, why);
-    *count = (int)value;
-    return fine;
-}
-
-static bool read_limits(sampling *limits, const settings *args, bool timed, failure *why)
-{
-    *limits = (sampling){.budget = DEFAULT_BUDGET};
-    return read_count(&limits->samples, args, "--samples", timed ? MAX_SAMPLES : MAX_CALLS, why) &&
-           read_count(&limits->rounds, args, "--rounds", MAX_ROUNDS, why) &&
-           read_seconds(&limits->budget, args, "--budget", why) &&
-           read_seconds(&limits->timeout, args, "--timeout", why);
-}
-
-planned_row default_row(const assay_variant *variant)
-{
-    return (planned_row){variant, .threads = variant->threaded ? omp_get_max_threads() : 1};
-}
-
-static bool is_from_plugin(const catalog_entry *entry, const assay_variant *variant)
-{
-    for (size_t i = 0; i < entry->shipped_count; i++) {
-        if (entry->variants[i] == variant) {
-            return false;
-        }
-    }
-    return true;
-}
-
-static bool add_row(planned_case *prototype, planned_row row, failure *why)
-{
-    if (prototype->row_count == MAX_ROWS) {
-        return refuse(why, "a case would have more than %d rows", MAX_ROWS);
-    }
-    prototype->rows = grow(prototype->rows, prototype->row_count, sizeof *prototype->rows);
-    prototype->rows[prototype->row_count++] = row;
-    return true;
-}
-
-static bool add_configurations(planned_case *prototype, planned_row row, const settings *args,
-                               failure *why)
-{
-    CLEANUP(space_free) param_space space;
-    bool fine = space_of_variant(&space, row.variant, why) && space_narrow(&space, args, true, why);
-    for (int64_t i = 0; fine && i < space_size(&space); i++) {
-        row.configuration = space_configuration(&space, i);
-        fine = add_row(prototype, row, why);
-    }
-    return fine;
-}
-
-/* The default configuration, to measure the gain by, and then the winner that is to come. */
-static bool add_tuning(plan *to, planned_case *prototype, planned_row row, const settings *args,
-                       failure *why)
-{
-    param_space *space = allocate(1, sizeof *space);
-    to->spaces = grow(to->spaces, to->space_count, sizeof(param_space *));
-    to->spaces[to->space_count++] = space;
-    if (!space_of_variant(space, row.variant, why) || !space_narrow(space, args, false, why) ||
-        !source_check_space(row.variant, space, why)) {
-        return false;
-    }
-    row.configuration = space_configuration(space, space_default(space));
-    planned_row winner = row;
-    winner.tuning = TUNING_WINNER;
-    winner.space = space;
-    return add_row(prototype, row, why) && (space->count == 0 || add_row(prototype, winner, why));
-}
-
-static bool add_rows_of(plan *to, planned_case *prototype, const catalog_entry *entry,
-                        const assay_variant *variant, const settings *args, failure *why)
-{
-    const setting *threads = variant->threaded ? settings_find(args, "threads") : NULL;
-    const setting *caches = settings_find(args, "cache");
-    for (size_t i = 0; i < count_of(threads) * count_of(caches); i++) {
-        int64_t count = default_row(variant).threads;
-        const char *cache = caches ? caches->values[i % caches->count] : "cold";
-        if (!read_integer(&count, threads, i / count_of(caches), 1, MAX_THREADS, why)) {
-            return false;
-        }
-        if (strcasecmp(cache, "cold") != 0 && strcasecmp(cache, "warm") != 0) {
-            return fail_unknown(why, "cache", cache, &(name_list){"cold, warm"});
-        }
-        const planned_row row = {variant, (int)count, strcasecmp(cache, "warm") == 0,
-                                 .from_plugin = is_from_plugin(entry, variant)};
-        if (to->trials ? !add_tuning(to, prototype, row, args, why)
-                       : !add_configurations(prototype, row, args, why)) {
-            return false;
-        }
-    }
-    return true;
-}
-
-/* The limits and rows that all of a line's cases share. */
-static bool read_prototype(plan *to, planned_case *prototype, const catalog_entry *entry,
-                           const settings *args, failure *why)
-{
-    const setting *names = settings_find(args, "variant");
-    for (size_t i = 0; i < (names ? names->count : entry->variant_count); i++) {
-        const assay_variant *variant =
-            names ? catalog_variant(entry, names->values[i], why) : entry->variants[i];
-        if (!variant || !add_rows_of(to, prototype, entry, variant, args, why)) {
-            return false;
-        }
-    }
-    return true;
-}
-
-static bool has_extension(const assay_variant *variant, const char *name)
-{
-    const char *listed = APPENDED(variant, extensions);
-    AUTO_FREE char *all = format_text(",%s,", listed ? listed : "");
-    AUTO_FREE char *wanted = format_text(",%s,", name);
-    return strstr(all, wanted) || strstr(all, ",*,");
-}
-
-const char *row_declined(const problem_case *test_case, const planned_row *row)
-{
-    if (test_case->layout.extension && !has_extension(row->variant, test_case->layout.extension)) {
-        return "this case needs an extension that the variant does not list";
-    }
-    if (!APPENDED(row->variant, declines)) {
-        return NULL;
-    }
-    const assay_case view = case_view(test_case);
-    const param_values params = params_of(row->variant, row->configuration);
-    return row->variant->declines(&(assay_call){.size = sizeof(assay_call),
-                                                .problem = test_case->problem->name,
-                                                .variant = row->variant,
-                                                .of = &view,
-                                                .arrays = test_case->layout.arrays,
-                                                .threads = row->threads,
-                                                .params = params.values,
-                                                .param_count = params.count});
-}
-
-char *with_row_args(char *args, const planned_row *row)
-{
-    AUTO_FREE char *params = params_text(row->variant, row->configuration, "param.");
-    args = extend_text(args, " variant=%s%s%s", row->variant->name, *params ? " " : "", params);
-    args = row->variant->threaded ? extend_text(args, " threads=%d", row->threads) : args;
-    return row->warm ? extend_text(args, " cache=warm") : args;
-}
-
-char *row_args(const planned_case *planned, const planned_row *row)
-{
-    return with_row_args(case_args(&planned->test_case), row);
 }
 
 static int by_args(const void *a, const void *b)
@@ -359,15 +181,15 @@ static bool add_combination(expansion *line, size_t index, failure *why)
     FOR_EACH (assay_axis, axis, line->problem->axes) {
         const setting *item = settings_find(line->args, axis->name);
         given[count++] = item ? item->values[index % item->count] : NULL;
-        index /= count_of(item);
+        index /= setting_count(item);
     }
     const setting *families = settings_find(line->args, "family");
     const size_t files = (size_t)file_cache_combinations(line->args);
-    const size_t origins = files ? files : count_of(families);
+    const size_t origins = files ? files : setting_count(families);
     int64_t seed = DEFAULT_SEED;
     line->prototype.test_case.undefined = false;
-    if (!read_integer(&seed, settings_find(line->args, "seed"), index / origins, 0, INT64_MAX,
-                      why)) {
+    if (!setting_integer(&seed, settings_find(line->args, "seed"), index / origins, 0, INT64_MAX,
+                         why)) {
         return false;
     }
     if (files) {
@@ -413,18 +235,17 @@ bool plan_expand(plan *to, const catalog_entry *entry, const settings *asked, bo
             why, "%s takes no input files for a check, which may hold only for its own families",
             problem->name);
     }
-    double combinations = fmax(files, (double)count_of(settings_find(args, "family"))) *
-                          (double)count_of(settings_find(args, "seed"));
+    double combinations = fmax(files, (double)setting_count(settings_find(args, "family"))) *
+                          (double)setting_count(settings_find(args, "seed"));
     FOR_EACH (assay_axis, axis, problem->axes) {
-        combinations *= (double)count_of(settings_find(args, axis->name));
+        combinations *= (double)setting_count(settings_find(args, axis->name));
     }
     if (combinations + (double)to->count > MAX_CASES) {
         return refuse(why, "that makes %.3g cases, and the most is %d",
                       combinations + (double)to->count, MAX_CASES);
     }
     expansion line = {to, problem, asked, .args = args};
-    bool fine = read_prototype(to, &line.prototype, entry, args, why) &&
-                read_limits(&line.prototype.limits, args, to->timed, why) &&
+    bool fine = prototype_read(&line.prototype, to, entry, args, why) &&
                 survey_read_limits(&line.survey, args, why);
     for (size_t i = 0; fine && i < (size_t)combinations; i++) {
         fine = add_combination(&line, i, why) || (lenient && line.prototype.test_case.undefined);

@@ -104,7 +104,7 @@ static bool check_polynomial(const cached_file *known, const problem_case *parti
     const assay_value usual = assay_case_value(&view, "poly");
     const setting *given = settings_find(args, "poly");
     bool fine = true;
-    for (size_t i = 0; fine && usual.axis && i < (given ? given->count : 1); i++) {
+    for (size_t i = 0; fine && usual.axis && i < setting_count(given); i++) {
         fine = matrix_file_check_polynomial(known->file.path, known->polynomial,
                                             given ? given->values[i] : usual.text, "poly=", why);
     }

@@ -1,7 +1,6 @@
 #include "plan/params.h"
 
 #include "support/memory.h"
-#include "support/names.h"
 
 #include <ctype.h>
 #include <stdio.h>

@@ -97,7 +97,7 @@ bool patterns_override(settings *line, const settings *args, const assay_problem
     const setting *own = settings_find(line, "family");
     const bool narrows = only_excludes(asked);
     string_list kept = {0};
-    for (size_t i = 0; narrows && i < (own ? own->count : 1); i++) {
+    for (size_t i = 0; narrows && i < setting_count(own); i++) {
         const char *name = own ? own->values[i] : problem->families->name;
         if (!is_excluded(asked, name)) {
             strings_add(&kept, name);

@@ -183,6 +183,15 @@ const setting *settings_find(const settings *list, const char *key)
     return NULL;
 }
 
+bool setting_integer(int64_t *value, const setting *item, size_t index, int64_t least, int64_t most,
+                     failure *why)
+{
+    return !item ||
+           (parse_integer(item->values[index], value) && *value >= least && *value <= most) ||
+           refuse(why, "%s=%.100s is not a whole number from %lld to %lld", item->key,
+                  item->values[index], (long long)least, (long long)most);
+}
+
 void settings_free(settings *list)
 {
     for (size_t i = 0; i < list->count; i++) {

@@ -49,3 +49,13 @@ void settings_override(settings *to, const settings *from);
 
 const setting *settings_find(const settings *list, const char *key);
 void settings_free(settings *list);
+
+/* Its number of values. A setting that was not given, and so is NULL, has one: the default. */
+static inline size_t setting_count(const setting *item)
+{
+    return item ? item->count : 1;
+}
+
+/* Reads value `index`, which must lie from `least` to `most`. A NULL item leaves `value` alone. */
+bool setting_integer(int64_t *value, const setting *item, size_t index, int64_t least, int64_t most,
+                     failure *why);

@@ -43,8 +43,10 @@ bool shard_parse(shard *part, const char *text, failure *why)
 double case_cost(const plan *work, const planned_case *planned)
 {
     enum { CALLS = 4 };
+    const double setup_seconds = 0.01;
     const double bytes_a_second = 2e8;
-    double cost = 0.01 + fmin(case_bytes(&planned->test_case), NOMINAL_MEMORY) / bytes_a_second;
+    double cost =
+        setup_seconds + fmin(case_bytes(&planned->test_case), NOMINAL_MEMORY) / bytes_a_second;
     for (const planned_row *row = planned->rows; row < planned->rows + planned->row_count; row++) {
         if (!row->too_slow) {
             cost += CALLS * case_estimate(&planned->test_case, row->variant, row->threads) +

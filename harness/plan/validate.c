@@ -42,8 +42,7 @@ static bool validate_size(const void *entry, struct_kind kind, failure *why)
     return true;
 }
 
-/* The entries of every table begin alike. A name is not printed until the size has
- * been believed. */
+/* The entries of every table begin alike. A name is printed only once its entry's size is valid. */
 static bool validate_table(const void *table, const char *title, struct_kind kind, failure *why)
 {
     typedef struct {

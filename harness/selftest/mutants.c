@@ -15,25 +15,25 @@ typedef struct {
     dense_matrix answer;
     dense_matrix other;     /* the answer for the case's other input */
     dense_matrix unwritten; /* as it was before the call */
-} victim;
+} target;
 
 static bool is_real(const dense_matrix *m)
 {
     return type_kind(m->type) == 'f';
 }
 
-static void fill_with_zeros(victim v)
+static void fill_with_zeros(target t)
 {
-    for (int64_t row = 0; row < dense_matrix_height(&v.answer); row++) {
-        for (int64_t col = 0; col < v.answer.cols; col++) {
-            dense_matrix_put(&v.answer, row, col, 0);
+    for (int64_t row = 0; row < dense_matrix_height(&t.answer); row++) {
+        for (int64_t col = 0; col < t.answer.cols; col++) {
+            dense_matrix_put(&t.answer, row, col, 0);
         }
     }
 }
 
-static void take_other(victim v)
+static void take_other(target t)
 {
-    dense_matrix_copy(&v.answer, &v.other);
+    dense_matrix_copy(&t.answer, &t.other);
 }
 
 static double largest_magnitude(const dense_matrix *m)
@@ -48,7 +48,7 @@ static double largest_magnitude(const dense_matrix *m)
     return largest;
 }
 
-/* A real moves by the array's largest magnitude, which no norm should excuse. An integer has its
+/* A real moves by the array's largest magnitude, which any norm should notice. An integer has its
  * lowest bit flipped. */
 static void change_entry(const dense_matrix *m, int64_t row, int64_t col)
 {
@@ -63,40 +63,40 @@ static void change_entry(const dense_matrix *m, int64_t row, int64_t col)
     dense_matrix_put(m, row, col, isfinite(entry) ? entry + step : 1);
 }
 
-static void change_first(victim v)
+static void change_first(target t)
 {
-    change_entry(&v.answer, 0, 0);
+    change_entry(&t.answer, 0, 0);
 }
 
 /* Off the diagonal, and at no round index, where a check that takes samples would look. */
-static void change_inner(victim v)
+static void change_inner(target t)
 {
-    const int64_t rows = dense_matrix_height(&v.answer);
-    change_entry(&v.answer, (rows * 5 / 8 | 1) % rows, (v.answer.cols * 3 / 8 | 1) % v.answer.cols);
+    const int64_t rows = dense_matrix_height(&t.answer);
+    change_entry(&t.answer, (rows * 5 / 8 | 1) % rows, (t.answer.cols * 3 / 8 | 1) % t.answer.cols);
 }
 
-static void change_last(victim v)
+static void change_last(target t)
 {
-    change_entry(&v.answer, dense_matrix_height(&v.answer) - 1, v.answer.cols - 1);
+    change_entry(&t.answer, dense_matrix_height(&t.answer) - 1, t.answer.cols - 1);
 }
 
-static void leave_last_row(victim v)
+static void leave_last_row(target t)
 {
-    const int64_t last = dense_matrix_height(&v.answer) - 1;
-    const dense_matrix to = dense_matrix_part(&v.answer, last, 1);
-    const dense_matrix from = dense_matrix_part(&v.unwritten, last, 1);
+    const int64_t last = dense_matrix_height(&t.answer) - 1;
+    const dense_matrix to = dense_matrix_part(&t.answer, last, 1);
+    const dense_matrix from = dense_matrix_part(&t.unwritten, last, 1);
     dense_matrix_copy(&to, &from);
 }
 
 /* To the significant bits of the next smaller type, whatever its range. */
-static void round_entries(victim v)
+static void round_entries(target t)
 {
-    const int bits = v.answer.type == ASSAY_TYPE_F64 ? 24 : 11;
-    for (int64_t row = 0; row < dense_matrix_height(&v.answer); row++) {
-        for (int64_t col = 0; col < v.answer.cols; col++) {
+    const int bits = t.answer.type == ASSAY_TYPE_F64 ? 24 : 11;
+    for (int64_t row = 0; row < dense_matrix_height(&t.answer); row++) {
+        for (int64_t col = 0; col < t.answer.cols; col++) {
             int exponent = 0;
-            const double fraction = frexp(dense_matrix_get(&v.answer, row, col), &exponent);
-            dense_matrix_put(&v.answer, row, col,
+            const double fraction = frexp(dense_matrix_get(&t.answer, row, col), &exponent);
+            dense_matrix_put(&t.answer, row, col,
                              ldexp(rint(ldexp(fraction, bits)), exponent - bits));
         }
     }
@@ -104,7 +104,7 @@ static void round_entries(victim v)
 
 struct mutation {
     const char *name, *effect;
-    void (*apply)(victim v);
+    void (*apply)(target t);
     int64_t least_entries;
     assay_type only_type;
 };
@@ -187,7 +187,7 @@ static bool spoil(const mutant *self, const assay_array *output, const assay_arr
 {
     const dense_matrix answer = dense_matrix_of(output);
     const dense_matrix unspoilt = dense_matrix_of(&right.arrays[0][self->array]);
-    self->change->apply((victim){answer, dense_matrix_of(&right.arrays[1][self->array]),
+    self->change->apply((target){answer, dense_matrix_of(&right.arrays[1][self->array]),
                                  dense_matrix_of(unwritten)});
     bool changed = false;
     for (int64_t row = 0; row < dense_matrix_height(&answer) && !changed; row++) {

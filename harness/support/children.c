@@ -1,5 +1,6 @@
 #include "support/children.h"
 
+#include "support/affinity.h"
 #include "support/memory.h"
 #include "support/paths.h"
 
@@ -20,20 +21,6 @@ typedef struct {
     pid_t id;
     int output;
 } process;
-
-/* A sweep's thread is pinned to one core, which its children would inherit. */
-static void unpin(cpu_set_t cores)
-{
-    for (int place = 0; place < omp_get_num_places(); place++) {
-        const int count = omp_get_place_num_procs(place);
-        AUTO_FREE int *ids = allocate((size_t)count, sizeof *ids);
-        omp_get_place_proc_ids(place, ids);
-        for (int i = 0; i < count; i++) {
-            CPU_SET((size_t)ids[i], &cores);
-        }
-    }
-    sched_setaffinity(0, sizeof cores, &cores);
-}
 
 static bool start(process *p, char *const *command, failure *why)
 {
@@ -71,9 +58,7 @@ bool children_run(child *children, size_t count, failure *why)
     const size_t cores = (size_t)omp_get_num_procs();
     const size_t at_once = cores < MAX_AT_ONCE ? cores : MAX_AT_ONCE;
     AUTO_FREE process *processes = allocate(count, sizeof *processes);
-    cpu_set_t pinned = {0};
-    sched_getaffinity(0, sizeof pinned, &pinned);
-    unpin(pinned);
+    const cpu_set_t pinned = affinity_unpin();
     bool fine = true;
     for (size_t started = 0, finished = 0; finished < started || (fine && started < count);) {
         if (fine && started < count && started - finished < at_once) {

@@ -3,7 +3,6 @@
 #include "support/memory.h"
 
 #include <ctype.h>
-#include <inttypes.h>
 #include <stdlib.h>
 
 typedef enum { INTEGER, REAL, WORD } field_type;

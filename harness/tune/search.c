@@ -11,18 +11,19 @@
 enum {
     /* A larger space is known by a sample, and by the neighbours of its best configurations. */
     SAMPLE_SIZE = 4096,
-    MOST_LOOKS = 1 << 18, /* for that sample, where most configurations are declined */
+    MOST_DRAWS = 1 << 18, /* for that sample, where most configurations are declined */
     MOST_MODELLED = 160,  /* trials; the model's cost grows with their square */
     GUIDED_AT_ONCE = 4,   /* so that they compile in parallel, and share a worker */
 };
 
 static const double RANDOM_SHARE = 0.25; /* of the budget */
 
-/* The model. Its values were chosen on made-up spaces. A longer reach is misled by cliffs. */
-static const double REACH = 0.3;         /* of a value, as a share of its parameter's range */
-static const double WORD_LIKENESS = 0.4; /* of two values that have no order */
+/* The model. Its values were chosen on synthetic spaces. A longer length scale is misled where
+ * the time jumps between neighbouring values. */
+static const double LENGTH_SCALE = 0.3;     /* as a share of a parameter's range */
+static const double WORD_CORRELATION = 0.4; /* of two values that have no order */
 static const double ADDITIVE_SHARE = 0.2;
-static const double NOISE = 0.02;
+static const double NOISE_VARIANCE = 0.02;
 static const double NEAR_BEST = 0.15; /* differences count most within this share of the best */
 
 enum { UNTRIED = -1 };
@@ -63,10 +64,10 @@ static void consider(search *s, int64_t place)
 static void gather(search *s)
 {
     const int64_t size = space_size(s->space);
-    AUTO_FREE int64_t *order = size <= MOST_LOOKS ? random_order(s->seed, size) : NULL;
+    AUTO_FREE int64_t *order = size <= MOST_DRAWS ? random_order(s->seed, size) : NULL;
     consider(s, space_default(s->space));
     for (int64_t i = 0;
-         i < size && i < MOST_LOOKS && (s->count < SAMPLE_SIZE || s->count <= s->budget); i++) {
+         i < size && i < MOST_DRAWS && (s->count < SAMPLE_SIZE || s->count <= s->budget); i++) {
         consider(s, order ? order[i] : random_below(s->seed, i, size));
     }
 }
@@ -100,12 +101,12 @@ typedef struct {
 enum { FACTOR_ROW = MOST_MODELLED + GUIDED_AT_ONCE };
 
 /* Matérn 3/2 over the positions of numbers. */
-static double likeness(const param_range *range, int a, int b)
+static double correlation(const param_range *range, int a, int b)
 {
     if (a == b || !range->is_ordered) {
-        return a == b ? 1 : WORD_LIKENESS;
+        return a == b ? 1 : WORD_CORRELATION;
     }
-    const double distance = sqrt(3) * abs(a - b) / (REACH * (double)range->count);
+    const double distance = sqrt(3) * abs(a - b) / (LENGTH_SCALE * (double)range->count);
     return (1 + distance) * exp(-distance);
 }
 
@@ -117,9 +118,9 @@ static double covariance(const param_space *space, const candidate *a, const can
     double varied = 0;
     for (size_t p = 0; p < space->count; p++) {
         if (space->params[p].count > 1) {
-            const double like = likeness(&space->params[p], a->positions[p], b->positions[p]);
-            sum += like;
-            product *= like;
+            const double factor = correlation(&space->params[p], a->positions[p], b->positions[p]);
+            sum += factor;
+            product *= factor;
             varied++;
         }
     }
@@ -129,8 +130,8 @@ static double covariance(const param_space *space, const candidate *a, const can
 static void observe(model *m, size_t seen, double value)
 {
     const search *s = m->search;
-    const double deviation = sqrt(fmax(m->variances[seen], 0) + NOISE);
-    const double surprise = (value - m->means[seen]) / deviation;
+    const double deviation = sqrt(fmax(m->variances[seen], 0) + NOISE_VARIANCE);
+    const double residual = (value - m->means[seen]) / deviation;
     const double *seen_row = m->factors + seen * FACTOR_ROW;
     for (size_t c = 0; c < s->count; c++) {
         double *row = m->factors + c * FACTOR_ROW;
@@ -139,7 +140,7 @@ static void observe(model *m, size_t seen, double value)
             shared -= row[k] * seen_row[k];
         }
         row[m->observations] = shared / deviation;
-        m->means[c] += row[m->observations] * surprise;
+        m->means[c] += row[m->observations] * residual;
         m->variances[c] -= pow(row[m->observations], 2);
     }
     m->observations++;
