@@ -1,8 +1,9 @@
 /* Reduced form, rank, solution, inverse and null space, each read off the block echelon form. */
+#include "field/answers.h"
+
 #include "core/call.h"
 #include "field/echelon.h"
 
-#include <omp.h>
 #include <string.h>
 
 /* The words of the pivot rows that hold free columns, fully reduced. A matrix of nearly full rank
@@ -97,7 +98,7 @@ static void write_nullspace(const algebra *with, const echelon *form, const elim
             maps[rows + i++] = column;
         }
     }
-    /* The working copy has served its purpose, and is large enough unless A is wide. */
+    /* The working copy is no longer needed, and is large enough unless A is wide. */
     const int64_t needed = part.x.width / bits;
     const int64_t width = round_up(job->a.width, 8);
     const matrix vectors =
@@ -124,7 +125,7 @@ static void write_solution(const algebra *with, const echelon *form, const elimi
         echelon_back_substitute(form, with, extra, NULL, pivot_rows);
         algebra_gather(with, (gather){.to = job->out, .from = extra, .rows = pivot_rows});
     } else {
-        status = job->goal == WANT_INVERSE ? ASSAY_SINGULAR : ASSAY_NO_SOLUTION;
+        status = failure_status(job->goal);
         algebra_gather(with, (gather){.to = job->out});
     }
     send_bytes(with->context, algebra_place(with), job->statuses, &status, sizeof status);
@@ -170,7 +171,7 @@ static void write_numbers(const algebra *with, const echelon *form, const elimin
     }
 }
 
-static void eliminate_one(const algebra *with, const elimination *job)
+void eliminate_in_blocks(const algebra *with, const elimination *job)
 {
     const bool solving = is_solving(job->goal);
     echelon form;
@@ -194,54 +195,4 @@ static void eliminate_one(const algebra *with, const elimination *job)
         write_nullspace(with, &form, job);
     }
     write_numbers(with, &form, job);
-}
-
-static void eliminate_member(const algebra *with, const elimination *batch, int64_t index)
-{
-    const elimination job = batch_member(batch, with->field->bits, index);
-    const workspace_mark mark = workspace_top(with->context);
-    if (!with->kernels->eliminate_directly || !with->kernels->eliminate_directly(with, &job)) {
-        eliminate_one(with, &job);
-    }
-    workspace_release(with->context, mark);
-}
-
-static void eliminate_in_threads(const algebra *with, const elimination *job, int threads)
-{
-    assay_context *context = with->context;
-    if (!context_reserve_threads(context, threads)) {
-        return;
-    }
-#pragma omp parallel for num_threads(threads) schedule(static)
-    for (int64_t i = 0; i < job->count; i++) {
-        const algebra own = {context->of_threads[omp_get_thread_num()], with->field, with->kernels};
-        eliminate_member(&own, job, i);
-    }
-    for (int i = 0; i < threads; i++) {
-        if (failed(context->of_threads[i])) {
-            context_fail(context, context->of_threads[i]->status, "%s",
-                         context->of_threads[i]->message);
-        }
-    }
-}
-
-void algebra_eliminate(const algebra *with, const elimination *job)
-{
-    const field_kernels *kernels = with->kernels;
-    if (failed(with->context) || job->count == 0 ||
-        (kernels->eliminate_at_once &&
-         kernels->eliminate_at_once(with->context, with->field, job))) {
-        return;
-    }
-    if (!device_may_wait(with->context, "the pivots of a matrix this large")) {
-        return;
-    }
-    const int threads = algebra_place(with) == ON_HOST ? context_threads(with->context) : 1;
-    if (threads > 1 && job->count >= threads) {
-        eliminate_in_threads(with, job, threads);
-        return;
-    }
-    for (int64_t i = 0; i < job->count && !failed(with->context); i++) {
-        eliminate_member(with, job, i);
-    }
 }

@@ -6,10 +6,7 @@
 
 #include "core/cpu.h"
 #include "field/algebra.h"
-
-typedef struct {
-    int64_t m, k, n;
-} product_size;
+#include "field/product.h"
 
 /* One way to multiply on one thread, and what it costs. Its jobs have no `b_rows`. */
 typedef struct {
@@ -72,25 +69,4 @@ static inline matrix cpu_compact_matrix(assay_context *context, int64_t rows, in
     const int64_t stride = round_up(width, 64) / 8;
     uint8_t *data = workspace_take(context, ON_HOST, rows * stride);
     return (matrix){data, data ? rows : 0, width, stride};
-}
-
-/* The part of a product that has this size and begins at that origin, cut short at the edges. If
- * it does not begin the sum over k, it adds. */
-static inline product product_part(const product *whole, product_size origin, product_size size,
-                                   int bits)
-{
-    return (product){
-        .c = matrix_block(whole->c, origin.m, origin.n * bits, size.m, size.n * bits),
-        .a = matrix_block(whole->a, origin.m, origin.k * bits, size.m, size.k * bits),
-        .b = whole->b_transposed
-                 ? matrix_block(whole->b, origin.n, origin.k * bits, size.n, size.k * bits)
-                 : matrix_block(whole->b, origin.k, origin.n * bits, size.k, size.n * bits),
-        .add = whole->add || origin.k > 0,
-        .b_transposed = whole->b_transposed};
-}
-
-ALWAYS_INLINE product_size size_of_product(const product *job, int bits)
-{
-    const int shift = bits == 8 ? 3 : 0;
-    return (product_size){job->c.rows, job->a.width >> shift, job->c.width >> shift};
 }

@@ -1,7 +1,6 @@
 /* Every answer of elimination, read off the reduced form that cpu_gauss_jordan.c makes. */
 #include "field/cpu_direct.h"
 #include "field/cpu_window.h"
-#include "field/echelon.h"
 
 #include <stdlib.h>
 
@@ -121,8 +120,7 @@ static void write_solution(const algebra *with, const reduced_form *form, const 
     if (solvable) {
         algebra_gather(with, (gather){.to = job->out, .from = x, .to_rows = form->pivots});
     }
-    const assay_status failure = job->goal == WANT_INVERSE ? ASSAY_SINGULAR : ASSAY_NO_SOLUTION;
-    *job->statuses = solvable ? ASSAY_OK : failure;
+    *job->statuses = solvable ? ASSAY_OK : failure_status(job->goal);
 }
 
 /* The next free columns, all in one window of 64, and the rows of N that get their vectors. */

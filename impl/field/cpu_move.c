@@ -68,8 +68,8 @@ ALWAYS_INLINE void copy_rows(gather job, int64_t first, int64_t end, int bits)
     }
 }
 
-/* Nor do sums of rows, or the rows of a low-rank result that are zero. Returns how many words of
- * this row it has dealt with. */
+/* A fast path for a sum of two rows, and for the zero rows of a low-rank result. Returns how many
+ * words of this row it has written. */
 static int64_t move_whole_words(const gather *job, int64_t row)
 {
     const int64_t source = job->rows ? job->rows[row] : row;

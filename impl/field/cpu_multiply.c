@@ -1,7 +1,6 @@
 /* What every product on the CPU does before a kernel runs: it chooses the cheapest for the shape,
- * shares the work among threads, and turns B the way that the kernel wants it. */
+ * shares the work among threads, and transposes B if the kernel needs that. */
 #include "field/cpu.h"
-#include "field/cpu_bytes.h"
 
 #include <math.h>
 
@@ -22,7 +21,7 @@ typedef struct {
     const field *field;
     const cpu_kernels *kernels;
     const product_kernel *kernel;
-    bool turns_b;
+    bool transposes_b;
 } plan;
 
 static double blocks(int64_t size, int64_t side)
@@ -30,7 +29,7 @@ static double blocks(int64_t size, int64_t side)
     return (double)(((size - 1) >> __builtin_ctzll((uint64_t)side)) + 1);
 }
 
-static double estimate_cycles(const product_kernel *kernel, product_size size, bool turns_b,
+static double estimate_cycles(const product_kernel *kernel, product_size size, bool transposes_b,
                               int bits)
 {
     const double m = blocks(size.m, kernel->block.m);
@@ -38,7 +37,7 @@ static double estimate_cycles(const product_kernel *kernel, product_size size, b
     const double n = blocks(size.n, kernel->block.n);
     const double cycles = m * k * (kernel->cycles.a + n * kernel->cycles.product) +
                           n * (k * kernel->cycles.b + m * kernel->cycles.c);
-    if (!turns_b) {
+    if (!transposes_b) {
         return cycles;
     }
     /* A transpose goes by squares that are a word wide. */
@@ -56,12 +55,12 @@ static double choose_kernel(plan *how, const product *job)
     how->kernel = kernels[0];
     double least = INFINITY;
     for (int i = 0; i < MAX_PRODUCT_KERNELS && kernels[i]; i++) {
-        const bool turns_b = kernels[i]->b_transposed != job->b_transposed;
+        const bool transposes_b = kernels[i]->b_transposed != job->b_transposed;
         const double cycles =
-            estimate_cycles(kernels[i], size_of_product(job, bits), turns_b, bits);
+            estimate_cycles(kernels[i], size_of_product(job, bits), transposes_b, bits);
         if (cycles < least) {
             how->kernel = kernels[i];
-            how->turns_b = turns_b;
+            how->transposes_b = transposes_b;
             least = cycles;
         }
     }
@@ -79,38 +78,39 @@ static product_size panel_size(product_size size, int bits)
 }
 
 /* Space for a panel of B as the kernel wants it, with rows of whole words. */
-static matrix turned_panel(const plan *how, product_size panel, uint8_t *data)
+static matrix transposed_panel(const plan *how, product_size panel, uint8_t *data)
 {
-    const bool transposed = how->kernel->b_transposed;
-    const int64_t width = (transposed ? panel.k : panel.n) * how->field->bits;
+    const bool along_k = how->kernel->b_transposed;
+    const int64_t width = (along_k ? panel.k : panel.n) * how->field->bits;
     /* Rows a power of two apart would share a few sets of the cache. */
     const int64_t stride = width > PART_BITS ? (divide_up(width, PART_BITS) | 1) * PART_BITS / 8
                                              : round_up(width, 64) / 8;
-    return (matrix){data, transposed ? panel.n : panel.k, width, stride};
+    return (matrix){data, along_k ? panel.n : panel.k, width, stride};
 }
 
 static int64_t scratch_bytes(const plan *how, product_size panel)
 {
-    const matrix turned = how->turns_b ? turned_panel(how, panel, NULL) : (matrix){0};
-    return round_up(how->kernel->scratch_bytes + turned.rows * turned.stride, PART_BITS / 8);
+    const matrix transposed = how->transposes_b ? transposed_panel(how, panel, NULL) : (matrix){0};
+    return round_up(how->kernel->scratch_bytes + transposed.rows * transposed.stride,
+                    PART_BITS / 8);
 }
 
 static void multiply_part(const plan *how, const product *job, product_size panel, uint8_t *scratch)
 {
     const int bits = how->field->bits;
     const product_size size = size_of_product(job, bits);
-    if (!how->turns_b) {
+    if (!how->transposes_b) {
         how->kernel->run(how->field, job, scratch);
         return;
     }
-    const matrix space = turned_panel(how, panel, scratch + how->kernel->scratch_bytes);
+    const matrix space = transposed_panel(how, panel, scratch + how->kernel->scratch_bytes);
     for (int64_t n = 0; n < size.n; n += panel.n) {
         for (int64_t k = 0; k < size.k; k += panel.k) {
             product part = product_part(job, (product_size){0, k, n}, panel, bits);
-            const matrix turned =
+            const matrix transposed =
                 matrix_block(space, 0, 0, part.b.width / bits, part.b.rows * bits);
-            how->kernels->transpose(how->field, turned, part.b, NULL);
-            part.b = turned;
+            how->kernels->transpose(how->field, transposed, part.b, NULL);
+            part.b = transposed;
             part.b_transposed = !part.b_transposed;
             how->kernel->run(how->field, &part, scratch);
         }
@@ -131,8 +131,8 @@ static product_size choose_part(const plan *how, product_size size, int threads)
         const product_size part = {
             smaller(size.m, round_up(divide_up(size.m, threads / across), PART_ROWS)), size.k,
             smaller(size.n, round_up(divide_up(size.n, across), unit))};
-        if (estimate_cycles(how->kernel, part, how->turns_b, bits) <
-            estimate_cycles(how->kernel, best, how->turns_b, bits)) {
+        if (estimate_cycles(how->kernel, part, how->transposes_b, bits) <
+            estimate_cycles(how->kernel, best, how->transposes_b, bits)) {
             best = part;
         }
     }
@@ -216,7 +216,7 @@ static void multiply_plain(assay_context *context, const field *f, const product
         return;
     }
     const product_size size = size_of_product(job, f->bits);
-    const product_size panel = how.turns_b ? panel_size(size, f->bits) : size;
+    const product_size panel = how.transposes_b ? panel_size(size, f->bits) : size;
     uint8_t *scratch = workspace_take(context, ON_HOST, scratch_bytes(&how, panel));
     if (scratch) {
         multiply_part(&how, job, panel, scratch);

@@ -158,7 +158,7 @@ write_numbers(const reduced_matrix &form, const elimination &job, int columns, b
         *job.nullities = columns - form.rank;
     }
     if (threadIdx.x == 0 && job.statuses) {
-        const assay_status failure = job.goal == WANT_INVERSE ? ASSAY_SINGULAR : ASSAY_NO_SOLUTION;
+        const assay_status failure = failure_status(job.goal);
         *job.statuses = consistent ? ASSAY_OK : failure;
     }
     for (int i = threadIdx.x; i < min(int(job.a.rows), columns); i += blockDim.x) {

@@ -14,6 +14,7 @@ enum {
     BLOCKS_A_MULTIPROCESSOR = 5,
     SPAN_BYTES = 16 * THREADS,
     ROWS_IN_FLIGHT = 4, /* of B */
+    COMBINE_GROUP = 8,  /* rows of C that a block makes at a time */
 };
 static_assert(COMBINE_MAX_DEPTH % ROWS_IN_FLIGHT == 0);
 

@@ -5,7 +5,6 @@
  * block fills the gaps. Sums become parities after each chunk, so the size of a tile is bound by
  * shared memory and not by registers. A packed chunk stays for as long as the block needs it.
  */
-#include "field/cuda.h"
 #include "field/cuda_fused_multiply.cuh"
 #include "field/cuda_store.cuh"
 

@@ -3,7 +3,6 @@
 #pragma once
 
 #include "field/cuda_fused.cuh"
-#include "field/cuda_store.cuh"
 
 #include <math.h>
 

@@ -1,5 +1,4 @@
-/* Multiplies the packed chunks of a fused product, and adds the parities to the staged tile of C.
- */
+/* Multiplies the packed chunks of a fused product, and adds the parities to C's staged tile. */
 #pragma once
 
 #include "core/hopper.cuh"
@@ -9,7 +8,7 @@
 
 static_assert(int(SLAB_ROW_BYTES) == SWIZZLE_BYTES);
 
-/* These take the first column of a share of each operand. This one issues BATCH steps at a time. */
+/* Multiplies the shares of X and Y that begin at these columns, issuing BATCH steps at a time. */
 template <int BATCH, int COUNT>
 static __device__ __forceinline__ void
 sum_by_wgmma([[maybe_unused]] uint32_t (&sums)[COUNT], [[maybe_unused]] packed_operand x,

@@ -1,5 +1,6 @@
 /* Lays out a fused product, with the tiles that cuda_fused_cost.cuh expects to be fastest. */
 #include "field/cuda_fused_cost.cuh"
+#include "field/cuda_store.cuh"
 
 enum {
     /* These keep a run within one vector a thread, and sums below 2¹⁶ as pack_bytes needs. */
@@ -13,6 +14,7 @@ enum {
     MAX_SWAPPED_ROWS = 1024,
 };
 
+/* Rounds up to a multiple of a power of two. */
 static int up(int value, int multiple)
 {
     return (value + multiple - 1) & -multiple;

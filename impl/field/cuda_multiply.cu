@@ -26,7 +26,7 @@ static bool suits_combining(const field *f, const product *job)
     } GF2 = {24, 4096}, GF256 = {6, 96};
     constexpr int MIN_ROW_BYTES = 4096;
     const auto limits = f->bits == 1 ? GF2 : GF256;
-    const shape size = product_shape(job, f->bits);
+    const product_size size = size_of_product(job, f->bits);
     const bool little_work =
         size.k <= limits.any_rows_depth || size.m * size.k <= limits.most_entries;
     return !job->b_transposed && job->c.width >= 8 * MIN_ROW_BYTES && size.k <= COMBINE_MAX_DEPTH &&
@@ -61,7 +61,7 @@ static int64_t bytes_of(matrix m)
 /* A thin product takes no more workspace than its operands' size. */
 static int64_t workspace_allowed(const assay_context *context, const field *f, const product *job)
 {
-    const shape size = product_shape(job, f->bits);
+    const product_size size = size_of_product(job, f->bits);
     const int64_t shortest = smaller(size.m, smaller(size.k, size.n));
     const bool thin = shortest < (f->bits == 1 ? MAX_THIN_GF2 : MAX_THIN_GF256) &&
                       larger(size.m, larger(size.k, size.n)) >= THIN_RATIO * shortest;
@@ -77,14 +77,12 @@ struct packed_parts {
 
 static product part_along_longest(const product *job, int bits, int64_t first, int64_t length)
 {
-    shape size = product_shape(job, bits);
+    product_size size = size_of_product(job, bits);
     int64_t *longest = longest_side(&size);
-    const shape origin = {longest == &size.m ? first : 0, longest == &size.k ? first : 0,
-                          longest == &size.n ? first : 0};
+    const product_size origin = {longest == &size.m ? first : 0, longest == &size.k ? first : 0,
+                                 longest == &size.n ? first : 0};
     *longest = length;
-    product part = product_part(*job, bits, origin, size);
-    part.add |= origin.k > 0;
-    return part;
+    return product_part(job, origin, size, bits);
 }
 
 /* Fewer granules of m or n, if that makes their tiles whole waves of clusters. */
@@ -100,7 +98,7 @@ static packed_parts fit_packed(const assay_context *context, const field *f, con
                                bool wgmma)
 {
     const int64_t allowed = workspace_allowed(context, f, job);
-    shape size = product_shape(job, f->bits);
+    product_size size = size_of_product(job, f->bits);
     const int64_t *longest = longest_side(&size);
     packed_parts parts = {*longest, plan_packed(context, f, job, wgmma)};
     while (parts.plan.workspace_bytes > allowed) {
@@ -126,10 +124,10 @@ static packed_parts fit_packed(const assay_context *context, const field *f, con
 static void multiply_in_parts(assay_context *context, const field *f, const product *job,
                               packed_parts parts, bool wgmma)
 {
-    shape size = product_shape(job, f->bits);
+    product_size size = size_of_product(job, f->bits);
     const int64_t whole = *longest_side(&size);
     for (int64_t first = 0; first < whole; first += parts.length) {
-        /* A scrap of a last part would lay out the workspace differently, and so enlarge it. */
+        /* A very short last part would lay out the workspace differently, and so enlarge it. */
         const int64_t left = whole - first;
         if (left > parts.length && 2 * left < 3 * parts.length) {
             parts.length = round_up(divide_up(left, 2), PART_GRANULE);
@@ -144,7 +142,7 @@ static void multiply_on_tensor_cores(assay_context *context, const field *f, con
 {
     /* With so many terms in every dimension, planning a fused product would only waste time. */
     const int64_t always_packed = f->bits == 1 ? 2048 : 512;
-    const shape size = product_shape(job, f->bits);
+    const product_size size = size_of_product(job, f->bits);
     const packed_parts packed = fit_packed(context, f, job, wgmma);
     const bool large = smaller(size.m, smaller(size.k, size.n)) >= always_packed;
     if (!large || !isfinite(packed.plan.cycles)) {

@@ -25,7 +25,7 @@ struct layout {
     int a_vectors, vectors, stride;
 };
 
-struct chip {
+struct shared_storage {
     layout size;
     uint4 *matrix;
     uint4 *pivot; /* over GF(256), the pivot row's selectors: three vectors for each of its own */
@@ -33,56 +33,57 @@ struct chip {
     int32_t *next_columns; /* for a free column, the next that has a pivot */
 };
 
-static __device__ __forceinline__ uint64_t *words_of(const chip &c, int row)
+static __device__ __forceinline__ uint64_t *words_of(const shared_storage &s, int row)
 {
-    return reinterpret_cast<uint64_t *>(c.matrix + row * c.size.stride);
+    return reinterpret_cast<uint64_t *>(s.matrix + row * s.size.stride);
 }
 
 template <int BITS>
-static __device__ __forceinline__ void load_matrix(const chip &c, const elimination &job)
+static __device__ __forceinline__ void load_matrix(const shared_storage &s, const elimination &job)
 {
-    const int words = 2 * c.size.vectors;
-    for (int i = threadIdx.x; i < c.size.rows * words; i += blockDim.x) {
+    const int words = 2 * s.size.vectors;
+    for (int i = threadIdx.x; i < s.size.rows * words; i += blockDim.x) {
         const int row = i / words;
-        const int extra = i % words - 2 * c.size.a_vectors;
+        const int extra = i % words - 2 * s.size.a_vectors;
         uint64_t value = load_word(extra < 0 ? job.a : job.b, row, extra < 0 ? i % words : extra);
         if (job.goal == WANT_INVERSE && extra == row * BITS / 64) {
             value = uint64_t(1) << row * BITS % 64;
         }
-        words_of(c, row)[i % words] = value;
+        words_of(s, row)[i % words] = value;
     }
-    for (int column = threadIdx.x; column < c.size.columns; column += blockDim.x) {
-        c.winners[column] = NO_CANDIDATE;
-        c.next_columns[column] = c.size.columns;
+    for (int column = threadIdx.x; column < s.size.columns; column += blockDim.x) {
+        s.winners[column] = NO_CANDIDATE;
+        s.next_columns[column] = s.size.columns;
     }
     __syncthreads();
 }
 
 /* Scales the pivot row to lead with 1, and leaves its selectors for the others. */
-static __device__ __forceinline__ void share_pivot_row(const chip &c, const multiplier_table &table,
+static __device__ __forceinline__ void share_pivot_row(const shared_storage &s,
+                                                       const multiplier_table &table,
                                                        uint32_t candidate, int first_vector)
 {
-    uint32_t *row = reinterpret_cast<uint32_t *>(words_of(c, row_of(candidate)));
-    for (int i = 4 * first_vector + threadIdx.x; i < 4 * c.size.vectors; i += blockDim.x) {
+    uint32_t *row = reinterpret_cast<uint32_t *>(words_of(s, row_of(candidate)));
+    for (int i = 4 * first_vector + threadIdx.x; i < 4 * s.size.vectors; i += blockDim.x) {
         row[i] = times(multiplier_of(table, candidate & 0xFF), selectors_of(row[i]));
-        reinterpret_cast<selectors *>(c.pivot)[i] = selectors_of(row[i]);
+        reinterpret_cast<selectors *>(s.pivot)[i] = selectors_of(row[i]);
     }
     __syncthreads();
 }
 
 template <int BITS>
-static __device__ __forceinline__ void add_pivot_row(const chip &c, const multiplier_table &table,
-                                                     uint32_t candidate, unsigned factor,
-                                                     int first_vector)
+static __device__ __forceinline__ void
+add_pivot_row(const shared_storage &s, const multiplier_table &table, uint32_t candidate,
+              unsigned factor, int first_vector)
 {
-    uint4 *own = c.matrix + threadIdx.x * c.size.stride;
+    uint4 *own = s.matrix + threadIdx.x * s.size.stride;
     const multiplier m = BITS == 1 ? multiplier{} : multiplier_of(table, factor);
-    for (int i = first_vector; i < c.size.vectors; i++) {
+    for (int i = first_vector; i < s.size.vectors; i++) {
         uint4 term;
         if constexpr (BITS == 1) {
-            term = c.matrix[row_of(candidate) * c.size.stride + i];
+            term = s.matrix[row_of(candidate) * s.size.stride + i];
         } else {
-            const uint4 p = c.pivot[3 * i], q = c.pivot[3 * i + 1], r = c.pivot[3 * i + 2];
+            const uint4 p = s.pivot[3 * i], q = s.pivot[3 * i + 1], r = s.pivot[3 * i + 2];
             term = {times(m, {p.x, p.y, p.z}), times(m, {p.w, q.x, q.y}), times(m, {q.z, q.w, r.x}),
                     times(m, {r.y, r.z, r.w})};
         }
@@ -91,56 +92,57 @@ static __device__ __forceinline__ void add_pivot_row(const chip &c, const multip
     }
 }
 
-/* The first column in which a row without a pivot is not zero. Those rows are zero up to `column`.
- */
+/* The first column in which a row without a pivot is not zero. Such rows are known to be zero up to
+ * `column`. */
 template <int BITS>
-static __device__ __forceinline__ int next_pivot_column(const chip &c, int column, bool eligible)
+static __device__ __forceinline__ int next_pivot_column(const shared_storage &s, int column,
+                                                        bool eligible)
 {
-    int lead = c.size.columns;
-    for (int word = column * BITS / 64; eligible && word < 2 * c.size.a_vectors; word++) {
-        if (const uint64_t entries = words_of(c, threadIdx.x)[word]) {
+    int lead = s.size.columns;
+    for (int word = column * BITS / 64; eligible && word < 2 * s.size.a_vectors; word++) {
+        if (const uint64_t entries = words_of(s, threadIdx.x)[word]) {
             lead = (64 * word + __ffsll(entries) - 1) / BITS;
             break;
         }
     }
     lead = __reduce_min_sync(ALL_LANES, lead);
     if (threadIdx.x % WARP == 0) {
-        atomicMin(&c.next_columns[column], lead);
+        atomicMin(&s.next_columns[column], lead);
     }
     __syncthreads();
-    return c.next_columns[column];
+    return s.next_columns[column];
 }
 
 /* Returns the rank, and sets `taken` in the threads whose rows hold a pivot. */
 template <int BITS>
-static __device__ __forceinline__ int reduce(const chip &c, const multiplier_table &table,
+static __device__ __forceinline__ int reduce(const shared_storage &s, const multiplier_table &table,
                                              bool fully, bool &taken)
 {
     int rank = 0;
-    for (int column = 0; column < c.size.columns && rank < c.size.rows; column++) {
-        const bool active = threadIdx.x < c.size.rows && (fully || !taken);
-        const unsigned entry = active ? row_entry(words_of(c, threadIdx.x), column, BITS) : 0;
+    for (int column = 0; column < s.size.columns && rank < s.size.rows; column++) {
+        const bool active = threadIdx.x < s.size.rows && (fully || !taken);
+        const unsigned entry = active ? row_entry(words_of(s, threadIdx.x), column, BITS) : 0;
         if (__ffs(__ballot_sync(ALL_LANES, entry && !taken)) == threadIdx.x % WARP + 1) {
-            atomicMin(&c.winners[column],
+            atomicMin(&s.winners[column],
                       threadIdx.x << 8 | (BITS == 1 ? 1 : table.inverses[entry]));
         }
         __syncthreads();
-        const uint32_t candidate = c.winners[column];
+        const uint32_t candidate = s.winners[column];
         if (candidate == NO_CANDIDATE) {
             /* A search costs a step of its own, so it waits until most columns must be free. */
-            if (c.size.columns - column > 2 * (c.size.rows - rank)) {
-                column = next_pivot_column<BITS>(c, column, active && !taken) - 1;
+            if (s.size.columns - column > 2 * (s.size.rows - rank)) {
+                column = next_pivot_column<BITS>(s, column, active && !taken) - 1;
             }
             continue;
         }
         rank++;
         if (BITS == 8) {
-            share_pivot_row(c, table, candidate, column * BITS / 128);
+            share_pivot_row(s, table, candidate, column * BITS / 128);
         }
         if (row_of(candidate) == threadIdx.x) {
             taken = true;
         } else if (entry) {
-            add_pivot_row<BITS>(c, table, candidate, entry, column * BITS / 128);
+            add_pivot_row<BITS>(s, table, candidate, entry, column * BITS / 128);
         }
     }
     __syncthreads();
@@ -154,29 +156,29 @@ static __global__ void __launch_bounds__(MAX_ROWS)
 {
     extern __shared__ uint4 shared[];
     __shared__ multiplier_table table;
-    chip c = {size, shared, shared + size.rows * size.stride};
-    uint64_t *pivot_masks = reinterpret_cast<uint64_t *>(c.pivot + 3 * size.vectors);
-    c.winners = reinterpret_cast<uint32_t *>(pivot_masks + 2 * size.a_vectors);
-    reduced_matrix form = {words_of(c, 0), 2 * size.stride, 2 * size.a_vectors, 2 * size.vectors};
-    form.pivot_rows = reinterpret_cast<int32_t *>(c.winners);
+    shared_storage s = {size, shared, shared + size.rows * size.stride};
+    uint64_t *pivot_masks = reinterpret_cast<uint64_t *>(s.pivot + 3 * size.vectors);
+    s.winners = reinterpret_cast<uint32_t *>(pivot_masks + 2 * size.a_vectors);
+    reduced_matrix form = {words_of(s, 0), 2 * size.stride, 2 * size.a_vectors, 2 * size.vectors};
+    form.pivot_rows = reinterpret_cast<int32_t *>(s.winners);
     form.pivot_masks = pivot_masks;
     form.columns = form.pivot_rows + size.columns;
-    c.next_columns = form.columns; /* which is filled in only later */
+    s.next_columns = form.columns; /* which is filled in only later */
     form.taken = reinterpret_cast<uint8_t *>(form.columns + size.columns);
     if (BITS == 8) {
         fill_table(table, f);
     }
     await_previous_kernel();
     for (int64_t index = blockIdx.x; index < batch.count; index += gridDim.x) {
-        load_matrix<BITS>(c, batch_member(&batch, BITS, index));
+        load_matrix<BITS>(s, batch_member(&batch, BITS, index));
         bool taken = false;
-        form.rank = reduce<BITS>(c, table, batch.goal != WANT_RANK, taken);
+        form.rank = reduce<BITS>(s, table, batch.goal != WANT_RANK, taken);
         if (threadIdx.x < size.rows) {
             form.taken[threadIdx.x] = taken;
         }
         for (int column = threadIdx.x; column < size.columns; column += blockDim.x) {
             form.pivot_rows[column] =
-                c.winners[column] == NO_CANDIDATE ? -1 : int(row_of(c.winners[column]));
+                s.winners[column] == NO_CANDIDATE ? -1 : int(row_of(s.winners[column]));
         }
         __syncthreads();
         write_answers<BITS, 1>(block_alone(), form, batch_member(&batch, BITS, index), nullptr);

@@ -4,8 +4,8 @@
 #include "core/launch.cuh"
 #include "field/kernels.h"
 
-/* Rows of C that a block makes at a time, and the most rows that B may have. */
-enum { COMBINE_GROUP = 8, COMBINE_MAX_DEPTH = 64 };
+/* The most rows that B may have for multiply_by_combining. */
+enum { COMBINE_MAX_DEPTH = 64 };
 
 /* For a B that is neither transposed nor mapped. */
 void multiply_by_combining(assay_context *context, const field *f, const product *job);
@@ -13,8 +13,8 @@ void multiply_by_combining(assay_context *context, const field *f, const product
 /* For the kernels that pack their operands in the workspace first. */
 struct packed_plan {
     bool planes; /* of GF(256), and not its expansion */
-    int slices;  /* of k, among wgmma's blocks. More than one need C as begin_shared_sums leaves it.
-                  */
+    /* Of k, among wgmma's blocks. With more than one, C must come from begin_shared_sums. */
+    int slices;
     int64_t workspace_bytes;
     double cycles;
 };

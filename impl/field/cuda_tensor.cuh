@@ -1,5 +1,5 @@
-/* What the two tensor-core kernels share: their operands, the order of tiles, and how sums become
- * entries of C.
+/* What the tensor-core kernels share: how sums become entries of C and, for the two packed kernels,
+ * their operands and the order of tiles.
  *
  * The low bit of popcount(a & b) is a dot product over GF(2). Both operands run along k, so B is
  * packed transposed. A thread's sums belong to scattered pairs of B's packed rows; packing permutes

@@ -7,7 +7,6 @@
 #pragma once
 
 #include "core/launch.cuh"
-#include "field/cuda_transpose.cuh"
 #include "field/window.h"
 #include "gf256/multiplier.cuh"
 

@@ -168,6 +168,12 @@ SHARED_INLINE bool is_solving(goal wanted)
     return wanted == WANT_SOLUTION || wanted == WANT_INVERSE;
 }
 
+/* What a solve or an inversion reports if there is no answer. */
+SHARED_INLINE assay_status failure_status(goal wanted)
+{
+    return wanted == WANT_INVERSE ? ASSAY_SINGULAR : ASSAY_NO_SOLUTION;
+}
+
 /* Of the columns that are carried along beside A: B, or the identity. */
 SHARED_INLINE int64_t right_hand_width(const elimination *job)
 {

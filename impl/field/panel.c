@@ -2,7 +2,7 @@
  * its pivot columns (see strip_job), so an update is a product, with no triangular solve.
  *
  * Rows stay put and free columns count as zero rows of the product. So no size depends on the rank
- * until the panel is done, and a GPU runs it without a word to the host.
+ * until the panel is done, and a GPU runs it without waiting for the host.
  */
 #include "field/panel.h"
 
@@ -78,7 +78,8 @@ void panel_factor(const algebra *with, const trailing_rows *rest, column_range p
                 (panel.end - panel.first) * (int64_t)sizeof *pivot_rows);
 }
 
-/* It is, if eliminating the pivots from those rows would leave nothing in the free columns. */
+/* The rows that were not searched hold no further pivot if eliminating the known pivots from them
+ * would leave nothing in the free columns. */
 bool panel_is_complete(const algebra *with, const trailing_rows *rest, column_range panel,
                        const int32_t *pivot_rows)
 {

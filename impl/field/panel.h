@@ -30,6 +30,6 @@ void panel_factor(const algebra *with, const trailing_rows *rest, column_range p
 /* Does to `target` the row operations that reduced the panel. */
 void panel_apply(const algebra *with, const trailing_rows *rest, column_range panel, matrix target);
 
-/* Whether the rows that were not searched hold no further pivot. */
+/* Whether the rows that were searched held all of the panel's pivots. */
 bool panel_is_complete(const algebra *with, const trailing_rows *rest, column_range panel,
                        const int32_t *pivot_rows);

@@ -15,9 +15,9 @@ static void add(const algebra *with, matrix sum, matrix x, matrix y)
     algebra_gather(with, (gather){.to = sum, .from = x, .plus = y});
 }
 
-static product part_of(const algebra *with, product whole, shape origin, shape size)
+static product part_of(const algebra *with, product whole, product_size origin, product_size size)
 {
-    return product_part(whole, with->field->bits, origin, size);
+    return product_part(&whole, origin, size, with->field->bits);
 }
 
 static void multiply_like(const algebra *with, product whole, matrix c, matrix a, matrix b)
@@ -25,16 +25,16 @@ static void multiply_like(const algebra *with, product whole, matrix c, matrix a
     algebra_multiply(with, (product){c, a, b, whole.add, whole.b_transposed, NULL});
 }
 
-static void winograd(const algebra *with, product whole, shape half)
+static void winograd(const algebra *with, product whole, product_size half)
 {
     matrix a[2][2];
     matrix b[2][2];
     matrix c[2][2];
     for (int i = 0; i < 2; i++) {
         for (int j = 0; j < 2; j++) {
-            a[i][j] = part_of(with, whole, (shape){i * half.m, j * half.k, 0}, half).a;
-            b[i][j] = part_of(with, whole, (shape){0, i * half.k, j * half.n}, half).b;
-            c[i][j] = part_of(with, whole, (shape){i * half.m, 0, j * half.n}, half).c;
+            a[i][j] = part_of(with, whole, (product_size){i * half.m, j * half.k, 0}, half).a;
+            b[i][j] = part_of(with, whole, (product_size){0, i * half.k, j * half.n}, half).b;
+            c[i][j] = part_of(with, whole, (product_size){i * half.m, 0, j * half.n}, half).c;
         }
     }
     const workspace_mark mark = workspace_top(with->context);
@@ -74,21 +74,20 @@ static void winograd(const algebra *with, product whole, shape half)
     workspace_release(with->context, mark);
 }
 
-static void split(const algebra *with, product job, shape size)
+static void split(const algebra *with, product job, product_size size)
 {
     const int64_t granule = with->kernels->strassen_min / GRANULES_IN_THRESHOLD;
-    const shape half = {size.m / 2 / granule * granule, size.k / 2 / granule * granule,
-                        size.n / 2 / granule * granule};
-    const shape even = {2 * half.m, 2 * half.k, 2 * half.n};
+    const product_size half = {size.m / 2 / granule * granule, size.k / 2 / granule * granule,
+                               size.n / 2 / granule * granule};
+    const product_size even = {2 * half.m, 2 * half.k, 2 * half.n};
     winograd(with, job, half);
-    algebra_multiply(with, part_of(with, job, (shape){even.m, 0, 0}, size));
-    algebra_multiply(with,
-                     part_of(with, job, (shape){0, 0, even.n}, (shape){even.m, size.k, size.n}));
-    job.add = true;
-    algebra_multiply(with, part_of(with, job, (shape){0, even.k, 0}, even));
+    algebra_multiply(with, part_of(with, job, (product_size){even.m, 0, 0}, size));
+    algebra_multiply(with, part_of(with, job, (product_size){0, 0, even.n},
+                                   (product_size){even.m, size.k, size.n}));
+    algebra_multiply(with, part_of(with, job, (product_size){0, even.k, 0}, even));
 }
 
-static bool suits_strassen(const algebra *with, const product *job, shape size)
+static bool suits_strassen(const algebra *with, const product *job, product_size size)
 {
     const int64_t threshold = with->kernels->strassen_min;
     if (!threshold || job->b_rows || smaller(size.m, smaller(size.k, size.n)) < threshold) {
@@ -102,7 +101,7 @@ static bool suits_strassen(const algebra *with, const product *job, shape size)
 void algebra_multiply(const algebra *with, product job)
 {
     const int bits = with->field->bits;
-    const shape size = product_shape(&job, bits);
+    const product_size size = size_of_product(&job, bits);
     if (failed(with->context) || matrix_is_empty(job.c) || (size.k == 0 && job.add)) {
         return;
     }

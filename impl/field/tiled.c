@@ -33,7 +33,7 @@ typedef struct {
     product whole;
     const place *places;
     int64_t row_alignment;
-    shape size, part;
+    product_size size, part;
     streamed_operand operands[OPERANDS];
 } pipeline;
 
@@ -45,7 +45,8 @@ static matrix *operand_of(product *job, int operand)
 /* Of one tile of an operand; 0 if the operand is on the GPU already. */
 static int64_t tile_bytes(const pipeline *line, int operand)
 {
-    product first = product_part(line->whole, line->with->field->bits, (shape){0}, line->part);
+    product first =
+        product_part(&line->whole, (product_size){0}, line->part, line->with->field->bits);
     const matrix tile = *operand_of(&first, operand);
     const matrix copy = transfer_shape(tile.rows, tile.width, line->row_alignment);
     return line->places[operand] == ON_HOST ? copy.rows * copy.stride : 0;
@@ -70,8 +71,8 @@ static void choose_parts(pipeline *line)
 
 static void take_buffers(pipeline *line)
 {
-    const shape size = line->size;
-    const shape part = line->part;
+    const product_size size = line->size;
+    const product_size part = line->part;
     const bool cut[OPERANDS] = {[OPERAND_A] = part.m < size.m || part.k < size.k,
                                 [OPERAND_B] = part.k < size.k || part.n < size.n,
                                 [OPERAND_C] = part.m < size.m || part.n < size.n};
@@ -121,19 +122,19 @@ static void finish_part(assay_context *context, streamed_operand c, bool c_is_fi
 static void multiply_parts(pipeline *line)
 {
     assay_context *context = line->with->context;
-    const shape counts = {divide_up(line->size.m, line->part.m),
-                          line->size.k ? divide_up(line->size.k, line->part.k) : 1,
-                          divide_up(line->size.n, line->part.n)};
+    const product_size counts = {divide_up(line->size.m, line->part.m),
+                                 line->size.k ? divide_up(line->size.k, line->part.k) : 1,
+                                 divide_up(line->size.n, line->part.n)};
     /* The host reads the operands itself, and earlier work on the stream may be writing them. */
     device_wait(context);
     device_fork(context);
     for (int64_t i = 0; i < counts.m * counts.k * counts.n && !failed(context); i++) {
-        const shape origin = {i / counts.k % counts.m * line->part.m, i % counts.k * line->part.k,
-                              i / counts.k / counts.m * line->part.n};
+        const product_size origin = {i / counts.k % counts.m * line->part.m,
+                                     i % counts.k * line->part.k,
+                                     i / counts.k / counts.m * line->part.n};
         const streamed_operand c_before = line->operands[OPERAND_C];
-        product part = product_part(line->whole, line->with->field->bits, origin, line->part);
-        part.add |= origin.k > 0;
-        part = bring_part(line, part);
+        const product part = bring_part(
+            line, product_part(&line->whole, origin, line->part, line->with->field->bits));
         device_switch_stream(context);
         device_join(context);
         device_record(context, EVENT_PART);
@@ -153,7 +154,7 @@ void multiply_in_tiles(const algebra *with, product job, const place places[OPER
 {
     assay_context *context = with->context;
     const int bits = with->field->bits;
-    const shape size = product_shape(&job, bits);
+    const product_size size = size_of_product(&job, bits);
     pipeline line = {with,         job,         places, bits == 1 ? sizeof(uint64_t) : 1,
                      .size = size, .part = size};
     if (failed(context) || matrix_is_empty(job.c)) {
