@@ -1,5 +1,6 @@
 #include "blas.h"
 
+#include <lapacke.h>
 #include <omp.h>
 #include <stdio.h>
 
@@ -31,6 +32,15 @@ const char *ref_blas_description(void)
     sscanf(openblas_get_config(), "OpenBLAS %31s", version);
     snprintf(text, sizeof text, "OpenBLAS %s, %s, %s", version, openblas_get_corename(),
              threading[openblas_get_parallel()]);
+    return text;
+}
+
+const char *ref_lapack_version(void)
+{
+    static char text[48];
+    lapack_int parts[3];
+    LAPACKE_ilaver(&parts[0], &parts[1], &parts[2]);
+    snprintf(text, sizeof text, "%d.%d.%d", (int)parts[0], (int)parts[1], (int)parts[2]);
     return text;
 }
 

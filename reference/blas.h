@@ -19,6 +19,8 @@ void ref_gemm(double *c, int64_t stride, ref_operand a, ref_operand b, int64_t m
 /* Its version, its kernel for this CPU and its kind of threads. */
 const char *ref_blas_description(void);
 
+const char *ref_lapack_version(void);
+
 /* Between these calls it stays on the calling thread, even if it is built on OpenMP or a plug-in
  * has given it more. The second takes what the first returned. */
 int ref_blas_begin_serial(void);

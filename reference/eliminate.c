@@ -77,8 +77,7 @@ static void add_multiples(ref_tile tile, void *shared)
     }
 }
 
-/* The rows from `op.rank` on are zero to the left of `op.col`, and one of them has an entry there.
- */
+/* The rows from `op.rank` on are zero to the left of `op.col`, but not all zero in that column. */
 static void clear_column(row_operation op)
 {
     const int64_t skipped = op.col / 64 * 64;

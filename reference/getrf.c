@@ -104,7 +104,7 @@ ref_det ref_det_plain(void *scratch, const void *matrix, int bits, int64_t n, in
     return factor_copy(&f, matrix, bits, stride);
 }
 
-/* getri is given room for a block of this many columns. */
+/* getri is given workspace for a block of this many columns. */
 enum { GETRI_BLOCK = 64 };
 
 ref_det ref_inverse_plain(void *scratch, void *inverse, const void *matrix, int bits, int64_t n,

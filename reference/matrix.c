@@ -17,7 +17,6 @@ unsigned ref_times(ref_field field, unsigned a, unsigned b)
     return product;
 }
 
-/* 0 if there is none. */
 unsigned ref_inverse(ref_field field, unsigned a)
 {
     for (unsigned b = 1; b < 1U << field.bits; b++) {
@@ -172,6 +171,13 @@ static void clear_tile(ref_tile tile, void *matrix)
 void ref_clear(ref_matrix m)
 {
     ref_visit_tiles(ref_cut_in_order(m), clear_tile, &m);
+}
+
+void ref_set_diagonal(ref_matrix m, int64_t first_col)
+{
+    for (int64_t row = 0; row < m.rows; row++) {
+        ref_set(m, row, first_col + row, 1);
+    }
 }
 
 int64_t ref_leading_column(ref_matrix m, int64_t row, int64_t start)

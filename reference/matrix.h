@@ -62,6 +62,8 @@ static inline ref_matrix ref_columns(ref_matrix m, int64_t first, int64_t count)
 }
 
 unsigned ref_times(ref_field field, unsigned a, unsigned b);
+
+/* 0 if there is none. */
 unsigned ref_inverse(ref_field field, unsigned a);
 
 /* Whether every element but zero has an inverse. */
@@ -88,6 +90,9 @@ void ref_copy_entries(ref_matrix to, int64_t to_row, int64_t to_col, ref_matrix 
 void ref_copy(ref_matrix to, int64_t to_col, ref_matrix from);
 
 void ref_clear(ref_matrix m);
+
+/* Puts a one in column `first_col` + i of each row i. */
+void ref_set_diagonal(ref_matrix m, int64_t first_col);
 
 /* to += from */
 void ref_add(ref_matrix to, ref_matrix from);

@@ -1,21 +1,12 @@
 #include "tridiag.h"
+
 #include "allocate.h"
 #include "blas.h"
 
 #include <lapacke.h>
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-const char *ref_lapack_version(void)
-{
-    static char text[48];
-    lapack_int parts[3];
-    LAPACKE_ilaver(&parts[0], &parts[1], &parts[2]);
-    snprintf(text, sizeof text, "%d.%d.%d", (int)parts[0], (int)parts[1], (int)parts[2]);
-    return text;
-}
 
 ref_tridiag ref_tridiag_scaled(const void *d, const void *e, int bits, int64_t n)
 {

@@ -25,8 +25,6 @@ bool ref_stebz(double *values, ref_tridiag t, int64_t first, int64_t count, doub
  * also gives all n vectors, in entries of that size, one after another. */
 bool ref_spectrum(double *values, void *vectors, ref_tridiag t, int bits);
 
-const char *ref_lapack_version(void);
-
 /* How many eigenvalues lie below each shift, by the ratio form in doubles, on all cores. */
 void ref_count_below(int64_t *counts, ref_tridiag t, const double *shifts, int64_t shift_count);
 

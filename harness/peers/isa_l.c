@@ -31,7 +31,7 @@ typedef struct {
     uint8_t **data, **coding; /* the rows of a stripe of B and of C */
 } encoder;
 
-static const char *obstacle(const assay_call *call)
+static const char *objection(const assay_call *call)
 {
     const assay_array *a = &call->arrays[MUL_A];
     if (assay_case_value(call->of, "poly").integer != POLYNOMIAL) {
@@ -68,8 +68,9 @@ static void close_encoder(assay_call *call)
 static assay_result open_encoder(assay_call *call, instruction_set calls)
 {
     enum { CACHE_LINE = 64 };
-    if (obstacle(call)) {
-        return refuse(call, ASSAY_DECLINED, obstacle(call));
+    const char *reason = objection(call);
+    if (reason) {
+        return refuse(call, ASSAY_DECLINED, reason);
     }
     const size_t m = (size_t)call->arrays[MUL_A].rows;
     const size_t k = (size_t)call->arrays[MUL_A].cols;

@@ -15,9 +15,6 @@ enum {
 /* The values of the axis `output`. */
 enum { OUTPUT_VALUE, OUTPUT_LOG, OUTPUT_INVERSE };
 
-/* What one core does by dgetrf, in the layout's effort a second. */
-#define GETRF_RATE 1e9
-
 extern const assay_family det_families[];
 extern const assay_files det_files;
 extern const assay_variant det_variants[];

@@ -1,4 +1,3 @@
-#include "problems/common/axes.h"
 #include "problems/common/library.h"
 #include "problems/det/det.h"
 #include "reference/blas.h"
@@ -8,6 +7,9 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+
+/* What one core does by dgetrf, in the layout's effort a second. */
+#define GETRF_RATE 1e9
 
 static assay_result run_library(assay_call *call)
 {

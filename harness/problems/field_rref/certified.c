@@ -101,9 +101,7 @@ bool certify_reduced(ref_matrix a, ref_matrix reduced, int64_t rank, const int64
     }
     const ref_matrix form = ref_rows(reduced, 0, rank);
     AUTO_MATRIX const ref_matrix identity = ref_zeros(a.field, rank, rank);
-    for (int64_t i = 0; i < rank; i++) {
-        ref_set(identity, i, i, 1);
-    }
+    ref_set_diagonal(identity, 0);
     AUTO_FREE int64_t *pivots = allocate((size_t)rank, sizeof *pivots);
     bool proved = is_reduced(form, pivots, identity);
     if (proved) {

@@ -3,6 +3,7 @@
  * or, for a user's large matrix, a certificate. A large inverse is certified by Freivalds' test
  * instead. */
 #include "problems/field_rref/answer.h"
+#include "problems/field_rref/oracle.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -68,9 +69,7 @@ static ref_difference certify_inverse(const assay_case *test_case, const assay_a
     AUTO_MATRIX const ref_matrix expected = ref_zeros(found.a.field, found.a.rows, found.a.rows);
     ref_difference d;
     if (*found.status == ASSAY_OK) {
-        for (int64_t i = 0; i < expected.rows; i++) {
-            ref_set(expected, i, i, 1);
-        }
+        ref_set_diagonal(expected, 0);
         /* The identity plays the part of the claim, so the two sides come back exchanged. */
         d = field_certify((ref_product){.a = found.a, .b = found.result}, expected,
                           test_case->seed);

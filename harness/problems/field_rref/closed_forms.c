@@ -1,5 +1,7 @@
 #include "problems/field_rref/closed_forms.h"
 
+#include <stddef.h>
+
 static void flip(ref_matrix m, int64_t row, int64_t col)
 {
     ref_set(m, row, col, !ref_get(m, row, col));
@@ -61,7 +63,7 @@ void fill_bicycle(ref_matrix m)
     }
     const int64_t xs = 2 * ys;
     for (int64_t row = 0; row < xs * ys; row++) {
-        for (int t = 0; t < 6; t++) {
+        for (size_t t = 0; t < sizeof terms / sizeof *terms; t++) {
             const int64_t x = (row / ys + terms[t].x) % xs;
             const int64_t y = (row % ys + terms[t].y) % ys;
             flip(m, row, (terms[t].block * xs + x) * ys + y);

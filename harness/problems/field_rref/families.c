@@ -1,6 +1,7 @@
 #include "problems/field_rref/answer.h"
 #include "problems/field_rref/certified.h"
 #include "problems/field_rref/closed_forms.h"
+#include "problems/field_rref/oracle.h"
 #include "problems/field_rref/plant.h"
 #include "support/random.h"
 
@@ -15,26 +16,26 @@ typedef struct {
 
 /* clang-format off */
 #define FAMILIES \
-    FAMILY("random", "dense, of nearly full rank (full for inverse)", NULL, .planting = {.rank = NEARLY_FULL_RANK}), \
-    FAMILY("full-rank", "dense", NULL, .planting = {.rank = FULL_RANK, .kind = C_PRODUCT_OF_TRIANGLES}), \
-    FAMILY("corank-one", "one short of full rank, with a random right-hand side", NULL, .planting = {.rank = FULL_RANK, .shortfall = 1, .kind = C_PRODUCT_OF_TRIANGLES}, .random_b = true), \
-    FAMILY("half-rank", "dense, with the pivots scattered", NULL, .planting = {.rank = HALF_RANK}), \
-    FAMILY("sparse", "three entries a column, like an LDPC code", NULL, .planting = {.rank = NEARLY_FULL_RANK, .kind = C_SPARSE}), \
-    FAMILY("last-rows", "each pivot only in the last row left", NULL, .planting = {.rank = NEARLY_FULL_RANK, .kind = C_STAIRS}), \
-    FAMILY("zero-columns", "half the columns are zero", NULL, .planting = {.rank = HALF_RANK, .zero_free_columns = true}), \
-    FAMILY("repeated-rows", "low rank, each row four times running", NULL, .planting = {.rank = EIGHTH_RANK, .kind = C_REPEATED_ROWS}), \
-    FAMILY("no-solution", "half rank, with a random right-hand side", NULL, .planting = {.rank = HALF_RANK}, .random_b = true), \
+    FAMILY_WITH("random", "dense, of nearly full rank (full for inverse)", .planting = {.rank = NEARLY_FULL_RANK}), \
+    FAMILY_WITH("full-rank", "dense", .planting = {.rank = FULL_RANK, .kind = C_PRODUCT_OF_TRIANGLES}), \
+    FAMILY_WITH("corank-one", "one short of full rank, with a random right-hand side", .planting = {.rank = FULL_RANK, .shortfall = 1, .kind = C_PRODUCT_OF_TRIANGLES}, .random_b = true), \
+    FAMILY_WITH("half-rank", "dense, with the pivots scattered", .planting = {.rank = HALF_RANK}), \
+    FAMILY_WITH("sparse", "three entries a column, like an LDPC code", .planting = {.rank = NEARLY_FULL_RANK, .kind = C_SPARSE}), \
+    FAMILY_WITH("last-rows", "each pivot only in the last row left", .planting = {.rank = NEARLY_FULL_RANK, .kind = C_STAIRS}), \
+    FAMILY_WITH("zero-columns", "half the columns are zero", .planting = {.rank = HALF_RANK, .zero_free_columns = true}), \
+    FAMILY_WITH("repeated-rows", "low rank, each row four times running", .planting = {.rank = EIGHTH_RANK, .kind = C_REPEATED_ROWS}), \
+    FAMILY_WITH("no-solution", "half rank, with a random right-hand side", .planting = {.rank = HALF_RANK}, .random_b = true), \
     FAMILY("tall", "random, with twice the rows", "m=n*2", .planting = {.rank = NEARLY_FULL_RANK}), \
     FAMILY("wide", "random, with half the rows", "m=n/2", .planting = {.rank = NEARLY_FULL_RANK}), \
-    FAMILY("reed-muller", "a Reed-Muller code's generator", NULL, .closed_form = fill_reed_muller), \
-    FAMILY("lights-out", "the game on a square board", NULL, .closed_form = fill_lights_out), \
+    FAMILY_WITH("reed-muller", "a Reed-Muller code's generator", .closed_form = fill_reed_muller), \
+    FAMILY_WITH("lights-out", "the game on a square board", .closed_form = fill_lights_out), \
     FAMILY("bicycle", "a bivariate bicycle code's checks", "m=n/2", .closed_form = fill_bicycle), \
-    FAMILY("projective-plane", "points against lines", NULL, .closed_form = fill_projective_plane)
+    FAMILY_WITH("projective-plane", "points against lines", .closed_form = fill_projective_plane)
 
 const assay_family gf2_rref_families[] = {FAMILIES, {0}};
 const assay_family gf256_rref_families[] = {
     FAMILIES,
-    FAMILY("cauchy", "an erasure code, up to 128 square", NULL, .closed_form = fill_cauchy, .over_gf256 = true),
+    FAMILY_WITH("cauchy", "an erasure code, up to 128 square", .closed_form = fill_cauchy, .over_gf256 = true),
     {0},
 };
 /* clang-format on */

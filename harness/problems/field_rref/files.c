@@ -1,7 +1,8 @@
 /* Elimination on a user's matrices. For `solve`, A alone gets right-hand sides in its range. */
 #include "problems/common/batch.h"
-#include "problems/field_rref/answer.h"
 #include "problems/field_rref/certified.h"
+#include "problems/field_rref/member.h"
+#include "problems/field_rref/oracle.h"
 #include "support/random.h"
 
 #include <inttypes.h>

@@ -1,5 +1,5 @@
-/* Every row is dealt alike, so the moves are listed once for a band of columns. Each shifts a run
- * of bits from one word of a source into one word of the result. */
+/* Every row is interleaved alike, so the moves are listed once for a band of columns. Each shifts a
+ * run of bits from one word of a source into one word of the result. */
 #include "problems/field_rref/interleave.h"
 
 #include "reference/tiles.h"

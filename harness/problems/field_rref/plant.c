@@ -13,9 +13,9 @@ enum { DRAW_COLUMNS, DRAW_C, DRAW_UPPER, DRAW_ROW_ORDER, DRAW_COLUMN_ORDER, DRAW
 
 static int64_t rank_for(ref_matrix a, rank_rule rule)
 {
-    const int64_t most = a.rows < a.cols ? a.rows : a.cols;
+    const int64_t most = ref_min(a.rows, a.cols);
     const int64_t margin = MARGIN_BITS / a.field.bits;
-    const int64_t ranks[] = {[NEARLY_FULL_RANK] = most - (margin < most / 4 ? margin : most / 4),
+    const int64_t ranks[] = {[NEARLY_FULL_RANK] = most - ref_min(margin, most / 4),
                              [FULL_RANK] = most,
                              [HALF_RANK] = most / 2,
                              [EIGHTH_RANK] = most / 8};
@@ -42,7 +42,7 @@ static void fill_triangle(ref_matrix m, const int64_t *diagonal, bool upper, uin
     field_fill_random(m, key);
 #pragma omp parallel for schedule(static, 16) if (m.rows * m.stride > REF_PARALLEL_MIN)
     for (int64_t row = 0; row < m.rows; row++) {
-        const int64_t col = diagonal[row] < m.cols ? diagonal[row] : m.cols;
+        const int64_t col = ref_min(diagonal[row], m.cols);
         clear_entries(m, row, upper ? 0 : col, upper ? col : m.cols);
         if (col < m.cols) {
             ref_set(m, row, col, 1);

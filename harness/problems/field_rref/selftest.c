@@ -1,7 +1,8 @@
 /* Wrong eliminations. */
 #include "problems/builtin.h"
+#include "problems/common/field.h"
 #include "problems/common/spoil.h"
-#include "problems/field_rref/answer.h"
+#include "problems/field_rref/rref.h"
 
 static assay_result last_bit(assay_call *call)
 {

@@ -1,7 +1,7 @@
 /* The error is the number of digests found wrong.
  *
  * Every digest is compared with the reference's where that is affordable. Otherwise a sample is,
- * and so is any digest that bears the marks of a kernel's usual mistakes.
+ * and so is any digest that looks like one of a kernel's usual mistakes.
  */
 #include "problems/common/batch.h"
 #include "problems/lyra2/lyra2.h"

@@ -11,12 +11,12 @@ typedef struct {
 enum { REPEAT_PERIOD = 251, NONCE_BYTES = 4 };
 
 const assay_family lyra2_families[] = {
-    {sizeof(assay_family), "random", "random bytes", .data = &(const family_data){0}},
-    {sizeof(assay_family), "nonces", "one random password, with a counter in its last 4 bytes",
-     .data = &(const family_data){1, true}},
-    {sizeof(assay_family), "repeating",
-     "251 random inputs over and over, so that every digest of any batch is compared",
-     .data = &(const family_data){REPEAT_PERIOD, false}},
+    FAMILY_WITH("random", "random bytes", .period = 0),
+    FAMILY_WITH("nonces", "one random password, with a counter in its last 4 bytes", .period = 1,
+                .counted = true),
+    FAMILY_WITH("repeating",
+                "251 random inputs over and over, so that every digest of any batch is compared",
+                .period = REPEAT_PERIOD),
     {0},
 };
 
@@ -29,8 +29,9 @@ int64_t lyra2_period(const assay_case *test_case)
 
 static void fill(const assay_array *strings, family_data how, uint64_t key)
 {
+    enum { PARALLEL_MIN = 10000 }; /* fewer strings are not worth sharing among threads */
     const int64_t nonce_bytes = strings->cols < NONCE_BYTES ? strings->cols : NONCE_BYTES;
-#pragma omp parallel for if (strings->rows > 10000)
+#pragma omp parallel for if (strings->rows > PARALLEL_MIN)
     for (int64_t i = 0; i < strings->rows; i++) {
         uint8_t *string = (uint8_t *)strings->data + i * strings->stride;
         random_bytes(string, strings->cols, key, how.period ? i % how.period : i);

@@ -17,10 +17,9 @@ static const assay_axis axes[] = {
     {0},
 };
 
-/* A cell of the matrix is 96 bytes. */
 static const assay_label labels[] = {
-    {sizeof(assay_label), "rows", "memory per hash (KiB)", 96.0 / 1024, "cols"},
-    {sizeof(assay_label), "cols", "memory per hash (KiB)", 96.0 / 1024, "rows"},
+    {sizeof(assay_label), "rows", "memory per hash (KiB)", LYRA2_CELL_BYTES / 1024.0, "cols"},
+    {sizeof(assay_label), "cols", "memory per hash (KiB)", LYRA2_CELL_BYTES / 1024.0, "rows"},
     {0},
 };
 
@@ -84,9 +83,9 @@ static const char *describe(const assay_case *test_case, assay_layout *layout)
 #define VERSIONS " version=v3,v2,v1"
 
 /* The edges are those of a block of input (16 bytes of password and salt, and every 64 more), a
- * block of output (96), the CPU's woven matrices (4 × 256 cells, or 8 × 32) and the GPU's shared
- * ones (150). On 132 multiprocessors a turn of the relay is 16896 hashes and a part in global
- * memory is 25344; 42 matrices of 1024 × 1024 cells are all that the workspace holds. */
+ * block of output (96), the CPU's interleaved matrices (4 × 256 cells, or 8 × 32) and the GPU's
+ * shared ones (150). On 132 multiprocessors a turn of cuda-relay is 16896 hashes and a part in
+ * global memory is 25344; 42 matrices of 1024 × 1024 cells are all that the workspace holds. */
 const assay_problem lyra2_problem = {
     .size = sizeof(assay_problem),
     .name = "lyra2",

@@ -17,26 +17,26 @@ typedef struct {
     dense_matrix digests; /* a row for each password, made once the first batch shows its width */
 } run_state;
 
-static bool read_parameters(run_state *j, failure *why)
+static bool read_parameters(run_state *state, failure *why)
 {
     static const char *const axes[] = {"version", "time", "rows", "cols", "length", NULL};
-    j->parameters =
-        format_text("salt=%s", run_option(j->asked, "salt-hex") ? "shared" : "password");
+    state->parameters =
+        format_text("salt=%s", run_option(state->asked, "salt-hex") ? "shared" : "password");
     for (const char *const *axis = axes; *axis; axis++) {
-        const char *value = run_option(j->asked, *axis);
+        const char *value = run_option(state->asked, *axis);
         if (value && strpbrk(value, ",:= \t")) {
             return refuse(why, "--%s takes one value, not '%.100s'", *axis, value);
         }
         if (value) {
             const bool lacks_v = strcmp(*axis, "version") == 0 && is_digit(*value);
-            j->parameters =
-                extend_text(j->parameters, " %s=%s%s", *axis, lacks_v ? "v" : "", value);
+            state->parameters =
+                extend_text(state->parameters, " %s=%s%s", *axis, lacks_v ? "v" : "", value);
         }
     }
     return true;
 }
 
-/* The problem would call a matrix beyond all memory a bad case, but it is the machine's lack. */
+/* `describe` would refuse such a matrix as bad usage, but here the machine lacks memory. */
 static bool check_matrix_size(const run_request *asked, failure *why)
 {
     double bytes = LYRA2_CELL_BYTES;
@@ -54,24 +54,25 @@ static bool add_argument(hex_lines *to, const char *option, const char *hex, fai
     return hex_lines_add(to, (token){hex, strlen(hex)}, why) || fail_at(why, "%s", option);
 }
 
-static bool read_inputs(run_state *j, failure *why)
+static bool read_inputs(run_state *state, failure *why)
 {
-    const char *path = j->asked->files[0];
-    const char *password = run_option(j->asked, "password-hex");
-    const char *salt = run_option(j->asked, "salt-hex");
+    const char *path = state->asked->files[0];
+    const char *password = run_option(state->asked, "password-hex");
+    const char *salt = run_option(state->asked, "salt-hex");
     if (!path == !password) {
         return refuse(why, "give either a file of inputs or --password-hex");
     }
-    return (!salt || add_argument(&j->salt, "--salt-hex", salt, why)) &&
-           (path ? hex_lines_read(&j->passwords, path, why)
-                 : add_argument(&j->passwords, "--password-hex", password, why));
+    return (!salt || add_argument(&state->salt, "--salt-hex", salt, why)) &&
+           (path ? hex_lines_read(&state->passwords, path, why)
+                 : add_argument(&state->passwords, "--password-hex", password, why));
 }
 
-static bool scatter(run_state *j, const dense_matrix *found, const size_t *indices, failure *why)
+static bool scatter(run_state *state, const dense_matrix *found, const size_t *indices,
+                    failure *why)
 {
-    dense_matrix *all = &j->digests;
+    dense_matrix *all = &state->digests;
     if (!all->data &&
-        !dense_matrix_create(all, (int64_t)j->passwords.count, found->cols, found->type, why)) {
+        !dense_matrix_create(all, (int64_t)state->passwords.count, found->cols, found->type, why)) {
         return false;
     }
     for (int64_t i = 0; i < found->rows; i++) {
@@ -81,26 +82,26 @@ static bool scatter(run_state *j, const dense_matrix *found, const size_t *indic
     return true;
 }
 
-static bool hash_batch(run_state *j, hex_group group, failure *why)
+static bool hash_batch(run_state *state, hex_group group, failure *why)
 {
     dense_matrix inputs[2] = {0};
-    const run_operands given = {&lyra2_problem, inputs, j->salt.count ? 2 : 1};
+    const run_operands given = {&lyra2_problem, inputs, state->salt.count ? 2 : 1};
     hex_group salt = {0};
     CLEANUP(run_answer_free) run_answer answer = {0};
     const bool fine =
-        hex_lines_gather(&inputs[LYRA2_PASSWORDS], &j->passwords, group, why) &&
-        (!hex_lines_next_group(&j->salt, &salt) ||
-         hex_lines_gather(&inputs[LYRA2_SALTS], &j->salt, salt, why)) &&
-        run_case(&answer, j->asked, given, format_text("%s", j->parameters), why) &&
-        scatter(j, &answer.arrays[LYRA2_DIGESTS], j->passwords.order + group.first, why);
+        hex_lines_gather(&inputs[LYRA2_PASSWORDS], &state->passwords, group, why) &&
+        (!hex_lines_next_group(&state->salt, &salt) ||
+         hex_lines_gather(&inputs[LYRA2_SALTS], &state->salt, salt, why)) &&
+        run_case(&answer, state->asked, given, format_text("%s", state->parameters), why) &&
+        scatter(state, &answer.arrays[LYRA2_DIGESTS], state->passwords.order + group.first, why);
     dense_matrices_free(inputs, 2);
     return fine;
 }
 
-static bool hash_all(run_state *j, failure *why)
+static bool hash_all(run_state *state, failure *why)
 {
-    for (hex_group group = {0}; hex_lines_next_group(&j->passwords, &group);) {
-        if (!hash_batch(j, group, why)) {
+    for (hex_group group = {0}; hex_lines_next_group(&state->passwords, &group);) {
+        if (!hash_batch(state, group, why)) {
             return false;
         }
     }
@@ -110,15 +111,16 @@ static bool hash_all(run_state *j, failure *why)
 static bool run(const run_request *asked, failure *why)
 {
     const char *output = asked->output;
-    run_state j = {.asked = asked};
-    const bool fine = read_parameters(&j, why) && check_matrix_size(asked, why) &&
-                      read_inputs(&j, why) && hash_all(&j, why) &&
-                      (matrix_file_is_text(output) ? hex_lines_write(output, &j.digests, why)
-                                                   : matrix_file_write(output, &j.digests, why));
-    free(j.digests.data);
-    hex_lines_free(&j.salt);
-    hex_lines_free(&j.passwords);
-    free(j.parameters);
+    run_state state = {.asked = asked};
+    const bool fine =
+        read_parameters(&state, why) && check_matrix_size(asked, why) && read_inputs(&state, why) &&
+        hash_all(&state, why) &&
+        (matrix_file_is_text(output) ? hex_lines_write(output, &state.digests, why)
+                                     : matrix_file_write(output, &state.digests, why));
+    free(state.digests.data);
+    hex_lines_free(&state.salt);
+    hex_lines_free(&state.passwords);
+    free(state.parameters);
     return fine;
 }
 

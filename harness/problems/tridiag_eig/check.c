@@ -21,6 +21,9 @@
 /* Core-seconds for dstebz on one matrix and on the batch, and for one matrix's rechecks. */
 static const double MATRIX_BUDGET = 0.6, BATCH_BUDGET = 10, RECHECK_BUDGET = 2;
 
+/* On the scaled matrix, this is a small part of one unit of error. */
+static const double STEBZ_TOLERANCE = DBL_EPSILON / 16;
+
 enum { VECTOR_MEASURES = 2 };
 
 /* By the axis `vectors`. */
@@ -82,7 +85,7 @@ static bool compute_expected(int64_t index, void *shared)
     const comparison *q = shared;
     const ref_tridiag t = matrix_of(q->before, index);
     const bool fine = !t.finite || ref_stebz(q->expected + index * q->count, t, q->first, q->count,
-                                             DBL_EPSILON / 16);
+                                             STEBZ_TOLERANCE);
     ref_tridiag_free(t);
     return fine;
 }
@@ -262,7 +265,7 @@ static void explain(char *note, const comparison *q, int64_t index)
     const ref_tridiag t = matrix_of(q->before, index);
     double truth = NAN;
     if (!found.wanted) {
-        ref_stebz(&truth, t, narrowed_to(q, index).first + found.worst, 1, DBL_EPSILON / 16);
+        ref_stebz(&truth, t, narrowed_to(q, index).first + found.worst, 1, STEBZ_TOLERANCE);
     }
     snprintf(expected, sizeof expected, "%.17g", ldexp(truth, t.exponent));
     snprintf(

@@ -1,6 +1,5 @@
 /* Counts of eigenvalues, at shifts or at the ends of an interval. One that lies within the bound of
  * a shift may be counted on either side of it. A matrix that is not finite must get -1. */
-#include "problems/common/axes.h"
 #include "problems/common/batch.h"
 #include "problems/tridiag_eig/unit.h"
 #include "reference/real.h"
@@ -54,7 +53,7 @@ bool eig_check_range(const void *diagonal, const void *off_diagonal, assay_type 
     return right;
 }
 
-/* The room that the interval's values leave must hold NaN. */
+/* The entries after the interval's values must be NaN. */
 static bool is_padded(const claims *c, int64_t index, int64_t present)
 {
     const assay_array *values = &c->after[EIG_VALUES];

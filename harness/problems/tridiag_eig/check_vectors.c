@@ -32,10 +32,10 @@ static double norm_of(const eigenpairs *p)
     return p->t.norm > 0 ? p->t.norm : 1;
 }
 
-/* Threads are not worth waking for less than this many steps. */
 static void visit_vectors(int64_t count, double steps, part_visitor *visit, void *shared)
 {
-    if (steps < 1e5) {
+    const double parallel_min = 1e5; /* threads are not worth waking for fewer steps */
+    if (steps < parallel_min) {
         visit(0, count, shared);
     } else {
         batch_visit_parts(count, visit, shared);

@@ -102,8 +102,9 @@ static const char *describe(const assay_case *test_case, assay_layout *layout)
                               ? axis_integer(test_case, "count")
                               : left;
     const assay_type type = axis_real_type(test_case);
-    if (objection_to(test_case)) {
-        return objection_to(test_case);
+    const char *objection = objection_to(test_case);
+    if (objection) {
+        return objection;
     }
     assay_array *arrays = layout->arrays;
     arrays[EIG_DIAGONAL] = matrix_array("d", ASSAY_INPUT, type, batch, n);

@@ -1,4 +1,4 @@
-/* Wrong eigenvalue kernels. Each spoils the first matrix's values. */
+/* Wrong eigenvalue kernels. Each spoils the first matrix's answer. */
 #include "problems/builtin.h"
 #include "problems/common/spoil.h"
 #include "problems/tridiag_eig/eig.h"

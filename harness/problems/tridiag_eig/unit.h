@@ -1,4 +1,4 @@
-/* What the checks of values and of counts share: the scaled matrix, and the unit of error. */
+/* A case's matrix as the references scale it, and the unit and bound of errors on that scale. */
 #pragma once
 
 #include "problems/tridiag_eig/eig.h"

@@ -1,7 +1,6 @@
 #include "problems/common/axes.h"
 #include "problems/common/library.h"
-#include "problems/tridiag_eig/eig.h"
-#include "reference/tridiag.h"
+#include "problems/tridiag_eig/unit.h"
 #include "support/memory.h"
 
 #include <assay/tridiag.h>
@@ -9,10 +8,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static assay_status call_library(assay_context *context, const assay_case *of, const assay_array *x)
+static assay_status call_library(assay_context *context, const assay_case *test_case,
+                                 const assay_array *x)
 {
     const int64_t n = x[EIG_DIAGONAL].cols;
-    const assay_tridiag t = {(assay_real)axis_integer(of, "type"),
+    const assay_tridiag t = {(assay_real)axis_integer(test_case, "type"),
                              x[EIG_DIAGONAL].data,
                              x[EIG_OFF_DIAGONAL].data,
                              n,
@@ -23,23 +23,24 @@ static assay_status call_library(assay_context *context, const assay_case *of, c
     assay_status *statuses = x[EIG_STATUSES].data;
     int64_t *counts = x[EIG_COUNTS].data;
     const int64_t count = x[EIG_VALUES].cols;
-    const assay_components components =
-        axis_integer(of, "vectors") == VECTORS_ALL ? ASSAY_ALL_COMPONENTS : ASSAY_FIRST_COMPONENT;
-    const double tolerance = assay_case_value(of, "tol").real;
+    const assay_components components = axis_integer(test_case, "vectors") == VECTORS_ALL
+                                            ? ASSAY_ALL_COMPONENTS
+                                            : ASSAY_FIRST_COMPONENT;
+    const double tolerance = assay_case_value(test_case, "tol").real;
     if (x[EIG_SHIFTS].use) {
         return assay_tridiag_count(context, counts, statuses, t, x[EIG_SHIFTS].data,
                                    x[EIG_SHIFTS].cols);
     }
     if (x[EIG_COUNTS].use) {
-        const double low = assay_case_value(of, "low").real;
-        const double high = assay_case_value(of, "high").real;
+        const double low = assay_case_value(test_case, "low").real;
+        const double high = assay_case_value(test_case, "high").real;
         return x[EIG_VECTORS].use
                    ? assay_tridiag_vectors_between(context, values, vectors, count, counts,
                                                    statuses, t, low, high, components)
                    : assay_tridiag_eig_between(context, values, count, counts, statuses, t, low,
                                                high, tolerance);
     }
-    const int64_t first = axis_integer(of, "first");
+    const int64_t first = axis_integer(test_case, "first");
     return x[EIG_VECTORS].use
                ? assay_tridiag_vectors(context, values, vectors, statuses, t, first, count,
                                        components)
@@ -67,7 +68,8 @@ static void pick_vectors(const assay_call *call, int64_t index, const void *all)
     }
 }
 
-/* dstedc finds every vector. It writes to the output if that has room, and else to `state`. */
+/* dstedc finds every vector. It writes to the output if that holds them all, and else to `state`.
+ */
 static bool solve_whole(const assay_call *call, int64_t index, double *values, ref_tridiag t)
 {
     const assay_array *vectors = &call->arrays[EIG_VECTORS];
@@ -90,8 +92,7 @@ static assay_result run_lapack(assay_call *call, bool by_bisection)
     AUTO_FREE double *values = allocate((size_t)n, sizeof *values);
     bool fine = true;
     for (int64_t index = 0; fine && index < x[EIG_VALUES].rows; index++) {
-        const ref_tridiag t = ref_tridiag_scaled(eig_row(&x[EIG_DIAGONAL], index),
-                                                 eig_row(&x[EIG_OFF_DIAGONAL], index), bits, n);
+        const ref_tridiag t = matrix_of(x, index);
         if (by_bisection) {
             fine = !t.finite || ref_stebz(values + first, t, first, x[EIG_VALUES].cols,
                                           fmin(ldexp(tolerance, -t.exponent), 1));
