@@ -104,10 +104,10 @@ static figure make_figure(kind_id kind, const slice_set *slices, const slice *on
 {
     const dataset *data = slices->data;
     AUTO_FREE char *own = slice_settings(slices, one, SETTINGS_DISTINCT);
-    AUTO_FREE char *words = slices->x_key
-                                ? format_text("by %s%s%s", slices->x, *own ? " " : "", own)
-                                : format_text("%s", own);
-    AUTO_FREE char *suffix = claim_suffix(suffixes, words);
+    AUTO_FREE char *description = slices->x_key
+                                      ? format_text("by %s%s%s", slices->x, *own ? " " : "", own)
+                                      : format_text("%s", own);
+    AUTO_FREE char *suffix = claim_suffix(suffixes, description);
     figure f = figure_of(&KINDS[kind], &USUAL, slices, one);
     f.name = format_text("%s-%s%s", data->problem, KINDS[kind].name, suffix);
     f.subject = data->problem;
@@ -190,7 +190,7 @@ static bool add_overview(figure_list *list, const dataset *data, row_list rows, 
     return true;
 }
 
-/* With the variants that they are set against. */
+/* The trials, and the variants that they are set against. */
 static void add_tuning_overview(figure_list *list, const dataset *data)
 {
     CLEANUP(rows_free) row_list all = {0};

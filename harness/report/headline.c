@@ -16,8 +16,7 @@ static bool is_better(row_list curve, row_list best)
     if (curve.count != best.count || !best.items) {
         return curve.count > best.count;
     }
-    const double more =
-        strtod(curve.items[0]->threads, NULL) - strtod(best.items[0]->threads, NULL);
+    const double more = row_thread_count(curve.items[0]) - row_thread_count(best.items[0]);
     return more != 0 ? more < 0 : curve.items[0] < best.items[0];
 }
 
@@ -60,29 +59,6 @@ const data_row *headline_compared(const headline *top, rival_role role)
         best = row->rivals[role] && is_nearer(row, best, top->row->size) ? row : best;
     }
     return best;
-}
-
-static const char *default_of(const dataset *data, const data_row *row, const char *key)
-{
-    const json_t *axis = dataset_axis(data, key);
-    if (axis) {
-        const char *followed = member_text(axis, "follows");
-        return *followed ? row_text(row, followed) : member_text(axis, "default");
-    }
-    const char *own = member_text(data->description, key);
-    return *own ? own : schema_default(key);
-}
-
-char *describe_case(const dataset *data, const data_row *row)
-{
-    string_list pairs = {0};
-    for (size_t i = 0; i < data->case_keys.count; i++) {
-        const char *key = data->case_keys.items[i];
-        if (i == 0 || (*row->keys[i] && strcmp(row->keys[i], default_of(data, row, key)) != 0)) {
-            strings_take(&pairs, format_text("%s=%s", key, row->keys[i]));
-        }
-    }
-    return strings_join(&pairs, ", ");
 }
 
 void note_missing(string_list *notes, const char *before, const report_data *all,

@@ -16,9 +16,6 @@ headline headline_find(const dataset *data, const report_folder *folder, const c
 /* The point nearest to the headline size that has a rival of this role, or NULL. */
 const data_row *headline_compared(const headline *top, rival_role role);
 
-/* The size and every setting that is not the default, as "n=8, type=f32". The caller frees it. */
-char *describe_case(const dataset *data, const data_row *row);
-
 /* Adds `before` and the known problems that are not among `present`, if there are any. */
 void note_missing(string_list *notes, const char *before, const report_data *all,
                   const string_list *present);

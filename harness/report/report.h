@@ -12,8 +12,7 @@ typedef enum {
     REPORT_USUAL, /* every figure if there are at most MOST_FIGURES, and else as REPORT_BRIEF */
     REPORT_BRIEF, /* only the overview */
     REPORT_ALL,
-    REPORT_SUMMARY, /* as REPORT_BRIEF, but it prints the summary in place of the problems' tables
-                     */
+    REPORT_SUMMARY, /* as REPORT_BRIEF, but prints the summary, not the problems' tables */
 } report_scope;
 
 /* Overlays one or more folders. Writes into the first one's figures/, prints the tables on standard

@@ -1,4 +1,4 @@
-#include "report/headline.h"
+#include "report/format.h"
 #include "report/tables.h"
 #include "support/memory.h"
 #include "support/statistics.h"
@@ -28,7 +28,7 @@ static void add_line(report_table *t, const dataset *data, row_list rows)
         strings_take(&t->body, format_text("%zu", untimed));
         strings_take(&t->body, format_share(summarise(shares, count).median));
         strings_take(&t->body, format_share(worst->share));
-        strings_take(&t->body, describe_case(data, worst));
+        strings_take(&t->body, format_case(data, worst));
         strings_include(&t->captions, worst->folder->hardware);
     }
 }

@@ -1,3 +1,4 @@
+#include "report/format.h"
 #include "report/headline.h"
 #include "report/tables.h"
 #include "support/memory.h"
@@ -33,7 +34,7 @@ static void add_line(report_table *t, const headline *top)
 {
     const data_row *row = top->row;
     const bool throttled = stored_number(row->stored, "throttled") > 0;
-    AUTO_FREE char *name = describe_case(top->data, row);
+    AUTO_FREE char *name = format_case(top->data, row);
     strings_add(&t->body, top->data->problem);
     if (*row->folder->label) {
         strings_add(&t->body, row->folder->label);

@@ -1,8 +1,7 @@
-/* The speed-ups of all problems in one figure. Each comparison is a series in a panel of its own.
- */
+/* All problems' speed-ups in one figure. Each comparison is a series in a panel of its own. */
 #include "report/figures.h"
+#include "report/format.h"
 #include "report/headline.h"
-#include "report/tables.h"
 #include "support/memory.h"
 
 #include <stdlib.h>

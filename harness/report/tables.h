@@ -37,27 +37,3 @@ json_t *facts_of(const report_folder *folder);
 void add_heading(report_table *to, const char *name, const char *threads);
 
 void report_table_free(report_table *t);
-
-/* The places after the point that give a value this many significant digits, or 0. */
-int count_decimals(double value, int digits);
-
-/* The caller frees these. */
-
-/* "m4ri, 1 thread", or the text alone if the count is empty or the `usual` one. */
-char *format_with_threads(const char *text, const char *threads, const char *usual);
-
-/* "tiled", or "tiled, tile=32" if the row is one of several configurations. */
-char *format_variant(const data_row *row);
-
-/* Three significant digits, or whole seconds beyond that. */
-char *format_time(double seconds);
-
-/* A row's median, with DOUBT_MARK after it if that is doubtful. */
-char *format_row_time(const data_row *row);
-#define DOUBT_MARK "?"
-
-/* "17×", to two significant digits, with DOUBT_MARK after it if either time is doubtful. */
-char *format_speedup(const data_row *row, const data_row *rival);
-
-/* A percentage, or "-" unless the fraction is above 0. */
-char *format_share(double fraction);

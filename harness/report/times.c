@@ -1,4 +1,5 @@
 #include "report/data/slices.h"
+#include "report/format.h"
 #include "report/tables.h"
 #include "support/memory.h"
 
@@ -157,8 +158,7 @@ static void add_cells(report_table *t, const slice_set *slices)
 
 static void note_trials(string_list *notes, const dataset *data)
 {
-    CLEANUP(groups_free)
-    row_list *variants = rows_by_variant(data->trials);
+    CLEANUP(groups_free) row_list *variants = rows_by_variant(data->trials);
     FOR_EACH_GROUP (trials, variants) {
         const data_row *first = trials->items[0];
         strings_take(notes, format_text("%s%s: %zu rows of other configurations are only in the "

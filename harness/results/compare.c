@@ -9,9 +9,6 @@
 #include <stdlib.h>
 #include <strings.h>
 
-/* The chance that an interval misses. */
-static const double RISK = 0.05;
-
 static bool has_times(const change *pair)
 {
     return pair->before && pair->after && pair->before->samples_claimed &&
@@ -93,8 +90,8 @@ static void set_drifts(change *pair, const json_t *old_runs, const json_t *new_r
  * drift may have moved the row past the threshold. */
 static void judge(change *pair, ratio_estimate found, double scatter, double rows, double threshold)
 {
-    const double margin = ratio_margin(found, scatter, RISK);
-    const double wide_margin = ratio_margin(found, scatter, RISK / rows);
+    const double margin = ratio_margin(found, scatter, INTERVAL_RISK);
+    const double wide_margin = ratio_margin(found, scatter, INTERVAL_RISK / rows);
     const double least = found.log_ratio - fmax(pair->new_drift - log1p(threshold), 0);
     const double most = found.log_ratio + fmax(pair->old_drift - log1p(threshold), 0);
     pair->ratio = exp(found.log_ratio);

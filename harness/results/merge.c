@@ -17,7 +17,7 @@ typedef struct {
 typedef struct {
     FILE *file;
     string_list header;
-    size_t last_line; /* to copy from the present source */
+    size_t last_line; /* of the present source's samples; any after it have no row */
 } line_writer;
 
 static bool check_timed_once(stored_row *const *ranked, failure *why)
@@ -33,8 +33,7 @@ static bool check_timed_once(stored_row *const *ranked, failure *why)
     return true;
 }
 
-/* Every column that a source has: those that assay writes in their usual order, and then the rest.
- */
+/* Every column that a source has: assay's own in their usual order, and then the rest. */
 static string_list merge_headers(merged_problem all, table_kind kind)
 {
     CLEANUP(strings_free) string_list axes = {0};
@@ -56,18 +55,20 @@ static string_list merge_headers(merged_problem all, table_kind kind)
     return header;
 }
 
-/* With no table, it writes the header. */
-static bool copy_line(const table *csv, size_t row, void *context, failure *why)
+static void put_header(const line_writer *to)
 {
-    (void)why;
-    const line_writer *to = context;
     string_list cells = {0};
-    for (char **name = to->header.items; *name && (!csv || csv->rows[row].line <= to->last_line);
-         name++) {
-        strings_add(&cells, csv ? table_text(csv, row, *name) : *name);
+    strings_include_all(&cells, &to->header);
+    table_put_line(to->file, cells);
+}
+
+static void copy_line(const line_writer *to, const table *csv, size_t row)
+{
+    string_list cells = {0};
+    for (size_t i = 0; i < to->header.count; i++) {
+        strings_add(&cells, table_text(csv, row, to->header.items[i]));
     }
     table_put_line(to->file, cells);
-    return true;
 }
 
 static void copy_rows(line_writer *to, merged_problem all, bool superseded)
@@ -75,10 +76,20 @@ static void copy_rows(line_writer *to, merged_problem all, bool superseded)
     for (size_t i = 0; i < all.count; i++) {
         for (size_t r = 0; r < all.sources[i]->row_count; r++) {
             if (all.sources[i]->rows[r].superseded == superseded) {
-                copy_line(&all.sources[i]->tables[TABLE_ROWS], r, to, NULL);
+                copy_line(to, &all.sources[i]->tables[TABLE_ROWS], r);
             }
         }
     }
+}
+
+static bool copy_sample(const table *csv, size_t row, void *context, failure *why)
+{
+    (void)why;
+    const line_writer *to = context;
+    if (csv->rows[row].line <= to->last_line) {
+        copy_line(to, csv, row);
+    }
+    return true;
 }
 
 /* The samples can be far larger than the rows, so they go from file to file. */
@@ -91,18 +102,19 @@ static bool copy_samples(line_writer *to, const stored_problem *source, failure 
         }
     }
     CLEANUP(table_free) table csv = {0};
-    return to->last_line == 0 || table_scan(&csv, source->tables[TABLE_SAMPLES].path,
-                                            (table_reading){source->cut_short, copy_line, to}, why);
+    return to->last_line == 0 ||
+           table_scan(&csv, source->tables[TABLE_SAMPLES].path,
+                      (table_reading){source->cut_short, copy_sample, to}, why);
 }
 
 static bool write_table(const char *path, merged_problem all, table_kind kind, failure *why)
 {
-    line_writer to = {.header = merge_headers(all, kind), .last_line = SIZE_MAX};
+    line_writer to = {.header = merge_headers(all, kind)};
     output_file file;
     bool fine = to.header.count == 0 || output_file_open(&file, path, why);
     if (fine && to.header.count > 0) {
         to.file = file.stream;
-        copy_line(NULL, 0, &to, why);
+        put_header(&to);
         if (kind == TABLE_ROWS) {
             /* Other readers may take the last of a repeated row. */
             copy_rows(&to, all, true);

@@ -93,7 +93,8 @@ summary_statistics summarise_rounds(sample_series samples)
         return s;
     }
     const level found = level_of(samples);
-    const double factor = exp(student_limit(0.05, (int)found.freedom) * sqrt(found.variance));
+    const double factor =
+        exp(student_limit(INTERVAL_RISK, (int)found.freedom) * sqrt(found.variance));
     double most = 0;
     for (size_t i = 0; i < samples.count; i++) {
         most = fmax(most, samples.seconds[i]);

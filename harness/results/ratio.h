@@ -10,6 +10,9 @@
 #include "engine/outcome.h"
 #include "support/statistics.h"
 
+/* The chance that a reported interval misses. */
+static const double INTERVAL_RISK = 0.05;
+
 /* At least one sample, in the order taken. */
 typedef struct {
     const double *seconds;

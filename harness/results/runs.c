@@ -30,8 +30,7 @@ static json_t *load_runs(FILE *file, const char *path, failure *why)
     json_auto_t *manifest = json_loadf(file, 0, &error);
     const bool fine = manifest ? check_manifest(manifest, path, why)
                                : refuse(why, "%s:%d: %s", path, error.line, error.text);
-    json_t *runs = fine ? json_incref(json_object_get(manifest, "runs")) : NULL;
-    return runs;
+    return fine ? json_incref(json_object_get(manifest, "runs")) : NULL;
 }
 
 json_t *runs_read(const char *folder, failure *why)
@@ -148,8 +147,7 @@ static json_t *join_values(json_t *values)
         strings_add(&all, value);
     }
     AUTO_FREE char *joined = strings_join(&all, " and ");
-    json_t *text = json_string(values ? joined : "none");
-    return text;
+    return json_string(values ? joined : "none");
 }
 
 json_t *runs_differences(const json_t *before, const json_t *after)

@@ -354,11 +354,10 @@ bool schema_check(const table *csv, const string_list *axes, failure *why)
 
 /* ---- Writing ---- */
 
-/* A spreadsheet would take some of a plug-in's text for a formula, but for an apostrophe. */
+/* A plug-in's text must not run as a formula in a spreadsheet. Takes the text over. */
 static char *escape_formula(char *text)
 {
-    const char first = text[strspn(text, " \t\r\n")];
-    char *cell = format_text("%s%s", first && strchr("=+-@", first) ? "'" : "", text);
+    char *cell = format_text("%s%s", table_looks_like_formula(text) ? "'" : "", text);
     free(text);
     return utf8_make_valid(cell);
 }

@@ -1,5 +1,4 @@
-/* The columns of a problem's two CSV files. Its axes are further columns, which the manifest names.
- */
+/* The columns of a problem's two CSV files. The manifest names its axes, which are columns too. */
 #pragma once
 
 #include "device/machine.h"

@@ -183,6 +183,12 @@ bool table_refuse(const table *csv, size_t row, const char *name, const char *wa
                   name, table_text(csv, row, name), wanted);
 }
 
+bool table_looks_like_formula(const char *text)
+{
+    const char first = text[strspn(text, " \t\r\n")];
+    return first && strchr("=+-@", first);
+}
+
 static void put_cell(FILE *file, const char *text)
 {
     /* Readers drop the blanks at the ends of a bare cell. */

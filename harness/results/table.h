@@ -46,6 +46,9 @@ bool table_number(double *out, const table *csv, size_t row, const char *name, f
 /* Fails with "PATH:LINE: COLUMN is 'TEXT', which is not WANTED". */
 bool table_refuse(const table *csv, size_t row, const char *name, const char *wanted, failure *why);
 
+/* Whether a spreadsheet would take this cell for a formula, unless an apostrophe came first. */
+bool table_looks_like_formula(const char *text);
+
 /* Frees the cells. Their line breaks become spaces, so that a record is whole exactly if its line
  * is. */
 void table_put_line(FILE *file, string_list cells);

@@ -1,7 +1,5 @@
 #include "results/upgrade.h"
 
-#include "support/memory.h"
-
 #include <string.h>
 
 typedef struct {

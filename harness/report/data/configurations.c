@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-/* As many as have dashes of their own. */
+/* A figure has this many patterns of dashes to tell a variant's curves apart. */
 enum { MOST_CONFIGURATIONS = 8 };
 
 /* The parameters other than x in which one variant's rows differ. */
@@ -42,7 +42,7 @@ static void set_configuration(dataset *data, const data_row *row, char *text)
     dataset_edit(data, row)->configuration = text;
 }
 
-/* Returns how many there are. */
+/* Returns the number of distinct configurations. */
 static size_t name_configurations(dataset *data, row_list rows, const char *x)
 {
     CLEANUP(strings_free) string_list names = varying_parameters(rows, x);
@@ -72,8 +72,7 @@ static void keep_fastest(dataset *data, row_list rows, const char *x, bool *is_t
 void fold_configurations(dataset *data, const char *x)
 {
     AUTO_FREE bool *is_trial = allocate(data->stored_count, sizeof *is_trial);
-    CLEANUP(groups_free)
-    row_list *variants = rows_by_variant(data->rows);
+    CLEANUP(groups_free) row_list *variants = rows_by_variant(data->rows);
     FOR_EACH_GROUP (rows, variants) {
         if (!row_is_winner(rows->items[0]) &&
             name_configurations(data, *rows, x) > MOST_CONFIGURATIONS) {

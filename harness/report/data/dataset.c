@@ -59,8 +59,7 @@ static bool add_row(dataset *data, const report_folder *folder, const stored_row
 static bool is_fair(const data_row *row, const data_row *other)
 {
     return !stored_on_cpu(row->stored) ||
-           (stored_on_cpu(other->stored) &&
-            strtod(other->threads, NULL) <= strtod(row->threads, NULL));
+           (stored_on_cpu(other->stored) && row_thread_count(other) <= row_thread_count(row));
 }
 
 static bool has_role(const data_row *row, assay_role role)

@@ -15,10 +15,9 @@ typedef struct {
     string_list variants;
     data_row *storage;
     size_t stored_count;
-    row_list rows; /* in the order of the folders and their files */
-    row_list
-        trials;    /* those of a tuning, and the configurations that fold_configurations took out */
-    bool is_exact; /* no row has a bound above 0 */
+    row_list rows;   /* in the order of the folders and their files */
+    row_list trials; /* those of a tuning, and the rows that fold_configurations took out */
+    bool is_exact;   /* no row has a bound above 0 */
 } dataset;
 
 /* The result points into `problem` and `folders`. Call dataset_free even after a failure. */

@@ -42,10 +42,10 @@ static bool add_value(filter *f, const char *value, failure *why)
         strings_add(list, value);
         return true;
     }
-    CLEANUP(settings_free) settings spelt = {0};
-    const bool fine = settings_put(&spelt, f->column, value, why);
-    for (size_t i = 0; fine && i < spelt.items->count; i++) {
-        strings_add(list, spelt.items->values[i]);
+    CLEANUP(settings_free) settings expanded = {0};
+    const bool fine = settings_put(&expanded, f->column, value, why);
+    for (size_t i = 0; fine && i < expanded.items->count; i++) {
+        strings_add(list, expanded.items->values[i]);
     }
     return fine;
 }

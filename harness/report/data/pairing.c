@@ -3,13 +3,12 @@
 #include "support/memory.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 /* Lower is better. */
 static double thread_rank(const data_row *row, const data_row *rival, thread_rule rule)
 {
     return rule == SAME_THREADS ? strcmp(row->threads, rival->threads) != 0
-                                : strtod(rival->threads, NULL);
+                                : row_thread_count(rival);
 }
 
 /* A rival with no time is better than none, since its status says why there is no ratio. */
@@ -108,8 +107,8 @@ bool pair_with(dataset *data, const char *over, const filter_list *selected, thr
         }
     }
     CLEANUP(filters_free) filter_list rivals = {.data = data};
-    AUTO_FREE char *words = format_text("%s", over);
-    char *rest = words;
+    AUTO_FREE char *copy = format_text("%s", over);
+    char *rest = copy;
     bool fine = filters_add(&rivals, "variant", strsep(&rest, is_variant ? "" : " "), why);
     while (fine && rest) {
         const char *word = strsep(&rest, " ");

@@ -6,10 +6,6 @@
 #include "support/statistics.h"
 
 #include <math.h>
-#include <stdlib.h>
-
-/* The chance that an interval misses. */
-static const double RISK = 0.05;
 
 static const estimate NONE = {NAN, NAN, NAN};
 
@@ -58,7 +54,7 @@ estimate speedup_over(const data_row *row, const data_row *rival)
                           median_time(rival).high / median_time(row).low};
     }
     const double margin =
-        ratio_margin(ratio_of(stored_samples(own), stored_samples(other)), 0, RISK);
+        ratio_margin(ratio_of(stored_samples(own), stored_samples(other)), 0, INTERVAL_RISK);
     return (estimate){ratio, ratio * exp(-margin), ratio * exp(margin)};
 }
 

@@ -89,6 +89,11 @@ const char *parameter_name(const char *column)
     return strncmp(column, PARAMETER_PREFIX, length) == 0 ? column + length : NULL;
 }
 
+const char *column_short_name(const char *column)
+{
+    return parameter_name(column) ? parameter_name(column) : column;
+}
+
 const char *row_text(const data_row *row, const char *column)
 {
     if (strcmp(column, CONFIGURATION) == 0) {
@@ -103,6 +108,11 @@ bool row_is(const data_row *row, const char *column, const char *text)
     return strcmp(row_text(row, column), text) == 0;
 }
 
+double row_thread_count(const data_row *row)
+{
+    return strtod(row->threads, NULL);
+}
+
 const json_t *row_ceiling(const data_row *row, const char *name)
 {
     const json_t *run = runs_find(row->folder->stored.runs, row_text(row, "run_id"));
@@ -112,7 +122,7 @@ const json_t *row_ceiling(const data_row *row, const char *name)
         const json_t *c = json_array_get(ceilings, i);
         if (!strcmp(member_text(c, "name"), name) &&
             row_is(row, "device", member_text(c, "device")) &&
-            json_number_value(json_object_get(c, "threads")) <= strtod(row->threads, NULL) &&
+            json_number_value(json_object_get(c, "threads")) <= row_thread_count(row) &&
             ceiling_rate(c) > ceiling_rate(best)) {
             best = c;
         }

@@ -75,8 +75,14 @@ void rows_free(row_list *list);
 /* The name in "param.NAME", or NULL for another column. */
 const char *parameter_name(const char *column);
 
+/* "tile" for "param.tile", and any other column's own name. */
+const char *column_short_name(const char *column);
+
 const char *row_text(const data_row *row, const char *column);
 bool row_is(const data_row *row, const char *column, const char *text);
+
+/* 0 on a GPU. */
+double row_thread_count(const data_row *row);
 
 /* The manifest's entry for a ceiling, as machine_ceiling chose it when the row was written: the
  * best on the row's threads or fewer. NULL if there is none. */

@@ -5,15 +5,13 @@
 #include <math.h>
 #include <stdlib.h>
 
-bool follows_x(const dataset *data, const data_row *row, size_t x_key, size_t key)
-{
-    return key > x_key && key < data->axis_count && *row->keys[x_key] &&
-           !strcmp(row->keys[key], row->keys[x_key]);
-}
-
+/* Whether a key is a later axis than x and has the same value, as m has in a square case. A free
+ * key follows nothing. */
 static bool follows(const slice_set *all, const data_row *row, size_t key)
 {
-    return !all->is_free[key] && follows_x(all->data, row, all->x_key, key);
+    const size_t x = all->x_key;
+    return !all->is_free[key] && key > x && key < all->data->axis_count && *row->keys[x] &&
+           !strcmp(row->keys[key], row->keys[x]);
 }
 
 static size_t count_following(const slice_set *all, const data_row *row)

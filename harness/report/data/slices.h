@@ -41,9 +41,6 @@ void slices_keep(slice_set *all, const bool *kept);
  * that follow x, and then the first. */
 void slices_keep_longest(slice_set *all);
 
-/* Whether a key is a later axis than x and has the same value, as m has in a square case. */
-bool follows_x(const dataset *data, const data_row *row, size_t x_key, size_t key);
-
 /* A row's number in a column, scaled as the problem wants it drawn. NaN if that is no number. */
 double x_value(const dataset *data, const char *x, const data_row *row);
 

@@ -99,3 +99,9 @@ unit unit_for(double value, const char *base)
     }
     return unit_base(base);
 }
+
+/* The middle then lies from 0.33 to 333, which leaves values on both sides of it short. */
+unit unit_for_range(double least, double most, const char *base)
+{
+    return unit_for(3 * sqrt(least * most), base);
+}

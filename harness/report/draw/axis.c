@@ -43,7 +43,7 @@ void values_sort_distinct(value_list *list)
 
 /* ---- Places ---- */
 
-static bool is_logarithmic(const figure_axis *a)
+bool axis_is_logarithmic(const figure_axis *a)
 {
     return a->scale == SCALE_LOG || a->scale == SCALE_ERRORS;
 }
@@ -52,14 +52,15 @@ static bool is_logarithmic(const figure_axis *a)
 static double distance(const figure_axis *a, double from, double to)
 {
     const extent r = a->range;
-    return fabs(is_logarithmic(a) ? log(to / from) / log(r.most / r.least)
-                                  : (to - from) / (r.most - r.least));
+    return fabs(axis_is_logarithmic(a) ? log(to / from) / log(r.most / r.least)
+                                       : (to - from) / (r.most - r.least));
 }
 
 double axis_step(const figure_axis *a, double at, double share)
 {
     const extent r = a->range;
-    return is_logarithmic(a) ? at * pow(r.most / r.least, share) : at + share * (r.most - r.least);
+    return axis_is_logarithmic(a) ? at * pow(r.most / r.least, share)
+                                  : at + share * (r.most - r.least);
 }
 
 axis_scale axis_scale_for(const figure_axis *a, extent values)
@@ -207,10 +208,10 @@ static void add_size_ticks(figure_axis *a, value_list sizes, axis_space space)
             try_size(a, sizes.items[i], all, gap);
         }
     }
-    const double rooms = a->ticks.count < 2 ? 1 : 1.5;
+    const double spacing = a->ticks.count < 2 ? 1 : 1.5;
     for (size_t i = 0; i < sizes.count; i++) {
         const double own = gap_for(format_size(sizes.items[i], all), space);
-        try_size(a, sizes.items[i], all, fmax(rooms * gap, own));
+        try_size(a, sizes.items[i], all, fmax(spacing * gap, own));
     }
 }
 

@@ -56,6 +56,8 @@ typedef struct {
     bool is_vertical;
 } axis_space;
 
+bool axis_is_logarithmic(const figure_axis *a);
+
 /* The scale that the axis has, or will get for these values. */
 axis_scale axis_scale_for(const figure_axis *a, extent values);
 

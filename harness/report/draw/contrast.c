@@ -40,7 +40,7 @@ static unsigned spare_colour(style_list taken)
     }
 }
 
-static void settle(line_style *style, style_list *taken)
+static void make_distinct(line_style *style, style_list *taken)
 {
     int marker = style->is_chosen ? 0 : spare_marker(*taken, NULL, style->marker);
     marker = marker ? marker : spare_marker(*taken, &style->colour, style->marker);
@@ -53,19 +53,19 @@ static void settle(line_style *style, style_list *taken)
 }
 
 /* The earlier series of its variant, or for a limit the earlier limits. */
-static int count_twins(const figure *f, const series *s)
+static int count_earlier_alike(const figure *f, const series *s)
 {
-    int twins = 0;
+    int count = 0;
     for (const series *other = f->series; other < s; other++) {
-        twins += s->shape == SHAPE_LIMIT
+        count += s->shape == SHAPE_LIMIT
                      ? other->shape == SHAPE_LIMIT
                      : other->shape != SHAPE_LIMIT && strcmp(other->variant, s->variant) == 0;
     }
-    return twins;
+    return count;
 }
 
 /* The user's choices come first, and then each variant's first series. */
-static int turn_of(const series *s)
+static int priority_of(const series *s)
 {
     return s->style.dashes > 0 ? 2 : !s->style.is_chosen;
 }
@@ -90,25 +90,25 @@ void contrast_series(figure *f)
 {
     size_t variants = 0;
     FOR_EACH_SERIES (s, f) {
-        s->style.dashes = count_twins(f, s);
+        s->style.dashes = count_earlier_alike(f, s);
         s->style.is_chosen &= s->style.dashes == 0;
-        /* In SVG a line of the same colour keeps the last one's dashes, so limits differ a little.
-         */
+        /* In SVG a line of the same colour keeps the last one's dashes, so the colours of
+         * limits alternate by one level of grey. */
         s->style.colour += s->shape == SHAPE_LIMIT ? 0x010101 * (unsigned)(s->style.dashes % 2) : 0;
         variants += s->shape != SHAPE_LIMIT && s->style.dashes == 0;
     }
     AUTO_FREE line_style *styles = allocate(f->series_count, sizeof *styles);
     style_list taken = {styles, 0};
-    for (int turn = 0; turn <= 2; turn++) {
+    for (int priority = 0; priority <= 2; priority++) {
         FOR_EACH_SERIES (s, f) {
-            if (s->shape == SHAPE_LIMIT || turn_of(s) != turn) {
+            if (s->shape == SHAPE_LIMIT || priority_of(s) != priority) {
                 continue;
             }
             /* With one variant, colour is free to tell its curves apart. */
             if (variants == 1 && s->style.dashes > 0) {
                 s->style.colour = spare_colour(taken);
             }
-            settle(&s->style, &taken);
+            make_distinct(&s->style, &taken);
         }
     }
     shade_bars(f);

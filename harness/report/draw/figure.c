@@ -16,6 +16,15 @@ void series_add(series *s, point p)
     s->points[s->count++] = p;
 }
 
+bool series_has_notes(const series *s)
+{
+    bool found = false;
+    FOR_EACH_POINT (p, s) {
+        found |= p->note != NULL;
+    }
+    return found;
+}
+
 int point_compare(const void *left, const void *right)
 {
     const point *a = left;

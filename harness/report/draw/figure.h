@@ -69,6 +69,7 @@ typedef struct {
 point point_at(double x, double y);
 
 void series_add(series *s, point p);
+bool series_has_notes(const series *s);
 
 /* The order of a series' points, for qsort. */
 int point_compare(const void *left, const void *right);

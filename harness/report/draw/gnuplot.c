@@ -1,6 +1,7 @@
 #include "report/draw/gnuplot.h"
 
 #include "formats/output_file.h"
+#include "report/draw/panel_script.h"
 #include "report/draw/summary_script.h"
 #include "support/memory.h"
 #include "support/paths.h"
@@ -16,40 +17,23 @@
 
 /* ---- Scripts ---- */
 
-/* NULL after a failure, which errno names. */
-static char *read_whole(const char *path)
-{
-    FILE *file = fopen(path, "re");
-    if (!file) {
-        return NULL;
-    }
-    char *text = NULL;
-    size_t size = 0;
-    if (getdelim(&text, &size, '\0', file) < 0) {
-        free(text);
-        text = ferror(file) ? NULL : allocate(1, 1);
-    }
-    fclose(file);
-    return text;
-}
-
 /* A figure that is ready to be written in any format. */
 typedef struct {
     const figure *figure;
     page page;
     char *style;
-} sheet;
+} prepared_figure;
 
-static void sheet_free(sheet *s)
+static void prepared_figure_free(prepared_figure *ready)
 {
-    page_free(&s->page);
-    free(s->style);
+    page_free(&ready->page);
+    free(ready->style);
 }
 
-static bool sheet_prepare(sheet *out, figure *f, failure *why)
+static bool prepare_figure(prepared_figure *out, figure *f, failure *why)
 {
     AUTO_FREE char *path = installed_path("share/assay/plot/style.gp");
-    *out = (sheet){f, .style = read_whole(path)};
+    *out = (prepared_figure){f, .style = file_contents(path, &(size_t){0})};
     if (!out->style) {
         return fail_errno(why, path);
     }
@@ -60,32 +44,32 @@ static bool sheet_prepare(sheet *out, figure *f, failure *why)
     return page_lay_out(&out->page, f, why);
 }
 
-static void put_script(FILE *out, const sheet *s, const char *data, const char *output,
-                       image_format format)
+static void put_script(FILE *out, const prepared_figure *ready, const char *data,
+                       const char *output, image_format format)
 {
-    const drawing d = {s->figure, &s->page, s->style, data, output, format};
-    (s->figure->is_summary ? summary_put_script : script_put)(out, &d);
+    const drawing d = {ready->figure, &ready->page, ready->style, data, output, format};
+    (ready->figure->is_summary ? summary_put_script : panels_put_script)(out, &d);
 }
 
 /* With the data inside it, for the formats from `first` to `last`. */
-static void put_commands(FILE *out, const sheet *s, const char *output, image_format first,
-                         image_format last)
+static void put_commands(FILE *out, const prepared_figure *ready, const char *output,
+                         image_format first, image_format last)
 {
     fputs("set encoding utf8\n$points << END\n", out);
-    script_put_data(out, s->figure);
+    script_put_data(out, ready->figure);
     fputs("END\n", out);
     for (image_format format = first; format <= last; format++) {
         fputs("reset\n", out);
-        put_script(out, s, "$points", output, format);
+        put_script(out, ready, "$points", output, format);
     }
 }
 
 bool gnuplot_print(FILE *out, figure *f, const char *output, failure *why)
 {
-    CLEANUP(sheet_free) sheet s;
-    const bool fine = sheet_prepare(&s, f, why);
+    CLEANUP(prepared_figure_free) prepared_figure ready;
+    const bool fine = prepare_figure(&ready, f, why);
     if (fine) {
-        put_commands(out, &s, output, IMAGE_PDF, IMAGE_PNG);
+        put_commands(out, &ready, output, IMAGE_PDF, IMAGE_PNG);
     }
     return fine;
 }
@@ -146,15 +130,15 @@ static bool check_written(const char *output, image_format first, image_format l
     return whole;
 }
 
-static bool draw_sheet(const sheet *s, const char *folder, image_format first, image_format last,
-                       failure *why)
+static bool draw_images(const prepared_figure *ready, const char *folder, image_format first,
+                        image_format last, failure *why)
 {
     FILE *commands = tmpfile();
     if (!commands) {
         return fail_errno(why, "temporary file");
     }
-    AUTO_FREE char *output = format_text("%s/%s", folder, s->figure->name);
-    put_commands(commands, s, s->figure->name, first, last);
+    AUTO_FREE char *output = format_text("%s/%s", folder, ready->figure->name);
+    put_commands(commands, ready, ready->figure->name, first, last);
     const bool fine =
         fflush(commands) == 0 && !ferror(commands) && fseek(commands, 0, SEEK_SET) == 0
             ? (run_in(folder, commands, why) || fail_at(why, "%s", output)) &&
@@ -166,9 +150,9 @@ static bool draw_sheet(const sheet *s, const char *folder, image_format first, i
 
 static bool draw_for_report(figure *f, const char *folder, failure *why)
 {
-    CLEANUP(sheet_free) sheet s;
-    return (sheet_prepare(&s, f, why) || fail_at(why, "%s", f->name)) &&
-           draw_sheet(&s, folder, IMAGE_PDF, IMAGE_PNG, why);
+    CLEANUP(prepared_figure_free) prepared_figure ready;
+    return (prepare_figure(&ready, f, why) || fail_at(why, "%s", f->name)) &&
+           draw_images(&ready, folder, IMAGE_PDF, IMAGE_PNG, why);
 }
 
 bool gnuplot_draw_all(figure_list *list, const char *folder, failure *why)
@@ -209,7 +193,7 @@ static bool is_edited(const char *script)
 
 static bool write_script(const char *path, const char *body, failure *why)
 {
-    AUTO_FREE char *old = read_whole(path);
+    AUTO_FREE char *old = file_contents(path, &(size_t){0});
     if (!old && errno != ENOENT) {
         return fail_errno(why, path);
     }
@@ -247,9 +231,10 @@ static bool run_file(const char *folder, const char *path, failure *why)
     return fine;
 }
 
-static bool draw_by_script(const sheet *s, const char *folder, image_format format, failure *why)
+static bool draw_by_script(const prepared_figure *ready, const char *folder, image_format format,
+                           failure *why)
 {
-    const char *name = s->figure->name;
+    const char *name = ready->figure->name;
     AUTO_FREE char *data = format_text("%s%s.dat", *name == '$' ? "./" : "", name);
     AUTO_FREE char *body = NULL;
     size_t size = 0;
@@ -257,26 +242,26 @@ static bool draw_by_script(const sheet *s, const char *folder, image_format form
     if (!memory) {
         return fail_errno(why, name);
     }
-    put_script(memory, s, data, name, format);
+    put_script(memory, ready, data, name, format);
     fclose(memory);
     AUTO_FREE char *output = format_text("%s/%s", folder, name);
     AUTO_FREE char *script_path = format_text("%s.gp", output);
     AUTO_FREE char *data_path = format_text("%s.dat", output);
-    return write_script(script_path, body, why) && write_data(data_path, s->figure, why) &&
+    return write_script(script_path, body, why) && write_data(data_path, ready->figure, why) &&
            run_file(folder, script_path, why) && check_written(output, format, format, why);
 }
 
 bool gnuplot_draw(figure *f, const char *folder, image_format format, bool keeps_script,
                   failure *why)
 {
-    CLEANUP(sheet_free) sheet s;
-    if (!sheet_prepare(&s, f, why) || !make_folder(folder, why)) {
+    CLEANUP(prepared_figure_free) prepared_figure ready;
+    if (!prepare_figure(&ready, f, why) || !make_folder(folder, why)) {
         return false;
     }
-    if (s.page.width > f->format.width) {
+    if (ready.page.width > f->format.width) {
         fprintf(stderr, "assay: %s is %.2f inches wide, for its longest label to fit\n", f->name,
-                s.page.width);
+                ready.page.width);
     }
-    return keeps_script ? draw_by_script(&s, folder, format, why)
-                        : draw_sheet(&s, folder, format, format, why);
+    return keeps_script ? draw_by_script(&ready, folder, format, why)
+                        : draw_images(&ready, folder, format, format, why);
 }

@@ -71,7 +71,11 @@ static size_t set_columns(page *p, const figure *f, double column_width)
     size_t narrow = 0;
     size_t wide = 0;
     FOR_EACH_SERIES (s, f) {
-        *(page_has_in_columns(p, s) ? &narrow : &wide) += *s->label != '\0';
+        if (page_has_in_columns(p, s)) {
+            narrow++;
+        } else if (*s->label) {
+            wide++;
+        }
     }
     const size_t columns = (size_t)fmax(1, p->width / entry_width(p, column_width));
     p->legend_rows = (narrow + columns - 1) / columns;
@@ -112,6 +116,11 @@ static void place_legend(page *p, const figure *f)
 static bool stands_apart(const series *s)
 {
     return s->shape == SHAPE_BARS || s->shape == SHAPE_STEMS;
+}
+
+static double category_width(const page *p, const figure *f)
+{
+    return p->panel_width / fmax((double)f->x.categories.count, 1);
 }
 
 /* No line may join categories, so a category's points stand side by side. */
@@ -189,7 +198,7 @@ static double place_notes(page *p, figure *f)
             widest = fmax(widest, at->note ? text_width(at->note, font_size) : 0);
         }
     }
-    const double pitch = p->bar_width * p->panel_width / fmax((double)f->x.categories.count, 1);
+    const double pitch = p->bar_width * category_width(p, f);
     p->turns_values = p->bar_width > 0 && widest > 0.95 * pitch;
     if (!p->turns_values || pitch > 0.75 * line_height(font_size)) {
         return p->turns_values ? widest : widest > 0 ? 0.6 * line_height(font_size) : 0;
@@ -242,9 +251,10 @@ static void set_left(page *p, const figure *f, double tick_width)
 }
 
 /* A long name may borrow room from short neighbours. */
-static bool names_collide(const page *p, const string_list *names)
+static bool names_collide(const page *p, const figure *f)
 {
-    const double pitch = p->panel_width / fmax((double)names->count, 1);
+    const string_list *names = &f->x.categories;
+    const double pitch = category_width(p, f);
     double before = 0.8 * pitch; /* the ends have no neighbours, only the margins */
     bool collide = false;
     for (size_t i = 0; i <= names->count; i++) {
@@ -261,7 +271,7 @@ static double place_ticks(page *p, const figure *f)
 {
     const double widest = axis_widest_tick(&f->x, p->font_size);
     const double line = line_height(p->font_size);
-    p->slants_ticks = f->x.scale == SCALE_CATEGORIES && names_collide(p, &f->x.categories);
+    p->slants_ticks = f->x.scale == SCALE_CATEGORIES && names_collide(p, f);
     return p->slants_ticks ? M_SQRT1_2 * widest + line : 1.2 * line;
 }
 
@@ -312,7 +322,7 @@ static void fit_y(page *p, figure *f)
 /* A slanted label runs down and to the left of its tick, and must stay on the page. */
 static double slant_overhang(const page *p, const figure *f)
 {
-    const double pitch = p->panel_width / fmax((double)f->x.categories.count, 1);
+    const double pitch = category_width(p, f);
     double overhang = 0;
     for (size_t i = 0; p->slants_ticks && i < f->x.categories.count; i++) {
         const double reach = M_SQRT1_2 * text_width(f->x.categories.items[i], p->font_size);
@@ -323,7 +333,7 @@ static double slant_overhang(const page *p, const figure *f)
 
 static bool check_room(const page *p, const figure *f, failure *why)
 {
-    const double pitch = p->panel_width / fmax((double)f->x.categories.count, 1);
+    const double pitch = category_width(p, f);
     if (p->panel_width < LEAST_PANEL || p->panel_height < LEAST_PANEL) {
         return refuse(why,
                       "%.3g by %.3g inches leave no room for the axes beside text of %g points",

@@ -1,4 +1,4 @@
-/* A figure as a plain gnuplot script, and the data that it draws. */
+/* What the gnuplot scripts of all figures share: the data, quoting, the page and the axes. */
 #pragma once
 
 #include "report/draw/layout.h"
@@ -23,10 +23,6 @@ typedef struct {
 /* A block of lines for each series. */
 void script_put_data(FILE *out, const figure *f);
 
-void script_put(FILE *out, const drawing *d);
-
-/* ---- Parts of a script ---- */
-
 /* As fprintf, but %q is a string in quotes, in which nothing is a command, a macro or an escape.
  * The other conversions are %s, %d, %z for a size_t, %g, and %c for a colour. */
 void script_print(FILE *out, const char *format, ...);
@@ -37,5 +33,17 @@ void script_put_page(FILE *out, const drawing *d);
 /* `name` is "x" or "y". */
 void script_put_axis(FILE *out, const char *name, const figure_axis *a);
 
+/* Only the ticks, with or without their labels. */
+void script_put_ticks(FILE *out, const char *name, const figure_axis *a, bool labelled);
+
 /* gnuplot's pointsize, for a marker of `size` times the usual. */
 double script_marker_size(const drawing *d, int marker, double size);
+
+/* The key's `spacing` at which its rows are as far apart as the layout expects. */
+double script_key_spacing(const drawing *d);
+
+/* To the precision at which anyone would edit a script. */
+static inline double round_length(double length)
+{
+    return round(100 * length) / 100;
+}

@@ -1,6 +1,6 @@
 #include "report/kinds/choices.h"
 
-#include "report/tables.h"
+#include "report/format.h"
 #include "support/memory.h"
 
 #include <stdlib.h>
@@ -11,23 +11,24 @@ const char *label_or(const choices *chosen, const char *name, const char *usual)
     return text ? text : usual;
 }
 
-/* "tile" for "param.tile". */
-static const char *short_name(const char *column)
+const char *folder_label(const choices *chosen, const data_row *row)
 {
-    return parameter_name(column) ? parameter_name(column) : column;
+    return label_or(chosen, row->folder->label, row->folder->label);
 }
 
 char *column_label(const choices *chosen, const dataset *data, const char *column)
 {
     const char *own = member_text(dataset_axis(data, column), "label");
-    const char *usual = *own ? own : strcmp(column, "variant") == 0 ? "" : short_name(column);
-    return format_text("%s", label_or(chosen, short_name(column), usual));
+    const char *usual = *own                             ? own
+                        : strcmp(column, "variant") == 0 ? ""
+                                                         : column_short_name(column);
+    return format_text("%s", label_or(chosen, column_short_name(column), usual));
 }
 
 char *value_label(const choices *chosen, const data_row *row, const char *column, bool with_key)
 {
     const char *value = row_text(row, column);
-    AUTO_FREE char *pair = format_text("%s=%s", short_name(column), value);
+    AUTO_FREE char *pair = format_text("%s=%s", column_short_name(column), value);
     const bool is_variant = strcmp(column, "variant") == 0;
     const char *slash =
         strcmp(column, "input") == 0 && !strchr(value, ' ') ? strrchr(value, '/') : NULL;
@@ -52,8 +53,7 @@ static char *describe_rivals(const choices *chosen, row_list rows)
     FOR_EACH_ROW (row, rows) {
         const data_row *rival = row->rivals[RIVAL_CHOSEN];
         if (rival && rival->folder != row->folder) {
-            return format_text(" over %s",
-                               label_or(chosen, rival->folder->label, rival->folder->label));
+            return format_text(" over %s", folder_label(chosen, rival));
         }
         first = first ? first : rival;
         one_name &= !rival || strcmp(rival->variant, first->variant) == 0;
@@ -94,12 +94,12 @@ string_list curve_keys(const choices *chosen, const dataset *data, const char *x
 
 /* Whether some curve differs from the row's in a column: any curve, or one of its own variant. */
 static bool sets_apart(const row_list *curves, const data_row *row, const char *column,
-                       bool among_twins)
+                       bool within_variant)
 {
     bool differs = false;
     for (; curves->count; curves++) {
         const data_row *other = curves->items[0];
-        differs |= (!among_twins || strcmp(other->variant, row->variant) == 0) &&
+        differs |= (!within_variant || strcmp(other->variant, row->variant) == 0) &&
                    !row_is(other, column, row_text(row, column));
     }
     return differs;
@@ -159,6 +159,6 @@ char *curve_label(const choices *chosen, const string_list *keys, const row_list
                                 ? with_threads(chosen, own, row)
                                 : format_text("%s", own);
     const char *rest = whole + (*own ? 0 : strspn(whole, ", "));
-    const char *folder = label_or(chosen, row->folder->label, row->folder->label);
+    const char *folder = folder_label(chosen, row);
     return format_text("%s%s%s", folder, *folder && *rest ? ": " : "", rest);
 }

@@ -36,6 +36,9 @@ typedef struct {
 /* The user's text for a name, or else `usual`. */
 const char *label_or(const choices *chosen, const char *name, const char *usual);
 
+/* Empty unless several folders are overlaid. */
+const char *folder_label(const choices *chosen, const data_row *row);
+
 /* The caller frees the rest. */
 
 /* A column's name, for an axis or a heading. */

@@ -1,9 +1,7 @@
 /* The kinds that draw one quantity against x. */
+#include "report/format.h"
 #include "report/kinds/kinds.h"
-#include "report/tables.h"
 #include "support/memory.h"
-
-#include <stdlib.h>
 
 /* The y at the time that the rows would take at their ceiling. */
 static void add_ceilings(figure *f, const view *v)

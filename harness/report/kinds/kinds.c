@@ -1,6 +1,6 @@
 #include "report/kinds/kinds.h"
 
-#include "report/tables.h"
+#include "report/format.h"
 #include "support/memory.h"
 #include "support/names.h"
 
@@ -80,7 +80,6 @@ static row_list measured_rows(const figure_kind *kind, const choices *chosen, co
 /* Whether all rows with one value of `x` agree in a key. */
 static bool is_settled_by(row_list rows, const char *x, const char *key)
 {
-
     CLEANUP(groups_free)
     row_list *paired = rows_group(rows, false, (char *[]){(char *)x, (char *)key, NULL});
     return rows_count_values(rows, x) == groups_count(paired);
@@ -141,7 +140,7 @@ static unit choose_unit(const figure *f, const view *v)
         return unit_base(base);
     }
     const bool is_log = axis_scale_for(&f->y, values) == SCALE_LOG;
-    return unit_for(is_log ? 3 * sqrt(values.least * values.most) : values.most, base);
+    return is_log ? unit_for_range(values.least, values.most, base) : unit_for(values.most, base);
 }
 
 /* Small shares would all lie on the floor of a linear axis. */

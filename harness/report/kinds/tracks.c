@@ -64,7 +64,7 @@ static extent extent_of(const view *v, quantity_id id)
 void add_energy(figure *f, view *v)
 {
     const extent times = extent_of(v, QUANTITY_TIME);
-    const unit in = unit_for(3 * sqrt(times.least * times.most), "s");
+    const unit in = unit_for_range(times.least, times.most, "s");
     replace_x(f, format_text("time (%s)", in.text), SCALE_AUTOMATIC);
     add_tracks(f, v, QUANTITY_TIME, in.size);
 }

@@ -35,8 +35,7 @@ static int by_y_descending(const void *left, const void *right)
 static trial_list rank_trials(const view *v, row_list same_case)
 {
     trial_list trials = {allocate(same_case.count, sizeof(trial)), 0};
-    CLEANUP(groups_free)
-    row_list *configurations = rows_by(same_case, "params");
+    CLEANUP(groups_free) row_list *configurations = rows_by(same_case, "params");
     FOR_EACH_GROUP (rows, configurations) {
         trials.items[trials.count] = (trial){rows->items[0], view_point(v, *rows, v->y)};
         trials.count += trials.items[trials.count].at.y > 0;

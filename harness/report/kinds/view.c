@@ -140,7 +140,7 @@ series view_limit(const view *v, const data_row *row, bool among_several)
     const char *name = is_plain ? label_or(chosen, "ceiling", "ceiling")
                        : on_cpu ? "CPU ceiling"
                                 : "GPU ceiling";
-    const char *folder = label_or(chosen, row->folder->label, row->folder->label);
+    const char *folder = folder_label(chosen, row);
     AUTO_FREE char *own = is_plain || strcmp(v->x, "threads") == 0
                               ? format_text("%s", name)
                               : with_threads(chosen, name, row);

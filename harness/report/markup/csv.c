@@ -3,12 +3,11 @@
 #include "support/memory.h"
 #include "support/numbers.h"
 
-/* A spreadsheet would take some of a user's text for a formula, but for an apostrophe. */
+/* A user's text must not run as a formula in a spreadsheet. */
 static char *as_cell(const char *text, const char *below)
 {
     double number = 0;
-    const char first = text[strspn(text, " \t\r\n")];
-    const bool is_formula = first && strchr("=+-@", first) && !parse_real(text, &number);
+    const bool is_formula = table_looks_like_formula(text) && !parse_real(text, &number);
     return format_text(*below ? "%s%s (%s)" : "%s%s%s", is_formula ? "'" : "", text, below);
 }
 

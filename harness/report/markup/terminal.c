@@ -1,30 +1,24 @@
 #include "report/markup/markup.h"
 
+#include "report/draw/text.h"
 #include "support/memory.h"
 #include "support/utf8.h"
 
-#include <stdlib.h>
-
 /* More would push the table off the screen. The Markdown file has them all. */
-enum { MOST_REASONS = 10 };
+enum { MOST_NOTES = 10 };
 
 static const escape NO_ESCAPES[] = {{0}};
 
-/* The number of characters that are printed for it. */
-static size_t text_width(const char *text)
+static size_t printed_width(const char *text)
 {
     AUTO_FREE char *line = utf8_one_line(text);
-    size_t width = 0;
-    for (const char *c = line; *c; c++) {
-        width += (*c & 0xC0) != 0x80;
-    }
-    return width;
+    return count_characters(line);
 }
 
 static void widen(size_t *widths, size_t columns, const string_list *cells)
 {
     for (size_t i = 0; i < cells->count; i++) {
-        const size_t width = text_width(cells->items[i]);
+        const size_t width = printed_width(cells->items[i]);
         if (width > widths[i % columns]) {
             widths[i % columns] = width;
         }
@@ -39,7 +33,7 @@ static void print_lines(FILE *out, const size_t *widths, size_t columns, const s
         bool printed = false;
         for (size_t i = 0; i < columns; i++) {
             const char *text = cells->items[start + i];
-            padding += (i ? 2 : 0) + widths[i] - text_width(text);
+            padding += (i ? 2 : 0) + widths[i] - printed_width(text);
             if (*text) {
                 fprintf(out, "%*s", (int)padding, "");
                 markup_put(out, NO_ESCAPES, "", text, "");
@@ -67,11 +61,11 @@ void terminal_print(FILE *out, const report_table *t)
         print_lines(out, widths, columns, parts[i]);
     }
 
-    for (size_t i = 0; i < t->notes.count && i < MOST_REASONS; i++) {
+    for (size_t i = 0; i < t->notes.count && i < MOST_NOTES; i++) {
         markup_put(out, NO_ESCAPES, i ? "" : "\n", t->notes.items[i], "\n");
     }
-    if (t->notes.count > MOST_REASONS) {
-        fprintf(out, "and %zu more in the Markdown table\n", t->notes.count - MOST_REASONS);
+    if (t->notes.count > MOST_NOTES) {
+        fprintf(out, "and %zu more in the Markdown table\n", t->notes.count - MOST_NOTES);
     }
     fputc('\n', out);
 }

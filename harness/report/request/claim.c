@@ -159,8 +159,7 @@ static char *describe_claim(const tally *t)
 /* Each variant must have run on every value that is named, or the claim would be about less. */
 static bool require_cases(selection *s, failure *why)
 {
-    CLEANUP(groups_free)
-    row_list *variants = rows_by_variant(s->data->rows);
+    CLEANUP(groups_free) row_list *variants = rows_by_variant(s->data->rows);
     FOR_EACH_GROUP (rows, variants) {
         for (size_t i = 0; i < s->filters.count; i++) {
             const filter *f = &s->filters.items[i];

@@ -5,7 +5,6 @@
 #include "support/memory.h"
 
 #include <libgen.h>
-#include <stdlib.h>
 
 typedef struct {
     const figure_kind *kind;
@@ -80,14 +79,23 @@ static bool finds_rivals(const selection *s, const figure_kind *kind)
     return kind == &KINDS[KIND_SPEEDUP] && !s->chosen.has_rival;
 }
 
+/* NULL if some row has all the columns that the kind needs, and else one that the last lacks. */
+static const char *find_lacking(const figure_kind *kind, row_list rows)
+{
+    const char *column = NULL;
+    FOR_EACH_ROW (row, rows) {
+        column = kind->shows_trials && !row->parameters ? "params" : lacking_column(kind, row);
+        if (!column) {
+            break;
+        }
+    }
+    return column;
+}
+
 /* What the rows lack for this kind, beyond a value of its quantity. */
 static bool require_columns(selection *s, const figure_kind *kind, failure *why)
 {
-    const char *needed = "";
-    FOR_EACH_ROW (row, s->data->rows) {
-        const bool lacks_params = kind->shows_trials && !row->parameters;
-        needed = !needed ? NULL : lacks_params ? "params" : lacking_column(kind, row);
-    }
+    const char *needed = find_lacking(kind, s->data->rows);
     if (needed) {
         return lack_rows(s, why, "a figure of %s needs the column %s, which is empty in these rows",
                          kind->name, needed);
@@ -123,7 +131,6 @@ static bool require_series(selection *s, const figure_kind *kind, const figure *
                            failure *why)
 {
     if (!figure_has_data(f)) {
-
         return lack_rows(s, why, "there is nothing to draw%s",
                          finds_rivals(s, kind)
                              ? ": no row has a baseline or a peer, so give --over VARIANT"

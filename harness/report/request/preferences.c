@@ -1,7 +1,6 @@
 #include "report/request/preferences.h"
 
 #include "support/memory.h"
-#include "support/names.h"
 #include "support/numbers.h"
 
 #include <stdlib.h>
@@ -162,8 +161,8 @@ static json_t *names_in(const dataset *data)
     return names;
 }
 
-/* Both sides of NAME=TEXT may hold an equals sign, so the name is the longest that is known. A
- * column with a further one is a setting that is not. */
+/* Both sides of NAME=TEXT may hold an equals sign, so the name is the longest that is known.
+ * COLUMN=VALUE=TEXT with an unknown value is a mistake, not a label for the column. */
 static bool add_label(json_t *labels, const json_t *names, const char *text)
 {
     AUTO_FREE char *name = format_text("%s", text);
@@ -184,28 +183,23 @@ static bool refuse_name(const given_option *option, const dataset *data, failure
                   option->value, dataset_variant_names(data).text);
 }
 
-static bool add_style(json_t *styles, const char *text, failure *why)
-{
-    const char *equals = strrchr(text, '=');
-    AUTO_FREE char *name = format_text("%.*s", (int)(equals - text), text);
-    json_object_set_new_nocheck(styles, name, json_string_nocheck(equals + 1));
-    return style_parse(&(line_style){0}, equals + 1, why) || fail_at(why, "--style %s", text);
-}
-
 static bool add_preference(choices *out, const given_option *option, const dataset *data,
                            const json_t *names, bool must_apply, failure *why)
 {
     const char *equals = strrchr(option->value, '=');
+    const bool is_label = strcmp(option->name, "label") == 0;
     if (!equals) {
         return refuse(why, "--%s %s: give NAME=%s", option->name, option->value,
-                      *option->name == 'l' ? "TEXT" : "COLOUR,MARKER");
+                      is_label ? "TEXT" : "COLOUR,MARKER");
     }
-    if (strcmp(option->name, "label") == 0) {
+    if (is_label) {
         return add_label(out->labels, names, option->value) || !must_apply ||
                refuse_name(option, data, why);
     }
     AUTO_FREE char *variant = format_text("%.*s", (int)(equals - option->value), option->value);
-    return add_style(out->styles, option->value, why) &&
+    json_object_set_new_nocheck(out->styles, variant, json_string_nocheck(equals + 1));
+    return (style_parse(&(line_style){0}, equals + 1, why) ||
+            fail_at(why, "--style %s", option->value)) &&
            (strings_has(&data->variants, variant) || !must_apply || refuse_name(option, data, why));
 }
 

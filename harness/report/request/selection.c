@@ -6,8 +6,6 @@
 #include "support/memory.h"
 #include "support/names.h"
 
-#include <stdlib.h>
-
 static bool find_problem(selection *s, failure *why)
 {
     name_list valid = {0};
@@ -60,8 +58,7 @@ static bool refuse_unmet(selection *s, const filter *f, const char *value, row_l
             rows_add(&others, row);
         }
     }
-    CLEANUP(groups_free)
-    row_list *groups = rows_by(others.count ? others : all, f->column);
+    CLEANUP(groups_free) row_list *groups = rows_by(others.count ? others : all, f->column);
     name_list found = {0};
     FOR_EACH_GROUP (group, groups) {
         const char *text = row_text(group->items[0], f->column);

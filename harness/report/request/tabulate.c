@@ -1,5 +1,6 @@
 /* `assay table`: one table, for the user's own paper. */
 #include "formats/output_file.h"
+#include "report/format.h"
 #include "report/markup/markup.h"
 #include "report/request/grid.h"
 #include "support/memory.h"
@@ -23,8 +24,7 @@ typedef struct {
 
 /* ---- Columns ---- */
 
-/* All columns of one quantity share a unit, in which the middle of their values is of few digits.
- */
+/* All columns of one quantity share a unit. */
 static unit choose_unit(const tabulation *t, bool of_rival)
 {
     const selection *s = t->selected;
@@ -39,7 +39,7 @@ static unit choose_unit(const tabulation *t, bool of_rival)
         }
     }
     const char *base = of_rival ? "s" : quantity_unit(s->chosen.y, rows_fastest(s->data->rows));
-    return unit_for(3 * sqrt(values.least * values.most), base);
+    return unit_for_range(values.least, values.most, base);
 }
 
 static void choose_units(tabulation *t)
@@ -63,8 +63,7 @@ static void add_headings(report_table *out, const tabulation *t)
 {
     const selection *s = t->selected;
     for (size_t i = 0; i < t->grid.keys.count; i++) {
-        const char *key = t->grid.keys.items[i];
-        const char *name = parameter_name(key) ? parameter_name(key) : key;
+        const char *name = column_short_name(t->grid.keys.items[i]);
         add_column(out, label_or(&s->chosen, name, name), "", "");
     }
     for (size_t column = 0; column < t->grid.column_count; column++) {
@@ -173,7 +172,7 @@ static void add_notes(report_table *out, const grid *g)
     }
 }
 
-static report_table spell(const tabulation *t)
+static report_table make_table(const tabulation *t)
 {
     const selection *s = t->selected;
     const grid *g = &t->grid;
@@ -225,18 +224,18 @@ static bool write_table(const selection *s, table_format format, failure *why)
     tabulation t = {s, grid_of(s), format == AS_CSV,
                     .has_intervals = !option_value(s->asked->given, "no-intervals")};
     choose_units(&t);
-    CLEANUP(report_table_free) report_table spelt = spell(&t);
+    CLEANUP(report_table_free) report_table made = make_table(&t);
     grid_free(&t.grid);
     free(t.units);
-    for (size_t i = 0; path && i < spelt.notes.count; i++) {
-        fprintf(stderr, "assay: %s: %s\n", path, spelt.notes.items[i]);
+    for (size_t i = 0; path && i < made.notes.count; i++) {
+        fprintf(stderr, "assay: %s: %s\n", path, made.notes.items[i]);
     }
     AUTO_FREE char *copy = format_text("%s", path ? path : ".");
     output_file file;
     if (!make_folder(dirname(copy), why) || !output_file_open(&file, path, why)) {
         return false;
     }
-    printers[format](file.stream, &spelt);
+    printers[format](file.stream, &made);
     return output_file_close(&file, !ferror(file.stream), why);
 }
 
