@@ -1,5 +1,4 @@
-/* Damaged .npy files, lines of hexadecimal, and a case's arrays on their way to a file and back. */
-#include "formats/hex_lines.h"
+/* Damaged .npy files, and a case's arrays on their way to a file and back. */
 #include "formats/matrix_file.h"
 #include "formats/tridiagonal_file.h"
 #include "support/testing.h"
@@ -8,7 +7,6 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#define COUNT(array) (sizeof(array) / sizeof *(array))
 #define HEADER(type, shape) "{'descr': '" type "', 'fortran_order': False, 'shape': " shape "}"
 
 static void save_npy(const char *header, const void *data, size_t length)
@@ -138,53 +136,12 @@ static void tridiagonal_arrays_come_back(void **state)
     }
 }
 
-static void hex_reads_as_people_save_it(void **state)
-{
-    (void)state;
-    static const char *const expected[] = {"00ff\n", "0x\n", "abcdef\n", "12\n"};
-    write_text("h.txt", "\xEF\xBB\xBF# inputs\r\n 00FF\r\n\r\n0x\r\n\"0XabCDef\",\r\n12 # last");
-    hex_lines lines;
-    failure why;
-    assert_true(hex_lines_read(&lines, "h.txt", &why));
-    assert_int_equal(lines.count, COUNT(expected));
-    for (size_t i = 0; i < COUNT(expected); i++) {
-        const dense_matrix row = hex_lines_row(&lines, i);
-        assert_true(hex_lines_write("row.txt", &row, &why));
-        char *text = read_text("row.txt");
-        assert_string_equal(text, expected[i]);
-        free(text);
-    }
-    hex_lines_free(&lines);
-}
-
-static void hex_faults_are_named(void **state)
-{
-    (void)state;
-    static const char *const faults[][2] = {
-        {"# none\n", "h.txt:1: the file has no inputs"},
-        {"00\nabc\n", "h.txt:2: 'abc' has 3 digits"},
-        {"00\n0x1g\n", "h.txt:2: '0x1g' is not hexadecimal (character 4)"},
-        {"input\n00\n", "if this line is a title"},
-        {"00 11\n", "h.txt:1: a line holds one input"},
-    };
-    for (size_t i = 0; i < COUNT(faults); i++) {
-        write_text("h.txt", faults[i][0]);
-        hex_lines lines;
-        failure why;
-        assert_false(hex_lines_read(&lines, "h.txt", &why));
-        assert_contains(why.message, faults[i][1]);
-        assert_int_equal(lines.count, 0);
-    }
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(npy_faults_are_named),
         cmocka_unit_test(arrays_come_back),
         cmocka_unit_test(tridiagonal_arrays_come_back),
-        cmocka_unit_test(hex_reads_as_people_save_it),
-        cmocka_unit_test(hex_faults_are_named),
     };
-    return cmocka_run_group_tests(tests, enter_scratch, leave_scratch) != 0;
+    return RUN_TESTS(tests, enter_scratch, leave_scratch);
 }

@@ -73,5 +73,5 @@ int main(void)
     const struct CMUnitTest tests[] = {cmocka_unit_test(test_the_count_in_a_range),
                                        cmocka_unit_test(test_peers_skip_by_content),
                                        cmocka_unit_test(test_which_matrices_are_beyond_getrf)};
-    return cmocka_run_group_tests(tests, enter_scratch, leave_scratch) != 0;
+    return RUN_TESTS(tests, enter_scratch, leave_scratch);
 }

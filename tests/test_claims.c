@@ -143,5 +143,5 @@ int main(void)
         IN_SCRATCH(missing_rows_are_skipped_only_if_asked),
         IN_SCRATCH(a_bad_line_is_named_before_any_is_run),
     };
-    return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
+    return RUN_TESTS(tests, enter_scratch, leave_scratch);
 }

@@ -2,7 +2,6 @@
 #include "support/testing.h"
 
 #include "results/table.h"
-#include "support/memory.h"
 
 #include <jansson.h>
 #include <math.h>
@@ -166,5 +165,5 @@ int main(void)
         cmocka_unit_test(test_an_extension_is_only_for_variants_that_list_it),
         cmocka_unit_test(test_list_and_doctor),
     };
-    return cmocka_run_group_tests(tests, enter_scratch, leave_scratch) != 0;
+    return RUN_TESTS(tests, enter_scratch, leave_scratch);
 }

@@ -1,5 +1,5 @@
 /* assay compare, on made-up samples whose truth is known. */
-#include "support/folders.h"
+#include "support/testing.h"
 
 #include "results/ratio.h"
 #include "support/memory.h"
@@ -26,20 +26,20 @@ static double normal(void)
 }
 
 /* One sample in 30 is interrupted. */
-static void draw(double *samples, double seconds, noise of)
+static void draw(double *samples, double seconds, noise deviations)
 {
     const double memory = 0.8;
-    const double offset = of.run * normal();
+    const double offset = deviations.run * normal();
     double drift = normal();
     for (int i = 0; i < SAMPLES; i++) {
         drift = memory * drift + sqrt(1 - memory * memory) * normal();
-        samples[i] = seconds * exp(offset + of.drift * drift + of.call * normal()) *
+        samples[i] = seconds * exp(offset + deviations.drift * drift + deviations.call * normal()) *
                      (nrand48(seed) % 30 ? 1 : 3);
     }
 }
 
 /* Rows `first` to `last` take `factor` times as long as the others. */
-static void write_folder(const char *name, noise of, double factor, int first, int last)
+static void write_folder(const char *name, noise deviations, double factor, int first, int last)
 {
     run_shell("mkdir made");
     write_text("made/manifest.json",
@@ -50,7 +50,7 @@ static void write_folder(const char *name, noise of, double factor, int first, i
     fputs("variant,device,threads,cache,n,family,input,seed,run_id,sample,seconds\n", times);
     for (int n = 0; n < ROWS; n++) {
         double samples[SAMPLES];
-        draw(samples, n >= first && n <= last ? factor : 1, of);
+        draw(samples, n >= first && n <= last ? factor : 1, deviations);
         fprintf(rows, "v,cuda,,cold,%d,f,,1,r,pass,%d\n", n, SAMPLES);
         for (int i = 0; i < SAMPLES; i++) {
             fprintf(times, "v,cuda,,cold,%d,f,,1,r,%d,%g\n", n, i, samples[i]);
@@ -63,29 +63,19 @@ static void write_folder(const char *name, noise of, double factor, int first, i
     free(command);
 }
 
-static void test_student_limits(void **state)
-{
-    (void)state;
-    assert_float_equal(student_limit(0.05, 1), 12.706, 1e-3);
-    assert_float_equal(student_limit(0.05, 2), 4.303, 1e-3);
-    assert_float_equal(student_limit(0.01, 5), 4.032, 1e-3);
-    assert_float_equal(student_limit(0.001, 10), 4.587, 1e-3);
-    assert_float_equal(student_limit(0.05, 100), 1.984, 1e-3);
-}
-
 /* Blocks are not quite independent, so with drift the interval is a little narrow. */
 static void test_intervals_cover(void **state)
 {
     (void)state;
     enum { TRIALS = 2000 };
     for (int drifting = 0; drifting < 2; drifting++) {
-        const noise of = {0.02, .drift = 0.02 * drifting};
+        const noise deviations = {0.02, .drift = 0.02 * drifting};
         int covered = 0;
         for (int i = 0; i < TRIALS; i++) {
             double before[SAMPLES];
             double after[SAMPLES];
-            draw(before, 1, of);
-            draw(after, 2, of);
+            draw(before, 1, deviations);
+            draw(after, 2, deviations);
             static const sample_marks one_round[SAMPLES];
             const ratio_estimate found = ratio_of((sample_series){before, one_round, SAMPLES},
                                                   (sample_series){after, one_round, SAMPLES});
@@ -189,18 +179,6 @@ static void test_a_slower_machine_is_no_slowdown(void **state)
     assert_contains(run_assay(1, "compare old new").out, "200 slower");
 }
 
-static void test_rounds_that_took_turns_are_paired(void **state)
-{
-    (void)state;
-    const sample_marks marks[] = {{.round = 0}, {.round = 1}, {.round = 2}, {.round = 3}};
-    const sample_series before = {(double[]){1, 1.5, 1, 1.4}, marks, 4};
-    const sample_series after = {(double[]){1.1, 1.66, 1.11, 1.53}, marks, 4};
-    const ratio_estimate paired = ratio_of_turns(before, after);
-    assert_float_equal(exp(paired.log_ratio), 1.103, 0.002);
-    assert_true(ratio_margin(paired, 0, 0.05) < 0.02);
-    assert_true(ratio_margin(ratio_of(before, after), 0, 0.05) > 0.2);
-}
-
 static void test_rows_without_a_ratio(void **state)
 {
     (void)state;
@@ -266,7 +244,7 @@ static void test_refusals(void **state)
 {
     (void)state;
     static const struct {
-        const char *change, *words, *cause;
+        const char *change, *arguments, *cause;
     } refusals[] = {
         {"true", "--threshold 0.05", "write 5% or 0.05%"},
         {"true", "--threshold few", "percentage"},
@@ -282,7 +260,7 @@ static void test_refusals(void **state)
     };
     for (size_t i = 0; i < sizeof refusals / sizeof *refusals; i++) {
         change_copy(refusals[i].change);
-        char *command = format_text("compare old new %s", refusals[i].words);
+        char *command = format_text("compare old new %s", refusals[i].arguments);
         assert_contains(run_assay(2, command).err, refusals[i].cause);
         free(command);
     }
@@ -291,13 +269,11 @@ static void test_refusals(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(test_student_limits),
         cmocka_unit_test(test_intervals_cover),
         cmocka_unit_test(test_intervals_cover_what_rounds_differ_by),
         cmocka_unit_test(test_noise_is_no_change),
         cmocka_unit_test(test_planted_changes_are_found),
         cmocka_unit_test(test_a_slower_machine_is_no_slowdown),
-        cmocka_unit_test(test_rounds_that_took_turns_are_paired),
         cmocka_unit_test(test_rows_without_a_ratio),
         cmocka_unit_test(test_skips_can_fail),
         cmocka_unit_test(test_a_disturbed_time_is_no_slowdown),
@@ -305,5 +281,5 @@ int main(void)
         cmocka_unit_test(test_saved_again),
         cmocka_unit_test(test_refusals),
     };
-    return cmocka_run_group_tests(tests, enter_scratch, leave_scratch) != 0;
+    return RUN_TESTS(tests, enter_scratch, leave_scratch);
 }

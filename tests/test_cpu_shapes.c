@@ -1,5 +1,6 @@
 /* The CPU chooses its way to multiply or eliminate by shape. These seeded shapes, from tiny to very
  * thin, fall on each side of every such choice, with each instruction set and with threads. */
+#include "support/operands.h"
 #include "support/testing.h"
 
 #include "problems/common/field.h"
@@ -7,18 +8,6 @@
 
 #include <math.h>
 #include <stdlib.h>
-
-static int64_t draws;
-
-static int64_t below(int64_t bound)
-{
-    return random_below(13, draws++, bound);
-}
-
-static uint64_t new_key(void)
-{
-    return random_word(13, draws++);
-}
 
 /* Uniform in its logarithm, and often beside a power of two. */
 static int64_t random_size(int64_t most)
@@ -28,72 +17,38 @@ static int64_t random_size(int64_t most)
     return size > 0 ? size : 1;
 }
 
-/* A matrix amid noise. Its block ends with its last row, so a sanitizer sees any access beyond. */
-typedef struct {
-    ref_matrix block, view;
-} operand;
-
-static operand make_operand(ref_field field, int64_t rows, int64_t cols)
+/* Its block ends with its last row, so a sanitizer sees any access beyond. */
+static operand make_tight_operand(ref_field field, int64_t rows, int64_t cols)
 {
     const int64_t unit = field.bits == 1 ? 8 : 1;
     const int64_t length = (cols * field.bits + 8 * unit - 1) / (8 * unit) * unit;
     const int64_t stride = length + unit * below(2);
     const int64_t bytes = (rows - 1) * stride + length;
     const ref_matrix block = {{8, 0}, malloc((size_t)bytes), 1, bytes, bytes};
-    random_bytes(block.data, bytes, new_key(), 0);
-    return (operand){block, {field, block.data, rows, cols, stride}};
+    random_bytes(block.data, bytes, draw_key(), 0);
+    return (operand){.block = block, .view = {field, block.data, rows, cols, stride}};
 }
 
-static assay_gf2_matrix bits_of(operand m)
-{
-    return (assay_gf2_matrix){(void *)m.view.data, m.view.rows, m.view.cols, m.view.stride / 8};
-}
-
-static assay_gf256_matrix bytes_of(operand m)
-{
-    return (assay_gf256_matrix){m.view.data, m.view.rows, m.view.cols, m.view.stride};
-}
-
-/* Asserts that the view now holds `expected` and that the noise is as it was, and frees them. */
-static void assert_result(operand m, ref_matrix block_before, ref_matrix expected)
-{
-    ref_matrix view = m.view;
-    view.data = block_before.data;
-    ref_copy(view, 0, expected);
-    if (memcmp(m.block.data, block_before.data, (size_t)m.block.cols) != 0) {
-        fail_msg("a result of %lld x %lld is wrong", (long long)view.rows, (long long)view.cols);
-    }
-    ref_free(block_before);
-    free(m.block.data);
-}
-
-static void multiply(assay_context *context, operand c, operand a, operand b, unsigned options)
-{
-    assert_int_equal(c.view.field.bits == 1
-                         ? assay_gf2_mul(context, bits_of(c), bits_of(a), bits_of(b), options)
-                         : assay_gf256_mul(context, bytes_of(c), bytes_of(a), bytes_of(b), options),
-                     ASSAY_OK);
-}
-
-static void check_product(assay_context *context, ref_field field, int64_t m, int64_t k, int64_t n)
+static void certify_product(assay_context *context, ref_field field, int64_t m, int64_t k,
+                            int64_t n)
 {
     const unsigned options = (unsigned)below(4);
     const bool transposed = options & ASSAY_MUL_TRANSPOSE_B;
-    const operand a = make_operand(field, m, k);
-    const operand b = make_operand(field, transposed ? n : k, transposed ? k : n);
-    const operand c = make_operand(field, m, n);
+    const operand a = make_tight_operand(field, m, k);
+    const operand b = make_tight_operand(field, transposed ? n : k, transposed ? k : n);
+    const operand c = make_tight_operand(field, m, n);
     const ref_matrix before = ref_clone(c.block);
     ref_product truth = {a.view, transposed ? ref_transposed(b.view) : ref_clone(b.view), c.view};
     truth.c.data = options & ASSAY_MUL_ADD ? before.data : NULL;
-    multiply(context, c, a, b, options);
-    if (field_certify(truth, c.view, new_key()).count != 0) {
+    multiply_operands(context, c, a, b, options);
+    if (field_certify(truth, c.view, draw_key()).count != 0) {
         fail_msg("%lld x %lld x %lld with options %u is wrong", (long long)m, (long long)k,
                  (long long)n, options);
     }
-    assert_result(c, before, c.view);
+    assert_result(c, before, ref_clone(c.view));
     ref_free(truth.b);
-    free(a.block.data);
-    free(b.block.data);
+    release(a);
+    release(b);
 }
 
 static void multiplies(assay_context *context, ref_field field)
@@ -105,7 +60,7 @@ static void multiplies(assay_context *context, ref_field field)
             size[i] = random_size(most / 16);
         }
     } while (size[0] * size[1] > most || size[1] * size[2] > most || size[0] * size[2] > most);
-    check_product(context, field, size[0], size[1], size[2]);
+    certify_product(context, field, size[0], size[1], size[2]);
 }
 
 /* Long enough for several threads and several panels, along each dimension in turn. */
@@ -113,9 +68,9 @@ static void multiplies_long(assay_context *context, ref_field field)
 {
     const int64_t length = field.bits == 1 ? 150001 : 70001;
     const int64_t few = field.bits == 1 ? 40 : 12;
-    check_product(context, field, length, 1 + below(few), 1 + below(few));
-    check_product(context, field, 1 + below(few), length, 1 + below(few));
-    check_product(context, field, 1 + below(few), 1 + below(few), length);
+    certify_product(context, field, length, 1 + below(few), 1 + below(few));
+    certify_product(context, field, 1 + below(few), length, 1 + below(few));
+    certify_product(context, field, 1 + below(few), 1 + below(few), length);
 }
 
 typedef enum { DENSE, LOW_RANK, SPARSE, REPEATED_ROWS, LATE_START, FAMILIES } family;
@@ -135,7 +90,7 @@ static void fill_family(ref_matrix a, family kind)
             ref_copy_entries(a, row, 0, a, row - 1, 0, a.cols);
         } else if (kind == SPARSE) {
             ref_clear(ref_rows(a, row, 1));
-            ref_set(a, row, below(a.cols), field_random_nonzero(a.field, new_key(), 0));
+            ref_set(a, row, below(a.cols), field_random_nonzero(a.field, draw_key(), 0));
             ref_set(a, row, below(a.cols), 1);
         } else if (kind == LATE_START) {
             ref_matrix start = ref_rows(a, row, 1);
@@ -156,7 +111,8 @@ typedef struct {
 
 static known_system make_system(ref_field field, int64_t m, int64_t n)
 {
-    known_system s = {.a = make_operand(field, m, n), .b = make_operand(field, m, random_size(70))};
+    known_system s = {.a = make_tight_operand(field, m, n),
+                      .b = make_tight_operand(field, m, random_size(70))};
     fill_family(s.a.view, (family)below(FAMILIES));
     for (int64_t row = 0, keep = below(2); row < m && !keep; row++) {
         for (int64_t col = 0; col < s.b.view.cols; col++) {
@@ -184,7 +140,7 @@ static known_system make_system(ref_field field, int64_t m, int64_t n)
 static void check_rref(assay_context *context, const known_system *s)
 {
     const ref_matrix a = s->a.view;
-    const operand r = make_operand(a.field, a.rows, a.cols);
+    const operand r = make_tight_operand(a.field, a.rows, a.cols);
     const ref_matrix before = ref_clone(r.block);
     int64_t *pivots = calloc(2 * (size_t)a.rows, sizeof *pivots);
     int64_t *rows = pivots + a.rows;
@@ -198,7 +154,7 @@ static void check_rref(assay_context *context, const known_system *s)
     }
     assert_int_equal(ranks[0], s->rank);
     assert_int_equal(ranks[1], s->rank);
-    assert_result(r, before, s->r);
+    assert_result(r, before, ref_clone(s->r));
     const ref_matrix chosen = ref_zeros(a.field, s->rank, a.cols);
     for (int64_t i = 0; i < s->rank; i++) {
         assert_int_equal(pivots[i], s->pivots[i]);
@@ -213,7 +169,7 @@ static void check_rref(assay_context *context, const known_system *s)
 static void check_solution(assay_context *context, const known_system *s)
 {
     const ref_matrix a = s->a.view;
-    const operand x = make_operand(a.field, a.cols, s->b.view.cols);
+    const operand x = make_tight_operand(a.field, a.cols, s->b.view.cols);
     const ref_matrix before = ref_clone(x.block);
     const ref_matrix expected = ref_zeros(a.field, a.cols, x.view.cols);
     for (int64_t i = 0; i < s->rank && s->solvable; i++) {
@@ -225,13 +181,12 @@ static void check_solution(assay_context *context, const known_system *s)
             : assay_gf256_solve(context, bytes_of(x), NULL, bytes_of(s->a), bytes_of(s->b), 1),
         s->solvable ? ASSAY_OK : ASSAY_NO_SOLUTION);
     assert_result(x, before, expected);
-    ref_free(expected);
 }
 
 static void check_nullspace(assay_context *context, const known_system *s)
 {
     const ref_matrix a = s->a.view;
-    const operand n = make_operand(a.field, random_size(200), a.cols);
+    const operand n = make_tight_operand(a.field, random_size(200), a.cols);
     const ref_matrix before = ref_clone(n.block);
     const ref_matrix expected = ref_zeros(a.field, n.view.rows, a.cols);
     for (int64_t col = 0, pivots = 0; col < a.cols && col - pivots < expected.rows; col++) {
@@ -251,7 +206,6 @@ static void check_nullspace(assay_context *context, const known_system *s)
                      ASSAY_OK);
     assert_int_equal(nullity, a.cols - s->rank);
     assert_result(n, before, expected);
-    ref_free(expected);
 }
 
 static void check_elimination(assay_context *context, ref_field field, int64_t m, int64_t n)
@@ -262,8 +216,8 @@ static void check_elimination(assay_context *context, ref_field field, int64_t m
     check_nullspace(context, &s);
     ref_free(s.reduced);
     free(s.pivots);
-    free(s.a.block.data);
-    free(s.b.block.data);
+    release(s.a);
+    release(s.b);
 }
 
 static void eliminates(assay_context *context, ref_field field)
@@ -326,26 +280,28 @@ static void test_workspace_of_thin_shapes(void **state)
     enum { LONG = 1 << 23, FEW = 2 };
     assay_context *context = assay_context_create();
     assay_context_set_threads(context, 1);
-    const operand small = make_operand(REF_GF2, FEW, FEW);
-    const operand wide[2] = {make_operand(REF_GF2, FEW, LONG), make_operand(REF_GF2, FEW, LONG)};
+    const operand small = make_tight_operand(REF_GF2, FEW, FEW);
+    const operand wide[2] = {make_tight_operand(REF_GF2, FEW, LONG),
+                             make_tight_operand(REF_GF2, FEW, LONG)};
     int64_t rank = 0;
-    multiply(context, wide[0], small, wide[1], 0);
-    multiply(context, small, wide[0], wide[1], ASSAY_MUL_TRANSPOSE_B);
+    multiply_operands(context, wide[0], small, wide[1], 0);
+    multiply_operands(context, small, wide[0], wide[1], ASSAY_MUL_TRANSPOSE_B);
     assay_gf2_rref(context, bits_of(wide[0]), &rank, NULL, NULL, bits_of(wide[1]), 1);
     assert_int_equal(rank, FEW);
     assert_in_range(assay_context_workspace_bytes(context), 0, wide[0].block.cols);
-    free(small.block.data);
-    free(wide[0].block.data);
-    free(wide[1].block.data);
+    release(small);
+    release(wide[0]);
+    release(wide[1]);
     assay_context_destroy(context);
 }
 
 int main(void)
 {
+    start_drawing(13, ASSAY_MEMORY_HOST);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_products),
         cmocka_unit_test(test_eliminations),
         cmocka_unit_test(test_workspace_of_thin_shapes),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return RUN_TESTS(tests, NULL, NULL);
 }

@@ -10,7 +10,7 @@
 /* The CRC-32 of both inputs, guard zones and all, as the family's first release made them. The
  * first ten shapes span several tiles, down or across. */
 static const struct {
-    const char *problem, *words;
+    const char *problem, *arguments;
     unsigned long checksum;
 } RELEASED[] = {
     {"gf2-mul", "m=3 k=5 n=600001 op=addmul pad=1 family=random seed=1", 0xbdc9b547},
@@ -128,14 +128,14 @@ static void test_inputs_are_as_released(void **state)
         fixture inputs;
         failure why;
         assert_true(case_parse(&test_case, builtin_problem(RELEASED[i / 2].problem), NULL,
-                               RELEASED[i / 2].words, &why));
+                               RELEASED[i / 2].arguments, &why));
         assert_true(fixture_open(&inputs, &test_case, &why));
         unsigned long checksum = 0;
         for (const fixture_input *input = inputs.inputs; input < inputs.inputs + INPUTS; input++) {
             checksum = crc32_z(checksum, input->pristine[ASSAY_MEMORY_HOST], inputs.map.bytes);
         }
         if (checksum != RELEASED[i / 2].checksum) {
-            fail_msg("%s %s now gives 0x%08lx", RELEASED[i / 2].problem, RELEASED[i / 2].words,
+            fail_msg("%s %s now gives 0x%08lx", RELEASED[i / 2].problem, RELEASED[i / 2].arguments,
                      checksum);
         }
         fixture_close(&inputs);
@@ -148,7 +148,7 @@ static bool is_pinned(const assay_problem *problem, const assay_family *family)
         problem_case test_case;
         failure why;
         if (builtin_problem(RELEASED[i].problem) == problem &&
-            case_parse(&test_case, problem, NULL, RELEASED[i].words, &why) &&
+            case_parse(&test_case, problem, NULL, RELEASED[i].arguments, &why) &&
             test_case.family == family) {
             return true;
         }
@@ -173,5 +173,5 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(test_inputs_are_as_released),
                                        cmocka_unit_test(test_every_family_is_pinned)};
-    return cmocka_run_group_tests(tests, NULL, NULL) != 0;
+    return RUN_TESTS(tests, NULL, NULL);
 }

@@ -1,5 +1,5 @@
 /* Plug-ins that were compiled against the first release's headers, under each command. */
-#include "support/folders.h"
+#include "support/testing.h"
 
 #define OLD(name) " --plugin \"$PLUGINS/first_" name ".so\""
 
@@ -43,5 +43,5 @@ int main(void)
         cmocka_unit_test(a_problem_runs),
         cmocka_unit_test(a_problem_takes_files_and_saves_them),
     };
-    return cmocka_run_group_tests(tests, enter_scratch, leave_scratch) != 0;
+    return RUN_TESTS(tests, enter_scratch, leave_scratch);
 }

@@ -1,4 +1,4 @@
-/* Reading matrix files. The tests work in a scratch folder, on files that they write themselves. */
+/* Reading matrix files of every format, as other programs write them and as this one does. */
 #include "formats/matrix_file.h"
 #include "formats/text_file.h"
 #include "reference/real.h"
@@ -13,10 +13,9 @@
 #include <unistd.h>
 #include <zlib.h>
 
-#define COUNT(array) (sizeof(array) / sizeof *(array))
 #define MARKET "%%MatrixMarket matrix "
 #define COORDINATE MARKET "coordinate integer general\n"
-#define FIELD(words) COORDINATE "% Field: " words "\n"
+#define FIELD(text) COORDINATE "% Field: " text "\n"
 #define QUASI_CYCLIC "as AFF3CT's quasi-cyclic format: "
 #define OCTAVE "# Created by Octave 7.3.0\n# name: A\n# type: "
 #define ALIST_HEAD "3 2\n2 2\n1 2 1\n2 2\n"
@@ -553,5 +552,5 @@ int main(void)
         cmocka_unit_test(huge_sizes_are_refused),
         cmocka_unit_test(written_files_read_back),
     };
-    return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
+    return RUN_TESTS(tests, enter_scratch, leave_scratch);
 }

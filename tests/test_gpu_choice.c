@@ -71,5 +71,5 @@ int main(void)
         cmocka_unit_test(the_number_counts_the_visible_gpus),
         cmocka_unit_test(every_command_refuses_a_bad_number),
     };
-    return cmocka_run_group_tests(tests, enter_scratch, leave_scratch) != 0;
+    return RUN_TESTS(tests, enter_scratch, leave_scratch);
 }

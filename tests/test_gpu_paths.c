@@ -51,11 +51,16 @@ static assay_result multiply(assay_call *call)
     return result;
 }
 
+static assay_variant variant_in(assay_memory memory)
+{
+    return (assay_variant){sizeof(assay_variant), "stand-in",      .memory = memory,
+                           .open = open_cpu,      .run = multiply, .close = library_close};
+}
+
 static const outcome *run_row(assay_memory memory, int array, bool in_guard)
 {
     static outcome result;
-    const assay_variant variant = {sizeof variant,   "stand-in",      .memory = memory,
-                                   .open = open_cpu, .run = multiply, .close = library_close};
+    const assay_variant variant = variant_in(memory);
     planned_case planned = {.limits = {.budget = 10, .samples = 3, .rounds = 1},
                             .rows = &(planned_row){&variant, .threads = 1},
                             .row_count = 1};
@@ -97,8 +102,6 @@ static void test_pageable_rows_make_their_own_transfers(void **state)
 static void test_an_answer_returns_from_the_gpu(void **state)
 {
     (void)state;
-    const assay_variant variant = {sizeof variant,   "stand-in",      .memory = ASSAY_MEMORY_CUDA,
-                                   .open = open_cpu, .run = multiply, .close = library_close};
     problem_case test_case;
     failure why;
     assert_true(case_parse(&test_case, &gf256_mul_problem, NULL, "n=3 family=random", &why));
@@ -107,8 +110,7 @@ static void test_an_answer_returns_from_the_gpu(void **state)
     for (int i = 0; i < 3; i++) {
         assay_layout answer = test_case.layout;
         answer.arrays[MUL_C].data = products[i];
-        assay_variant placed = variant;
-        placed.memory = i ? ASSAY_MEMORY_CUDA : ASSAY_MEMORY_HOST;
+        const assay_variant placed = variant_in(i ? ASSAY_MEMORY_CUDA : ASSAY_MEMORY_HOST);
         assert_true(direct_run(&test_case, default_row(&placed),
                                (fixture_mode){.unchecked = i == 2}, answer.arrays, NULL, &why));
         assert_memory_equal(products[i], products[0], sizeof *products);
@@ -124,5 +126,5 @@ int main(void)
         cmocka_unit_test(test_faults_are_found_in_either_memory),
         cmocka_unit_test(test_pageable_rows_make_their_own_transfers),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL) != 0;
+    return RUN_TESTS(tests, NULL, NULL);
 }

@@ -206,8 +206,8 @@ static void test_a_call_that_waits_leaves_the_capture_intact(void **)
                                       gf2(input, 22000, 22000), 1));
         assert_ok(context, gf2_product(100, 100, 100)(context));
     });
-    assert_true(output_of([&] { cudaGraphLaunch(graph, stream); }) ==
-                output_of([&] { gf2_product(100, 100, 100)(context); }));
+    assert_true(output_of([&] { assert_false(cudaGraphLaunch(graph, stream)); }) ==
+                output_of([&] { assert_ok(context, gf2_product(100, 100, 100)(context)); }));
     cudaGraphExecDestroy(graph);
     assay_context_destroy(context);
 }

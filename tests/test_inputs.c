@@ -1,5 +1,5 @@
 /* `input=FILE`, as a user meets it. */
-#include "support/folders.h"
+#include "support/testing.h"
 
 #include "support/memory.h"
 
@@ -194,5 +194,5 @@ int main(void)
         cmocka_unit_test(a_file_may_not_change_during_a_run),
         cmocka_unit_test(a_remembered_result_fails),
     };
-    return cmocka_run_group_tests(tests, write_files, leave_scratch) != 0;
+    return RUN_TESTS(tests, write_files, leave_scratch);
 }

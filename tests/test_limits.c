@@ -1,12 +1,11 @@
 /* What the harness learns from /proc and /sys, here from files that stand for them. */
 #include "problems/problems.h"
-#include "support/reports.h"
+#include "support/testing.h"
 
 #include "device/cgroup.h"
 #include "device/cpu_name.h"
 #include "device/limits.h"
 #include "engine/rounds.h"
-#include "support/memory.h"
 #include "support/paths.h"
 
 #include <math.h>
@@ -74,12 +73,12 @@ static void test_limits_set_the_threads_and_skip_cases(void **state)
 
     failure why;
     catalog known;
-    settings words = {0};
+    settings arguments = {0};
     plan work = {0};
     worker w;
     assert_true(catalog_open(&known, builtin_problems, &why));
-    assert_true(settings_add_line(&words, (char[]){"n=1000 variant=cpu"}, &why));
-    assert_true(plan_add(&work, &known, "det", &words, &why));
+    assert_true(settings_add_line(&arguments, (char[]){"n=1000 variant=cpu"}, &why));
+    assert_true(plan_add(&work, &known, "det", &arguments, &why));
     assert_int_equal(work.cases->rows->threads, 3);
     assert_true(worker_open(&w, &work, &why));
     outcome *rows = rounds_run_case(&w, 0, &why);
@@ -88,7 +87,7 @@ static void test_limits_set_the_threads_and_skip_cases(void **state)
     free(rows);
     worker_close(&w);
     plan_free(&work);
-    settings_free(&words);
+    settings_free(&arguments);
     catalog_close(&known);
 }
 
@@ -117,5 +116,5 @@ int main(void)
         IN_SCRATCH(test_limits_set_the_threads_and_skip_cases),
         IN_SCRATCH(test_names_of_cpus),
     };
-    return cmocka_run_group_tests(tests, enter_scratch, leave_scratch) != 0;
+    return RUN_TESTS(tests, enter_scratch, leave_scratch);
 }

@@ -1,5 +1,5 @@
 /* A context notices NVIDIA's driver whenever the program loads it. A module stands in for it. */
-#include "support/folders.h"
+#include "support/testing.h"
 
 #include "core/device.h"
 
@@ -26,5 +26,5 @@ static void a_driver_that_comes_late_is_found(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(a_driver_that_comes_late_is_found)};
-    return cmocka_run_group_tests(tests, enter_scratch, leave_scratch) != 0;
+    return RUN_TESTS(tests, enter_scratch, leave_scratch);
 }

@@ -18,11 +18,11 @@ typedef struct {
     void *known;
 } answer;
 
-static void make_answer(answer *a, const char *words)
+static void make_answer(answer *a, const char *arguments)
 {
     failure why;
     *a = (answer){0};
-    assert_true(case_parse(&a->test_case, &lyra2_problem, NULL, words, &why));
+    assert_true(case_parse(&a->test_case, &lyra2_problem, NULL, arguments, &why));
     const assay_case view = case_view(&a->test_case);
     memcpy(a->arrays, a->test_case.layout.arrays, sizeof a->arrays);
     const size_t batch = (size_t)a->arrays[LYRA2_DIGESTS].rows;
@@ -117,5 +117,5 @@ int main(void)
         cmocka_unit_test(test_sample),
         cmocka_unit_test(test_count_of_rounds),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL) != 0;
+    return RUN_TESTS(tests, NULL, NULL);
 }

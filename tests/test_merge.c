@@ -26,14 +26,14 @@ static plan plan_shard(shard *part, const catalog *known, int threads)
 
 static bool has_case(const plan *work, const planned_case *wanted)
 {
-    char *words = case_args(&wanted->test_case);
+    char *arguments = case_args(&wanted->test_case);
     bool found = false;
     for (size_t i = 0; !found && i < work->count; i++) {
         char *other = case_args(&work->cases[i].test_case);
-        found = strcmp(words, other) == 0;
+        found = strcmp(arguments, other) == 0;
         free(other);
     }
-    free(words);
+    free(arguments);
     return found;
 }
 
@@ -57,7 +57,7 @@ static void test_shards_agree_across_machines(void **state)
     }
     double loads[SHARDS] = {0};
     double total = 0;
-    double dearest = 0;
+    double largest_cost = 0;
     for (const planned_case *planned = whole.cases; planned < whole.cases + whole.count;
          planned++) {
         const double cost = case_cost(&whole, planned);
@@ -68,10 +68,10 @@ static void test_shards_agree_across_machines(void **state)
         }
         assert_int_equal(owners, 1);
         total += cost;
-        dearest = fmax(dearest, cost);
+        largest_cost = fmax(largest_cost, cost);
     }
     for (int i = 0; i < SHARDS; i++) {
-        assert_true(loads[i] <= fmax(dearest, 1.1 * total / SHARDS));
+        assert_true(loads[i] <= fmax(largest_cost, 1.1 * total / SHARDS));
         plan_free(&parts[i]);
     }
     plan_free(&whole);
@@ -171,12 +171,8 @@ static void test_sweep_with_verification(void **state)
 static void test_first_release_opens_whole(void **state)
 {
     (void)state;
-    char *stored = installed_path("tests/stored/h200");
-    const bool present = access(stored, F_OK) == 0 && symlink(stored, "stored") == 0;
-    free(stored);
-    if (!present) {
-        skip();
-    }
+    AUTO_FREE char *stored = installed_path("tests/stored/h200");
+    assert_int_equal(symlink(stored, "stored"), 0);
     run_assay(0, "merge stored --out again");
     run_shell("for file in stored/*.csv; do cmp $file again/${file#*/} || exit; done");
     const char *out = run_assay(0, "compare stored again").out;
@@ -213,5 +209,5 @@ int main(void)
         cmocka_unit_test(test_sweep_with_verification),
         cmocka_unit_test(test_first_release_opens_whole),
     };
-    return cmocka_run_group_tests(tests, set_up, leave_scratch) != 0;
+    return RUN_TESTS(tests, set_up, leave_scratch);
 }

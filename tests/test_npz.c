@@ -159,5 +159,5 @@ int main(void)
         cmocka_unit_test(faults_are_named),
         cmocka_unit_test(damage_is_noticed),
     };
-    return cmocka_run_group_tests(tests, enter_scratch, leave_scratch) != 0;
+    return RUN_TESTS(tests, enter_scratch, leave_scratch);
 }

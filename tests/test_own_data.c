@@ -11,14 +11,14 @@
 #include <stdlib.h>
 
 /* The answer to the user's data must pass, and then fail as an answer to the altered copy. */
-static void assert_memory_fails(const catalog *known, const char *problem, const char *words,
-                                const char *text)
+static void assert_remembered_answer_fails(const catalog *known, const char *problem,
+                                           const char *arguments, const char *text)
 {
     write_text("data", text);
     failure why;
     settings list = {0};
     plan work = {0};
-    char *line = format_text("%s input=data variant=cpu", words);
+    char *line = format_text("%s input=data variant=cpu", arguments);
     assert_true(settings_add_line(&list, line, &why));
     assert_true(plan_add(&work, known, problem, &list, &why));
     const problem_case *test_case = &work.cases->test_case;
@@ -70,7 +70,7 @@ static void the_altered_copy_has_another_answer(void **state)
     catalog known;
     assert_true(catalog_open(&known, builtin_problems, &(failure){0}));
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
-        assert_memory_fails(&known, cases[i][0], cases[i][1], cases[i][2]);
+        assert_remembered_answer_fails(&known, cases[i][0], cases[i][1], cases[i][2]);
     }
     catalog_close(&known);
 }
@@ -148,5 +148,5 @@ int main(void)
         cmocka_unit_test(only_the_reduced_form_is_certified),
         cmocka_unit_test(a_large_matrix_gets_the_certificate),
     };
-    return cmocka_run_group_tests(tests, enter_scratch, leave_scratch) != 0;
+    return RUN_TESTS(tests, enter_scratch, leave_scratch);
 }

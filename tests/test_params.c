@@ -1,5 +1,5 @@
 /* A variant's parameters, from the command line to the call and the CSV. */
-#include "support/folders.h"
+#include "support/testing.h"
 
 #include "plan/validate.h"
 
@@ -93,5 +93,5 @@ int main(void)
         cmocka_unit_test(test_mistyped_settings),
         cmocka_unit_test(test_wrong_declarations),
     };
-    return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
+    return RUN_TESTS(tests, enter_scratch, leave_scratch);
 }

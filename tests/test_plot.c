@@ -1,5 +1,4 @@
 /* `assay plot`. What a figure shows is read from the data that --script leaves. */
-#include "support/folders.h"
 #include "support/reports.h"
 #include "support/results.h"
 
@@ -247,5 +246,5 @@ int main(void)
         IN_SCRATCH(labels_stay_text),
         IN_SCRATCH(a_mistake_is_named_and_nothing_is_drawn),
     };
-    return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
+    return RUN_TESTS(tests, enter_scratch, leave_scratch);
 }

@@ -29,16 +29,16 @@ static const char *describe(const assay_case *test_case, assay_layout *layout)
 static void make_module(void)
 {
     /* Only `describe` is called, so the other functions are borrowed. */
-    const assay_problem *lender = &gf2_mul_problem;
+    const assay_problem *builtin = &gf2_mul_problem;
     memset(&made, 0, sizeof made);
     made.module = (assay_module){sizeof(assay_module), ASSAY_PLUGIN_VERSION,
                                  .variants = made.variants, .problems = made.problems};
-    made.problems[0] = (assay_problem){sizeof(assay_problem),        "toy",
-                                       .rate_unit = "toys/s",        .axes = made.axes,
-                                       .families = made.families,    .describe = describe,
-                                       .generate = lender->generate, .check = lender->check};
+    made.problems[0] = (assay_problem){sizeof(assay_problem),         "toy",
+                                       .rate_unit = "toys/s",         .axes = made.axes,
+                                       .families = made.families,     .describe = describe,
+                                       .generate = builtin->generate, .check = builtin->check};
     made.variants[0] =
-        (assay_variant){sizeof(assay_variant), "mine", "toy", .run = lender->variants->run};
+        (assay_variant){sizeof(assay_variant), "mine", "toy", .run = builtin->variants->run};
     made.axes[0] = (assay_axis){sizeof(assay_axis), "n", .preset = "4", .most = 9};
     made.axes[1] =
         (assay_axis){sizeof(assay_axis), "op", .kind = ASSAY_AXIS_CHOICE, .preset = "a,0.5"};
@@ -233,7 +233,7 @@ static void test_files(void **state)
         assert_contains(run_assay(2, arguments).err, refusals[i][1]);
         free(arguments);
     }
-    assert_int_equal(system("cp \"$PLUGINS/sum.so\" ."), 0);
+    run_shell("cp \"$PLUGINS/sum.so\" .");
     assert_contains(run_assay(0, "list SUM --plugin sum.so").out, "in-doubles");
 }
 
@@ -281,5 +281,5 @@ int main(void)
         cmocka_unit_test(test_problems_that_take_files),
         cmocka_unit_test(test_no_axis_is_named_as_a_column),
     };
-    return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
+    return RUN_TESTS(tests, enter_scratch, leave_scratch);
 }

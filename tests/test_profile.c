@@ -1,5 +1,5 @@
 /* `assay profile`: reading both profilers' counters, and a run under perf. */
-#include "support/folders.h"
+#include "support/testing.h"
 
 #include "results/counters.h"
 
@@ -36,9 +36,7 @@ static void test_launches_add_up_by_kernel(void **state)
     assert_counter(&list, "solve<8, 2>", "registers a thread", 40);
     assert_string_equal(list.items[list.count - 1].part, "pack");
     assert_true(counters_write(&list, "counters.csv", &why));
-    char *text = read_text("counters.csv");
-    assert_contains(text, "\"solve<8, 2>\",FP64 pipe,,%");
-    free(text);
+    assert_contains(contents("counters.csv"), "\"solve<8, 2>\",FP64 pipe,,%");
     counters_free(&list);
 }
 
@@ -76,7 +74,7 @@ static void test_only_the_call_is_counted(void **state)
 {
     (void)state;
     if (system("perf stat true >/dev/null 2>&1") != 0) {
-        skip();
+        skip_for_lack_of("perf");
     }
     run_shell(
         "\"$ASSAY\" profile det n=2 variant=cpu threads=1 --out 'my profiles' >/dev/null 2>said ||"
@@ -101,5 +99,5 @@ int main(void)
         cmocka_unit_test(test_what_is_missing_is_named),
         cmocka_unit_test(test_only_the_call_is_counted),
     };
-    return cmocka_run_group_tests(tests, enter_scratch, leave_scratch) != 0;
+    return RUN_TESTS(tests, enter_scratch, leave_scratch);
 }

@@ -4,6 +4,7 @@
 #include "formats/matrix_file.h"
 #include "formats/tridiagonal_file.h"
 #include "support/memory.h"
+#include "support/statistics.h"
 
 #include <float.h>
 #include <glob.h>
@@ -20,7 +21,7 @@ enum { PUBLISHED_ACCURACY = 60 };
 static const char *run_both_ways(const char *operation, const char *path)
 {
     setenv("FILE", path, 1);
-    assert_int_equal(system("gzip -c \"$FILE\" >piped.gz"), 0);
+    run_shell("gzip -c \"$FILE\" >piped.gz");
     char *command = format_text("run %s - <piped.gz", operation);
     char *piped = format_text("%s", run_assay(0, command).out);
     free(command);
@@ -76,24 +77,29 @@ static void codes_have_their_sizes_and_ranks(void **state)
     assert_int_equal(strspn(product, "0 \n"), strlen(product));
 }
 
-static double norm_of(const char *path)
+/* The published matrices spell every exponent as C does, so strtod alone is a second opinion. */
+static void assert_matches_strtod(tridiagonal_matrix matrix, const char *path)
 {
-    tridiagonal_matrix t;
-    failure why;
-    assert_true(tridiagonal_file_read(&t, path, &why));
+    char *text = read_text(path);
+    char *at = text;
+    assert_int_equal(matrix.n, strtol(at, &at, 10));
+    for (int64_t row = 0; row < matrix.n; row++) {
+        assert_true(strtol(at, &at, 10) > 0);
+        assert_true(matrix.diagonal[row] == strtod(at, &at));
+        const double off_diagonal = strtod(at, &at);
+        assert_true(matrix.off_diagonal[row] == (row < matrix.n - 1 ? off_diagonal : 0));
+    }
+    free(text);
+}
+
+static double norm_of(tridiagonal_matrix t)
+{
     double norm = 0;
     for (int64_t i = 0; i < t.n; i++) {
         const double above = i ? fabs(t.off_diagonal[i - 1]) : 0;
         norm = fmax(norm, above + fabs(t.diagonal[i]) + fabs(t.off_diagonal[i]));
     }
-    free(t.diagonal);
-    free(t.off_diagonal);
     return norm;
-}
-
-static int compare_doubles(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
 /* A .eig file holds n, and then the eigenvalues. */
@@ -103,19 +109,16 @@ static void assert_near_published(const char *found, const char *path, double bo
     failure why;
     assert_true(matrix_file_read(&column, path, ASSAY_TYPE_F64, &why));
     double *published = (double *)column.data;
-    qsort(published + 1, (size_t)column.rows - 1, sizeof *published, compare_doubles);
+    sort_ascending(published + 1, (size_t)column.rows - 1);
     char *at = (char *)found;
     for (int64_t i = 1; i < column.rows; i++) {
-        const double value = strtod(at, &at);
-        if (!(fabs(value - published[i]) <= bound)) {
-            fail_msg("%s: expected %.17g, found %.17g", path, published[i], value);
-        }
+        assert_near(path, strtod(at, &at), published[i], bound);
     }
     assert_string_equal(at, "\n");
     free(column.data);
 }
 
-static void tridiagonals_have_their_eigenvalues(void **state)
+static void tridiagonals_have_their_entries_and_eigenvalues(void **state)
 {
     (void)state;
     glob_t files;
@@ -123,14 +126,21 @@ static void tridiagonals_have_their_eigenvalues(void **state)
     assert_int_equal(glob("data/tridiagonal/*.dat", 0, NULL, &files), 0);
     for (size_t i = 0; i < files.gl_pathc; i++) {
         const char *path = files.gl_pathv[i];
+        tridiagonal_matrix t;
+        failure why = {0};
+        const bool loaded = tridiagonal_file_read(&t, path, &why);
+        assert_string_equal(why.message, "");
+        assert_true(loaded);
+        assert_matches_strtod(t, path);
         const char *found = run_both_ways("eig", path);
         char *published = format_text("%.*s.eig", (int)(strlen(path) - strlen(".dat")), path);
         if (access(published, F_OK) == 0) {
-            assert_near_published(found, published,
-                                  PUBLISHED_ACCURACY * DBL_EPSILON * norm_of(path));
+            assert_near_published(found, published, PUBLISHED_ACCURACY * DBL_EPSILON * norm_of(t));
             compared++;
         }
         free(published);
+        free(t.diagonal);
+        free(t.off_diagonal);
     }
     assert_true(compared > 0);
     globfree(&files);
@@ -152,10 +162,10 @@ int main(void)
     }
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(codes_have_their_sizes_and_ranks),
-        cmocka_unit_test(tridiagonals_have_their_eigenvalues),
+        cmocka_unit_test(tridiagonals_have_their_entries_and_eigenvalues),
     };
     external_data = realpath(folder, NULL);
-    const int failed = cmocka_run_group_tests(tests, link_data, leave_scratch);
+    const int status = RUN_TESTS(tests, link_data, leave_scratch);
     free(external_data);
-    return failed != 0;
+    return status;
 }

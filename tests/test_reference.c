@@ -174,5 +174,5 @@ int main(void)
         cmocka_unit_test(test_planted_answers),
         cmocka_unit_test(test_generator_is_philox),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL) != 0;
+    return RUN_TESTS(tests, NULL, NULL);
 }

@@ -186,5 +186,5 @@ int main(void)
         IN_SCRATCH(values_hold_the_last_of_repeated_rows_and_every_runs_facts),
         IN_SCRATCH(values_take_a_problem_whole_from_the_first_folder_that_has_it),
     };
-    return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
+    return RUN_TESTS(tests, enter_scratch, leave_scratch);
 }

@@ -101,5 +101,5 @@ int main(void)
         IN_SCRATCH(the_error_script_reads_a_csv_of_verdicts),
         IN_SCRATCH(errors_are_drawn_against_other_axes_too),
     };
-    return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
+    return RUN_TESTS(tests, enter_scratch, leave_scratch);
 }

@@ -198,8 +198,8 @@ static void any_axis_with_three_values_gets_a_curve(void **state)
     assert_contains(svg, ">6<");
     assert_contains(svg, ">48<");
 
-    char *words[] = {"against=rows", "rows=4,8", "paper=3.2"};
-    assert_int_equal(run_script("rate", "a/lyra2.csv", "out", words), 0);
+    char *arguments[] = {"against=rows", "rows=4,8", "paper=3.2"};
+    assert_int_equal(run_script("rate", "a/lyra2.csv", "out", arguments), 0);
     assert_contains(contents("out.svg"), ">cpu (1)<");
     assert_contains(contents("out.svg"), ">6<");
     assert_null(strstr(contents("out.svg"), ">48<"));
@@ -253,5 +253,5 @@ int main(void)
         IN_SCRATCH(a_brief_report_draws_only_the_overview),
         IN_SCRATCH(a_thousand_seeds_get_the_overview),
     };
-    return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
+    return RUN_TESTS(tests, enter_scratch, leave_scratch);
 }

@@ -84,5 +84,5 @@ int main(void)
         IN_SCRATCH(overlaid_folders_are_not_compared_with_each_other),
         IN_SCRATCH(the_reference_is_drawn_only_where_there_is_no_rival),
     };
-    return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
+    return RUN_TESTS(tests, enter_scratch, leave_scratch);
 }

@@ -157,7 +157,7 @@ static void test_refusals_touch_nothing(void **state)
 {
     (void)state;
     static const struct {
-        const char *change, *words, *cause;
+        const char *change, *arguments, *cause;
     } refusals[] = {
         {"true", "", "add --resume"},
         {"true", "--resume seed=2", "another plan"},
@@ -180,7 +180,7 @@ static void test_refusals_touch_nothing(void **state)
     for (size_t i = 0; i < sizeof refusals / sizeof *refusals; i++) {
         copy_and_change(refusals[i].change);
         run_shell("rm -rf before && cp -r copy before");
-        char *command = format_text(SHORT_SWEEP " --out copy %s", refusals[i].words);
+        char *command = format_text(SHORT_SWEEP " --out copy %s", refusals[i].arguments);
         assert_contains(run_assay(2, command).err, refusals[i].cause);
         run_shell("diff -r before copy");
         free(command);
@@ -229,7 +229,7 @@ static void test_one_writer_at_a_time(void **state)
     free(command);
     kill(second.process, SIGTERM);
     await_end(second);
-    run_shell("! grep crash hung/scale.csv");
+    run_shell("test -s hung/scale.csv && ! grep crash hung/scale.csv");
 }
 
 static int set_up(void **state)
@@ -250,5 +250,5 @@ int main(void)
         cmocka_unit_test(test_other_binaries_are_other_builds),
         cmocka_unit_test(test_one_writer_at_a_time),
     };
-    return cmocka_run_group_tests(tests, set_up, leave_scratch) != 0;
+    return RUN_TESTS(tests, set_up, leave_scratch);
 }

@@ -8,11 +8,11 @@
 
 #include <jansson.h>
 
-static problem_case case_of(const char *problem, const char *words)
+static problem_case case_of(const char *problem, const char *arguments)
 {
     problem_case settled;
     failure why;
-    assert_true(case_parse(&settled, builtin_problem(problem), NULL, words, &why));
+    assert_true(case_parse(&settled, builtin_problem(problem), NULL, arguments, &why));
     return settled;
 }
 
@@ -20,7 +20,7 @@ static void test_bytes(void **state)
 {
     (void)state;
     static const struct {
-        const char *problem, *words;
+        const char *problem, *arguments;
         int bytes;
     } cases[] = {
         {"gf256-mul", "m=4 k=10 n=101 pad=7", 4 * 10 + 10 * 101 + 4 * 101},
@@ -32,7 +32,8 @@ static void test_bytes(void **state)
         {"det", "n=3 batch=2 mib=0", 2 * (9 + 1) * 8},
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
-        assert_int_equal(case_of(cases[i].problem, cases[i].words).layout.bytes, cases[i].bytes);
+        assert_int_equal(case_of(cases[i].problem, cases[i].arguments).layout.bytes,
+                         cases[i].bytes);
     }
 }
 
@@ -151,5 +152,5 @@ int main(void)
         cmocka_unit_test(test_thin_cases_are_not_taken_for_free),
         cmocka_unit_test(test_rows_from_host_memory_belong_to_the_gpu),
     };
-    return cmocka_run_group_tests(tests, enter_scratch, leave_scratch) != 0;
+    return RUN_TESTS(tests, enter_scratch, leave_scratch);
 }

@@ -47,38 +47,12 @@ static void test_run_eig(void **state)
                         "0\n2\n");
     assert_string_equal(run_assay(0, "run eig t.mtx --weights --type f32 --check").out,
                         "1.5 0.49999997\n2.5 0.49999997\n");
-    char *vectors = read_text("v.csv");
-    assert_string_equal(vectors, "1,0\n0,0\n0,1\n");
-    free(vectors);
+    assert_string_equal(contents("v.csv"), "1,0\n0,0\n0,1\n");
     assert_contains(run_assay(2, "run eig t.txt --weights --tol 1").err, "leave out --tol");
     assert_contains(run_assay(2, "run eig full.mtx").err, "full.mtx:3:");
     assert_contains(run_assay(2, "run eig nan.txt").err, "entry (2, 1)");
     assert_contains(run_assay(2, "run eig t.txt --index 0:2").err, "1 <= I <= J <= 3");
     assert_contains(run_assay(2, "run eig t.txt --field gf2").err, "not an option of eig");
-}
-
-/* A file of nothing but numbers is data, and standard error says where it could be otherwise. */
-static void test_doubtful_tables(void **state)
-{
-    (void)state;
-    static const char *const tables[][4] = {
-        {"2 2\n2 0\n", "eig - --index 2:2 --type f32", "4\n", "a diagonal and an off-diagonal"},
-        {"0,1\n0,0\n7\n", "eig - --type f32", "-1\n1\n7\n", ":1: taking this line for data"},
-        {"0,1,2\n5,6,7\n", "rank - --field gf256", "2\n", ":1: taking this line for data"},
-        {"V1 V2\n1 7 9\n2 0 5\n3 4 4\n", "rank - --field gf256", "3\n", "column 1 for data"},
-        {"+0,1,2\n5,6,7\n", "rank - --field gf256", "2\n", ""},
-    };
-    for (size_t i = 0; i < sizeof tables / sizeof *tables; i++) {
-        write_text("table", tables[i][0]);
-        char *arguments = format_text("run %s <table", tables[i][1]);
-        const printed found = run_assay(0, arguments);
-        assert_string_equal(found.out, tables[i][2]);
-        assert_contains(found.err, tables[i][3]);
-        assert_int_equal(!*found.err, !*tables[i][3]);
-        free(arguments);
-    }
-    assert_int_equal(system("{ seq -s, 0 256; seq 257 | sed s/.*/9/ | paste -sd,; } >wide.csv"), 0);
-    assert_string_equal(run_assay(0, "run rank wide.csv --field gf256").out, "1\n");
 }
 
 /* `text` holds the matrices one under another. */
@@ -335,7 +309,6 @@ int main(void)
         cmocka_unit_test(test_batched_products),
         cmocka_unit_test(test_lyra2),
         cmocka_unit_test(test_errors),
-        cmocka_unit_test(test_doubtful_tables),
     };
-    return cmocka_run_group_tests(tests, enter_scratch, leave_scratch) != 0;
+    return RUN_TESTS(tests, enter_scratch, leave_scratch);
 }

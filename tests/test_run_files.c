@@ -6,7 +6,6 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#define COUNT(array) (sizeof(array) / sizeof *(array))
 #define BYTES "rank --field gf256"
 #define POWERS(polynomial)                                                                         \
     "%%MatrixMarket matrix coordinate integer general\n% Field: GF(256) "                          \
@@ -85,6 +84,28 @@ static void doubtful_data_is_named(void **state)
     assert_contains(run_assay(2, "run det m").err, "m: taking column 1 for data");
 }
 
+/* A file of nothing but numbers is data, and standard error says where it could be otherwise. */
+static void doubtful_data_on_standard_input_is_named(void **state)
+{
+    (void)state;
+    static const example examples[] = {
+        {"m", "2 2\n2 0\n", "eig - --index 2:2 --type f32 <", "4\n",
+         "a diagonal and an off-diagonal"},
+        {"m", "0,1\n0,0\n7\n", "eig - --type f32 <", "-1\n1\n7\n", ":1: taking this line for data"},
+        {"m", "0,1,2\n5,6,7\n", BYTES " - <", "2\n", ":1: taking this line for data"},
+        {"m", "V1 V2\n1 7 9\n2 0 5\n3 4 4\n", BYTES " - <", "3\n", "column 1 for data"},
+        {"m", "+0,1,2\n5,6,7\n", BYTES " - <", "2\n", ""},
+    };
+    assert_all_give(examples, COUNT(examples));
+}
+
+static void column_numbers_beyond_the_field_are_a_header(void **state)
+{
+    (void)state;
+    run_shell("{ seq -s, 0 256; seq 257 | sed s/.*/9/ | paste -sd,; } >wide.csv");
+    assert_string_equal(run_assay(0, "run rank wide.csv --field gf256").out, "1\n");
+}
+
 static void a_sweep_says_it_once(void **state)
 {
     (void)state;
@@ -124,11 +145,9 @@ static void an_alist_is_written(void **state)
     (void)state;
     write_text("sage.txt", SAGE);
     run_assay(0, "run rref sage.txt -o H.alist");
-    char *text = read_text("H.alist");
-    assert_string_equal(text, "5 4\n2 3\n1 1 1 2 2\n2 3 2 0\n"
-                              "1 0\n2 0\n3 0\n2 3\n1 2\n"
-                              "1 5 0\n2 4 5\n3 4 0\n0 0 0\n");
-    free(text);
+    assert_string_equal(contents("H.alist"), "5 4\n2 3\n1 1 1 2 2\n2 3 2 0\n"
+                                             "1 0\n2 0\n3 0\n2 3\n1 2\n"
+                                             "1 5 0\n2 4 5\n3 4 0\n0 0 0\n");
     assert_contains(run_assay(2, "run rank sage.txt -o no.alist").err, "only a matrix over GF(2)");
     assert_contains(run_assay(2, "run rref missing --field gf256 -o no.alist").err,
                     "only a matrix");
@@ -141,10 +160,12 @@ int main(void)
         cmocka_unit_test(other_formats_give_their_rank),
         cmocka_unit_test(whatever_is_left_out_is_named),
         cmocka_unit_test(doubtful_data_is_named),
+        cmocka_unit_test(doubtful_data_on_standard_input_is_named),
+        cmocka_unit_test(column_numbers_beyond_the_field_are_a_header),
         cmocka_unit_test(a_sweep_says_it_once),
         cmocka_unit_test(no_field_is_advised_on_a_guess),
         cmocka_unit_test(the_polynomial_must_be_the_files),
         cmocka_unit_test(an_alist_is_written),
     };
-    return cmocka_run_group_tests(tests, enter_scratch, leave_scratch) != 0;
+    return RUN_TESTS(tests, enter_scratch, leave_scratch);
 }

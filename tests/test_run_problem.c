@@ -1,5 +1,5 @@
 /* `assay run PROBLEM`, on plug-ins' problems and on ours. */
-#include "support/folders.h"
+#include "support/testing.h"
 
 #include "support/memory.h"
 
@@ -104,5 +104,5 @@ int main(void)
         cmocka_unit_test(built_in_problems_take_the_same_settings),
         cmocka_unit_test(faults_are_named),
     };
-    return cmocka_run_group_tests(tests, write_files, leave_scratch) != 0;
+    return RUN_TESTS(tests, write_files, leave_scratch);
 }

@@ -1,5 +1,5 @@
 /* `verify --sanitize`. The self-test shows each kind of fault being caught. */
-#include "support/folders.h"
+#include "support/testing.h"
 
 #include "engine/findings.h"
 
@@ -58,9 +58,17 @@ static void test_logs_of_valgrind(void **state)
                    "==41==    at 0x4A: mine (in /home/my.so)\n");
 }
 
+static void need_valgrind(void)
+{
+    if (system("command -v valgrind >/dev/null") != 0) {
+        skip_for_lack_of("Valgrind");
+    }
+}
+
 static void test_a_finding_fails_its_row_each_time(void **state)
 {
     (void)state;
+    need_valgrind();
     run_assay(0, "verify scale n=5 variant=reads_past --plugin \"$PLUGINS\"/faulty.so");
     const char *out =
         run_assay(1, "verify scale n=5,6 variant=reads_past,right --out found" FAULTY).out;
@@ -74,6 +82,7 @@ static void test_a_finding_fails_its_row_each_time(void **state)
 static void test_a_plugin_from_source(void **state)
 {
     (void)state;
+    need_valgrind();
     assert_contains(run_assay(0, "verify cholesky n=9 batch=5 variant=tiled --sanitize --plugin "
                                  "\"$SOURCES\"/cholesky.c")
                         .out,
@@ -83,6 +92,7 @@ static void test_a_plugin_from_source(void **state)
 static void test_our_kernels_on_a_users_file(void **state)
 {
     (void)state;
+    need_valgrind();
     write_text("my matrix, it's.txt", "1 2\n3 4\n");
     assert_contains(
         run_assay(0, "verify det \"input=my matrix, it's.txt\" variant=cpu,lapack --sanitize").out,
@@ -96,9 +106,7 @@ static void assert_machine_lacks(const char *tool, const char *complaint)
     run_shell(
         "chmod +x valgrind && PATH=$PWD:$PATH \"$ASSAY\" verify scale n=5 variant=right" FAULTY
         " >said 2>&1; test $? = 3 && ! grep -q '1 passed' said");
-    char *said = read_text("said");
-    assert_contains(said, complaint);
-    free(said);
+    assert_contains(contents("said"), complaint);
 }
 
 static void test_a_tool_that_cannot_run_is_no_pass(void **state)
@@ -125,8 +133,5 @@ int main(void)
         cmocka_unit_test(test_a_tool_that_cannot_run_is_no_pass),
 #endif
     };
-    if (system("command -v valgrind >/dev/null") != 0) {
-        return EXIT_MACHINE_LACKS;
-    }
-    return cmocka_run_group_tests(tests, enter_scratch, leave_scratch) != 0;
+    return RUN_TESTS(tests, enter_scratch, leave_scratch);
 }

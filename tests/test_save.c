@@ -1,5 +1,5 @@
 /* The smallest failure, saving it, and replaying it. */
-#include "support/folders.h"
+#include "support/testing.h"
 
 #include "support/memory.h"
 
@@ -136,5 +136,5 @@ int main(void)
         cmocka_unit_test(a_bad_folder_is_named),
         cmocka_unit_test(run_takes_a_plugin),
     };
-    return cmocka_run_group_tests(tests, enter_scratch, leave_scratch) != 0;
+    return RUN_TESTS(tests, enter_scratch, leave_scratch);
 }

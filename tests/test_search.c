@@ -136,5 +136,5 @@ int main(void)
         cmocka_unit_test(test_budgets_and_seeds),
         cmocka_unit_test(test_a_space_too_large_to_list),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return RUN_TESTS(tests, NULL, NULL);
 }

@@ -1,5 +1,5 @@
 /* Plug-ins that are given as source: the compiler, its cache, and what results keep. */
-#include "support/folders.h"
+#include "support/testing.h"
 
 #include <stdlib.h>
 
@@ -96,5 +96,5 @@ int main(void)
         cmocka_unit_test(test_what_goes_wrong),
         cmocka_unit_test(test_results_keep_their_sources),
     };
-    return cmocka_run_group_tests(tests, set_up, leave_scratch);
+    return RUN_TESTS(tests, set_up, leave_scratch);
 }

@@ -1,5 +1,4 @@
 /* What report, compare and merge share: the schema, the manifest's descriptions and the reader. */
-#include "support/folders.h"
 #include "support/reports.h"
 
 #include "plan/validate.h"
@@ -107,5 +106,5 @@ int main(void)
         IN_SCRATCH(a_later_pass_does_not_hide_a_failure),
         IN_SCRATCH(any_axis_that_is_allowed_has_a_column_of_its_own),
     };
-    return cmocka_run_group_tests(tests, enter_scratch, leave_scratch) != 0;
+    return RUN_TESTS(tests, enter_scratch, leave_scratch);
 }

@@ -85,5 +85,5 @@ int main(void)
         cmocka_unit_test(an_axis_picks_the_problems_that_have_it),
         cmocka_unit_test(faults_are_named),
     };
-    return cmocka_run_group_tests(tests, enter_scratch, leave_scratch) != 0;
+    return RUN_TESTS(tests, enter_scratch, leave_scratch);
 }

@@ -79,7 +79,7 @@ static void test_report_refuses_cut_samples(void **state)
 {
     (void)state;
     run_assay(0, SWEEP "variant=cpu");
-    assert_int_equal(system("sed -i '$d' run/det.samples.csv"), 0);
+    run_shell("sed -i '$d' run/det.samples.csv");
     assert_contains(run_assay(2, "report run").err, "there are 2 samples");
 }
 
@@ -152,5 +152,5 @@ int main(void)
         IN_SCRATCH(test_notes_stay_text),
         IN_SCRATCH(test_a_long_dry_run_is_small),
     };
-    return cmocka_run_group_tests(tests, enter_scratch, leave_scratch) != 0;
+    return RUN_TESTS(tests, enter_scratch, leave_scratch);
 }

@@ -53,12 +53,12 @@ static void test_the_suite_keeps_to_its_limits(void **state)
 {
     (void)state;
     catalog known;
-    settings words = {0};
+    settings given = {0};
     plan drawn = {.timed = true};
     failure why;
     assert_true(catalog_open(&known, builtin_problems, &why) &&
-                settings_put(&words, "seed", "12345", &why) &&
-                plan_add(&drawn, &known, "shapes", &words, &why));
+                settings_put(&given, "seed", "12345", &why) &&
+                plan_add(&drawn, &known, "shapes", &given, &why));
     assert_int_equal(drawn.count, 2 * (100 + 40));
     for (size_t i = 0; i < 200 && drawn.cases; i++) {
         assert_ptr_equal(drawn.cases[i].test_case.problem,
@@ -66,7 +66,7 @@ static void test_the_suite_keeps_to_its_limits(void **state)
         assert_within_limits(&drawn.cases[i].test_case);
     }
     plan_free(&drawn);
-    settings_free(&words);
+    settings_free(&given);
     catalog_close(&known);
 }
 
@@ -129,5 +129,5 @@ int main(void)
         cmocka_unit_test(test_mistakes),
         IN_SCRATCH(test_report),
     };
-    return cmocka_run_group_tests(tests, enter_scratch, leave_scratch) != 0;
+    return RUN_TESTS(tests, enter_scratch, leave_scratch);
 }

@@ -1,5 +1,4 @@
 /* `assay table`. */
-#include "support/reports.h"
 #include "support/results.h"
 
 #include <string.h>
@@ -115,5 +114,5 @@ int main(void)
         IN_SCRATCH(results_are_never_overwritten),
         IN_SCRATCH(a_sweeps_samples_give_the_intervals),
     };
-    return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
+    return RUN_TESTS(tests, enter_scratch, leave_scratch);
 }

@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 /* The batch is large enough to be shared out. */
-enum { BATCH = 200000, PATIENCE_SECONDS = 60 };
+enum { BATCH = 200000, TIMEOUT_SECONDS = 60 };
 
 static bool determinants_are_right(int threads)
 {
@@ -37,7 +37,7 @@ static void test_threads_after_fork(void **state)
     assert_true(determinants_are_right(3));
     const pid_t child = fork();
     if (child == 0) {
-        alarm(PATIENCE_SECONDS);
+        alarm(TIMEOUT_SECONDS);
         _exit(!determinants_are_right(3));
     }
     int status = -1;
@@ -69,5 +69,5 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(test_threads_after_fork),
                                        cmocka_unit_test(test_any_count_of_threads)};
-    return cmocka_run_group_tests(tests, NULL, NULL) != 0;
+    return RUN_TESTS(tests, NULL, NULL);
 }

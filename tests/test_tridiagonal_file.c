@@ -3,11 +3,9 @@
 #include "support/memory.h"
 #include "support/testing.h"
 
-#include <glob.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-#define COUNT(array) (sizeof(array) / sizeof *(array))
 #define MARKET "%%MatrixMarket matrix "
 #define GENERAL MARKET "coordinate real general\n"
 #define SYMMETRIC MARKET "coordinate real symmetric\n"
@@ -16,8 +14,6 @@ typedef struct {
     const char *content;
     const char *expected; /* the rows, as "2 -1/3 0", or how the message goes on after "FILE:" */
 } example;
-
-static char *external_data;
 
 static tridiagonal_matrix load(const char *path)
 {
@@ -214,40 +210,6 @@ static void memory_follows_the_band(void **state)
     assert_refused("huge.mtx", huge, EXIT_MACHINE_LACKS);
 }
 
-/* The published matrices spell every exponent as C does, so strtod alone is a second opinion. */
-static void assert_matches_strtod(const char *path)
-{
-    const tridiagonal_matrix matrix = load(path);
-    char *text = read_text(path);
-    char *at = text;
-    assert_int_equal(matrix.n, strtol(at, &at, 10));
-    for (int64_t row = 0; row < matrix.n; row++) {
-        assert_true(strtol(at, &at, 10) > 0);
-        assert_true(matrix.diagonal[row] == strtod(at, &at));
-        const double off_diagonal = strtod(at, &at);
-        assert_true(matrix.off_diagonal[row] == (row < matrix.n - 1 ? off_diagonal : 0));
-    }
-    free(text);
-    release(matrix);
-}
-
-static void published_matrices_read_exactly(void **state)
-{
-    (void)state;
-    if (!getenv("ASSAY_EXTERNAL_DATA")) {
-        skip();
-    }
-    assert_non_null(external_data);
-    char *pattern = format_text("%s/tridiagonal/*.dat", external_data);
-    glob_t found;
-    assert_int_equal(glob(pattern, 0, NULL, &found), 0);
-    for (size_t i = 0; i < found.gl_pathc; i++) {
-        assert_matches_strtod(found.gl_pathv[i]);
-    }
-    globfree(&found);
-    free(pattern);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -259,11 +221,6 @@ int main(void)
         cmocka_unit_test(matrix_market_reads_every_kind),
         cmocka_unit_test(matrix_market_faults_are_named),
         cmocka_unit_test(memory_follows_the_band),
-        cmocka_unit_test(published_matrices_read_exactly),
     };
-    const char *folder = getenv("ASSAY_EXTERNAL_DATA");
-    external_data = folder ? realpath(folder, NULL) : NULL;
-    const int failed = cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
-    free(external_data);
-    return failed;
+    return RUN_TESTS(tests, enter_scratch, leave_scratch);
 }

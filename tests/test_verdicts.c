@@ -97,5 +97,5 @@ int main(void)
         cmocka_unit_test(a_lax_check_is_found_out),
         cmocka_unit_test(two_builds_of_a_plugin_run_side_by_side),
     };
-    return cmocka_run_group_tests(tests, enter_scratch, leave_scratch) != 0;
+    return RUN_TESTS(tests, enter_scratch, leave_scratch);
 }

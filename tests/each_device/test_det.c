@@ -298,13 +298,13 @@ static void test_nan_in_a_singular_matrix(void **state)
     }
 }
 
-static bool device_has_room(size_t bytes)
+static bool device_can_hold(size_t bytes)
 {
-    void *room = device == ASSAY_MEMORY_CUDA ? gpu_allocate(bytes) : NULL;
-    if (room) {
-        gpu_free(room);
+    void *block = device == ASSAY_MEMORY_CUDA ? gpu_allocate(bytes) : NULL;
+    if (block) {
+        gpu_free(block);
     }
-    return room || device == ASSAY_MEMORY_HOST;
+    return block || device == ASSAY_MEMORY_HOST;
 }
 
 /* Only the pages of the two matrices take any memory on the host. */
@@ -315,7 +315,7 @@ static void test_offsets_beyond_32_bits(void **state)
     const size_t bytes = (size_t)(stride + 4) * sizeof(float);
     float *a = mmap(NULL, bytes, PROT_READ | PROT_WRITE,
                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (a == MAP_FAILED || !device_has_room(bytes)) {
+    if (a == MAP_FAILED || !device_can_hold(bytes)) {
         skip();
         return;
     }
@@ -373,7 +373,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(test_offsets_beyond_32_bits),
         cmocka_unit_test(test_bad_arguments),
     };
-    const int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    const int status = RUN_TESTS(tests, NULL, NULL);
     assay_context_destroy(context);
-    return failures != 0;
+    return status;
 }

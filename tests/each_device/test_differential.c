@@ -270,7 +270,7 @@ static void choose_method(assay_context *context, const char *problem)
             names[count++] = name;
         }
     }
-    assert_int_equal(assay_context_set_method(context, count ? names[below(count)] : ""), ASSAY_OK);
+    assert_int_equal(assay_context_set_method(context, names[below(count)]), ASSAY_OK);
 }
 
 /* One context serves all the trials, so each finds the workspace that others left. */
@@ -325,5 +325,5 @@ int main(int argc, char **argv)
             (struct CMUnitTest){kinds[i].problem, test_kind, .teardown_func = say_how_to_repeat,
                                 .initial_state = &kinds[i]};
     }
-    return cmocka_run_group_tests(tests, NULL, NULL) != 0;
+    return RUN_TESTS(tests, NULL, NULL);
 }

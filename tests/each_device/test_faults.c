@@ -2,7 +2,6 @@
 #include "support/testing.h"
 
 #include "results/table.h"
-#include "support/folders.h"
 #include "support/memory.h"
 
 #include <math.h>
@@ -194,7 +193,7 @@ int main(int argc, char **argv)
     const struct CMUnitTest on_gpu[] = {cmocka_unit_test(test_gpu_kinds),
                                         cmocka_unit_test(test_selftest_on_the_gpu)};
     if (device_under_test(argc, argv) == ASSAY_MEMORY_CUDA) {
-        return cmocka_run_group_tests(on_gpu, enter_scratch, leave_scratch) != 0;
+        return RUN_TESTS(on_gpu, enter_scratch, leave_scratch);
     }
-    return cmocka_run_group_tests(on_cpu, enter_scratch, leave_scratch) != 0;
+    return RUN_TESTS(on_cpu, enter_scratch, leave_scratch);
 }

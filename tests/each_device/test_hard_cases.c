@@ -15,7 +15,7 @@ static assay_memory device;
 static catalog known;
 
 typedef struct {
-    const char *problem, *words;
+    const char *problem, *arguments;
     const uint8_t *inputs[2]; /* one byte a row over GF(2); NULL to use the family */
     int output;               /* the array to look at */
     int64_t expected;         /* in the first entry of each of its rows */
@@ -61,13 +61,14 @@ static const hard_case cases[] = {
 };
 /* clang-format on */
 
-static void fill_inputs(const hard_case *given, const problem_case *of, const assay_array *arrays)
+static void fill_inputs(const hard_case *given, const problem_case *test_case,
+                        const assay_array *arrays)
 {
-    if (of->family) {
-        const assay_case view = case_view(of);
+    if (test_case->family) {
+        const assay_case view = case_view(test_case);
         void *knowledge = NULL;
-        assert_null(of->problem->generate(&view, arrays, &knowledge));
-        of->problem->release(knowledge);
+        assert_null(test_case->problem->generate(&view, arrays, &knowledge));
+        test_case->problem->release(knowledge);
     }
     for (int i = 0; i < 2 && given->inputs[i]; i++) {
         const int64_t bytes = arrays[i].bits == 1 ? 1 : arrays[i].cols;
@@ -78,26 +79,26 @@ static void fill_inputs(const hard_case *given, const problem_case *of, const as
     }
 }
 
-static void try_variant(const hard_case *given, const problem_case *of,
+static void try_variant(const hard_case *given, const problem_case *test_case,
                         const assay_variant *variant, const assay_array *arrays, int *tried)
 {
     /* FLINT would take minutes over the largest. */
     const double most_seconds = 2;
     failure why;
-    if (variant->memory != device || case_estimate(of, variant, 1) > most_seconds ||
-        !direct_probe(of, variant, &why)) {
+    if (variant->memory != device || case_estimate(test_case, variant, 1) > most_seconds ||
+        !direct_probe(test_case, variant, &why)) {
         return;
     }
     const assay_array *output = &arrays[given->output];
     memset(output->data, 0xEE, (size_t)(output->rows * output->stride));
     const fixture_mode mode = {.unchecked = true, .borrowed = arrays};
-    assert_true(direct_run(of, default_row(variant), mode, arrays, NULL, &why));
+    assert_true(direct_run(test_case, default_row(variant), mode, arrays, NULL, &why));
     for (int64_t row = 0; row < output->rows; row++) {
         int64_t found = 0;
         memcpy(&found, (char *)output->data + row * output->stride, (size_t)(output->bits + 7) / 8);
         if ((output->bits == 1 ? found & ((1 << output->cols) - 1) : found) != given->expected) {
-            fail_msg("%s %s variant=%s: found %lld", given->problem, given->words, variant->name,
-                     (long long)found);
+            fail_msg("%s %s variant=%s: found %lld", given->problem, given->arguments,
+                     variant->name, (long long)found);
         }
     }
     ++*tried;
@@ -108,19 +109,19 @@ static void test_known_answers(void **state)
     (void)state;
     for (const hard_case *given = cases; given < cases + sizeof cases / sizeof *cases; given++) {
         failure why;
-        problem_case of;
+        problem_case test_case;
         const catalog_entry *entry = catalog_problem(&known, given->problem, &why);
-        assert_true(case_parse(&of, entry->problem, NULL, given->words, &why));
+        assert_true(case_parse(&test_case, entry->problem, NULL, given->arguments, &why));
         assay_array arrays[ASSAY_MAX_ARRAYS];
         for (int i = 0; i < ASSAY_MAX_ARRAYS; i++) {
-            arrays[i] = of.layout.arrays[i];
+            arrays[i] = test_case.layout.arrays[i];
             arrays[i].data =
                 arrays[i].use ? allocate((size_t)arrays[i].rows, (size_t)arrays[i].stride) : NULL;
         }
-        fill_inputs(given, &of, arrays);
+        fill_inputs(given, &test_case, arrays);
         int tried = 0;
         for (size_t i = 0; i < entry->variant_count; i++) {
-            try_variant(given, &of, entry->variants[i], arrays, &tried);
+            try_variant(given, &test_case, entry->variants[i], arrays, &tried);
         }
         assert_true(tried >= 2);
         for (int i = 0; i < ASSAY_MAX_ARRAYS; i++) {
@@ -134,8 +135,8 @@ int main(int argc, char **argv)
     device = device_under_test(argc, argv);
     failure why;
     const struct CMUnitTest tests[] = {cmocka_unit_test(test_known_answers)};
-    const bool fine = catalog_open(&known, builtin_problems, &why) &&
-                      cmocka_run_group_tests(tests, NULL, NULL) == 0;
+    const int status = catalog_open(&known, builtin_problems, &why) ? RUN_TESTS(tests, NULL, NULL)
+                                                                    : EXIT_CHECK_FAILED;
     catalog_close(&known);
-    return !fine;
+    return status;
 }

@@ -5,8 +5,6 @@
 
 #include "problems/common/field.h"
 
-#include <stdlib.h>
-
 static assay_memory device;
 
 /* Mostly small, with zero likely, and sometimes past a tile. */
@@ -27,17 +25,19 @@ static void for_each_method(const char *const problems[2],
     assert_int_equal(assay_gf256_set_polynomial(context, fields[1].polynomial), ASSAY_OK);
     for (int f = 0; f < 2; f++) {
         const char *name = NULL;
+        int tried = 0;
         for (size_t i = 0; (name = assay_method_name(problems[f], i)); i++) {
-            const bool on_gpu = strncmp(name, "cuda", 4) == 0;
-            const bool wanted = on_gpu == (device == ASSAY_MEMORY_CUDA) || strcmp(name, "cpu") == 0;
+            const bool wanted = method_device(name) == device || strcmp(name, "cpu") == 0;
             if (wanted && assay_method_check(context, problems[f], name) == ASSAY_OK) {
                 assert_int_equal(assay_context_set_method(context, name), ASSAY_OK);
                 print_message("%s %s\n", problems[f], name);
                 for (int round = 0; round < ROUNDS; round++) {
                     property(context, fields[f]);
                 }
+                tried += method_device(name) == device;
             }
         }
+        assert_true(tried > 0);
     }
     assay_context_destroy(context);
 }
@@ -276,5 +276,5 @@ int main(int argc, char **argv)
         cmocka_unit_test(test_status_without_an_array),
         cmocka_unit_test(test_contexts_in_threads_keep_their_workspace),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL) != 0;
+    return RUN_TESTS(tests, NULL, NULL);
 }

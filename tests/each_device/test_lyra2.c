@@ -1,5 +1,6 @@
 /* Lyra2: the known answers, and the calls that `assay verify` does not make, with every method of
  * the device under test. */
+#include "support/operands.h"
 #include "support/testing.h"
 
 #include "device/gpu.h"
@@ -21,7 +22,7 @@ static assay_context *context;
 /* A call whose arrays are ranges of one block, so that it can be moved to the GPU whole. The
  * digests come last, between guards. */
 typedef struct {
-    assay_lyra2_parameters of;
+    assay_lyra2_parameters parameters;
     int64_t batch;
     assay_strings passwords, salts;
     uint8_t *block, *digests;
@@ -34,28 +35,28 @@ static int64_t span(assay_strings strings, int64_t batch)
 }
 
 /* Each array starts `skew` bytes past a multiple of 16. The strings are random. */
-static trial make_trial(assay_lyra2_parameters of, int64_t batch, assay_strings passwords,
+static trial make_trial(assay_lyra2_parameters parameters, int64_t batch, assay_strings passwords,
                         assay_strings salts, int64_t skew)
 {
     const int64_t salts_at = (span(passwords, batch) + 15) / 16 * 16 + skew;
     const int64_t digests_at = salts_at + (span(salts, batch) + 15) / 16 * 16 + GUARD;
-    const size_t bytes = (size_t)(digests_at + batch * of.length + GUARD);
+    const size_t bytes = (size_t)(digests_at + batch * parameters.length + GUARD);
     uint8_t *block = allocate(bytes, 1);
     memset(block, POISON, bytes);
     random_bytes(block, digests_at - GUARD, bytes, 0);
     passwords.data = block + skew;
     salts.data = block + salts_at;
-    return (trial){of, batch, passwords, salts, block, block + digests_at, bytes};
+    return (trial){parameters, batch, passwords, salts, block, block + digests_at, bytes};
 }
 
 static void hash_by_reference(const trial *t)
 {
-    const ref_lyra2_shape shape = {
-        (int)t->of.version,    (uint64_t)t->of.time,          (uint64_t)t->of.rows,
-        (uint64_t)t->of.cols,  (uint64_t)t->passwords.length, (uint64_t)t->salts.length,
-        (uint64_t)t->of.length};
+    const ref_lyra2_shape shape = {(int)t->parameters.version,    (uint64_t)t->parameters.time,
+                                   (uint64_t)t->parameters.rows,  (uint64_t)t->parameters.cols,
+                                   (uint64_t)t->passwords.length, (uint64_t)t->salts.length,
+                                   (uint64_t)t->parameters.length};
     for (int64_t i = 0; i < t->batch; i++) {
-        assert_true(ref_lyra2(t->digests + i * t->of.length, lyra2_string(t->passwords, i),
+        assert_true(ref_lyra2(t->digests + i * t->parameters.length, lyra2_string(t->passwords, i),
                               lyra2_string(t->salts, i), shape));
     }
 }
@@ -67,7 +68,7 @@ static uint8_t *hash_by_library(const trial *t, unsigned on_gpu, assay_status *s
     uint8_t *copies[] = {allocate(t->bytes, 1), on_gpu ? gpu_allocate(t->bytes) : NULL};
     const ptrdiff_t digests_at = t->digests - t->block;
     memcpy(copies[0], t->block, t->bytes);
-    memset(copies[0] + digests_at, POISON, (size_t)(t->batch * t->of.length));
+    memset(copies[0] + digests_at, POISON, (size_t)(t->batch * t->parameters.length));
     if (on_gpu) {
         gpu_copy(copies[1], copies[0], t->bytes);
         assert_null(gpu_wait());
@@ -76,8 +77,8 @@ static uint8_t *hash_by_library(const trial *t, unsigned on_gpu, assay_status *s
     assay_strings salts = t->salts;
     passwords.data = copies[on_gpu & 1] + (lyra2_string(passwords, 0) - t->block);
     salts.data = copies[on_gpu >> 1 & 1] + (lyra2_string(salts, 0) - t->block);
-    *status =
-        assay_lyra2(context, copies[on_gpu >> 2] + digests_at, passwords, salts, t->batch, t->of);
+    *status = assay_lyra2(context, copies[on_gpu >> 2] + digests_at, passwords, salts, t->batch,
+                          t->parameters);
     if (on_gpu) {
         assert_null(gpu_wait());
         if (on_gpu >> 2) {
@@ -93,6 +94,7 @@ static uint8_t *hash_by_library(const trial *t, unsigned on_gpu, assay_status *s
 static void assert_every_method(const trial *t, unsigned on_gpu, bool is_usual)
 {
     const char *name = NULL;
+    int tried = 0;
     for (size_t i = 0; (name = assay_method_name("lyra2", i)); i++) {
         const bool wanted = method_device(name) == device || strcmp(name, "cpu") == 0;
         if (!wanted || assay_method_check(context, "lyra2", name) != ASSAY_OK) {
@@ -104,11 +106,14 @@ static void assert_every_method(const trial *t, unsigned on_gpu, bool is_usual)
         const bool declined = status == ASSAY_UNAVAILABLE && strstr(name, "baseline") && !is_usual;
         if (!declined && (status != ASSAY_OK || memcmp(found, t->block, t->bytes) != 0)) {
             fail_msg("%s: version %d, time %d, %d × %d cells, a batch of %d: %s", name,
-                     t->of.version, (int)t->of.time, (int)t->of.rows, (int)t->of.cols,
-                     (int)t->batch, status ? assay_context_message(context) : "wrong bytes");
+                     t->parameters.version, (int)t->parameters.time, (int)t->parameters.rows,
+                     (int)t->parameters.cols, (int)t->batch,
+                     status ? assay_context_message(context) : "wrong bytes");
         }
         free(found);
+        tried += !declined && method_device(name) == device;
     }
+    assert_true(tried > 0);
 }
 
 static void assert_like_reference(trial t, unsigned on_gpu, bool is_usual)
@@ -129,25 +134,27 @@ static void take_hex(hex_lines *to, char **line)
 static void assert_known_answer(char *line)
 {
     hex_lines hex = {0};
-    assay_lyra2_parameters of = {.version = (assay_lyra2_version)(strsep(&line, "\t")[1] - '0')};
+    assay_lyra2_parameters parameters = {.version =
+                                             (assay_lyra2_version)(strsep(&line, "\t")[1] - '0')};
     take_hex(&hex, &line);
     take_hex(&hex, &line);
-    int64_t *const numbers[] = {&of.time, &of.rows, &of.cols, &of.length};
+    int64_t *const numbers[] = {&parameters.time, &parameters.rows, &parameters.cols,
+                                &parameters.length};
     for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++) {
         *numbers[i] = strtol(strsep(&line, "\t"), NULL, 10);
     }
     take_hex(&hex, &line);
-    assert_int_equal(hex.ends[2] - hex.ends[1], of.length);
+    assert_int_equal(hex.ends[2] - hex.ends[1], parameters.length);
     const assay_strings password = {.length = (int64_t)hex.ends[0]};
     const assay_strings salt = {.length = (int64_t)(hex.ends[1] - hex.ends[0])};
-    const bool is_usual = of.time == 1 && of.rows == 4 && of.cols == 4 && of.length == 32 &&
-                          password.length == 32 && salt.length == 32;
+    const bool is_usual = parameters.time == 1 && parameters.rows == 4 && parameters.cols == 4 &&
+                          parameters.length == 32 && password.length == 32 && salt.length == 32;
     for (int64_t batch = 1; batch <= 11; batch += 10) {
-        const trial t = make_trial(of, batch, password, salt, 0);
+        const trial t = make_trial(parameters, batch, password, salt, 0);
         memcpy((void *)t.passwords.data, hex.bytes, (size_t)password.length);
         memcpy((void *)t.salts.data, hex.bytes + hex.ends[0], (size_t)salt.length);
         hash_by_reference(&t);
-        assert_memory_equal(t.digests, hex.bytes + hex.ends[1], (size_t)of.length);
+        assert_memory_equal(t.digests, hex.bytes + hex.ends[1], (size_t)parameters.length);
         assert_every_method(&t, ALL_ON_GPU, is_usual);
         free(t.block);
     }
@@ -169,12 +176,6 @@ static void test_known_answers(void **state)
     free(path);
 }
 
-static int64_t below(int64_t bound)
-{
-    static int64_t draws;
-    return random_below(6, draws++, bound);
-}
-
 /* Strides of 0, shorter than a string, and longer. */
 static assay_strings random_strings(void)
 {
@@ -185,19 +186,21 @@ static assay_strings random_strings(void)
 static void test_random_shapes(void **state)
 {
     (void)state;
+    start_drawing(6, device);
     for (int i = 0; i < 150; i++) {
         const assay_strings passwords = random_strings();
         const assay_strings salts = random_strings();
-        assay_lyra2_parameters of = {(assay_lyra2_version)(1 + below(3)), 1 + below(3),
-                                     3 + below(below(2) ? 2 : 20), 1 + below(6), 1 + below(200)};
-        const ref_lyra2_shape input = {(int)of.version,
+        assay_lyra2_parameters parameters = {(assay_lyra2_version)(1 + below(3)), 1 + below(3),
+                                             3 + below(below(2) ? 2 : 20), 1 + below(6),
+                                             1 + below(200)};
+        const ref_lyra2_shape input = {(int)parameters.version,
                                        .password_bytes = (uint64_t)passwords.length,
                                        .salt_bytes = (uint64_t)salts.length};
-        while (96 * of.rows * of.cols < (int64_t)ref_lyra2_input_span(input)) {
-            of.cols++;
+        while (96 * parameters.rows * parameters.cols < (int64_t)ref_lyra2_input_span(input)) {
+            parameters.cols++;
         }
         assay_context_set_threads(context, (int)below(4));
-        assert_like_reference(make_trial(of, below(70), passwords, salts, below(16)),
+        assert_like_reference(make_trial(parameters, below(70), passwords, salts, below(16)),
                               (unsigned)below(8), false);
     }
 }
@@ -236,11 +239,11 @@ static void test_copies_in_parts(void **state)
     free(t.block);
 }
 
-static void assert_refused(assay_strings strings, int64_t batch, assay_lyra2_parameters of,
+static void assert_refused(assay_strings strings, int64_t batch, assay_lyra2_parameters parameters,
                            const char *cause)
 {
     uint8_t digests[32] = {0};
-    assert_int_equal(assay_lyra2(context, digests, strings, strings, batch, of),
+    assert_int_equal(assay_lyra2(context, digests, strings, strings, batch, parameters),
                      ASSAY_BAD_ARGUMENT);
     assert_contains(assay_context_message(context), cause);
     assert_memory_equal(digests, (uint8_t[32]){0}, sizeof digests);
@@ -251,7 +254,7 @@ static void test_refusals(void **state)
     (void)state;
     const int64_t most = ASSAY_MAX_DIMENSION;
     const struct {
-        assay_lyra2_parameters of;
+        assay_lyra2_parameters parameters;
         const char *cause;
     } cases[] = {
         {{0, 1, 4, 4, 32}, "the version is 0"},
@@ -267,7 +270,7 @@ static void test_refusals(void **state)
     const uint8_t bytes[32] = {1};
     assay_context_set_method(context, device == ASSAY_MEMORY_CUDA ? "cuda" : "cpu");
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
-        assert_refused((assay_strings){bytes, 32, 0}, 1, cases[i].of, cases[i].cause);
+        assert_refused((assay_strings){bytes, 32, 0}, 1, cases[i].parameters, cases[i].cause);
     }
     assert_refused((assay_strings){bytes, 32, 0}, -1, PROOF_OF_WORK, "the batch is -1");
     assert_refused((assay_strings){bytes, -1, 0}, 1, PROOF_OF_WORK, "length is -1");
@@ -289,7 +292,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(test_copies_in_parts),
         cmocka_unit_test(test_refusals),
     };
-    const int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    const int status = RUN_TESTS(tests, NULL, NULL);
     assay_context_destroy(context);
-    return failures != 0;
+    return status;
 }

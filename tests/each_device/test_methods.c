@@ -7,12 +7,12 @@
 #include <stdio.h>
 
 static assay_memory device;
-static int unavailable;
 
 static void test_a_method_runs_or_says_why_not(void **state)
 {
     (void)state;
     assay_context *context = assay_context_create();
+    int unavailable = 0;
     for (const assay_problem *const *problem = builtin_problems; *problem; problem++) {
         const char *name = NULL;
         for (size_t i = 0; (name = assay_method_name((*problem)->name, i)); i++) {
@@ -30,14 +30,14 @@ static void test_a_method_runs_or_says_why_not(void **state)
         }
     }
     assay_context_destroy(context);
+    if (unavailable) {
+        skip_for_lack_of("a machine that runs every method");
+    }
 }
 
 int main(int argc, char **argv)
 {
     device = device_under_test(argc, argv);
     const struct CMUnitTest tests[] = {cmocka_unit_test(test_a_method_runs_or_says_why_not)};
-    if (cmocka_run_group_tests(tests, NULL, NULL) != 0) {
-        return EXIT_CHECK_FAILED;
-    }
-    return unavailable ? EXIT_MACHINE_LACKS : EXIT_FINE;
+    return RUN_TESTS(tests, NULL, NULL);
 }

@@ -114,6 +114,17 @@ static size_t multiply_on_device(assay_context *context, product_case shape)
     return bytes_of(x.a) + bytes_of(x.b) + bytes_of(x.c);
 }
 
+/* Checks a product whose operands stay in host memory. */
+static void multiply_from_host(assay_context *context, product_case shape)
+{
+    const operands x = make_operands(shape);
+    const ref_matrix before = ref_clone(x.c);
+    assert_int_equal(multiply(context, x, shape.options), ASSAY_OK);
+    assert_product(x, before, shape.options);
+    ref_free(before);
+    free_operands(x);
+}
+
 static void test_thin_workspace_is_within_the_operands(void **state)
 {
     (void)state;
@@ -147,13 +158,8 @@ static void test_operands_larger_than_the_limit(void **state)
     assay_context *context = context_for_device();
     assert_int_equal(assay_context_set_memory_limit(context, LIMIT), ASSAY_OK);
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
-        const operands x = make_operands(cases[i]);
-        const ref_matrix before = ref_clone(x.c);
-        assert_int_equal(multiply(context, x, cases[i].options), ASSAY_OK);
+        multiply_from_host(context, cases[i]);
         assert_in_range(assay_context_workspace_bytes(context), 1, LIMIT);
-        assert_product(x, before, cases[i].options);
-        ref_free(before);
-        free_operands(x);
     }
 
     const operands x = make_operands((product_case){8, 1500, 1500, 1, 0});
@@ -192,12 +198,7 @@ static void test_operands_on_the_host_in_parts(void **state)
                                          {1, 3000001, 70, 67, 0}};
     assay_context *context = context_for_device();
     for (size_t i = device == ASSAY_MEMORY_CUDA ? 0 : 1; i < sizeof cases / sizeof *cases; i++) {
-        const operands x = make_operands(cases[i]);
-        const ref_matrix before = ref_clone(x.c);
-        assert_int_equal(multiply(context, x, cases[i].options), ASSAY_OK);
-        assert_product(x, before, cases[i].options);
-        ref_free(before);
-        free_operands(x);
+        multiply_from_host(context, cases[i]);
     }
     assay_context_destroy(context);
 }
@@ -211,5 +212,5 @@ int main(int argc, char **argv)
         cmocka_unit_test(test_limit_after_other_products),
         cmocka_unit_test(test_operands_on_the_host_in_parts),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL) != 0;
+    return RUN_TESTS(tests, NULL, NULL);
 }

@@ -216,7 +216,7 @@ static void test_relative_accuracy(void **state)
 static void test_vectors_by_value(void **state)
 {
     (void)state;
-    enum { N = 50, ROOM = 20 };
+    enum { N = 50, CAPACITY = 20 };
     double d[N];
     double e[N];
     for (int i = 0; i < N; i++) {
@@ -225,14 +225,14 @@ static void test_vectors_by_value(void **state)
     }
     const char *method = NULL;
     FOR_EACH_METHOD (method) {
-        double values[ROOM];
-        double vectors[2][ROOM][N];
-        double first[ROOM];
+        double values[CAPACITY];
+        double vectors[2][CAPACITY][N];
+        double first[CAPACITY];
         int64_t range[2];
         for (int i = 0; i < 2; i++) {
-            assert_int_equal(assay_tridiag_vectors_between(context, values, vectors[i], ROOM, range,
-                                                           NULL, doubles(d, e, N), 1.01, 2.99,
-                                                           ASSAY_ALL_COMPONENTS),
+            assert_int_equal(assay_tridiag_vectors_between(context, values, vectors[i], CAPACITY,
+                                                           range, NULL, doubles(d, e, N), 1.01,
+                                                           2.99, ASSAY_ALL_COMPONENTS),
                              strstr(method, "baseline") ? ASSAY_UNAVAILABLE : ASSAY_OK);
         }
         if (strstr(method, "baseline")) {
@@ -242,7 +242,7 @@ static void test_vectors_by_value(void **state)
                                                16, ASSAY_FIRST_COMPONENT),
                          ASSAY_OK);
         assert_true(range[0] == 17 && range[1] == 16 && isnan(vectors[0][16][0]) &&
-                    isnan(vectors[0][ROOM - 1][N - 1]));
+                    isnan(vectors[0][CAPACITY - 1][N - 1]));
         assert_memory_equal(vectors[0], vectors[1], 16 * sizeof **vectors);
         for (int k = 0; k < 16; k++) {
             assert_near(method, first[k], vectors[0][k][0], DBL_EPSILON);
@@ -329,7 +329,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(test_vectors_by_value),  cmocka_unit_test(test_matrices_that_nearly_split),
         cmocka_unit_test(test_vectors_of_blocks),
     };
-    const int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    const int status = RUN_TESTS(tests, NULL, NULL);
     assay_context_destroy(context);
-    return failures != 0;
+    return status;
 }

@@ -16,9 +16,9 @@
 
 enum { X, Y };
 
-static const char *describe(const assay_case *of, assay_layout *layout)
+static const char *describe(const assay_case *test_case, assay_layout *layout)
 {
-    const int64_t n = assay_case_value(of, "n").integer;
+    const int64_t n = assay_case_value(test_case, "n").integer;
     layout->arrays[X] = (assay_array){"x", ASSAY_INPUT, 64, 1, n, .stride = 8 * n};
     layout->arrays[Y] = (assay_array){"y", ASSAY_OUTPUT, 64, 1, n, .stride = 8 * n};
     layout->work = (double)n;
@@ -26,26 +26,26 @@ static const char *describe(const assay_case *of, assay_layout *layout)
     return NULL;
 }
 
-static const char *generate(const assay_case *of, const assay_array *arrays, void **state)
+static const char *generate(const assay_case *test_case, const assay_array *arrays, void **state)
 {
     (void)state;
     for (int64_t i = 0; i < arrays[X].cols; i++) {
-        ((double *)arrays[X].data)[i] = (double)(of->seed % 1000003) + (double)i;
+        ((double *)arrays[X].data)[i] = (double)(test_case->seed % 1000003) + (double)i;
     }
     return NULL;
 }
 
-static void check(const assay_case *of, const assay_array *before, const assay_array *after,
+static void check(const assay_case *test_case, const assay_array *before, const assay_array *after,
                   void **state, assay_verdict *verdict)
 {
-    (void)of, (void)state;
+    (void)test_case, (void)state;
     snprintf(verdict->check, sizeof verdict->check, "exact");
     verdict->error = memcmp(before[X].data, after[Y].data, (size_t)before[X].stride) != 0;
 }
 
-static bool measure(const assay_case *of, const assay_shape *shapes, char *text)
+static bool measure(const assay_case *test_case, const assay_shape *shapes, char *text)
 {
-    (void)of;
+    (void)test_case;
     return snprintf(text, ASSAY_NOTE_SIZE, "n=%d", (int)shapes[X].cols) > 0;
 }
 

@@ -6,39 +6,39 @@
 
 enum { X, Y };
 
-static const char *describe(const assay_case *of, assay_layout *layout)
+static const char *describe(const assay_case *test_case, assay_layout *layout)
 {
-    const int64_t n = assay_case_value(of, "n").integer;
+    const int64_t n = assay_case_value(test_case, "n").integer;
     layout->arrays[X] = (assay_array){"x", ASSAY_INPUT, 64, n, 1, .stride = 8};
     layout->arrays[Y] = (assay_array){"y", ASSAY_OUTPUT, 64, n, 1, .stride = 8};
     return NULL;
 }
 
-static void alter(const assay_case *of, const assay_array *arrays)
+static void alter(const assay_case *test_case, const assay_array *arrays)
 {
-    (void)of;
+    (void)test_case;
     *(double *)arrays[X].data += 1;
 }
 
-static const char *generate(const assay_case *of, const assay_array *arrays, void **state)
+static const char *generate(const assay_case *test_case, const assay_array *arrays, void **state)
 {
     (void)state;
-    *(double *)arrays[X].data = (double)of->seed;
+    *(double *)arrays[X].data = (double)test_case->seed;
     return NULL;
 }
 
-static bool measure(const assay_case *of, const assay_shape *shapes, char *text)
+static bool measure(const assay_case *test_case, const assay_shape *shapes, char *text)
 {
-    (void)of;
+    (void)test_case;
     const bool column = shapes[X].cols == 1 && shapes[X].batch == 1;
     snprintf(text, ASSAY_NOTE_SIZE, column ? "n=%" PRId64 : "x is one column", shapes[X].rows);
     return column;
 }
 
-static void check(const assay_case *of, const assay_array *before, const assay_array *after,
+static void check(const assay_case *test_case, const assay_array *before, const assay_array *after,
                   void **state, assay_verdict *verdict)
 {
-    (void)of, (void)state;
+    (void)test_case, (void)state;
     snprintf(verdict->check, sizeof verdict->check, "exact");
     verdict->error = 0;
     for (int64_t i = 0; i < before[X].rows; i++) {

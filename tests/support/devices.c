@@ -2,7 +2,6 @@
 
 #include "device/gpu.h"
 
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -26,20 +25,17 @@ assay_memory method_device(const char *method)
 const char *next_method(assay_context *context, const char *problem, assay_memory device,
                         size_t *index)
 {
+    const bool is_first = *index == 0;
     const char *name = NULL;
     while ((name = assay_method_name(problem, (*index)++))) {
         if (method_device(name) == device &&
             assay_method_check(context, problem, name) == ASSAY_OK) {
-            assay_context_set_method(context, name);
-            break;
+            assert_int_equal(assay_context_set_method(context, name), ASSAY_OK);
+            return name;
         }
     }
-    return name;
-}
-
-void assert_near(const char *method, double found, double expected, double distance)
-{
-    if (found != expected && !(fabs(found - expected) <= distance)) {
-        fail_msg("%s: expected %.17g within %g, found %.17g", method, expected, distance, found);
+    if (is_first) {
+        fail_msg("no method of %s runs on the device under test", problem);
     }
+    return NULL;
 }

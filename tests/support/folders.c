@@ -5,13 +5,6 @@
 
 #include <stdlib.h>
 
-void run_shell(const char *command)
-{
-    if (system(command) != 0) {
-        fail_msg("this failed: %s", command);
-    }
-}
-
 /* Without the folder reader, lest it hide what a writer got wrong. A row is cut after its count of
  * samples, and a sample after its number. */
 static void list_lines(const char *folder, const char *list)

@@ -1,10 +1,7 @@
-/* Looking at folders of results, and damaging them. */
+/* Looking at folders of results. */
 #pragma once
 
 #include "support/testing.h"
-
-/* Runs a shell command, and asserts that it succeeds. */
-void run_shell(const char *command);
 
 /* Asserts that two folders are whole, and have the same rows and samples but for their times. */
 void assert_same_rows(const char *expected, const char *found);

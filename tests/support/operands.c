@@ -21,6 +21,11 @@ int64_t below(int64_t bound)
     return random_below(key, draws++, bound);
 }
 
+uint64_t draw_key(void)
+{
+    return random_word(key, draws++);
+}
+
 operand make_operand(ref_field field, int64_t rows, int64_t cols)
 {
     const int64_t unit = field.bits == 1 ? 8 : 1;
@@ -83,6 +88,14 @@ void assert_result(operand m, ref_matrix block_before, ref_matrix expected)
     release(m);
 }
 
+void multiply_operands(assay_context *context, operand c, operand a, operand b, unsigned options)
+{
+    assert_int_equal(c.view.field.bits == 1
+                         ? assay_gf2_mul(context, bits_of(c), bits_of(a), bits_of(b), options)
+                         : assay_gf256_mul(context, bytes_of(c), bytes_of(a), bytes_of(b), options),
+                     ASSAY_OK);
+}
+
 void check_product(assay_context *context, ref_field field, int64_t m, int64_t k, int64_t n)
 {
     const unsigned options = (unsigned)below(4);
@@ -97,10 +110,7 @@ void check_product(assay_context *context, ref_field field, int64_t m, int64_t k
     if (options & ASSAY_MUL_ADD) {
         ref_add(expected, c.view);
     }
-    assert_int_equal(field.bits == 1
-                         ? assay_gf2_mul(context, bits_of(c), bits_of(a), bits_of(b), options)
-                         : assay_gf256_mul(context, bytes_of(c), bytes_of(a), bytes_of(b), options),
-                     ASSAY_OK);
+    multiply_operands(context, c, a, b, options);
     assert_result(c, before, expected);
     ref_free(plain_b);
     release(a);

@@ -12,6 +12,7 @@
 void start_drawing(uint64_t seed, assay_memory device);
 
 int64_t below(int64_t bound);
+uint64_t draw_key(void);
 
 typedef struct {
     ref_matrix block, view;
@@ -32,6 +33,9 @@ void fetch(operand m);
 /* Asserts that the view now holds `expected`, and that the rest of the block is as it was. Releases
  * all three. */
 void assert_result(operand m, ref_matrix block_before, ref_matrix expected);
+
+/* Asserts that the call succeeds. */
+void multiply_operands(assay_context *context, operand c, operand a, operand b, unsigned options);
 
 /* Compares a product, with random options, against FLINT's. */
 void check_product(assay_context *context, ref_field field, int64_t m, int64_t k, int64_t n);

@@ -5,19 +5,11 @@
 #include "support/paths.h"
 
 #include <fcntl.h>
-#include <glob.h>
 #include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
-
-void write_file(const char *folder, const char *name, const char *text)
-{
-    char *path = format_text("%s/%s", folder, name);
-    write_text(path, text);
-    free(path);
-}
 
 void write_folder(const char *folder, const char *csv)
 {
@@ -26,22 +18,6 @@ void write_folder(const char *folder, const char *csv)
     write_file(folder, "manifest.json", MANIFEST);
     write_file(folder, "p.csv", csv);
     write_file(folder, "p.samples.csv", "\"never read");
-}
-
-const char *contents(const char *path)
-{
-    static char *text;
-    free(text);
-    text = read_text(path);
-    return text;
-}
-
-size_t count_files(const char *pattern)
-{
-    glob_t found = {0};
-    const size_t count = glob(pattern, 0, NULL, &found) == 0 ? found.gl_pathc : 0;
-    globfree(&found);
-    return count;
 }
 
 /* Returns the exit status, or -1 if the program is missing. */
@@ -59,7 +35,7 @@ static int run_program(char *const *command)
 void need_gnuplot(void)
 {
     if (run_program((char *[]){"gnuplot", "/dev/null", NULL}) < 0) {
-        skip();
+        skip_for_lack_of("gnuplot");
     }
 }
 
@@ -98,17 +74,4 @@ failure report_without_gnuplot(char *folder)
     setenv("PATH", path, 1);
     free(path);
     return why;
-}
-
-int enter_empty_folder(void **state)
-{
-    (void)state;
-    char name[] = "XXXXXX";
-    return mkdtemp(name) ? chdir(name) : -1;
-}
-
-int leave_folder(void **state)
-{
-    (void)state;
-    return chdir("..");
 }

@@ -25,15 +25,8 @@
 #define TIMED(variant, role, place, n, time)                                                       \
     variant "," role "," place ",cold," n ",random,pass," time ",9,1e9,madd/s,0.5\n"
 
-void write_file(const char *folder, const char *name, const char *text);
-
 /* A manifest, and `csv` as the results of the problem "p". */
 void write_folder(const char *folder, const char *csv);
-
-/* The text lasts until the next call. */
-const char *contents(const char *path);
-
-size_t count_files(const char *pattern);
 
 /* Skips the test if there is none. */
 void need_gnuplot(void);
@@ -44,8 +37,3 @@ int run_script(const char *name, char *csv, char *output, char *const arguments[
 /* Standard output goes to the file "printed". */
 failure report(char *const *folders, size_t count);
 failure report_without_gnuplot(char *folder);
-
-int enter_empty_folder(void **state);
-int leave_folder(void **state);
-
-#define IN_SCRATCH(test) cmocka_unit_test_setup_teardown(test, enter_empty_folder, leave_folder)

@@ -2,7 +2,6 @@
 
 #include "support/memory.h"
 #include "support/paths.h"
-#include "support/reports.h"
 
 #include <math.h>
 
