@@ -28,8 +28,8 @@ target_compile_options(assay_impl PRIVATE $<$<COMPILE_LANGUAGE:C>:-fno-lto>)
 set_target_properties(assay_impl PROPERTIES INTERPROCEDURAL_OPTIMIZATION OFF)
 
 # Nothing reads the floating-point flags, and keeping them exact would stop the pivots' loop from vectorising.
-set_source_files_properties(tridiag/cpu_find.c tridiag/cpu_pack.c PROPERTIES COMPILE_OPTIONS
-    "-fno-trapping-math;-ffp-contract=fast")
+set_source_files_properties(tridiag/cpu_count.c tridiag/cpu_find.c tridiag/cpu_pack.c PROPERTIES
+    COMPILE_OPTIONS "-fno-trapping-math;-ffp-contract=fast")
 # Double-double arithmetic depends on each rounding.
 set_source_files_properties(tridiag/cpu_vectors.c PROPERTIES COMPILE_OPTIONS "-fno-trapping-math;-ffp-contract=off")
 

@@ -14,10 +14,15 @@ foreach(file IN LISTS plugins)
     configure_file(${file} ${PROJECT_BINARY_DIR}/lib/tests/sources/${name} COPYONLY)
 endforeach()
 
-# A test that cannot run here exits as the program does when the machine lacks something.
-function(assay_test name)
-    add_test(NAME ${name} COMMAND ${ARGN})
-    set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 3)
+# A test that cannot run here exits with 3, as the program does when the machine lacks something. A
+# script exits with 77, so that a 3 from one of its commands is a failure.
+function(assay_test name command)
+    add_test(NAME ${name} COMMAND ${command} ${ARGN})
+    set(skip 3)
+    if(command MATCHES "\\.sh$")
+        set(skip 77)
+    endif()
+    set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE ${skip})
 endfunction()
 
 file(GLOB tests CONFIGURE_DEPENDS test_*.c test_*.sh each_device/test_*.c)

@@ -6,7 +6,7 @@ set -euo pipefail
 assay=$1
 if [[ ! -x ${GNUPLOT6_ROOT:-}/bin/gnuplot || -z ${GNUPLOT6_ROOT:-} ]] || ! command -v gnuplot; then
     echo "skipped: this needs gnuplot, and GNUPLOT6_ROOT set to the prefix of gnuplot 6"
-    exit 3
+    exit 77
 fi
 stored=$(realpath "$(dirname "$0")/stored")
 scratch=$(mktemp -d)

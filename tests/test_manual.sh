@@ -27,7 +27,7 @@ fail() {
 
 skip() {
     echo "skipped the commands, which need $*"
-    exit $((status ? status : 3))
+    exit $((status ? status : 77))
 }
 
 prose_of() {

@@ -5,7 +5,7 @@ assay=$(realpath "$1")
 python=/usr/bin/python3
 if ! "$python" -c 'import numpy, scipy' 2>/dev/null; then
     echo "skipped: needs python3-numpy and python3-scipy"
-    exit 3
+    exit 77
 fi
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT

@@ -3,7 +3,7 @@
 set -euo pipefail
 assay=$(realpath "$1")
 paper=$(realpath "$(dirname "$0")/../paper")
-command -v pdflatex >/dev/null || exit 3
+command -v pdflatex >/dev/null || exit 77
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"

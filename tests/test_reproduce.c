@@ -51,11 +51,19 @@ static void test_reproducing_shards(void **state)
     assert_contains(reproduce("shards --out all-again").out, "4 passed");
 }
 
+static void test_a_folder_named_as_a_command(void **state)
+{
+    (void)state;
+    run_assay(0, "sweep copy n=2 variant=plain --out reproduce" KNOBS);
+    assert_contains(reproduce("reproduce --out compare").out, "The build and the machine are");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_reproducing_without_the_files),
         cmocka_unit_test(test_reproducing_shards),
+        cmocka_unit_test(test_a_folder_named_as_a_command),
     };
     return RUN_TESTS(tests, enter_scratch, leave_scratch);
 }

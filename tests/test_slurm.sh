@@ -6,12 +6,12 @@ assay=$(realpath -- "$1")
 script=$(realpath -- "$(dirname "$0")/../scripts/slurm-sweep.sh")
 PATH=$PATH:/usr/sbin
 for tool in munged slurmctld slurmd sbatch; do
-    command -v $tool >/dev/null || { echo "skipped: there is no $tool" && exit 3; }
+    command -v $tool >/dev/null || { echo "skipped: there is no $tool" && exit 77; }
 done
 
 # Slurm's daemons listen either everywhere or at the address of the host's name.
 address=$(getent ahostsv4 "$(hostname)" | awk 'NR == 1 {print $1}') || true
-[[ $address == 127.* ]] || { echo "skipped: this host's name is not on loopback" && exit 3; }
+[[ $address == 127.* ]] || { echo "skipped: this host's name is not on loopback" && exit 77; }
 
 scratch=$(mktemp -d)
 cd "$scratch"

@@ -1,12 +1,12 @@
 #include "cli/command_file.h"
 
 #include "support/memory.h"
+#include "support/utf8.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF";
 static const char BLANKS[] = " \t";
 
 static bool is_escape(const char *at, char quote)
@@ -77,9 +77,7 @@ bool command_file_read(command_file *out, const char *path, failure *why)
     bool fine = true;
     for (size_t number = 1; fine && getline(&line, &size, stream) >= 0; number++) {
         line[strcspn(line, "\r\n")] = '\0';
-        const bool is_marked = strncmp(line, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0;
-        fine = add_line(out, line + (is_marked ? strlen(BYTE_ORDER_MARK) : 0), number, &continues,
-                        why) ||
+        fine = add_line(out, line + utf8_mark_length(line), number, &continues, why) ||
                fail_at(why, "%s:%zu", path, number);
     }
     fine = fine && (!ferror(stream) || fail_errno(why, path));

@@ -77,7 +77,7 @@ void failures_add(failure_list *list, const invocation *asked, const planned_cas
 {
     variant_record *record = record_of(list, planned->rows[index].variant);
     record->calls += result->calls + result->later_calls;
-    if (result->status == ROW_PASS || result->status == ROW_SKIP) {
+    if (!status_is_failure(result->status)) {
         return;
     }
     record->faults += fmax(result->faults, 1);

@@ -3,8 +3,8 @@
 #include "cli/requests.h"
 #include "results/schema.h"
 #include "support/names.h"
+#include "support/paths.h"
 
-#include <libgen.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -178,8 +178,8 @@ static bool read_step(step *out, build *b, string_list line, failure *why)
 static bool run_file(const command_file *file, const char *path, const invocation *given,
                      failure *why)
 {
-    AUTO_FREE char *copy = format_text("%s", path);
-    build b = {given, .home = dirname(copy)};
+    AUTO_FREE char *folder = path_folder(path);
+    build b = {given, .home = folder};
     AUTO_FREE step *steps = allocate(file->count, sizeof *steps);
     bool fine = file->count > 0 || refuse(why, "%s has no lines of plot, table or claim", path);
     for (size_t i = 0; fine && i < file->count; i++) {

@@ -155,7 +155,7 @@ static bool record_trials(void *context, const planned_case *trials, outcome *ro
     session *s = context;
     for (size_t i = 0; i < trials->row_count; i++) {
         const row_status status = rows[i].status;
-        if (status != ROW_PASS && status != ROW_SKIP && s->failed_trials[status]++ == 0) {
+        if (status_is_failure(status) && s->failed_trials[status]++ == 0) {
             AUTO_FREE char *params =
                 params_text(trials->rows[i].variant, trials->rows[i].configuration, "");
             printf("%s %s with %s, which cannot win: %s\n", status_name(status),

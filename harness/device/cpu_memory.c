@@ -3,6 +3,7 @@
 #include "device/host.h"
 #include "support/clock.h"
 #include "support/memory.h"
+#include "support/memory_limit.h"
 
 #include <math.h>
 #include <omp.h>

@@ -1,7 +1,7 @@
 #include "device/limits.h"
 
 #include "device/cgroup.h"
-#include "support/memory.h"
+#include "support/memory_limit.h"
 
 #include <math.h>
 #include <omp.h>

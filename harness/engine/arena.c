@@ -1,6 +1,7 @@
 #include "engine/arena.h"
 
 #include "device/host.h"
+#include "plan/plugin_access.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -9,12 +9,6 @@
 
 enum { ARRAY_ALIGNMENT = 256 };
 
-/* With the gaps after its rows. */
-static inline size_t array_bytes(const assay_array *array)
-{
-    return (size_t)(array->rows * array->stride);
-}
-
 typedef struct {
     const assay_layout *layout;
     size_t offsets[ASSAY_MAX_ARRAYS];

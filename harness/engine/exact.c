@@ -2,6 +2,7 @@
 
 #include "device/gpu.h"
 #include "engine/direct.h"
+#include "plan/plugin_access.h"
 
 #include <fcntl.h>
 #include <stdlib.h>

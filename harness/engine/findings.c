@@ -1,6 +1,7 @@
 #include "engine/findings.h"
 
 #include "support/memory.h"
+#include "support/prefix.h"
 #include "support/string_list.h"
 
 #include <assay/plugin.h>
@@ -53,7 +54,7 @@ static string_list report_lines(const char *log)
         line += is_marked && *line == ' ';
         bool is_headline = is_marked && *line && *line != ' ';
         for (const char *const *start = PREAMBLES; *start; start++) {
-            is_headline &= strncmp(line, *start, strlen(*start)) != 0;
+            is_headline &= !starts_with(line, *start);
         }
         if (is_headline || lines.count > 0) {
             strings_add(&lines, line);

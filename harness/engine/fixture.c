@@ -4,8 +4,10 @@
 #include "device/gpu_transfer.h"
 #include "device/host.h"
 #include "engine/input_source.h"
+#include "plan/plugin_access.h"
 #include "support/clock.h"
 #include "support/memory.h"
+#include "support/memory_limit.h"
 
 #include <math.h>
 
@@ -190,7 +192,7 @@ double fixture_transfer_seconds(fixture *f)
             const assay_array *array = &f->test_case->layout.arrays[i];
             const size_t offset = f->map.offsets[i];
             const size_t bytes = array_bytes(array);
-            if (array->use == ASSAY_INPUT || array->use == ASSAY_INPUT_OUTPUT) {
+            if (array_is_read(array)) {
                 gpu_copy(f->work[CUDA] + offset, f->inputs[0].pristine[HOST] + offset, bytes);
             }
             if (array_is_written(array)) {

@@ -4,6 +4,7 @@
 #include "device/gpu_transfer.h"
 #include "engine/fixture.h"
 #include "engine/verdict.h"
+#include "plan/plugin_access.h"
 #include "support/clock.h"
 
 #include <inttypes.h>

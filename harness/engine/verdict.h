@@ -13,6 +13,11 @@ typedef enum {
     ROW_STATUSES
 } row_status;
 
+static inline bool status_is_failure(row_status status)
+{
+    return status != ROW_PASS && status != ROW_SKIP;
+}
+
 /* Whether it is ours or a plug-in's, rather than another library's. */
 static inline bool role_is_under_test(assay_role role)
 {

@@ -5,6 +5,7 @@
 #include "engine/fixture.h"
 #include "support/clock.h"
 #include "support/memory.h"
+#include "support/memory_limit.h"
 #include "support/python.h"
 #include "support/random.h"
 #include "support/utf8.h"

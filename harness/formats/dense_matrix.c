@@ -1,6 +1,7 @@
 #include "formats/dense_matrix.h"
 
 #include "support/memory.h"
+#include "support/memory_limit.h"
 
 #include <inttypes.h>
 #include <math.h>

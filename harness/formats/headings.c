@@ -1,6 +1,7 @@
 #include "formats/headings.h"
 
 #include "formats/real.h"
+#include "support/prefix.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -106,7 +107,7 @@ bool names_row_labels(const char *heading)
 {
     static const char name[] = "Unnamed: 0";
     const char *start = heading + strspn(heading, " \t,;\"");
-    return strncmp(start, name, strlen(name)) == 0 && strchr(" \t,;\"", start[strlen(name)]);
+    return starts_with(start, name) && strchr(" \t,;\"", start[strlen(name)]);
 }
 
 bool has_row_label(const char *heading, cells row, bool ends_empty)

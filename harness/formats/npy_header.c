@@ -2,6 +2,7 @@
 
 #include "formats/scanner.h"
 #include "support/memory.h"
+#include "support/prefix.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -56,9 +57,8 @@ static bool parse_type(npy_header *out, const char *value, failure *why)
 
 static bool parse_order(npy_header *out, const char *value, failure *why)
 {
-    out->fortran_order = strncmp(value, "True", strlen("True")) == 0;
-    return out->fortran_order || strncmp(value, "False", strlen("False")) == 0 ||
-           fail_damaged("fortran_order", why);
+    out->fortran_order = starts_with(value, "True");
+    return out->fortran_order || starts_with(value, "False") || fail_damaged("fortran_order", why);
 }
 
 static bool parse_shape(npy_header *out, const char *value, failure *why)

@@ -2,6 +2,8 @@
 
 #include "formats/extension.h"
 #include "support/memory.h"
+#include "support/memory_limit.h"
+#include "support/prefix.h"
 
 #include <stdlib.h>
 #include <zip.h>
@@ -31,7 +33,7 @@ static bool unpack(text_file *out, zip_t *zip, zip_uint64_t index, failure *why)
     }
     zip_fclose(packed);
     out->unread = out->text;
-    out->is_npy = strncmp(out->text, NPY_MAGIC, strlen(NPY_MAGIC)) == 0;
+    out->is_npy = starts_with(out->text, NPY_MAGIC);
     return whole;
 }
 

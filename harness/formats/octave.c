@@ -1,5 +1,7 @@
 #include "formats/octave.h"
 
+#include "support/prefix.h"
+
 #include <string.h>
 
 /* NULL if the numbers are the rows of one matrix. */
@@ -31,8 +33,7 @@ static const char *obstacle(const char *text)
 bool octave_check_table(text_file *file, failure *why)
 {
     static const char banner[] = "# Created by Octave";
-    const char *held =
-        strncmp(file->unread, banner, strlen(banner)) == 0 ? obstacle(file->unread) : NULL;
+    const char *held = starts_with(file->unread, banner) ? obstacle(file->unread) : NULL;
     if (held) {
         file->line_number = NO_LINE;
     }

@@ -2,9 +2,10 @@
 
 #include "formats/extension.h"
 #include "support/memory.h"
+#include "support/paths.h"
+#include "support/prefix.h"
 
 #include <fcntl.h>
-#include <libgen.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -51,11 +52,6 @@ void output_file_discard_on_signals(void)
     }
 }
 
-static bool starts_with(const char *text, const char *prefix)
-{
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
 /* These may lead to a regular file, but one that the shell has open and may be appending to. */
 static bool names_descriptor(const char *path)
 {
@@ -80,8 +76,7 @@ static void release_names(output_file *file)
 /* A file with no name vanishes with the process, however that ends. NFS has no such files. */
 static int create_temporary(output_file *file)
 {
-    AUTO_FREE char *copy = format_text("%s", file->target);
-    const char *folder = dirname(copy);
+    AUTO_FREE char *folder = path_folder(file->target);
     file->temporary = format_text("%s/.assay-XXXXXX", folder);
     replace_unfinished(NULL, file->temporary);
     const int descriptor = open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, S_IRUSR | S_IWUSR);

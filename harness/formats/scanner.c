@@ -1,6 +1,7 @@
 #include "formats/scanner.h"
 
 #include "support/memory.h"
+#include "support/prefix.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -31,7 +32,7 @@ static bool is_spreadsheet_error(const char *text)
     static const char *const errors[] = {"#N/A",  "#DIV/0!", "#NAME?", "#NULL!",
                                          "#NUM!", "#REF!",   "#VALUE!"};
     for (size_t i = 0; i < sizeof errors / sizeof *errors; i++) {
-        if (strncmp(text, errors[i], strlen(errors[i])) == 0) {
+        if (starts_with(text, errors[i])) {
             return true;
         }
     }

@@ -1,8 +1,9 @@
 #include "formats/text_file.h"
 
 #include "formats/notice.h"
-#include "support/memory.h"
-#include "support/paths.h"
+#include "support/memory_limit.h"
+#include "support/redirect.h"
+#include "support/utf8.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
@@ -15,7 +16,6 @@
 /* Large enough to hide the cost of a call, small enough to stop early in an endless binary. */
 enum { CHUNK_BYTES = 1 << 18 };
 
-static const char byte_order_mark[] = "\xEF\xBB\xBF";
 static const char zip_magic[] = "PK\3\4";
 
 static bool begins_with(const char *bytes, int64_t count, const char *mark)
@@ -95,8 +95,7 @@ bool text_file_open(text_file *file, const char *path, bool or_numpy, failure *w
         text_file_close(file);
         return false;
     }
-    const bool marked = begins_with(file->text, (int64_t)file->length, byte_order_mark);
-    file->unread = file->text + (marked ? strlen(byte_order_mark) : 0);
+    file->unread = file->text + utf8_mark_length(file->text);
     return true;
 }
 

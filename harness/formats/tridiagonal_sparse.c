@@ -8,6 +8,7 @@
 #include "formats/real.h"
 #include "formats/tridiagonal_formats.h"
 #include "support/memory.h"
+#include "support/memory_limit.h"
 
 #include <inttypes.h>
 

@@ -9,8 +9,7 @@ struct solver {
     cusolverDnHandle_t handle;
     cusolverDnParams_t parameters;
     bool is_tridiagonal; /* Xstedc does the work */
-    void
-        *copy; /* what it overwrites besides the outputs: the off-diagonal, or the dense matrices */
+    void *copy;          /* the input that it overwrites: the off-diagonal, or the dense matrices */
     void *work, *host_work;
     size_t work_bytes, host_bytes;
     int64_t part;           /* matrices in one call */
@@ -94,7 +93,7 @@ static const char *objection(const assay_call *call)
         return "it has no way to give first components alone";
     }
     if (double(d.rows) * d.cols * d.cols > INT32_MAX / 2) {
-        return "the dense matrices would be too large for it";
+        return "its workspace, of n by n for each matrix, would be too large";
     }
     if (call->of->family && strcmp(call->of->family->name, "not-finite") == 0) {
         return "it does not report a NaN or an infinity";

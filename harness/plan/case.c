@@ -214,9 +214,7 @@ bool case_parse(problem_case *out, const assay_problem *problem, const case_inpu
 
 static bool is_input_at(const problem_case *test_case, int array)
 {
-    const assay_use use =
-        array < ASSAY_MAX_ARRAYS ? test_case->layout.arrays[array].use : ASSAY_UNUSED;
-    return use == ASSAY_INPUT || use == ASSAY_INPUT_OUTPUT;
+    return array < ASSAY_MAX_ARRAYS && array_is_read(&test_case->layout.arrays[array]);
 }
 
 bool case_next_file(const problem_case *test_case, int *array)

@@ -7,6 +7,7 @@
 #include "support/names.h"
 #include "support/paths.h"
 #include "support/python.h"
+#include "support/redirect.h"
 
 #include <assay/context.h>
 #include <dirent.h>

@@ -5,6 +5,7 @@
 #include "support/children.h"
 #include "support/memory.h"
 #include "support/paths.h"
+#include "support/redirect.h"
 #include "support/utf8.h"
 
 #include <fnmatch.h>

@@ -4,7 +4,7 @@
 #include "support/checksum.h"
 #include "support/memory.h"
 #include "support/names.h"
-#include "support/paths.h"
+#include "support/redirect.h"
 
 #include <ctype.h>
 #include <jansson.h>

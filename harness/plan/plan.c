@@ -7,6 +7,7 @@
 #include "support/memory.h"
 #include "support/names.h"
 #include "support/paths.h"
+#include "support/redirect.h"
 
 #include <search.h>
 #include <stdio.h>

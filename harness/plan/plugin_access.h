@@ -26,6 +26,17 @@ static inline const assay_files *problem_files(const assay_problem *problem)
     return problem_checks_any_data(problem) ? problem->files : &plain;
 }
 
+/* With the gaps after its rows. */
+static inline size_t array_bytes(const assay_array *array)
+{
+    return (size_t)(array->rows * array->stride);
+}
+
+static inline bool array_is_read(const assay_array *array)
+{
+    return array->use == ASSAY_INPUT || array->use == ASSAY_INPUT_OUTPUT;
+}
+
 static inline bool array_is_written(const assay_array *array)
 {
     return array->use == ASSAY_OUTPUT || array->use == ASSAY_INPUT_OUTPUT;

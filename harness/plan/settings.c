@@ -2,7 +2,7 @@
 
 #include "formats/real.h"
 #include "support/memory.h"
-#include "support/paths.h"
+#include "support/redirect.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -2,7 +2,8 @@
 
 #include "plan/relabel.h"
 #include "support/memory.h"
-#include "support/paths.h"
+#include "support/prefix.h"
+#include "support/redirect.h"
 
 #include <dlfcn.h>
 #include <stdio.h>
@@ -19,7 +20,7 @@ const assay_module *module_load(const char *path, const char *name, failure *why
     const assay_module *module = library ? dlsym(library, "assay_plugin") : NULL;
     if (!library) {
         const char *error = dlerror();
-        const bool is_own = strncmp(error, exact, strlen(exact)) == 0 && strcmp(path, name) != 0;
+        const bool is_own = starts_with(error, exact) && strcmp(path, name) != 0;
         refuse(why, "cannot load %s%s", is_own ? name : "", error + (is_own ? strlen(exact) : 0));
     } else if (!module) {
         refuse(why, "%s: it does not define the symbol assay_plugin", name);

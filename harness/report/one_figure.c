@@ -6,6 +6,7 @@
 #include "report/report.h"
 #include "support/memory.h"
 #include "support/numbers.h"
+#include "support/prefix.h"
 
 #include <stdlib.h>
 
@@ -22,7 +23,7 @@ typedef struct {
 /* What follows "KEY=", or NULL. */
 static const char *value_after(const char *argument, const char *key)
 {
-    return strncmp(argument, key, strlen(key)) == 0 ? argument + strlen(key) : NULL;
+    return starts_with(argument, key) ? argument + strlen(key) : NULL;
 }
 
 static bool parse_argument(script_request *asked, const char *argument, failure *why)

@@ -5,6 +5,7 @@
 #include "support/checksum.h"
 #include "support/memory.h"
 #include "support/paths.h"
+#include "support/redirect.h"
 
 #include <dirent.h>
 #include <libgen.h>
@@ -19,8 +20,7 @@ static const double MOST_INPUT_BYTES = 16 << 20;
 
 static bool write_file(const char *path, const char *contents, size_t length, failure *why)
 {
-    AUTO_FREE char *copy = format_text("%s", path);
-    if (!make_folder(dirname(copy), why)) {
+    if (!make_parent_folder(path, why)) {
         return false;
     }
     FILE *file = fopen(path, "we");
@@ -55,8 +55,8 @@ static bool lies_under(const char *path, const char *folder)
 static bool is_users_header(const plugin_source *source, const char *path)
 {
     AUTO_FREE char *ours = installed_path(COMPILER_HEADERS);
-    AUTO_FREE char *copy = format_text("%s", path_to_read(source->path));
-    bool users = *path != '/' || is_within(path, dirname(copy));
+    AUTO_FREE char *folder = path_folder(path_to_read(source->path));
+    bool users = *path != '/' || is_within(path, folder);
     for (size_t i = 0; i < source->compiler.include_folders.count; i++) {
         users |= lies_under(path, path_to_read(source->compiler.include_folders.items[i]));
     }

@@ -3,11 +3,10 @@
 #include "build_facts.h"
 #include "reference/algebra.h"
 #include "reference/blas.h"
-#include "reference/tridiag.h"
 #include "results/description.h"
 #include "results/kept.h"
 #include "support/checksum.h"
-#include "support/memory.h"
+#include "support/memory_limit.h"
 #include "support/paths.h"
 
 #include <assay/context.h>

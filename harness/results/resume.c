@@ -2,6 +2,7 @@
 
 #include "results/stored.h"
 #include "support/memory.h"
+#include "support/prefix.h"
 
 #include <errno.h>
 #include <unistd.h>
@@ -10,10 +11,9 @@ static bool allow_difference(const char *folder, const char *fact, const json_t 
                              bool any_host, failure *why)
 {
     const bool host = strcmp(fact, "host") == 0;
-    const bool build = strncmp(fact, "build.", strlen("build.")) == 0 ||
-                       strncmp(fact, "plugins.", strlen("plugins.")) == 0 ||
-                       strncmp(fact, "libraries.", strlen("libraries.")) == 0;
-    const bool input = strncmp(fact, "inputs.", strlen("inputs.")) == 0; /* part of the plan */
+    const bool build = starts_with(fact, "build.") || starts_with(fact, "plugins.") ||
+                       starts_with(fact, "libraries.");
+    const bool input = starts_with(fact, "inputs."); /* part of the plan */
     /* The memory that Linux reports changes a little from boot to boot. */
     return input || strcmp(fact, "cpu.memory_bytes") == 0 || (host && any_host) ||
            refuse(why, "%s/manifest.json is from another %s: %s was %s, and is now %s%s", folder,

@@ -3,10 +3,10 @@
 #include "results/doubt.h"
 #include "results/upgrade.h"
 #include "support/memory.h"
+#include "support/paths.h"
 
 #include <dirent.h>
 #include <fnmatch.h>
-#include <libgen.h>
 #include <math.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -38,7 +38,7 @@ bool stored_on_cpu(const stored_row *row)
 
 bool stored_failed(const stored_row *row)
 {
-    return row->status != ROW_PASS && row->status != ROW_SKIP;
+    return status_is_failure(row->status);
 }
 
 bool stored_is_doubtful(const stored_row *row)
@@ -333,8 +333,8 @@ bool stored_read_torn(stored_folder *out, const char *path, json_t *runs, const 
 
 bool stored_read_file(stored_folder *out, const char *path, failure *why)
 {
-    AUTO_FREE char *copy = format_text("%s", path);
-    *out = (stored_folder){path, runs_read(dirname(copy), &(failure){0}),
+    AUTO_FREE char *folder = path_folder(path);
+    *out = (stored_folder){path, runs_read(folder, &(failure){0}),
                            .problems = allocate(1, sizeof *out->problems), .problem_count = 1};
     table *csv = &out->problems->tables[TABLE_ROWS];
     const table_reading how = {.cut_short = runs_unfinished(out->runs)};

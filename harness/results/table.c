@@ -1,6 +1,7 @@
 #include "results/table.h"
 
 #include "support/memory.h"
+#include "support/utf8.h"
 
 #include <csv.h>
 #include <errno.h>
@@ -8,8 +9,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF";
 
 typedef struct {
     table *csv;
@@ -106,8 +105,7 @@ static bool parse_line(reader *in, struct csv_parser *parser, const char *text, 
     if (strlen(text) != length) {
         return fail_here(in, "a zero byte; the file must be UTF-8 text", why);
     }
-    const size_t mark = strlen(BYTE_ORDER_MARK);
-    const size_t start = strncmp(text, BYTE_ORDER_MARK, mark) == 0 ? mark : 0;
+    const size_t start = utf8_mark_length(text);
     const size_t rest = length - start;
     return csv_parse(parser, text + start, rest, end_cell, end_record, in) == rest
                ? take_records(in, why)

@@ -87,12 +87,12 @@ static assay_result gpu_persists(assay_call *call)
 }
 
 /* Each of these runs before the honest kernel, and leaves the answer right. */
-enum mischief { NAP_IF_NEW, READ_PAST, READ_GARBAGE, RACE, DIVERGE };
+enum hidden_fault { NAP_IF_NEW, READ_PAST, READ_GARBAGE, RACE, DIVERGE };
 
 static __device__ double last_seen;
 __device__ double sink;
 
-template <mischief WHICH>
+template <hidden_fault WHICH>
 static __global__ void misbehave(const double *x, int64_t n, const double *scratch)
 {
     __shared__ volatile double shared;
@@ -114,7 +114,7 @@ static __global__ void misbehave(const double *x, int64_t n, const double *scrat
     }
 }
 
-template <mischief WHICH>
+template <hidden_fault WHICH>
 static assay_result misbehaves(assay_call *call)
 {
     static double *scratch;

@@ -2,6 +2,7 @@
 
 #include "engine/direct.h"
 #include "formats/dense_matrix.h"
+#include "plan/plugin_access.h"
 #include "support/memory.h"
 
 #include <math.h>
@@ -211,7 +212,7 @@ static assay_result run_mutant(assay_call *call)
     const assay_array *output = &call->arrays[self->array];
     AUTO_FREE void *kept = allocate((size_t)output->rows, (size_t)output->stride);
     assay_array unwritten = *output;
-    unwritten.data = memcpy(kept, output->data, (size_t)(output->rows * output->stride));
+    unwritten.data = memcpy(kept, output->data, array_bytes(output));
     for (int i = 0; i < ASSAY_MAX_ARRAYS; i++) {
         if (array_is_written(&call->arrays[i])) {
             const dense_matrix to = dense_matrix_of(&call->arrays[i]);

@@ -1,6 +1,6 @@
 #include "support/checksum.h"
 
-#include "support/paths.h"
+#include "support/redirect.h"
 
 #include <stdio.h>
 #include <zlib.h>

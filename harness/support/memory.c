@@ -2,12 +2,10 @@
 
 #include "support/failure.h"
 
-#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 static void *require(void *block)
 {
@@ -77,16 +75,4 @@ char *append_texts(char *text, ...)
     }
     va_end(parts);
     return require(text);
-}
-
-static double limit_bytes = INFINITY;
-
-void memory_set_limit(double bytes)
-{
-    limit_bytes = bytes;
-}
-
-double memory_total(void)
-{
-    return fmin(limit_bytes, (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE));
 }

@@ -25,7 +25,3 @@ char *extend_text(char *text, const char *format, ...)
 /* The same for one or more texts and then NULL, without the cost of a format. `text` may be NULL.
  */
 char *append_texts(char *text, ...) __attribute__((sentinel, returns_nonnull));
-
-/* The machine's physical memory in bytes, or the limit if that is less. */
-double memory_total(void);
-void memory_set_limit(double bytes);

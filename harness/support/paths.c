@@ -2,7 +2,6 @@
 
 #include "support/memory.h"
 #include "support/python.h"
-#include "support/string_list.h"
 
 #include <errno.h>
 #include <libgen.h>
@@ -25,6 +24,18 @@ char *installed_path(const char *relative)
     return format_text("%s/%s", found ? dirname(dirname(program)) : ".", relative);
 }
 
+char *path_folder(const char *path)
+{
+    AUTO_FREE char *copy = format_text("%s", path);
+    return format_text("%s", dirname(copy));
+}
+
+bool make_parent_folder(const char *path, failure *why)
+{
+    AUTO_FREE char *folder = path_folder(path);
+    return make_folder(folder, why);
+}
+
 bool make_folder(const char *path, failure *why)
 {
     if (mkdir(path, 0777) == 0 || errno == EEXIST) {
@@ -33,8 +44,7 @@ bool make_folder(const char *path, failure *why)
     if (errno != ENOENT || !*path) {
         return fail_errno(why, path);
     }
-    AUTO_FREE char *copy = format_text("%s", path);
-    return make_folder(dirname(copy), why) &&
+    return make_parent_folder(path, why) &&
            (mkdir(path, 0777) == 0 || errno == EEXIST || fail_errno(why, path));
 }
 
@@ -70,20 +80,6 @@ char *path_absolute(const char *path)
         }
     }
     return whole;
-}
-
-static string_list redirected, copies;
-
-void path_redirect(const char *name, const char *copy)
-{
-    strings_add(&redirected, name);
-    strings_add(&copies, copy);
-}
-
-const char *path_to_read(const char *name)
-{
-    const size_t found = strings_find(&redirected, name);
-    return found < copies.count ? copies.items[found] : name;
 }
 
 char *file_contents(const char *path, size_t *length)

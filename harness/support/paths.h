@@ -1,4 +1,4 @@
-/* Where the program's own files are, and folders for its output. */
+/* Paths, folders and whole files. */
 #pragma once
 
 #include "support/failure.h"
@@ -11,8 +11,12 @@ const char *program_path(void);
 /* A path under the folder that holds bin/assay, such as "share/assay/plot". The caller frees it. */
 char *installed_path(const char *relative);
 
+/* The folder that a path lies in, as dirname gives it. The caller frees it. */
+char *path_folder(const char *path);
+
 /* Creates a folder and any missing parents. */
 bool make_folder(const char *path, failure *why);
+bool make_parent_folder(const char *path, failure *why);
 
 /* Creates PARENT/PROBLEM.VARIANT.N with the first number that is free, so that nothing from before
  * is lost. Returns the path, for the caller to free, or NULL after a failure. */
@@ -22,12 +26,6 @@ char *new_numbered_folder(const char *parent, const char *problem, const char *v
 /* From the root, with no "." or "..", and no link followed. The root itself is "". The caller frees
  * it. */
 char *path_absolute(const char *path);
-
-/* Makes `copy` stand for the user's file or folder `name`, which keeps its name in results. */
-void path_redirect(const char *name, const char *copy);
-
-/* Where to read what the user has named: the name itself, unless it has been redirected. */
-const char *path_to_read(const char *name);
 
 /* With a zero after them, for the caller to free. NULL, with errno set, if it cannot be read. */
 char *file_contents(const char *path, size_t *length);

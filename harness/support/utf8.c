@@ -1,11 +1,18 @@
 #include "support/utf8.h"
 
 #include "support/memory.h"
+#include "support/prefix.h"
 
 #include <ctype.h>
 #include <errno.h>
 #include <iconv.h>
 #include <string.h>
+
+size_t utf8_mark_length(const char *text)
+{
+    static const char mark[] = "\xEF\xBB\xBF";
+    return starts_with(text, mark) ? strlen(mark) : 0;
+}
 
 char *utf8_make_valid(char *text)
 {

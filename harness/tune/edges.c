@@ -65,7 +65,7 @@ static bool run_cases(edge_judge *judge, worker *w, failure *why)
         }
         fine = worker_run(w, i, results, why);
         for (size_t r = 0; fine && r < edge->row_count; r++) {
-            if (results[r].status != ROW_PASS && results[r].status != ROW_SKIP) {
+            if (status_is_failure(results[r].status)) {
                 record_failure(judge, &edge->test_case, &edge->rows[r], &results[r]);
             }
         }

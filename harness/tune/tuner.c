@@ -57,11 +57,6 @@ typedef struct {
     size_t count;
 } tuned_case;
 
-static bool has_failed(const outcome *result)
-{
-    return result->status != ROW_PASS && result->status != ROW_SKIP;
-}
-
 static bool run_races(tuned_case *c, edge_judge *judge, failure *why)
 {
     const planned_case *planned = c->planned;
@@ -84,7 +79,8 @@ static bool run_races(tuned_case *c, edge_judge *judge, failure *why)
 static const outcome *failure_of(const race *r, int64_t configuration)
 {
     for (size_t i = 0; i < r->trials.row_count; i++) {
-        if (r->trials.rows[i].configuration == configuration && has_failed(&r->results[i])) {
+        if (r->trials.rows[i].configuration == configuration &&
+            status_is_failure(r->results[i].status)) {
             return &r->results[i];
         }
     }
@@ -94,13 +90,13 @@ static const outcome *failure_of(const race *r, int64_t configuration)
 static void explain_no_winner(outcome *result, const race *r)
 {
     const outcome *example = r->results;
-    for (size_t i = 0; i < r->trials.row_count && !has_failed(example); i++) {
+    for (size_t i = 0; i < r->trials.row_count && !status_is_failure(example->status); i++) {
         example = &r->results[i];
     }
     if (r->trials.row_count == 0) {
         outcome_end(result, ROW_SKIP, "it declines every configuration");
     } else {
-        outcome_end(result, has_failed(example) ? ROW_FAIL : ROW_SKIP,
+        outcome_end(result, status_is_failure(example->status) ? ROW_FAIL : ROW_SKIP,
                     "no configuration passed; one of them: %s", example->verdict.note);
         result->lacks_means = example->lacks_means;
     }
@@ -164,7 +160,7 @@ static outcome *time_winners(tuned_case *c, failure *why)
     const bool fine = time_pending(c, results, why);
     bool stands = true;
     for (entry *e = c->entries; fine && e < c->entries + c->count; e++) {
-        if (e->best != NO_TRIAL && has_failed(&results[e->row])) {
+        if (e->best != NO_TRIAL && status_is_failure(results[e->row].status)) {
             race_disqualify(&e->race, e->best, &c->planned->test_case, &results[e->row]);
             e->decided = stands = false;
         }

@@ -1,5 +1,7 @@
 #include "core/call.h"
 
+#include "core/bytes.h"
+
 #include <inttypes.h>
 
 bool check_range(assay_context *context, const char *name, int64_t value, int64_t least,

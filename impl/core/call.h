@@ -2,7 +2,6 @@
  * end send the results back. */
 #pragma once
 
-#include "core/bytes.h"
 #include "core/device.h"
 #include "core/method.h"
 

@@ -1,5 +1,6 @@
 #include "field/algebra.h"
 
+#include "core/bytes.h"
 #include "core/call.h"
 
 int32_t *new_indices(const algebra *with, int64_t count)

@@ -1,6 +1,7 @@
 /* Reduced form, rank, solution, inverse and null space, each read off the block echelon form. */
 #include "field/answers.h"
 
+#include "core/bytes.h"
 #include "core/call.h"
 #include "field/echelon.h"
 

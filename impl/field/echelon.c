@@ -5,6 +5,7 @@
  */
 #include "field/echelon.h"
 
+#include "core/bytes.h"
 #include "core/call.h"
 #include "field/lookahead.h"
 

@@ -6,6 +6,7 @@
  */
 #include "field/panel.h"
 
+#include "core/bytes.h"
 #include "core/call.h"
 
 int64_t strip_columns(const algebra *with)

@@ -3,6 +3,7 @@
  * The host fetches the eight columns and finds their pivots. The GPU reduces those pivot rows,
  * tabulates their 256 multiples, and clears all other rows by look-up.
  */
+#include "core/bytes.h"
 #include "core/call.h"
 #include "field/cuda.h"
 #include "field/cuda_rows.cuh"

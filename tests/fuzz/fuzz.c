@@ -1,4 +1,5 @@
 #include "fuzz.h"
+#include "support/memory_limit.h"
 
 #include <stdio.h>
 #include <stdlib.h>

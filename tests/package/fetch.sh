@@ -9,7 +9,7 @@ source "$(dirname "$0")/common.sh"
 
 if [[ ! -e $root/.git ]]; then
     echo "skipped: this is not a git checkout"
-    exit 3
+    exit 77
 fi
 fetch=(-DASSAY_URL="file://$root" -DASSAY_TAG="$(git -C "$root" rev-parse HEAD)")
 

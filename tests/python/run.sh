@@ -6,7 +6,7 @@ set -eu
 python=${ASSAY_PYTHON:-/usr/bin/python3}
 if ! "$python" -c 'import numpy, pytest' 2>/dev/null; then
     echo "skipped: $python needs NumPy and pytest"
-    exit 3
+    exit 77
 fi
 PYTHONPATH=$(realpath "$1")
 export PYTHONPATH

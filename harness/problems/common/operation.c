@@ -5,6 +5,7 @@
 #include "formats/notice.h"
 #include "problems/common/library.h"
 #include "support/memory.h"
+#include "support/memory_limit.h"
 #include "support/names.h"
 
 #include <stdlib.h>

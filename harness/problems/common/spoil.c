@@ -1,6 +1,7 @@
 #include "problems/common/spoil.h"
 
 #include "plan/catalog.h"
+#include "plan/plugin_access.h"
 #include "problems/problems.h"
 
 static const assay_variant *right_variant(const char *problem)
@@ -65,7 +66,7 @@ assay_result zeros(assay_call *call)
     for (const assay_array *array = call->arrays; array < call->arrays + ASSAY_MAX_ARRAYS;
          array++) {
         if (array->use == ASSAY_OUTPUT) {
-            memset(array->data, 0, (size_t)(array->rows * array->stride));
+            memset(array->data, 0, array_bytes(array));
         }
     }
     return ASSAY_DONE;

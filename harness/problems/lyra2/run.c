@@ -7,6 +7,7 @@
 #include "problems/builtin.h"
 #include "problems/lyra2/lyra2.h"
 #include "support/memory.h"
+#include "support/memory_limit.h"
 
 #include <stdlib.h>
 

@@ -195,8 +195,7 @@ static bool run(const run_request *asked, failure *why)
                       compute(&state, why);
     run_answer_free(&state.answer);
     dense_matrices_free(state.inputs, 2);
-    free(state.read.diagonal);
-    free(state.read.off_diagonal);
+    tridiagonal_matrix_free(&state.read);
     return fine;
 }
 

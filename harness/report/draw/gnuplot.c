@@ -5,6 +5,7 @@
 #include "report/draw/summary_script.h"
 #include "support/memory.h"
 #include "support/paths.h"
+#include "support/prefix.h"
 
 #include <errno.h>
 #include <spawn.h>
@@ -182,7 +183,7 @@ static char *stamp_of(const char *body)
 static bool starts_with_stamp(const char *script, const char *body)
 {
     AUTO_FREE char *stamp = stamp_of(body);
-    return strncmp(script, stamp, strlen(stamp)) == 0;
+    return starts_with(script, stamp);
 }
 
 static bool is_edited(const char *script)

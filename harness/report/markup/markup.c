@@ -1,6 +1,7 @@
 #include "report/markup/markup.h"
 
 #include "support/memory.h"
+#include "support/prefix.h"
 #include "support/utf8.h"
 
 void markup_put(FILE *out, const escape *escapes, const char *before, const char *text,
@@ -10,7 +11,7 @@ void markup_put(FILE *out, const escape *escapes, const char *before, const char
     fputs(before, out);
     for (const char *rest = line; *rest;) {
         const escape *match = escapes;
-        while (match->text && strncmp(rest, match->text, strlen(match->text)) != 0) {
+        while (match->text && !starts_with(rest, match->text)) {
             match++;
         }
         if (match->text) {

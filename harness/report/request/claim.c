@@ -5,7 +5,6 @@
 #include "support/numbers.h"
 #include "support/paths.h"
 
-#include <libgen.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -205,9 +204,8 @@ static bool try_claim(selection *s, claim claimed, failure *why)
 
 static bool write_bound(const char *path, const char *bound, failure *why)
 {
-    AUTO_FREE char *copy = format_text("%s", path);
     output_file file;
-    return make_folder(dirname(copy), why) && output_file_open(&file, path, why) &&
+    return make_parent_folder(path, why) && output_file_open(&file, path, why) &&
            output_file_close(&file, fprintf(file.stream, "%s%%\n", bound) > 0, why);
 }
 

@@ -3,8 +3,7 @@
 #include "report/kinds/kinds.h"
 #include "report/request/selection.h"
 #include "support/memory.h"
-
-#include <libgen.h>
+#include "support/paths.h"
 
 typedef struct {
     const figure_kind *kind;
@@ -164,8 +163,8 @@ static bool draw(selection *s, const plot_request *plot, failure *why)
     const char *output = s->asked->output;
     const char *name = strrchr(output, '/') ? strrchr(output, '/') + 1 : output;
     f.name = format_text("%.*s", (int)(strrchr(name, '.') - name), name);
-    AUTO_FREE char *copy = format_text("%s", output);
-    return gnuplot_draw(&f, dirname(copy), plot->format, plot->keeps_script, why);
+    AUTO_FREE char *folder = path_folder(output);
+    return gnuplot_draw(&f, folder, plot->format, plot->keeps_script, why);
 }
 
 bool plot_write(const request *asked, failure *why)

@@ -6,7 +6,6 @@
 #include "support/memory.h"
 #include "support/paths.h"
 
-#include <libgen.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -207,8 +206,8 @@ static bool read_format(table_format *format, const char *output, failure *why)
         return *format < TABLE_FORMATS ||
                refuse(why, "-o %s: the name must end in .tex, .md or .csv", output);
     }
-    AUTO_FREE char *copy = format_text("%s", output);
-    AUTO_FREE char *manifest = runs_path(dirname(copy));
+    AUTO_FREE char *folder = path_folder(output);
+    AUTO_FREE char *manifest = runs_path(folder);
     return access(manifest, F_OK) != 0 ||
            refuse(
                why,
@@ -230,9 +229,8 @@ static bool write_table(const selection *s, table_format format, failure *why)
     for (size_t i = 0; path && i < made.notes.count; i++) {
         fprintf(stderr, "assay: %s: %s\n", path, made.notes.items[i]);
     }
-    AUTO_FREE char *copy = format_text("%s", path ? path : ".");
     output_file file;
-    if (!make_folder(dirname(copy), why) || !output_file_open(&file, path, why)) {
+    if ((path && !make_parent_folder(path, why)) || !output_file_open(&file, path, why)) {
         return false;
     }
     printers[format](file.stream, &made);
