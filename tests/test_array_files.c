@@ -131,8 +131,7 @@ static void tridiagonal_arrays_come_back(void **state)
             assert_true(read.diagonal[i] == entries[0][i / n][i % n]);
             assert_true(read.off_diagonal[i] == (i % n < n - 1 ? entries[1][i / n][i % n] : 0));
         }
-        free(read.diagonal);
-        free(read.off_diagonal);
+        tridiagonal_matrix_free(&read);
     }
 }
 

@@ -30,7 +30,7 @@ static void test_the_count_in_a_range(void **state)
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         assert_int_equal(
-            eig_check_range(d, e, 64, 3, cases[i].ends, cases[i].first, cases[i].count),
+            eig_check_range(d, e, ASSAY_TYPE_F64, 3, cases[i].ends, cases[i].first, cases[i].count),
             cases[i].right);
     }
     write_text("t.txt", "2 1 0\n1 2 1\n0 1 2\n");

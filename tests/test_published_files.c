@@ -139,8 +139,7 @@ static void tridiagonals_have_their_entries_and_eigenvalues(void **state)
             compared++;
         }
         free(published);
-        free(t.diagonal);
-        free(t.off_diagonal);
+        tridiagonal_matrix_free(&t);
     }
     assert_true(compared > 0);
     globfree(&files);

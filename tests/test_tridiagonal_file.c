@@ -27,8 +27,7 @@ static tridiagonal_matrix load(const char *path)
 
 static void release(tridiagonal_matrix matrix)
 {
-    free(matrix.diagonal);
-    free(matrix.off_diagonal);
+    tridiagonal_matrix_free(&matrix);
 }
 
 static void assert_all_read(const char *path, const example *examples, size_t count)

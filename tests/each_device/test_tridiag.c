@@ -311,8 +311,7 @@ static void test_published_matrices(void **state)
         }
         free(expected);
         ref_tridiag_free(t);
-        free(m.diagonal);
-        free(m.off_diagonal);
+        tridiagonal_matrix_free(&m);
     }
     globfree(&files);
     free(pattern);

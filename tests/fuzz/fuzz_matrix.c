@@ -53,8 +53,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     long_integers_free(&exact);
     tridiagonal_matrix band;
     if (tridiagonal_file_read(&band, path, &why)) {
-        free(band.diagonal);
-        free(band.off_diagonal);
+        tridiagonal_matrix_free(&band);
     }
     return 0;
 }
