@@ -12,9 +12,8 @@
 
 #include <math.h>
 
-/* A product is thin if one dimension is this many times another, which is less than its field's
- * limit. */
-enum { THIN_RATIO = 4, MAX_THIN_GF2 = 1024, MAX_THIN_GF256 = 512 };
+/* A product is thin if one dimension is this many times another, which is less than the limit. */
+enum { THIN_RATIO = 4, MAX_THIN = 1024 };
 
 /* Combining costs in proportion to the entries of A, where the tensor cores have a fixed cost for
  * each column of B. */
@@ -63,25 +62,27 @@ static int64_t workspace_allowed(const assay_context *context, const field *f, c
 {
     const product_size size = size_of_product(job, f->bits);
     const int64_t shortest = smaller(size.m, smaller(size.k, size.n));
-    const bool thin = shortest < (f->bits == 1 ? MAX_THIN_GF2 : MAX_THIN_GF256) &&
-                      larger(size.m, larger(size.k, size.n)) >= THIN_RATIO * shortest;
+    const bool thin =
+        shortest < MAX_THIN && larger(size.m, larger(size.k, size.n)) >= THIN_RATIO * shortest;
     const int64_t operands = bytes_of(job->a) + bytes_of(job->b) + bytes_of(job->c);
     return smaller(workspace_available(context), thin ? operands : INT64_MAX);
 }
 
-/* A packed product that keeps within its workspace, by parts of this length of its longest side. */
+using product_side = int64_t product_size::*;
+
+/* A packed product that keeps within its workspace, by parts of this length along one side. */
 struct packed_parts {
+    product_side side;
     int64_t length;
     packed_plan plan; /* of a part, but with the whole's cycles, which are infinite if none fits */
 };
 
-static product part_along_longest(const product *job, int bits, int64_t first, int64_t length)
+static product part_along(const product *job, int bits, const packed_parts &parts, int64_t first)
 {
+    product_size origin = {};
     product_size size = size_of_product(job, bits);
-    int64_t *longest = longest_side(&size);
-    const product_size origin = {longest == &size.m ? first : 0, longest == &size.k ? first : 0,
-                                 longest == &size.n ? first : 0};
-    *longest = length;
+    origin.*parts.side = first;
+    size.*parts.side = parts.length;
     return product_part(job, origin, size, bits);
 }
 
@@ -94,13 +95,12 @@ static int64_t in_whole_waves(const assay_context *context, int64_t granules,
     return fewer > 0 ? fewer : granules;
 }
 
-static packed_parts fit_packed(const assay_context *context, const field *f, const product *job,
-                               bool wgmma)
+/* Shortens the parts until one fits in the allowed bytes. */
+static packed_parts cut_along(const assay_context *context, const field *f, const product *job,
+                              packed_parts parts, int64_t allowed, bool wgmma)
 {
-    const int64_t allowed = workspace_allowed(context, f, job);
-    product_size size = size_of_product(job, f->bits);
-    const int64_t *longest = longest_side(&size);
-    packed_parts parts = {*longest, plan_packed(context, f, job, wgmma)};
+    const product_size size = size_of_product(job, f->bits);
+    const bool cuts_k = parts.side == &product_size::k;
     while (parts.plan.workspace_bytes > allowed) {
         const double fraction = 0.9 * double(allowed) / double(parts.plan.workspace_bytes);
         int64_t granules = int64_t(fraction * double(parts.length)) / PART_GRANULE;
@@ -108,32 +108,51 @@ static packed_parts fit_packed(const assay_context *context, const field *f, con
             parts.plan.cycles = INFINITY;
             return parts;
         }
-        if (longest != &size.k) {
-            const int64_t across = divide_up(longest == &size.m ? size.n : size.m, PART_GRANULE);
+        if (!cuts_k) {
+            const int64_t across =
+                divide_up(parts.side == &product_size::m ? size.n : size.m, PART_GRANULE);
             granules =
                 in_whole_waves(context, granules, across * (parts.plan.planes ? 1 : f->bits));
         }
         parts.length = granules * PART_GRANULE;
-        const product first = part_along_longest(job, f->bits, 0, parts.length);
+        const product first = part_along(job, f->bits, parts, 0);
         parts.plan = plan_packed(context, f, &first, wgmma);
     }
-    parts.plan.cycles *= double(*longest) / double(parts.length);
+    /* Each part of k after the first reads C and writes it again. */
+    const double count = double(size.*parts.side) / double(parts.length);
+    parts.plan.cycles = count * parts.plan.cycles +
+                        cuts_k * (count - 1) * 2 * double(bytes_of(job->c)) / PASS_BYTES_A_CYCLE;
     return parts;
+}
+
+/* Parts of m or n may have too few tiles to fill the GPU, and pack the other operand each time.
+ * Parts of k do neither, but go over C again. So each side is tried. */
+static packed_parts fit_packed(const assay_context *context, const field *f, const product *job,
+                               bool wgmma)
+{
+    const int64_t allowed = workspace_allowed(context, f, job);
+    const product_size size = size_of_product(job, f->bits);
+    const packed_plan whole = plan_packed(context, f, job, wgmma);
+    const auto cut = [&](product_side side) {
+        return cut_along(context, f, job, {side, size.*side, whole}, allowed, wgmma);
+    };
+    const auto faster = [](packed_parts a, packed_parts b) {
+        return b.plan.cycles < a.plan.cycles ? b : a;
+    };
+    return faster(faster(cut(&product_size::m), cut(&product_size::n)), cut(&product_size::k));
 }
 
 static void multiply_in_parts(assay_context *context, const field *f, const product *job,
                               packed_parts parts, bool wgmma)
 {
-    product_size size = size_of_product(job, f->bits);
-    const int64_t whole = *longest_side(&size);
+    const int64_t whole = size_of_product(job, f->bits).*parts.side;
     for (int64_t first = 0; first < whole; first += parts.length) {
         /* A very short last part would lay out the workspace differently, and so enlarge it. */
         const int64_t left = whole - first;
         if (left > parts.length && 2 * left < 3 * parts.length) {
             parts.length = round_up(divide_up(left, 2), PART_GRANULE);
         }
-        multiply_packed(context, f, part_along_longest(job, f->bits, first, parts.length),
-                        parts.plan, wgmma);
+        multiply_packed(context, f, part_along(job, f->bits, parts, first), parts.plan, wgmma);
     }
 }
 

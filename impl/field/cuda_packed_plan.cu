@@ -7,7 +7,7 @@
 #include <math.h>
 
 /* Estimates are in cycles, of which a tile takes one for each bit of k. */
-constexpr double EPILOGUE = 256, LAUNCH = 4000, BYTES_A_CYCLE = 1000;
+constexpr double EPILOGUE = 256, LAUNCH = 4000;
 
 struct tiles_estimate {
     int slices;
@@ -39,9 +39,9 @@ static bool planes_are_faster(const assay_context *context, const product *job, 
     const int64_t k = job->a.width / 8;
     const int64_t n = job->c.width / 8;
     const double planes = PLANE_PRODUCTS * estimate_tiles(context, m, n, k, may_share_k).cycles() +
-                          LAUNCH + 4.0 * double(m + n) * double(k) / BYTES_A_CYCLE;
+                          LAUNCH + 4.0 * double(m + n) * double(k) / PASS_BYTES_A_CYCLE;
     const double expansion = estimate_tiles(context, m, 8 * n, 8 * k, may_share_k).cycles() +
-                             9.0 * double(n) * double(k) / BYTES_A_CYCLE;
+                             9.0 * double(n) * double(k) / PASS_BYTES_A_CYCLE;
     /* TMA counts bytes along a row in 32 bits. */
     return planes < expansion && k < INT32_MAX / 4;
 }
@@ -70,9 +70,9 @@ packed_plan plan_packed(const assay_context *context, const field *f, const prod
     const double multiplying = planes
                                    ? PLANE_PRODUCTS * tiles.waves * fmax(tiles.depth, MIN_SEGMENT)
                                    : tiles.waves * fmax(tiles.depth, MIN_TILE);
-    const double reading = double((m + columns) * row_bytes) / (1.5 * BYTES_A_CYCLE);
+    const double reading = double((m + columns) * row_bytes) / (1.5 * PASS_BYTES_A_CYCLE);
     /* A gather from unaligned rows takes about three times a pass that packs. */
     const double packing = double(bytes + (a_is_copied && !planes) * 2 * m * row_bytes);
     return {planes, tiles.slices, bytes,
-            fmax(multiplying / efficiency, reading) + packing / BYTES_A_CYCLE + 2 * LAUNCH};
+            fmax(multiplying / efficiency, reading) + packing / PASS_BYTES_A_CYCLE + 2 * LAUNCH};
 }

@@ -10,6 +10,9 @@ enum { COMBINE_MAX_DEPTH = 64 };
 /* For a B that is neither transposed nor mapped. */
 void multiply_by_combining(assay_context *context, const field *f, const product *job);
 
+/* What the whole GPU moves in a pass over a matrix. */
+constexpr double PASS_BYTES_A_CYCLE = 1000;
+
 /* For the kernels that pack their operands in the workspace first. */
 struct packed_plan {
     bool planes; /* of GF(256), and not its expansion */

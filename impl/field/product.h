@@ -31,10 +31,3 @@ static inline product product_part(const product *whole, product_size origin, pr
 
 /* On the GPU, parts are a multiple of this, which is whole steps and whole tiles of its kernels. */
 enum { PART_GRANULE = 256 };
-
-static inline int64_t *longest_side(product_size *size)
-{
-    return size->m >= larger(size->k, size->n) ? &size->m
-           : size->n >= size->k                ? &size->n
-                                               : &size->k;
-}

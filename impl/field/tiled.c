@@ -57,6 +57,13 @@ static int64_t part_bytes(const pipeline *line)
     return tile_bytes(line, OPERAND_A) + tile_bytes(line, OPERAND_B) + tile_bytes(line, OPERAND_C);
 }
 
+static int64_t *longest_side(product_size *size)
+{
+    return size->m >= larger(size->k, size->n) ? &size->m
+           : size->n >= size->k                ? &size->n
+                                               : &size->k;
+}
+
 static void choose_parts(pipeline *line)
 {
     line->part = line->size;

@@ -132,7 +132,7 @@ static void test_thin_workspace_is_within_the_operands(void **state)
         {8, 2, 1000003, 14, 0},  {8, 4, 10, 1000001, ASSAY_MUL_TRANSPOSE_B},
         {8, 520, 600, 20001, 0}, {8, 20001, 600, 520, ASSAY_MUL_ADD},
         {1, 77, 1000003, 2, 0},  {1, 600, 700, 200001, ASSAY_MUL_ADD},
-        {1, 1000001, 64, 64, 0}};
+        {1, 1000001, 64, 64, 0}, {8, 794, 2013, 5004, 0}};
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         assay_context *context = context_for_device();
         const size_t operand_bytes = multiply_on_device(context, cases[i]);

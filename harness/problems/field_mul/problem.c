@@ -102,6 +102,7 @@ const assay_problem gf256_mul_problem = {
             "n=2,40,600 m=3,600 k=200003" EVERY_OP "\n"
             "n=100001 m=1023,1024 k=700" EVERY_OP "\n"
             "n=700 m=100001 k=600\n"
+            "n=5004 m=794 k=2013 pad=0,4" EVERY_OP "\n"
             "n=16383,16384\n"
             "n=16501 m=17000 k=18503" EVERY_OP "\n",
     EITHER_FIELD,
