@@ -48,6 +48,14 @@ typedef struct {
     int halvings; /* that bring it within the tolerance */
 } bracket;
 
+SHARED_INLINE bracket with_halvings(bracket all, double tolerance)
+{
+    if (all.high - all.low > tolerance) {
+        all.halvings = exponent_of(all.high - all.low) - exponent_of(tolerance) + 1;
+    }
+    return all;
+}
+
 /* Gershgorin's bounds, without the entries that join the block to others. */
 SHARED_INLINE bracket first_bracket(small_task task)
 {
@@ -59,8 +67,5 @@ SHARED_INLINE bracket first_bracket(small_task task)
         all.high = higher(all.high, task.rows[i].d + (before + after));
         before = after;
     }
-    if (all.high - all.low > task.tolerance) {
-        all.halvings = exponent_of(all.high - all.low) - exponent_of(task.tolerance) + 1;
-    }
-    return all;
+    return with_halvings(all, task.tolerance);
 }

@@ -14,7 +14,19 @@ typedef struct {
     int halvings;
 } small_group;
 
-static inline void take_small_task(small_group *g, int lane, small_task task, int rows)
+/* With two rows each halving only waits for the one before, so the closed form does most of them.
+ */
+static inline bracket bracket_of_two(small_task task)
+{
+    const double mean = (task.rows[0].d + task.rows[1].d) / 2;
+    const double half_gap = (task.rows[0].d - task.rows[1].d) / 2;
+    const double radius = sqrt(half_gap * half_gap + task.rows[1].e * task.rows[1].e);
+    const double value = mean + (2 * task.index - 1) * radius;
+    const double error = 4 * DBL_EPSILON * (fabs(mean) + radius);
+    return with_halvings((bracket){value - error, value + error, 0}, task.tolerance);
+}
+
+static inline void take_small_task(small_group *g, int lane, small_task task, bracket all, int rows)
 {
     for (int i = 0; i < task.size; i++) {
         g->diagonal[i][lane] = task.rows[i].d;
@@ -24,7 +36,6 @@ static inline void take_small_task(small_group *g, int lane, small_task task, in
         g->diagonal[i][lane] = PADDING_ROW.d;
         g->squares[i][lane] = raised_square(0);
     }
-    const bracket all = first_bracket(task);
     g->low[lane] = all.low;
     g->high[lane] = all.high;
     g->indices[lane] = task.index;
@@ -81,8 +92,15 @@ ALWAYS_INLINE void halve_brackets(small_group *g, int rows)
 ALWAYS_INLINE void bisect_group(small_group *g, const small_task *tasks, int count, int rows)
 {
     g->halvings = 0;
+    bracket all = {0};
     for (int lane = 0; lane < LANES; lane++) {
-        take_small_task(g, lane, tasks[smaller(lane, count - 1)], rows);
+        const small_task task = tasks[smaller(lane, count - 1)];
+        if (rows == 2 && task.size == 2) {
+            all = bracket_of_two(task);
+        } else if (lane == 0 || (lane < count && task.rows != tasks[lane - 1].rows)) {
+            all = first_bracket(task);
+        }
+        take_small_task(g, lane, task, all, rows);
     }
     for (int i = 0; i < g->halvings; i++) {
         halve_brackets(g, rows);
@@ -99,7 +117,8 @@ ALWAYS_INLINE void solve_small(double *values, const small_task *tasks, int coun
     small_group g;
 #define UP_TO(rows) longest <= (rows) ? bisect_group(&g, tasks, count, rows):
     // clang-format off
-    UP_TO(2) UP_TO(3) UP_TO(4) UP_TO(6) UP_TO(8) UP_TO(12) UP_TO(16) UP_TO(20) UP_TO(24)
+    UP_TO(2) UP_TO(3) UP_TO(4) UP_TO(6) UP_TO(8) UP_TO(12) UP_TO(14) UP_TO(16) UP_TO(18)
+    UP_TO(20) UP_TO(24)
         bisect_group(&g, tasks, count, SMALL_ROWS);
     // clang-format on
 #undef UP_TO
