@@ -2,13 +2,13 @@
 # Builds the report and the paper from folders of results, which it leaves as they are. It needs no
 # GPU. The paper takes each problem from the first folder that has it, and is build/paper/paper.pdf.
 #
-# Usage: scripts/paper.sh [RESULTS...]     (default: results/h200)
+# Usage: scripts/paper.sh [RESULTS...]     (default: results/h100)
 set -euo pipefail
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
 
 shopt -s nullglob
-(($#)) || set -- "$root/results/h200"
+(($#)) || set -- "$root/results/h100"
 out=$build/paper
 folders=()
 for given; do

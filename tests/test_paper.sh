@@ -77,7 +77,7 @@ expect '5.00s,7;1.00ms,4' '\InputPart{part}\Time{part/p, fast},\Fact{part/cpu.th
 expect '38.0ms' '\let\toprule\hline \let\midrule\hline \let\bottomrule\hline \input{own}\Time{p, fast, n=80}'
 
 # The paper's claims hold on its results, and one that is false names its rows.
-results=$paper/../results/h200
+results=$paper/../results/h100
 sed -e ':join' -e '/\\$/{N; s/\\\n//; b join}' "$paper/figures.txt" | grep ^claim >claims.txt
 "$assay" figures claims.txt "$results" >/dev/null
 sed -i 's/--at-least /&1000/' claims.txt
