@@ -19,7 +19,7 @@ build_targets() {
         -fno-sanitize-recover=all -I"$root"/{.,harness,harness/include,impl/include})
     mkdir -p "$work/parsers"
     (cd "$work/parsers" && rm -f ./*.o && clang "${flags[@]}" -c "$root"/tests/fuzz/fuzz.c \
-        "$root"/harness/{formats,support}/*.c "$root"/harness/plan/{case,expand,file_cache,plan,settings,suite_*}.c)
+        "$root"/harness/{formats,support}/*.c "$root"/harness/plan/{case,expand,file_cache,plan,prototype,row,settings,suite_*}.c)
     for target in "${targets[@]}"; do
         clang "${flags[@]}" "$root/tests/fuzz/fuzz_$target.c" "$work"/parsers/*.o \
             "$work"/lib/lib{harness,assay_impl,reference}.a -Wl,--wrap=memory_total \
