@@ -2,7 +2,6 @@
 #include "device/ceilings.h"
 #include "device/host.h"
 #include "support/clock.h"
-#include "support/memory.h"
 #include "support/memory_limit.h"
 
 #include <math.h>

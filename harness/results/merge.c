@@ -58,7 +58,7 @@ static string_list merge_headers(merged_problem all, table_kind kind)
 static void put_header(const line_writer *to)
 {
     string_list cells = {0};
-    strings_include_all(&cells, &to->header);
+    strings_add_all(&cells, &to->header);
     table_put_line(to->file, cells);
 }
 

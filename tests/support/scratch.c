@@ -69,14 +69,8 @@ void write_file(const char *folder, const char *name, const char *text)
 
 char *read_text(const char *path)
 {
-    FILE *file = fopen(path, "r");
-    assert_non_null(file);
-    fseek(file, 0, SEEK_END);
-    const size_t length = (size_t)ftell(file);
-    char *text = allocate(length + 1, 1);
-    rewind(file);
-    assert_int_equal(fread(text, 1, length, file), length);
-    fclose(file);
+    char *text = file_contents(path, &(size_t){0});
+    assert_non_null(text);
     return text;
 }
 

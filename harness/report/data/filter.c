@@ -44,8 +44,8 @@ static bool add_value(filter *f, const char *value, failure *why)
     }
     CLEANUP(settings_free) settings expanded = {0};
     const bool fine = settings_put(&expanded, f->column, value, why);
-    for (size_t i = 0; fine && i < expanded.items->count; i++) {
-        strings_add(list, expanded.items->values[i]);
+    if (fine) {
+        strings_add_all(list, &(string_list){expanded.items->values, expanded.items->count});
     }
     return fine;
 }
