@@ -4,6 +4,7 @@
 
 #include "problems/det/det.h"
 #include "problems/tridiag_eig/eig.h"
+#include "support/memory.h"
 
 #include <math.h>
 
@@ -50,6 +51,42 @@ static void test_peers_skip_by_content(void **state)
     run_assay(1, "verify det input=inf.txt variant=idle --plugin \"$PLUGINS/negate.so\"");
 }
 
+static printed verify_fallible(int status, const char *words)
+{
+    AUTO_FREE char *arguments =
+        format_text("verify tridiag-eig %s --plugin \"$PLUGINS/fallible_peers.so\"", words);
+    return run_assay(status, arguments);
+}
+
+static void test_a_peer_may_give_up_but_not_err(void **state)
+{
+    (void)state;
+    write_text("plain.txt", "1 0 0\n0 4 0\n0 0 16\n");
+    write_text("large.txt", "1e200 0 0\n0 4e200 0\n0 0 16e200\n");
+    write_text("nan.txt", "1 0 0\n0 nan 0\n0 0 16\n");
+    verify_fallible(0, "input=plain.txt variant=squares");
+    assert_contains(verify_fallible(3, "input=large.txt variant=squares").err, "overflow");
+    assert_contains(verify_fallible(3, "input=nan.txt variant=squares").err, "NaN");
+    assert_contains(verify_fallible(3, "input=plain.txt variant=gives-up").err, "converge");
+    assert_contains(verify_fallible(3, "input=plain.txt variant=gives-up-later").err, "converge");
+    assert_contains(verify_fallible(1, "input=plain.txt variant=errs,garbles-status,no-peer").out,
+                    "0 passed, 3 failed");
+}
+
+/* A skip would hide a wrong answer here. */
+static void test_lapack_is_given_scaled_matrices(void **state)
+{
+    (void)state;
+    assert_contains(run_assay(0, "verify tridiag-eig n=2,40 batch=3 type=f64,f32 "
+                                 "family=near-overflow,not-finite variant=lapack,lapack-sterf")
+                        .out,
+                    "16 passed, 0 failed, 0 skipped");
+    assert_contains(run_assay(0, "verify tridiag-eig n=2,40 batch=3 type=f64,f32 vectors=all "
+                                 "family=near-overflow,not-finite variant=lapack-stedc")
+                        .out,
+                    "8 passed, 0 failed, 0 skipped");
+}
+
 static void test_which_matrices_are_beyond_getrf(void **state)
 {
     (void)state;
@@ -64,7 +101,7 @@ static void test_which_matrices_are_beyond_getrf(void **state)
         const assay_array arrays[] = {[DET_MATRICES] = {"A", ASSAY_INPUT, 64, 2, 2, 16,
                                                         cases[i].entries, .type = ASSAY_TYPE_F64},
                                       [DET_VALUES] = {.rows = 1}};
-        assert_int_equal(det_beyond_peers(NULL, arrays) != NULL, cases[i].beyond);
+        assert_int_equal(det_beyond_peers(NULL, arrays, arrays) != NULL, cases[i].beyond);
     }
 }
 
@@ -72,6 +109,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(test_the_count_in_a_range),
                                        cmocka_unit_test(test_peers_skip_by_content),
+                                       cmocka_unit_test(test_a_peer_may_give_up_but_not_err),
+                                       cmocka_unit_test(test_lapack_is_given_scaled_matrices),
                                        cmocka_unit_test(test_which_matrices_are_beyond_getrf)};
     return RUN_TESTS(tests, enter_scratch, leave_scratch);
 }

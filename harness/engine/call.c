@@ -124,7 +124,14 @@ void call_judge(running_row *row, int input)
 {
     if (row_is_pending(row) && !row->fixture->mode.unchecked) {
         heartbeat_set(row->beat, row->index, true);
-        record_verdict(row, fixture_check(row->fixture, row->planned->variant, input));
+        const assay_variant *variant = row->planned->variant;
+        const assay_verdict verdict = fixture_check(row->fixture, variant, input);
+        const char *reason = fixture_reason_to_skip(row->fixture, variant, input, &verdict);
+        if (reason) {
+            outcome_end(row->outcome, ROW_SKIP, "%.255s", reason);
+        } else {
+            record_verdict(row, verdict);
+        }
         set_running(row, false);
     }
 }

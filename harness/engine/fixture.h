@@ -74,6 +74,11 @@ void fixture_restore(fixture *f, const assay_variant *variant, int input, bool w
 /* Judges what a variant has left since fixture_restore, by the bound for its role. */
 assay_verdict fixture_check(fixture *f, const assay_variant *variant, int input);
 
+/* Why the verdict that fixture_check has just given is not held against a peer or a reference, or
+ * NULL. A write outside the outputs always is. */
+const char *fixture_reason_to_skip(const fixture *f, const assay_variant *variant, int input,
+                                   const assay_verdict *verdict);
+
 /* Copies the outputs that a variant has left into arrays on the host, which have their strides. */
 void fixture_fetch(const fixture *f, assay_memory memory, const assay_array *to);
 

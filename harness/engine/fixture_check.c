@@ -8,10 +8,20 @@
 #include "support/clock.h"
 
 #include <inttypes.h>
-#include <math.h>
 #include <stdio.h>
 
 static const char GUARD_CHECK[] = "guard";
+
+static void host_arrays(assay_array *before, assay_array *after, const fixture *f,
+                        const fixture_input *input)
+{
+    arena_arrays(before, &f->map, input->pristine[ASSAY_MEMORY_HOST]);
+    arena_arrays(after, &f->map, f->work[ASSAY_MEMORY_HOST]);
+    /* The inputs are unchanged, so those on the GPU need not have been fetched. */
+    for (int i = 0; i < ASSAY_MAX_ARRAYS; i++) {
+        after[i] = after[i].use == ASSAY_INPUT ? before[i] : after[i];
+    }
+}
 
 static assay_verdict judge_on_host(fixture *f, fixture_input *input, bool inputs_kept)
 {
@@ -24,12 +34,7 @@ static assay_verdict judge_on_host(fixture *f, fixture_input *input, bool inputs
     }
     assay_array before[ASSAY_MAX_ARRAYS];
     assay_array after[ASSAY_MAX_ARRAYS];
-    arena_arrays(before, &f->map, input->pristine[ASSAY_MEMORY_HOST]);
-    arena_arrays(after, &f->map, f->work[ASSAY_MEMORY_HOST]);
-    /* The inputs are unchanged, so those on the GPU need not have been fetched. */
-    for (int i = 0; i < ASSAY_MAX_ARRAYS; i++) {
-        after[i] = after[i].use == ASSAY_INPUT ? before[i] : after[i];
-    }
+    host_arrays(before, after, f, input);
     f->test_case->problem->check(&input->test_case, before, after, &input->state, &verdict);
     return verdict;
 }
@@ -81,7 +86,8 @@ static assay_verdict judge(fixture *f, assay_memory memory, int input_index)
     assay_verdict verdict = judge_on_host(f, input, inputs_kept);
     f->input_seconds += clock_now() - start;
     say_which_input(&verdict, f, input_index);
-    if (verdict.error <= fmax(verdict.bound, verdict.other_bound)) {
+    const assay_verdict for_peers = verdict_for(verdict, ASSAY_ROLE_PEER);
+    if (verdict_status(&for_peers) != ROW_FAIL) {
         accept(f, input, (int)memory, verdict);
     }
     return verdict;
@@ -100,20 +106,6 @@ static void restore_inputs(fixture *f, assay_memory memory, int input)
     }
 }
 
-/* NULL if a wrong answer from this variant counts. A write outside the outputs always does. */
-static const char *reason_to_skip(const fixture *f, const assay_variant *variant, int input,
-                                  const assay_verdict *verdict)
-{
-    const assay_problem *problem = f->test_case->problem;
-    if (verdict_status(verdict) != ROW_FAIL || strcmp(verdict->check, GUARD_CHECK) == 0 ||
-        role_is_under_test(variant->role) || !APPENDED(problem, beyond_peers)) {
-        return NULL;
-    }
-    assay_array before[ASSAY_MAX_ARRAYS];
-    arena_arrays(before, &f->map, f->inputs[input].pristine[ASSAY_MEMORY_HOST]);
-    return problem->beyond_peers(&f->inputs[input].test_case, before);
-}
-
 assay_verdict fixture_check(fixture *f, const assay_variant *variant, int input)
 {
     if (f->mode.borrowed) {
@@ -125,11 +117,20 @@ assay_verdict fixture_check(fixture *f, const assay_variant *variant, int input)
     if (variant_is_in_place(variant)) {
         restore_inputs(f, variant_memory(variant), input);
     }
-    assay_verdict verdict = verdict_for(judge(f, variant_memory(variant), input), variant->role);
-    const char *reason = reason_to_skip(f, variant, input, &verdict);
-    if (reason) {
-        verdict = (assay_verdict){sizeof verdict, .inconclusive = true};
-        snprintf(verdict.note, sizeof verdict.note, "%s", reason);
+    return verdict_for(judge(f, variant_memory(variant), input), variant->role);
+}
+
+/* An answer that fails a peer is never among those accepted, so judging it left it on the host. */
+const char *fixture_reason_to_skip(const fixture *f, const assay_variant *variant, int input,
+                                   const assay_verdict *verdict)
+{
+    const assay_problem *problem = f->test_case->problem;
+    if (verdict_status(verdict) != ROW_FAIL || strcmp(verdict->check, GUARD_CHECK) == 0 ||
+        role_is_under_test(variant->role) || f->mode.borrowed || !APPENDED(problem, beyond_peers)) {
+        return NULL;
     }
-    return verdict;
+    assay_array before[ASSAY_MAX_ARRAYS];
+    assay_array after[ASSAY_MAX_ARRAYS];
+    host_arrays(before, after, f, &f->inputs[input]);
+    return problem->beyond_peers(&f->inputs[input].test_case, before, after);
 }

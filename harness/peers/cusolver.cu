@@ -83,16 +83,6 @@ static void close_solver(assay_call *call)
     free(s);
 }
 
-static bool uses_stedc(const assay_array &d)
-{
-    return d.rows == 1 && has_stedc();
-}
-
-static bool is_family(const assay_call *call, const char *name)
-{
-    return call->of->family && strcmp(call->of->family->name, name) == 0;
-}
-
 static const char *objection(const assay_call *call)
 {
     const assay_array &d = call->arrays[EIG_DIAGONAL];
@@ -105,16 +95,10 @@ static const char *objection(const assay_call *call)
     if (double(d.rows) * d.cols * d.cols > INT32_MAX / 2) {
         return "its workspace, of n by n for each matrix, would be too large";
     }
-    if (is_family(call, "not-finite")) {
+    if (call->of->family && strcmp(call->of->family->name, "not-finite") == 0) {
         return "it does not report a NaN or an infinity";
     }
-    if (const char *reason = load_library("libcusolver.so." TEXT(CUSOLVER_VER_MAJOR))) {
-        return reason;
-    }
-    if (uses_stedc(d) && is_family(call, "near-overflow")) {
-        return "Xstedc gives wrong answers at the ends of the floating-point range";
-    }
-    return nullptr;
+    return load_library("libcusolver.so." TEXT(CUSOLVER_VER_MAJOR));
 }
 
 static cusolverStatus_t size_workspace(solver *s, const assay_array &d)
@@ -163,7 +147,7 @@ static assay_result open_solver(assay_call *call)
     LOADED(cusolverDnCreateParams)(&s->parameters);
     const bool has_vectors = call->arrays[EIG_VECTORS].use;
     s->mode = has_vectors ? CUSOLVER_EIG_MODE_VECTOR : CUSOLVER_EIG_MODE_NOVECTOR;
-    s->is_tridiagonal = uses_stedc(d);
+    s->is_tridiagonal = d.rows == 1 && has_stedc();
     const size_t copy_bytes = s->is_tridiagonal ? d.stride : has_vectors ? 0 : dense_bytes(d);
     if (copy_bytes && cudaMalloc(&s->copy, copy_bytes)) {
         close_solver(call);
@@ -228,7 +212,8 @@ static cusolverStatus_t solve_dense(assay_call *call)
     return status;
 }
 
-/* cuSOLVER's `info` is 0 for success, as a status is. */
+/* cuSOLVER's `info` is 0 for success, as a status is. The problem's `beyond_peers` reads any
+ * other, outside the time. */
 static assay_result solve(assay_call *call)
 {
     const bool is_tridiagonal = static_cast<solver *>(call->state)->is_tridiagonal;

@@ -343,9 +343,10 @@ typedef struct {
     void (*release)(void *state); /* optional; never given NULL */
     const char *error_unit;       /* for figures; NULL if checks are exact */
     const assay_files *files;     /* NULL if `check` holds only for the families */
-    /* Optional: why other libraries cannot be expected to get these inputs right, or NULL. A wrong
-     * answer from a reference or a peer is then a skip. */
-    const char *(*beyond_peers)(const assay_case *of, const assay_array *before);
+    /* Optional: why other libraries cannot be expected to get these inputs right, or NULL. It is
+     * asked about a wrong answer from a reference or a peer, and a reason makes the row a skip. */
+    const char *(*beyond_peers)(const assay_case *of, const assay_array *before,
+                                const assay_array *after);
     /* The value of the first axis at which summaries quote it; 0 for the largest measured. */
     double headline_size;
     const assay_label *labels;     /* may be NULL */

@@ -48,4 +48,5 @@ static inline const char *det_beyond_plain_getrf(const assay_case *test_case)
 const char *det_generate(const assay_case *test_case, const assay_array *arrays, void **state);
 void det_check(const assay_case *test_case, const assay_array *before, const assay_array *after,
                void **state, assay_verdict *verdict);
-const char *det_beyond_peers(const assay_case *test_case, const assay_array *before);
+const char *det_beyond_peers(const assay_case *test_case, const assay_array *before,
+                             const assay_array *after);

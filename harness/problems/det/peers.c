@@ -34,9 +34,10 @@ static const char *examine_lines(const void *matrix, assay_type type, int64_t n,
                : NULL;
 }
 
-const char *det_beyond_peers(const assay_case *test_case, const assay_array *before)
+const char *det_beyond_peers(const assay_case *test_case, const assay_array *before,
+                             const assay_array *after)
 {
-    (void)test_case;
+    (void)test_case, (void)after;
     const assay_array *a = &before[DET_MATRICES];
     const char *reason = NULL;
     for (int64_t i = 0; !reason && i < before[DET_VALUES].rows; i++) {

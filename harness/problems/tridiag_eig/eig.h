@@ -36,6 +36,8 @@ void eig_fill_shifts(const assay_case *test_case, const assay_array *arrays);
 const char *eig_generate(const assay_case *test_case, const assay_array *arrays, void **state);
 void eig_check(const assay_case *test_case, const assay_array *before, const assay_array *after,
                void **state, assay_verdict *verdict);
+const char *eig_beyond_peers(const assay_case *test_case, const assay_array *before,
+                             const assay_array *after);
 
 /* The part of the check that judges EIG_COUNTS. Returns false, with a note, if one is wrong. */
 bool eig_check_counts(const assay_case *test_case, const assay_array *before,

@@ -179,4 +179,5 @@ const assay_problem tridiag_eig_problem = {
     .check = eig_check,
     .release = free,
     .files = &eig_files,
+    .beyond_peers = eig_beyond_peers,
 };
