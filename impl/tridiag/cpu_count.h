@@ -7,6 +7,19 @@
 /* Enough independent recurrences to cover the latency of the widest vectors. */
 enum { LANES = 32 };
 
+/* A fall is a step from a positive minor to a negative one. Two are never adjacent, so three minors
+ * have at most one, and two rows share an addition. With ^, GCC makes this one vpternlog. */
+ALWAYS_INLINE uint64_t falls_among(double first, double second, double third)
+{
+    return ((~bits_of(first) & bits_of(second)) ^ (~bits_of(second) & bits_of(third))) >> 63;
+}
+
+/* The minors start positive, and rise again after each fall unless they end negative. */
+ALWAYS_INLINE int64_t sign_changes(uint64_t falls, double last_minor)
+{
+    return (int64_t)(2 * falls - (bits_of(last_minor) >> 63));
+}
+
 /* The rows, at least one, may be a block of a larger matrix. Padding before them makes up whole
  * chunks. */
 ALWAYS_INLINE void count_by_minors(sample *samples, const packed_row *rows, int64_t row_count)
@@ -14,7 +27,7 @@ ALWAYS_INLINE void count_by_minors(sample *samples, const packed_row *rows, int6
     double x[LANES];
     double latest[LANES];
     double previous[LANES] = {0};
-    uint64_t changes[LANES] = {0};
+    uint64_t falls[LANES] = {0};
     int64_t taken_out[LANES] = {0};
     for (int lane = 0; lane < LANES; lane++) {
         x[lane] = samples[lane].x;
@@ -38,7 +51,7 @@ ALWAYS_INLINE void count_by_minors(sample *samples, const packed_row *rows, int6
             for (int i = 0; i < RESCALE_ROWS; i++) {
                 const double next =
                     (chunk[i].d - x[lane]) * latest[lane] - squares[i] * previous[lane];
-                changes[lane] += (bits_of(next) ^ bits_of(latest[lane])) >> 63;
+                falls[lane] += i % 2 ? falls_among(previous[lane], latest[lane], next) : 0;
                 previous[lane] = latest[lane];
                 latest[lane] = next;
             }
@@ -46,7 +59,7 @@ ALWAYS_INLINE void count_by_minors(sample *samples, const packed_row *rows, int6
         }
     }
     for (int lane = 0; lane < LANES; lane++) {
-        samples[lane].count = (int64_t)changes[lane];
+        samples[lane].count = sign_changes(falls[lane], latest[lane]);
         samples[lane].magnitude = log_magnitude(latest[lane], taken_out[lane]);
     }
 }

@@ -44,14 +44,14 @@ static inline void take_small_task(small_group *g, int lane, small_task task, br
 
 typedef struct {
     double x, latest, previous;
-    uint64_t changes;
+    uint64_t falls;
 } small_count;
 
 ALWAYS_INLINE small_count begin_count(const small_group *g, int lane)
 {
     const double x = (g->low[lane] + g->high[lane]) / 2;
     const double latest = (g->diagonal[0][lane] - x) * FIRST_MINOR;
-    return (small_count){x, latest, FIRST_MINOR, bits_of(latest) >> 63};
+    return (small_count){x, latest, FIRST_MINOR, 0};
 }
 
 ALWAYS_INLINE small_count count_row(small_count c, const small_group *g, int lane, int row)
@@ -62,12 +62,13 @@ ALWAYS_INLINE small_count count_row(small_count c, const small_group *g, int lan
     const double next =
         (g->diagonal[row][lane] - c.x) * c.latest - g->squares[row][lane] * c.previous;
     return (small_count){c.x, next, c.latest,
-                         c.changes + ((bits_of(next) ^ bits_of(c.latest)) >> 63)};
+                         c.falls + (row % 2 ? falls_among(c.previous, c.latest, next) : 0)};
 }
 
-ALWAYS_INLINE void end_count(small_count c, small_group *g, int lane)
+ALWAYS_INLINE void end_count(small_count c, small_group *g, int lane, int rows)
 {
-    const bool is_above = (int64_t)c.changes > g->indices[lane];
+    const uint64_t falls = c.falls + (rows % 2 ? falls_among(c.previous, c.latest, c.latest) : 0);
+    const bool is_above = sign_changes(falls, c.latest) > g->indices[lane];
     g->high[lane] = is_above ? c.x : g->high[lane];
     g->low[lane] = is_above ? g->low[lane] : c.x;
 }
@@ -84,8 +85,8 @@ ALWAYS_INLINE void halve_brackets(small_group *g, int rows)
             first = count_row(first, g, lane, row);
             second = count_row(second, g, lane + LANES / 2, row);
         }
-        end_count(first, g, lane);
-        end_count(second, g, lane + LANES / 2);
+        end_count(first, g, lane, rows);
+        end_count(second, g, lane + LANES / 2, rows);
     }
 }
 
@@ -117,8 +118,8 @@ ALWAYS_INLINE void solve_small(double *values, const small_task *tasks, int coun
     small_group g;
 #define UP_TO(rows) longest <= (rows) ? bisect_group(&g, tasks, count, rows):
     // clang-format off
-    UP_TO(2) UP_TO(3) UP_TO(4) UP_TO(6) UP_TO(8) UP_TO(12) UP_TO(14) UP_TO(16) UP_TO(18)
-    UP_TO(20) UP_TO(24)
+    UP_TO(2) UP_TO(3) UP_TO(4) UP_TO(6) UP_TO(8) UP_TO(10) UP_TO(12) UP_TO(14) UP_TO(16)
+    UP_TO(18) UP_TO(20) UP_TO(24)
         bisect_group(&g, tasks, count, SMALL_ROWS);
     // clang-format on
 #undef UP_TO
